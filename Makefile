@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: run test lint check screenshot reference clean
+
+run: .venv/.run  ## Open the monitor; pass flags as ARGS="--seed 7"
+	@$(BIN)/dosadi $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check: lint test
+
+screenshot: .venv/.dev  ## Redraw the pictures in the README and docs
+	$(BIN)/python docs/screenshot.py
+
+reference: .venv/.run  ## Rewrite the settings reference from the schema
+	$(BIN)/python -m sim.settings.reference docs/settings.md
+
+clean:
+	rm -rf .venv dist .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dosadi needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Dosadi into .venv" >&2
+	@$(INSTALL) -e .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Dosadi and its test tools into .venv" >&2
+	@$(INSTALL) -e '.[dev,cluster]'
+	@touch $@ .venv/.run

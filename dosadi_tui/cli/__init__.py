@@ -1,0 +1,1 @@
+"""The `dosadi` command, one module per subcommand."""

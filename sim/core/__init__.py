@@ -1,0 +1,1 @@
+"""Small parts that any package may use: time, randomness, records, errors and files."""

@@ -1,0 +1,44 @@
+"""Errors whose message is written for the user, and is shown without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+_QUOTED_CHARACTERS = 60
+
+
+class DosadiError(Exception):
+    """A failure that is not the input's fault. The command line exits 1."""
+
+
+class InputError(DosadiError, ValueError):
+    """Bad input. The message names where it is and how to mend it. The command line exits 2."""
+
+
+class StorageError(DosadiError):
+    """A file could not be written. Whatever was there before is still whole."""
+
+
+def quote(value: object) -> str:
+    """Show a user's value in a message: escaped, and short however long it was."""
+    if isinstance(value, dict):
+        return "a table"
+    if isinstance(value, list | tuple):
+        return "a list"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int) and value.bit_length() > 200:
+        return "a huge number"
+    if isinstance(value, str) and len(value) > _QUOTED_CHARACTERS:
+        value = value[:_QUOTED_CHARACTERS] + "…"
+    return repr(value)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """One sentence that offers the nearest of `choices`, or else lists them."""
+    known = list(choices)
+    word = word[:_QUOTED_CHARACTERS].lower()
+    near = [choice for choice in known if word and choice.lower().startswith(word)]
+    near = near or difflib.get_close_matches(word, known, n=1)
+    if near:
+        return f"Did you mean {' or '.join(map(repr, near[:4]))}?"
+    return f"Choose from: {', '.join(known[:40])}." if known else "There are none to choose from."

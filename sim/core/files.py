@@ -1,0 +1,64 @@
+"""Reading text as people save it, and writing so that a crash never leaves half a file."""
+
+import codecs
+import contextlib
+import os
+import secrets
+import stat
+from pathlib import Path
+
+from sim.core.errors import InputError, StorageError
+
+
+def read_text(path: Path, limit: int) -> str:
+    """Read UTF-8 or UTF-16, with or without a BOM and any line ends, of at most `limit` bytes."""
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise InputError(f"{path} is a folder. Name a file inside it.")
+        too_large = status.st_size > limit
+        if not too_large:
+            with path.open("rb") as file:
+                # A pipe or a device reports no size, so the read itself is bounded too.
+                data = file.read(status.st_size + 1 if status.st_size else limit + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist. Check the name.") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read: {reason(error)}.") from None
+    if too_large or len(data) > limit:
+        raise InputError(f"{path} is over the limit of {limit:,} bytes. Is it the right file?")
+    return decode(data, path)
+
+
+def decode(data: bytes, path: Path) -> str:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def write_atomic(path: Path, text: str) -> None:
+    """Replace `path` with `text` in one step, or raise `StorageError` and leave it as it was."""
+    draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            file.write(text.encode("utf-8", "replace"))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except (OSError, ValueError) as error:
+        raise StorageError(
+            f"Cannot write {path}: {reason(error)}. Free some space or choose another place."
+        ) from None
+    finally:
+        with contextlib.suppress(OSError, ValueError):
+            draft.unlink()
+
+
+def reason(error: Exception) -> str:
+    """The system's words for a failure, without the number and the repeated file name."""
+    return (getattr(error, "strerror", None) or str(error)).lower()

@@ -1,0 +1,17 @@
+"""The one place where outside text is made safe to show in a terminal."""
+
+import re
+
+# Control characters, lone surrogates, and the marks that reorder or break a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str, limit: int = 2000) -> str:
+    """`text` on one line, free of control characters, cut to `limit` characters."""
+    if len(text) > limit:
+        text = text[: limit - 1] + "…"
+    return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "�", text)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
