@@ -1,0 +1,81 @@
+"""The vocabulary of the audit log, shared by those who write it and those who read it."""
+
+from typing import Any, TypeAlias
+
+import attrs
+
+Event: TypeAlias = dict[str, Any]
+"""One line of the audit log. Callers add fields of their own, so it has no fixed shape."""
+
+Result: TypeAlias = dict[str, Any]
+"""A monitor's answer: `status`, `reason`, `event`, and on a refusal what was refused."""
+
+RISK_LEVELS = ("low", "medium", "high", "critical")
+ALERT_LEVELS = RISK_LEVELS[1:]
+
+
+@attrs.frozen
+class Monitor:
+    """What sets one monitor apart from the others: its field names, event types and verdict."""
+
+    name: str
+    label: str
+    id_key: str
+    count_key: str
+    cap_key: str
+    passed: str
+    breached: str
+    breach_status: str
+
+
+LOOP = Monitor(
+    name="loop",
+    label="Loop count",
+    id_key="task_id",
+    count_key="loop_count",
+    cap_key="max_loops",
+    passed="loop_monitored",
+    breached="loop_exceeded",
+    breach_status="error",
+)
+DELEGATION = Monitor(
+    name="delegation",
+    label="Delegation depth",
+    id_key="agent_id",
+    count_key="delegation_depth",
+    cap_key="max_depth",
+    passed="delegation_monitored",
+    breached="delegation_depth_exceeded",
+    breach_status="error",
+)
+REFLECTION = Monitor(
+    name="reflection",
+    label="Reflection count",
+    id_key="agent_id",
+    count_key="reflection_count",
+    cap_key="max_reflections",
+    passed="reflection_monitored",
+    breached="reflection_recursion",
+    breach_status="warned",
+)
+MONITORS = (LOOP, DELEGATION, REFLECTION)
+
+
+def risk_of(count: int, cap: int) -> str:
+    if count > cap:
+        return "high"
+    return "medium" if count >= cap - 1 else "low"
+
+
+def system_alert(event: Event) -> Event:
+    """The entry that an agent's memory gets for an event of medium risk or above."""
+    ids = {key: event[key] for key in ("task_id", "agent_id", "task_id_or_agent") if key in event}
+    return {
+        "memory_type": "system_alert",
+        "content": event.get("reason", event["event_type"]),
+        "tags": ["supervision", event["event_type"], event["risk_level"]],
+        "event_type": event["event_type"],
+        "risk_level": event["risk_level"],
+        **ids,
+        "event": event,
+    }
