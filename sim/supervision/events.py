@@ -12,6 +12,7 @@ Result: TypeAlias = dict[str, Any]
 
 RISK_LEVELS = ("low", "medium", "high", "critical")
 ALERT_LEVELS = RISK_LEVELS[1:]
+ID_KEYS: tuple[str, ...] = ("task_id_or_agent", "task_id", "agent_id")
 
 
 @attrs.frozen
@@ -69,7 +70,7 @@ def risk_of(count: int, cap: int) -> str:
 
 def system_alert(event: Event) -> Event:
     """The entry that an agent's memory gets for an event of medium risk or above."""
-    ids = {key: event[key] for key in ("task_id", "agent_id", "task_id_or_agent") if key in event}
+    ids = {key: event[key] for key in ID_KEYS if key in event}
     return {
         "memory_type": "system_alert",
         "content": event.get("reason", event["event_type"]),

@@ -1,0 +1,35 @@
+"""What lies where in a supervised folder."""
+
+import os
+from pathlib import Path
+
+LOG = "task_log.jsonl"
+CAPS = "config/system_caps.json"
+LOCKDOWN = "LOCKDOWN"
+HALTS = ".supervisor/halts"
+COUNTS = ".supervisor/counts.json"
+RUN_LOCK = ".supervisor/run.lock"
+RUN_STATE = ".supervisor/run.json"
+REQUESTS = ".supervisor/requests"
+
+_DIGITS = 6
+
+
+def archive(log: Path, number: int) -> Path:
+    """The name of a rotated log. Padding makes a shell list them from oldest to newest."""
+    return log.with_name(f"{log.name}.{number:0{_DIGITS}}")
+
+
+def archives(log: Path) -> list[tuple[int, Path]]:
+    """The rotated parts of `log` with their numbers, oldest first."""
+    try:
+        names = os.listdir(log.parent)  # noqa: PTH208 - most names are dropped, so make no paths
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    prefix = f"{log.name}."
+    endings = (name.removeprefix(prefix) for name in names if name.startswith(prefix))
+    return sorted(
+        (int(ending), log.with_name(prefix + ending))
+        for ending in endings
+        if len(ending) >= _DIGITS and ending.isascii() and ending.isdigit()
+    )

@@ -1,0 +1,22 @@
+"""What an operator sees of a supervised folder, whether a simulation or a program runs in it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+
+@attrs.frozen
+class Lockdown:
+    on: bool = False
+    since: str = ""
+    by: str = ""
+    reason: str = ""
+
+    @classmethod
+    def engaged(cls, note: Mapping[str, Any]) -> "Lockdown":
+        """A lockdown, with whatever details a note on disk can give."""
+        if not note:
+            return cls(True, reason="The marker is empty or unreadable, which counts as lockdown")
+        since, by, reason = (str(note.get(key) or "") for key in ("since", "by", "reason"))
+        return cls(True, since, by, reason)
