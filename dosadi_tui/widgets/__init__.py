@@ -1,0 +1,1 @@
+"""Parts that every screen is drawn with."""

@@ -1,0 +1,34 @@
+"""The keys that work right now, as many as fit. Each can be clicked."""
+
+from dosadi_tui.keymap import key_label
+from dosadi_tui.spans import Line, Span, fit, line, tinted, width_of
+from dosadi_tui.widgets.drawing import Drawing
+
+
+def hint(key: str, label: str, action: str = "") -> Line:
+    return line(" ", Span(key, "accent strong", action), Span(f" {label}", "", action), " ")
+
+
+class Footer(Drawing):
+    DEFAULT_CSS = "Footer { dock: bottom; height: 1; }"
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if getattr(self.screen.focused, "typing", False):
+            how = Span(" words, key:value, -not", "dim")
+            spans = line(hint("enter", "Done"), hint("esc", "Cancel"), hint("↑↓", "Move"), how)
+            return [tinted(fit(spans, width), "bar")]
+        shell = self.shell
+        hints = {
+            action: hint(key_label(action.keys[0]), shell.label(action), action.name)
+            for action in shell.actions
+            if action.footer and action.keys and shell.handler(action, self.screen)
+        }
+        used = 0
+        for action in sorted(hints, key=lambda action: -action.footer):
+            if used + width_of(hints[action]) > width:
+                del hints[action]
+            else:
+                used += width_of(hints[action])
+        left = line(*[spans for action, spans in hints.items() if action.group != "App"])
+        right = line(*[spans for action, spans in hints.items() if action.group == "App"])
+        return [tinted((*fit(left, width - width_of(right)), *right), "bar")]

@@ -1,0 +1,140 @@
+"""A pane that shows a page: wrapped text in which the cursor goes from link to link."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from dosadi_tui.page import Entry, Link, Page, entry
+from dosadi_tui.spans import Line, Span, line, plain, wrap
+from dosadi_tui.widgets.query import compile_query
+from dosadi_tui.widgets.rows import Rows
+
+_MOST_RAW_LINES = 2000
+
+
+class PageLine(NamedTuple):
+    key: str
+    text: Line
+    link: Link | None
+    leads: bool
+    """True for the first line of a link, where the cursor stops."""
+
+
+class Reader(Rows[PageLine]):
+    def __init__(
+        self,
+        page: Page | None = None,
+        *,
+        follow_link: Callable[[Link], object] | None = None,
+        raw: bool = False,
+        empty: str = "",
+        id: str | None = None,
+    ) -> None:
+        super().__init__(page.title if page else "", empty=empty, id=id)
+        self.page = page
+        self.raw = raw
+        self._follow_link = follow_link
+        self._wrapped_for = 0
+
+    def show(self, page: Page | None, *, another: bool = False) -> None:
+        """Show a newer state of the same page, or `another` page from its top."""
+        if page == self.page:
+            return
+        another = another or self.page is None
+        self.page, self.title = page, page.title if page else ""
+        self.arrange_rows(rearranged=another)
+        self.redraw()
+
+    def _entries(self) -> list[Entry]:
+        if self.page is None:
+            return []
+        if self.raw and self.page.raw:
+            texts = self.page.raw.split("\n")[:_MOST_RAW_LINES]
+            return [Entry(line(text), hang=len(text) - len(text.lstrip()) + 2) for text in texts]
+        return list(self.page.entries)
+
+    def arrange_rows(self, *, rearranged: bool = False) -> None:
+        if not self._wrapped_for:
+            return
+        passes = compile_query(self.filter_text, lambda each: plain(each.text), {})
+        seen: Counter[str] = Counter()
+        lines = []
+        for text, link, hang in filter(passes, self._entries()):
+            name = f"{link.kind} {link.id}" if link else ""
+            for at, spans in enumerate(wrap(text, self._wrapped_for - 4, hang)):
+                seen[name] += 1
+                lines.append(PageLine(f"{name} {seen[name]}", spans, link, bool(link) and not at))
+        self.listing.replace(lines)
+        if rearranged:
+            self.listing.follow()
+            self._seek(1, start=0)
+
+    def _seek(self, way: int, start: int) -> bool:
+        """Put the cursor on the nearest link in view from `start` on, if there is one."""
+        listing = self.listing
+        last = min(len(listing.rows), listing.top + listing.height) - 1
+        stops = range(max(start, listing.top), last + 1)
+        for at in stops if way > 0 else range(min(start, last), listing.top - 1, -1):
+            if listing.rows[at].leads:
+                listing.move_to(at)
+                return True
+        return False
+
+    def _step(self, by: int) -> None:
+        way, listing = 1 if by > 0 else -1, self.listing
+        if abs(by) > 1:
+            listing.move_to(listing.cursor + by)
+            self._seek(-way, listing.cursor)
+        elif not self._seek(way, listing.cursor + way):
+            listing.scroll(way)
+            self._seek(way, listing.cursor + way)
+        self.moved()
+
+    def do_first(self) -> None:
+        self.arrange_rows(rearranged=True)
+        self.moved()
+
+    def body(self, width: int, height: int) -> list[Line]:
+        self.listing.resize(height)
+        if width != self._wrapped_for:
+            first, self._wrapped_for = not self._wrapped_for, width
+            self.arrange_rows(rearranged=first)
+        if not self.listing.rows:
+            return self.nothing("Nothing matches." if self.page else self.empty, width, height)
+        lines = [
+            (Span("› " if row.leads else "  ", "accent"), *row.text) for row in self.listing.visible
+        ]
+        if self.active and self.selected and self.selected.link:
+            return self.with_cursor(lines, width)
+        return [(Span(" "), *spans) for spans in lines]
+
+    def status(self) -> Line:
+        return line(Span("raw", "warn", "raw")) if self.raw and self.may_raw() else ()
+
+    def notes(self) -> tuple[Line, Line]:
+        listing = self.listing
+        below = len(listing.rows) - listing.top - listing.height
+        return super().notes()[0], line(Span(f"↓ {below:,} more", "dim")) if below > 0 else ()
+
+    def explain(self) -> list[Entry]:
+        return [entry("A line marked › leads to another record. Open it to follow the chain.")]
+
+    def may_open(self) -> bool:
+        return bool(self._follow_link and self.selected and self.selected.link)
+
+    def do_open(self) -> object:
+        link = self.selected.link if self.selected else None
+        return self._follow_link(link) if self._follow_link and link else None
+
+    def may_raw(self) -> bool:
+        return bool(self.page and self.page.raw)
+
+    def do_raw(self) -> None:
+        self.raw = not self.raw
+        self.do_first()
+
+    may_copy = may_raw
+
+    def do_copy(self) -> None:
+        if self.page:
+            self.shell.copy(self.page.raw)
