@@ -1,6 +1,24 @@
 """The table of actions. It feeds the keys, the footer, the help and the palette."""
 
+from typing import TYPE_CHECKING
+
 from dosadi_tui.keymap import Action
+
+if TYPE_CHECKING:
+    from dosadi_tui.shell import Shell
+
+
+def focus_actions(*titles: str) -> tuple[Action, ...]:
+    """The digit keys, for the panes of the first screen in the order they are composed."""
+
+    def focus(number: int, title: str) -> Action:
+        def run(shell: "Shell") -> None:
+            shell.go_to_pane(number - 1)
+
+        return Action(title.lower(), (str(number),), title, f"Go to {title}", "Panes", run=run)
+
+    return tuple(focus(number, title) for number, title in enumerate(titles, 1))
+
 
 LISTS = (
     Action("open", ("enter",), "Open", "Open the selected row", "Lists", 70),

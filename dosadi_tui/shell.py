@@ -17,6 +17,7 @@ from textual.widget import AwaitMount
 from dosadi_tui.ink import Ink, textual_theme
 from dosadi_tui.keymap import ALWAYS_QUITS, Action, key_label, rebind
 from dosadi_tui.screens.guides import Sheet, help_page, pick_theme, run_palette
+from dosadi_tui.screens.view import View
 from dosadi_tui.themes import Theme, choose_theme
 from dosadi_tui.widgets.footer import Footer
 from sim.core.errors import DosadiError, InputError
@@ -191,6 +192,16 @@ class Shell(App[int], inherit_bindings=False):
 
     def on_rows_selected(self) -> None:
         self.redraw_footer()
+
+    def go_home(self) -> None:
+        """Close every screen above the first."""
+        while len(self.screen_stack) > 1:
+            self.screen.dismiss()
+
+    def go_to_pane(self, at: int) -> None:
+        self.go_home()
+        if isinstance(self.screen, View):
+            self.screen.focus_pane(self.screen.panes[at])
 
     def do_help(self) -> None:
         self.push_screen(Sheet(help_page(self)))
