@@ -20,6 +20,11 @@ def check_text(name: str, value: object) -> None:
         raise InputError(f"{name} must be a string, not {quote(value)}.")
 
 
+def check_switch(on: object) -> None:
+    if not isinstance(on, bool):
+        raise InputError(f"on must be True or False, not {quote(on)}.")
+
+
 def checked_count(name: str, value: object) -> int:
     """`value` as a plain int. Other libraries' integers, such as NumPy's, are welcome."""
     count = value

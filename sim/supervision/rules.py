@@ -3,7 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
-from sim.supervision.arguments import check_id, check_text, checked_count, checked_event
+from sim.supervision.arguments import (
+    check_id,
+    check_switch,
+    check_text,
+    checked_count,
+    checked_event,
+)
 from sim.supervision.events import (
     ALERT_LEVELS,
     DELEGATION,
@@ -102,6 +108,7 @@ class Supervision:
 
     def set_lockdown(self, on: bool, reason: str = "", by: str = "") -> bool:
         """Throw the switch. False, and no event, if it was already so."""
+        check_switch(on)
         check_text("reason", reason)
         check_text("by", by)
         if self.store.lockdown == on:

@@ -1,0 +1,139 @@
+"""The store of outside programs: a folder that any number of processes share.
+
+A lockdown or a halt is a marker file, and holds for as long as that file exists, whatever is in
+it. Nothing is cached, so the very next monitor call in any process sees a change.
+"""
+
+import contextlib
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from sim.core.errors import StorageError
+from sim.core.files import reason as why
+from sim.supervision import disk, layout
+from sim.supervision.audit import AuditLog
+from sim.supervision.events import Event
+from sim.supervision.state import Lockdown
+
+_UNREADABLE_HALT = "its halt marker cannot be read"
+
+
+class FolderStore:
+    """A marker that cannot be written still holds in this process, and `on_failure` is told."""
+
+    def __init__(self, folder: Path, log: AuditLog, on_failure: Callable[[str], object]) -> None:
+        self.folder = folder
+        self.log = log
+        self._on_failure = on_failure
+        # Plain strings, as these two are looked at on every call.
+        self._marker = str(folder / layout.LOCKDOWN)
+        self._halts = str(folder / layout.HALTS)
+        self._unshared_lockdown: Lockdown | None = None
+        self._unshared_halts: dict[str, str] = {}
+
+    @property
+    def lockdown(self) -> bool:
+        return self._unshared_lockdown is not None or _may_exist(self._marker)
+
+    def describe_lockdown(self) -> Lockdown:
+        if _may_exist(self._marker):
+            return Lockdown.engaged(disk.read_note(Path(self._marker)) or {})
+        return self._unshared_lockdown or Lockdown()
+
+    def switch(self, on: bool, event: Event) -> None:
+        marker = Path(self._marker)
+        if not on:
+            _remove(marker)
+            self._unshared_lockdown = None
+            return
+        note = {"since": event["timestamp"], "by": event.get("by", ""), "reason": event["reason"]}
+        try:
+            _place(marker, note)
+        except OSError as error:
+            self._on_failure(f"Cannot write {marker}: {why(error)}. {_not_shared('lockdown')}")
+            self._unshared_lockdown = Lockdown.engaged(note)
+
+    def halt_reason(self, target: str) -> str | None:
+        marker = self._halt_marker(target)
+        if not _may_exist(marker):
+            return self._unshared_halts.get(target)
+        note = disk.read_note(Path(marker)) or {}
+        return str(note.get("reason", _UNREADABLE_HALT))
+
+    def halts(self) -> dict[str, str]:
+        """The reason for each halted id."""
+        halts = dict(self._unshared_halts)
+        with contextlib.suppress(OSError):
+            for marker in Path(self._halts).iterdir():
+                note = (marker.suffix == ".json" and disk.read_note(marker)) or {}
+                if isinstance(target := note.get("id"), str):
+                    halts[target] = str(note.get("reason", _UNREADABLE_HALT))
+        return halts
+
+    def halt(self, target: str, reason: str) -> None:
+        try:
+            _place(Path(self._halt_marker(target)), {"id": target, "reason": reason})
+        except OSError as error:
+            if not self._unshared_halts:
+                self._on_failure(f"Cannot write {self._halts}: {why(error)}. {_not_shared('halt')}")
+            self._unshared_halts[target] = reason
+
+    def forget(self, target: str) -> None:
+        _remove(Path(self._halt_marker(target)))
+        self._unshared_halts.pop(target, None)
+
+    def record(self, event: Event) -> None:
+        self.log.append(event)
+
+    @contextlib.contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Take turns, so that two who throw the same switch at once log it only once."""
+        with contextlib.ExitStack() as stack:
+            with contextlib.suppress(OSError):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                descriptor = os.open(self.folder, os.O_RDONLY | os.O_DIRECTORY)
+                stack.callback(disk.release, descriptor)
+                disk.lock(descriptor)
+            yield
+
+    def _halt_marker(self, target: str) -> str:
+        # Hashed, since an id may be long, hold a slash, or differ from another only in case.
+        name = hashlib.blake2b(target.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
+        return f"{self._halts}/{name}.json"
+
+
+def _may_exist(marker: str) -> bool:
+    """Only a clear "no such file" lets agents go on."""
+    try:
+        os.lstat(marker)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError:
+        return True
+    return True
+
+
+def _place(marker: Path, note: object) -> None:
+    try:
+        disk.write_note(marker, note)
+    except OSError:
+        marker.touch()  # a full disk may still have room for an empty file
+
+
+def _remove(marker: Path) -> None:
+    try:
+        if marker.is_dir() and not marker.is_symlink():
+            marker.rmdir()
+        else:
+            marker.unlink()
+    except OSError as error:
+        if _may_exist(str(marker)):
+            raise StorageError(
+                f"Cannot remove {marker}: {why(error)}. It holds until that file is gone."
+            ) from None
+
+
+def _not_shared(what: str) -> str:
+    return f"Other processes will not see the {what}: make the folder writable."

@@ -1,0 +1,138 @@
+"""The task supervisor for real agent programs: the rules, over a shared folder."""
+
+import functools
+import os
+import uuid
+from collections import Counter
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from sim.core.clock import timestamp
+from sim.supervision import layout
+from sim.supervision.arguments import checked_event
+from sim.supervision.audit import DEFAULT_MAX_BYTES, AuditLog
+from sim.supervision.capsfile import CapsFile
+from sim.supervision.counts import count_events
+from sim.supervision.encoding import storable
+from sim.supervision.events import Event, Result
+from sim.supervision.folder import FolderStore
+from sim.supervision.outlets import logger, report_failure, to_console, to_memory
+from sim.supervision.rules import Context, Supervision
+from sim.supervision.settings import SystemCaps
+
+FOLDER_VARIABLE = "DOSADI_SUPERVISOR_DIR"
+
+
+def stamp() -> Event:
+    return {"timestamp": timestamp(datetime.now(UTC)), "event_id": str(uuid.uuid4())}
+
+
+class TaskSupervisor:
+    """Guards agents against runaway loops, delegation and reflection, and obeys the lockdown.
+
+    All supervisors on one `folder` (by default `$DOSADI_SUPERVISOR_DIR`, else the current one)
+    share its log, halts and lockdown, from any thread or process. A cap given here wins over
+    `config/system_caps.json` in that folder. `memory` is called with a `system_alert` for each
+    event of medium risk or above. The log rotates at `max_log_bytes`.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        max_loops_per_task: int | None = None,
+        max_delegation_depth: int | None = None,
+        max_reflections: int | None = None,
+        memory: Callable[[Event], object] | None = None,
+        max_log_bytes: int = DEFAULT_MAX_BYTES,
+    ) -> None:
+        if folder is None:
+            folder = os.environ.get(FOLDER_VARIABLE, "")
+        self.folder = Path(folder).expanduser().absolute()
+        given = {
+            "max_loops_per_task": max_loops_per_task,
+            "max_delegation_depth": max_delegation_depth,
+            "max_reflections": max_reflections,
+        }
+        overrides = {key: cap for key, cap in given.items() if cap is not None}
+        self._caps = CapsFile(self.folder / layout.CAPS, overrides, report_failure)
+        self._log = AuditLog(self.folder / layout.LOG, max_log_bytes, on_failure=report_failure)
+        self._store = FolderStore(self.folder, self._log, report_failure)
+        self._rules = Supervision(
+            self._store,
+            self.caps,
+            stamp=stamp,
+            on_event=to_console,
+            memory=None if memory is None else functools.partial(to_memory, memory),
+        )
+
+    @property
+    def caps(self) -> SystemCaps:
+        return self._caps.current()
+
+    def monitor_loop(self, task_id: str, loop_count: int, *, context: Context = None) -> Result:
+        """Call before each loop. Past the cap the status is `error`, and the task is halted.
+
+        `context` holds extra fields for the log. A halt on its `agent_id` stops this task too.
+        """
+        self._rules.caps = self.caps
+        return self._rules.monitor_loop(task_id, loop_count, context=context)
+
+    def monitor_delegation(
+        self, agent_id: str, delegation_depth: int, *, context: Context = None
+    ) -> Result:
+        """Call before delegating. Past the cap the status is `error`: do not delegate."""
+        self._rules.caps = self.caps
+        return self._rules.monitor_delegation(agent_id, delegation_depth, context=context)
+
+    def monitor_reflection(
+        self, agent_id: str, reflection_count: int, *, context: Context = None
+    ) -> Result:
+        """Call before reflecting. Past the cap the status is `warned`: pause the task."""
+        self._rules.caps = self.caps
+        return self._rules.monitor_reflection(agent_id, reflection_count, context=context)
+
+    def halt_task(self, task_id_or_agent: str, reason: str) -> Result:
+        """Make every monitor refuse this id, in every process, until `resume_task`."""
+        return self._rules.halt_task(task_id_or_agent, reason)
+
+    def resume_task(self, task_id_or_agent: str) -> Result:
+        """Lift a halt. The status is `resumed`, or `not_halted` if there was none."""
+        with self._store.exclusive():
+            return self._rules.resume_task(task_id_or_agent)
+
+    def set_lockdown(self, on: bool, reason: str = "", by: str = "") -> bool:
+        """Throw the switch that `dosadi lockdown` throws. False if it was already so."""
+        with self._store.exclusive():
+            return self._rules.set_lockdown(on, reason, by)
+
+    def log_supervision_event(
+        self, event: Mapping[str, Any], write_to_memory: bool = True
+    ) -> Event:
+        """Log an event of your own, and return it as logged, with its timestamp and id."""
+        given = checked_event(event)
+        fields = storable(given)
+        if fields is not given:
+            logger.warning(
+                "JSON cannot hold the fields %r of the event %r, so they are logged as text.",
+                fields["converted_fields"],
+                fields["event_type"],
+            )
+        return self._rules.log_supervision_event(fields, write_to_memory)
+
+    def get_supervision_status(self) -> Result:
+        """The state of the whole folder, whichever processes brought it about."""
+        counts = count_events(self.folder) + self._log.lost
+        lockdown = self._store.lockdown
+        return {
+            "status": "lockdown" if lockdown else "active",
+            "lockdown_mode": lockdown,
+            "system_caps": self.caps.in_force(),
+            "event_counts": Counter({**counts, "total": counts.total()}),
+            "halted": self._store.halts(),
+            "log_file": str(self._log.path),
+            "log_error": self._log.failure or None,
+            "timestamp": timestamp(datetime.now(UTC)),
+        }
