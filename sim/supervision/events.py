@@ -13,6 +13,8 @@ Result: TypeAlias = dict[str, Any]
 RISK_LEVELS = ("low", "medium", "high", "critical")
 ALERT_LEVELS = RISK_LEVELS[1:]
 ID_KEYS: tuple[str, ...] = ("task_id_or_agent", "task_id", "agent_id")
+UNEXPLAINED = {True: "Lockdown engaged", False: "Lockdown lifted"}
+"""The reason that is logged when the switch is thrown without one."""
 
 
 @attrs.frozen

@@ -15,6 +15,7 @@ from sim.supervision.events import (
     DELEGATION,
     LOOP,
     REFLECTION,
+    UNEXPLAINED,
     Event,
     Monitor,
     Result,
@@ -114,7 +115,7 @@ class Supervision:
         if self.store.lockdown == on:
             return False
         kind, risk = ("lockdown_engaged", "critical") if on else ("lockdown_lifted", "medium")
-        reason = reason or ("Lockdown engaged" if on else "Lockdown lifted")
+        reason = reason or UNEXPLAINED[on]
         event = self._event(kind, {"by": by} if by else {}, risk, reason, None)
         self.store.switch(on, event)
         self._log(event)

@@ -5,6 +5,8 @@ from typing import Any
 
 import attrs
 
+from sim.supervision.events import UNEXPLAINED
+
 
 @attrs.frozen
 class Lockdown:
@@ -19,4 +21,4 @@ class Lockdown:
         if not note:
             return cls(True, reason="The marker is empty or unreadable, which counts as lockdown")
         since, by, reason = (str(note.get(key) or "") for key in ("since", "by", "reason"))
-        return cls(True, since, by, reason)
+        return cls(True, since, by, "" if reason == UNEXPLAINED[True] else reason)

@@ -1,0 +1,236 @@
+"""The watcher's screen: it feeds the panes from the log, and routes the operator's three acts."""
+
+import asyncio
+import time
+from datetime import datetime
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from dosadi_tui import actions
+from dosadi_tui.keymap import Action
+from dosadi_tui.panes.lockdown import LockdownPane
+from dosadi_tui.rows import LockdownRow
+from dosadi_tui.screens.dialogs import Confirm, Prompt
+from dosadi_tui.screens.view import View
+from dosadi_tui.shell import Shell
+from dosadi_tui.spans import Line, Span, join
+from dosadi_tui.watch.entries import LONGEST_ID
+from dosadi_tui.watch.panes import Header, LogAlerts, caps_table, counts_table
+from dosadi_tui.watch.tally import Tally
+from dosadi_tui.widgets.footer import Footer
+from sim.core.text import plural, printable
+from sim.supervision import control
+from sim.supervision.control import FolderState
+from sim.supervision.follow import Follower
+from sim.supervision.switchboard import Request
+
+ACTIONS = (
+    actions.LOCKDOWN,
+    Action("halt", ("h",), "Halt", "Halt the selected task or agent", "Run", 88),
+    Action("resume", ("u",), "Resume", "Lift the selected one's halt", "Run", 87),
+    *actions.focus_actions("Alerts", "Caps", "Counts", "Switch"),
+    *actions.LISTS,
+    *actions.APP,
+)
+
+_POLL_SECONDS = 0.1
+_STATE_SECONDS = 0.25
+_SLICE_SECONDS = 0.05
+
+
+class WatchView(View):
+    DEFAULT_CSS = """
+    WatchView #caps { width: 5fr; }
+    WatchView #counts { width: 4fr; }
+    WatchView > Horizontal { height: 1fr; max-height: 18; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.header = Header()
+        self.alerts = LogAlerts(1)
+        self.caps = caps_table(2)
+        self.counts = counts_table(3)
+        self.switch = LockdownPane(number=4, halts="every supervised agent")
+
+    def compose(self) -> ComposeResult:
+        yield self.header
+        yield self.alerts
+        yield Horizontal(self.caps, self.counts)
+        yield self.switch
+        yield Footer()
+
+
+class WatchApp(Shell):
+    def __init__(self, follower: Follower, theme: str | None = None) -> None:
+        super().__init__(ACTIONS, theme=theme, keys_section="watch")
+        self.view = WatchView()
+        self.tally = Tally()
+        self._follower = follower
+        self._state: FolderState = control.inspect(self._folder, halts=False)
+        self._uncounted_bytes = follower.earlier_bytes
+        self._throwing = False
+        self._acts = 0
+
+    @property
+    def _folder(self) -> Path:
+        return self._follower.log.parent
+
+    def get_default_screen(self) -> View:
+        return self.view
+
+    def on_mount(self) -> None:
+        self._read_slice()
+        self._show()
+        self.run_worker(self._follow())
+        self.run_worker(self._keep_state())
+        self.call_after_refresh(lambda: self.run_worker(self._count_earlier()))
+
+    def _read_slice(self) -> bool:
+        """Read for a moment. True if anything about the log has changed."""
+        follower = self._follower
+        problem, changed = follower.problem, False
+        deadline = time.monotonic() + _SLICE_SECONDS
+        while time.monotonic() < deadline and (batch := follower.poll()) is not None:
+            changed = True
+            self.tally.take(batch.lines)
+            if batch.notice:
+                self.say(batch.notice)
+        if follower.problem not in ("", problem):
+            self.say(follower.problem, "error")
+        return changed or follower.problem != problem
+
+    async def _follow(self) -> None:
+        while True:
+            started = time.monotonic()
+            if self._read_slice():
+                self._show()
+            # Short while catching up, but never nothing: keys and paints need their turn.
+            await asyncio.sleep(max(0.01, _POLL_SECONDS - 2 * (time.monotonic() - started)))
+
+    async def _count_earlier(self) -> None:
+        shown = time.monotonic()
+        for lines, size in self._follower.earlier():
+            self.tally.take(lines, earlier=True)
+            self._uncounted_bytes -= size
+            if time.monotonic() - shown > _STATE_SECONDS:
+                shown = time.monotonic()
+                self._show()
+            await asyncio.sleep(0)
+        self._uncounted_bytes = 0
+        self.view.alerts.add_earlier(self.tally.earlier_alerts)
+        self.tally.earlier_alerts.clear()
+        self._show()
+
+    async def _keep_state(self) -> None:
+        while True:
+            started = time.monotonic()
+            await self._refresh_state()
+            # Thousands of halts take a while to list, and then are listed less often.
+            await asyncio.sleep(max(_STATE_SECONDS, 5 * (time.monotonic() - started)))
+
+    async def _refresh_state(self) -> None:
+        acts = self._acts
+        state = await asyncio.to_thread(control.inspect, self._folder)
+        if state != self._state and acts == self._acts:
+            if self._state.lockdown.on and not state.lockdown.on:
+                self.tally.held.clear()  # a marker deleted by hand leaves no event
+            self._state = state
+            self._show()
+
+    def _show(self) -> None:
+        view, tally, lockdown = self.view, self.tally, self._state.lockdown
+        if not self.is_running:
+            return
+        waiting = "The log does not exist yet. Waiting for it." if self._follower.waiting else ""
+        view.alerts.empty = self._follower.problem or waiting or "Nothing above low risk so far."
+        view.alerts.add_newer(tally.fresh_alerts)
+        view.alerts.redraw()
+        tally.fresh_alerts.clear()
+        view.caps.show(tally.standings(self._state.halts))
+        view.counts.show(tally.by_type())
+        view.header.show(self._follower.log, self._figures(), locked=lockdown.on)
+        held = tuple(printable(subject, 30) for subject in tally.held)
+        held = held if len(held) <= 3 else (*held[:2], f"{len(held) - 2} more")
+        since = _short(lockdown.since)
+        row = LockdownRow(lockdown.on, since, lockdown.by, lockdown.reason, held, self._throwing)
+        view.switch.show(row)
+        self.redraw_footer()
+
+    def _figures(self) -> Line:
+        follower, state, skipped = self._follower, self._state, self.tally.skipped
+        left = self._uncounted_bytes / max(1, follower.earlier_bytes)
+        run = Span("live run", "good") if state.live else Span("run ended", "warn")
+        return join(
+            [
+                run if state.simulation else "",
+                Span("cannot read", "bad") if follower.problem else "",
+                Span("half a line", "dim") if follower.unfinished else "",
+                Span(f"counting {1 - left:.0%}", "accent") if left > 0 else "",
+                plural(self.tally.events, "event"),
+                Span(f"{skipped:,} skipped", "warn" if skipped else "dim"),
+            ]
+        )
+
+    def label(self, action: Action) -> str:
+        lifts = action.name == "lockdown" and self._state.lockdown.on
+        return "Lift" if lifts else action.label
+
+    def _selected(self) -> str:
+        view = self.view
+        if view.focused is view.alerts and (fold := view.alerts.selected):
+            return fold.latest.subject
+        return view.caps.selected.key if view.focused is view.caps and view.caps.selected else ""
+
+    def may_halt(self) -> bool:
+        return 0 < len(self._selected().strip()) <= LONGEST_ID and not self.may_resume()
+
+    def may_resume(self) -> bool:
+        return self._selected() in self._state.halts
+
+    async def do_halt(self) -> None:
+        target = self._selected()
+        name = printable(target, 60)
+        question = f"Every monitor will refuse {name} until it is resumed. Why?"
+        prompt = Prompt(f"Halt {name}", question, str, placeholder="manual_halt", accept="Halt")
+        if (reason := await self.ask(prompt)) is not None:
+            by = control.operator_name()
+            await self._act(Request("halt", target=target, reason=reason or "manual_halt", by=by))
+            self.say(f"Halted {name}.")
+
+    async def do_resume(self) -> None:
+        target = self._selected()
+        await self._act(Request("resume", target=target, by=control.operator_name()))
+        self.say(f"Resumed {printable(target, 60)}.")
+
+    async def do_lockdown(self) -> None:
+        if self._throwing:
+            return
+        on = not self._state.lockdown.on
+        question = "Every agent that is not halted will be free to go on at once."
+        if not (on or await self.ask(Confirm("Lift the lockdown?", question, accept="Lift"))):
+            return
+        self._throwing = True
+        self._show()
+        try:
+            await self._act(Request("lockdown", on=on, by=control.operator_name()))
+        finally:
+            self._throwing = False
+            self._show()
+
+    async def _act(self, request: Request) -> None:
+        warnings: list[str] = []
+        await asyncio.to_thread(control.carry_out, self._folder, request, warnings.append)
+        self._acts += 1  # a look at the folder that began before this is out of date
+        await self._refresh_state()
+        for warning in warnings:
+            self.say(warning, "warning")
+
+
+def _short(since: str) -> str:
+    try:
+        return datetime.fromisoformat(since).strftime("%Y-%m-%d %H:%M %Z").rstrip()
+    except ValueError:
+        return since

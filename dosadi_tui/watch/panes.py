@@ -1,0 +1,158 @@
+"""The parts of the screen that only the watcher has."""
+
+from collections import deque
+from collections.abc import Iterable
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from rich.cells import cell_len
+
+from dosadi_tui.panes.alerts import AlertsPane, badge
+from dosadi_tui.rows import AlertRow
+from dosadi_tui.spans import Cell, Line, Span, line, spread, tinted, width_of
+from dosadi_tui.watch.entries import Entry
+from dosadi_tui.watch.sentences import alert_row
+from dosadi_tui.watch.tally import KEPT_ALERTS, Standing, TypeCount
+from dosadi_tui.widgets.columns import Column
+from dosadi_tui.widgets.drawing import Drawing
+from dosadi_tui.widgets.meters import meter
+from dosadi_tui.widgets.table import RecordTable
+from sim.core.text import printable
+
+
+class Header(Drawing):
+    DEFAULT_CSS = "Header { height: 1; dock: top; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._path = ""
+        self._figures: Line = ()
+        self._locked = False
+
+    def show(self, path: Path, figures: Line, *, locked: bool) -> None:
+        self._path, self._figures, self._locked = printable(str(path)), figures, locked
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        name = Span(" LOCKDOWN ACTIVE " if self._locked else " Dosadi watch ", "strong")
+        figures = line(self._figures, " ")
+        # The end of a path says most, and the figures must never give way to it.
+        room, path = width - cell_len(name.text) - width_of(figures) - 4, self._path
+        while path and cell_len(path) > room:
+            path = "…" + path[2:] if len(path) > 2 else ""
+        whole = spread(line(name, " ", Span(path, "dim")), figures, width) if path else figures
+        return [tinted(whole, "alarm" if self._locked else "bar")]
+
+
+class LogAlerts(AlertsPane):
+    """The Alerts pane, which can also take alerts from before those it already shows."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number=number, keep=KEPT_ALERTS, acknowledged=self._acknowledge)
+        self._shown: deque[AlertRow] = deque(maxlen=KEPT_ALERTS)
+        self._serial = count()
+        self._overflowed = False
+
+    def add_newer(self, entries: Iterable[Entry]) -> None:
+        rows = self._rows(entries)
+        self._overflowed |= len(self._shown) + len(rows) >= KEPT_ALERTS
+        self._shown.extend(rows)
+        self.add(rows)
+
+    def add_earlier(self, entries: Iterable[Entry]) -> None:
+        if self._overflowed or not (rows := self._rows(entries)):
+            return
+        reading = None if self.listing.following else self.selected
+        self.clear()
+        self.add([*rows, *self._shown])
+        if reading and self.listing.select(reading.key):
+            self.redraw()
+
+    def _rows(self, entries: Iterable[Entry]) -> list[AlertRow]:
+        return [alert_row(entry, str(next(self._serial))) for entry in entries]
+
+    def _acknowledge(self, keys: list[str]) -> None:
+        marked = set(keys)
+        rows = (
+            row._replace(acknowledged=True) if row.key in marked else row for row in self._shown
+        )
+        self._shown = deque(rows, maxlen=KEPT_ALERTS)
+
+
+def _state(row: Standing) -> Span:
+    if row.halt is not None:
+        return Span("■ halted", "bad strong")
+    if row.reading and row.reading.count > row.reading.cap:
+        return Span("▲ over", "bad")
+    if row.reading and row.reading.count >= row.reading.cap - 1:
+        return Span("· at cap" if row.reading.count == row.reading.cap else "· near", "warn")
+    return Span("  ok", "good")
+
+
+def caps_table(number: int) -> RecordTable[Standing]:
+    columns: list[Column[Standing]] = [
+        Column("Who", lambda row: row.key, "The task or agent", least=10),
+        Column("State", _state, "Halted, over its cap, at it, one below it, or ok"),
+        Column(
+            "Count",
+            lambda row: f"{row.reading.count}/{row.reading.cap}" if row.reading else "",
+            "Its latest count, and the cap",
+            right=True,
+            order=lambda row: row.nearness,
+            marked=True,
+        ),
+        Column(
+            "Of",
+            lambda row: row.reading.monitor if row.reading else "",
+            "The monitor whose cap is nearest",
+            drop=1,
+        ),
+        Column(
+            "",
+            lambda row: partial(meter, row.nearness, tone=_state(row).tone),
+            least=6,
+            most=24,
+            fill=True,
+            drop=3,
+        ),
+        Column("Seen", lambda row: Span(row.seen, "dim"), "When that count was logged", drop=2),
+    ]
+    return RecordTable(
+        "Nearest their caps",
+        columns,
+        terms={"is": lambda row: "running" if row.halt is None else "halted"},
+        about="The tasks and agents heard from lately, and all that are halted.",
+        empty="No monitor has been called yet.",
+        number=number,
+        id="caps",
+    )
+
+
+def _bar(row: TypeCount) -> Cell:
+    return lambda width: meter(max(row.share, 1 / max(1, width)), width)  # a rare type still shows
+
+
+def counts_table(number: int) -> RecordTable[TypeCount]:
+    columns: list[Column[TypeCount]] = [
+        Column("Type", lambda row: row.key, "The event type", least=18),
+        Column(
+            "Events",
+            lambda row: f"{row.count:,}",
+            "How many, rotated files included",
+            right=True,
+            order=lambda row: row.count,
+        ),
+        Column(
+            "Risk", lambda row: badge(row.risk), "The highest seen", drop=1, from_width=44, most=9
+        ),
+        Column("", _bar, least=6, most=40, fill=True, drop=2, from_width=48),
+    ]
+    return RecordTable(
+        "Counts",
+        columns,
+        about="Every event in the log by type, also those of low risk, which Alerts leaves out.",
+        empty="No events yet.",
+        number=number,
+        id="counts",
+    )

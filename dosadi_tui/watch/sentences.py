@@ -1,0 +1,59 @@
+"""Events as the short sentences of the Alerts pane."""
+
+import json
+
+from dosadi_tui.rows import AlertRow
+from dosadi_tui.watch.entries import Entry
+from sim.core.text import printable
+from sim.supervision.events import UNEXPLAINED
+from sim.supervision.lines import parse
+
+_BREACHES = {
+    "loop_exceeded": "ran away",
+    "delegation_depth_exceeded": "may not delegate",
+    "reflection_recursion": "keeps reflecting",
+}
+_UNITS = {"loop": "loop", "delegation": "depth", "reflection": "reflection"}
+
+
+def sentence(entry: Entry) -> str:
+    who = printable(entry.subject, 60) or "Someone"
+    by = f" by {entry.by}" if entry.by else ""
+    if reading := entry.reading:
+        place = "is at its cap" if reading.count == reading.cap else "nears its cap"
+        verdict = _BREACHES.get(entry.kind, place)
+        return f"{who} {verdict}: {_UNITS[reading.monitor]} {reading.count} of {reading.cap}"
+    match entry.kind:
+        case "task_halted":
+            return _because(f"{who} halted{by}", entry.reason)
+        case "task_resumed":
+            return f"{who} resumed{by}"
+        case "halt_enforced":
+            return f"{who} refused: it is halted"
+        case "lockdown_enforced":
+            return f"{who} refused: lockdown"
+        case "lockdown_engaged" | "lockdown_lifted":
+            what = UNEXPLAINED[entry.kind == "lockdown_engaged"]
+            return _because(what + by, "" if entry.reason == what else entry.reason)
+    return _because(f"{who} {entry.kind}" if entry.subject else entry.kind, entry.reason)
+
+
+def alert_row(entry: Entry, key: str) -> AlertRow:
+    when = entry.short_moment()
+    return AlertRow(
+        key, when, entry.risk, entry.kind, entry.subject, sentence(entry), raw=_raw(entry.raw)
+    )
+
+
+def _because(what: str, reason: str) -> str:
+    return f"{what}: {reason}" if reason else what
+
+
+def _raw(line: bytes) -> str:
+    event = parse(line)
+    try:
+        if event is not None:
+            return json.dumps(event, indent=2, ensure_ascii=False)
+    except RecursionError:
+        pass
+    return line.decode("utf-8", "replace") + "…"

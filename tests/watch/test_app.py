@@ -1,0 +1,125 @@
+import contextlib
+import json
+import re
+
+from dosadi_tui.keymap import clash
+from dosadi_tui.watch.app import ACTIONS, WatchApp
+from sim.supervision import TaskSupervisor
+from sim.supervision.follow import Follower
+from sim.supervision.switchboard import Switchboard
+from tests.supervision.support import kinds, logged
+from tests.tui.driving import HOSTILE, asynchronous, messages, press, screen_text, until
+
+
+@contextlib.asynccontextmanager
+async def watching(path, last=1000, size=(120, 36)):
+    with contextlib.closing(Follower(path, last)) as follower:
+        async with WatchApp(follower).run_test(size=size) as pilot:
+            yield pilot
+
+
+def shows(pilot, pattern):
+    return lambda: re.search(pattern, screen_text(pilot.app))
+
+
+def test_no_keys_clash():
+    assert clash(ACTIONS) == ""
+
+
+@asynchronous
+async def test_a_runaway_is_seen_resumed_and_halted_again(tmp_path):
+    supervisor = TaskSupervisor(tmp_path / "later")
+    async with watching(supervisor.folder, size=(80, 24)) as pilot:
+        await until(pilot, "does not exist yet")
+        supervisor.monitor_loop("calm", 1)
+        supervisor.monitor_loop("wild", 4)
+        await until(pilot, "wild ran away: loop 4 of 3")
+        await until(pilot, shows(pilot, r"wild +■ halted +4/3"))
+        await until(pilot, shows(pilot, r"loop_exceeded +1"))
+        await press(pilot, "u")
+        await until(pilot, "wild resumed by ada")
+        assert supervisor.monitor_loop("wild", 3)["status"] == "ok"
+        await press(pilot, "2", "G", "h", *"slow", "enter")
+        await until(pilot, "calm halted by ada: slow")
+    assert supervisor.get_supervision_status()["halted"] == {"calm": "slow"}
+
+
+@asynchronous
+async def test_lockdown_engages_at_once_but_lifting_asks(tmp_path):
+    supervisor = TaskSupervisor(tmp_path)
+    async with watching(tmp_path) as pilot:
+        await press(pilot, "l")
+        await until(pilot, "( ON  ● )")
+        assert supervisor.monitor_loop("t1", 0)["reason"] == "lockdown_mode_active"
+        await until(pilot, "LOCKDOWN ACTIVE  Holding t1")
+        await press(pilot, "l")
+        await until(pilot, "Lift the lockdown?")
+        await press(pilot, "l", "escape")
+        await until(pilot, lambda: len(pilot.app.screen_stack) == 1)
+        assert supervisor.get_supervision_status()["lockdown_mode"]
+        await pilot.click("#lockdown", offset=(5, 1))
+        await until(pilot, "Lift the lockdown?")
+        await press(pilot, "enter")
+        await until(pilot, "( ○ OFF )")
+        assert kinds(tmp_path) == ["lockdown_engaged", "lockdown_enforced", "lockdown_lifted"]
+        supervisor.set_lockdown(True, "from elsewhere", "bob")
+        await until(pilot, "by bob · from elsewhere")
+
+
+@asynchronous
+async def test_earlier_lines_are_counted_and_their_alerts_come_in_below(tmp_path):
+    supervisor = TaskSupervisor(tmp_path, max_log_bytes=2000)
+    supervisor.monitor_delegation("ancient", 3)
+    with (tmp_path / "task_log.jsonl").open("a") as log:
+        log.write("junk\n\n")
+    for _ in range(40):
+        supervisor.monitor_loop("t", 0)
+    supervisor.monitor_delegation("recent", 3)
+    async with watching(tmp_path, last=5) as pilot:
+        await until(pilot, "42 events · 2 skipped")
+        await until(pilot, shows(pilot, r"recent may not delegate.*\n.*ancient may not delegate"))
+        (tmp_path / "task_log.jsonl").write_text('{"half')
+        await until(pilot, "half a line")
+        assert any("truncated" in message for message in messages(pilot.app))
+
+
+@asynchronous
+async def test_a_simulations_switch_is_pending_until_the_run_confirms(tmp_path):
+    board, requests = Switchboard(tmp_path), []
+    board.open()
+    async with watching(tmp_path) as pilot:
+        await until(pilot, "live run")
+        await press(pilot, "l")
+        await until(pilot, lambda: requests.extend(board.poll()) or requests)
+        await until(pilot, "pending")
+        board.publish(True, "day 2 06:00", requests[0].by)
+        board.confirm(requests[0])
+        await until(pilot, "since day 2 06:00 · by ada")
+        await until(pilot, "( ON  ● )")
+        board.close()
+        await until(pilot, "run ended")
+        await press(pilot, "l", "enter")
+        await until(pilot, lambda: any("not live" in text for text in messages(pilot.app)))
+    assert logged(tmp_path) == []
+
+
+@asynchronous
+async def test_any_text_at_any_size(tmp_path):
+    folder = tmp_path / "[b][ x"
+    folder.mkdir()
+    with (folder / "task_log.jsonl").open("w") as log:
+        for text in reversed(HOSTILE):
+            loop = {"task_id": text, "loop_count": 4, "max_loops": 3}
+            print(json.dumps({"event_type": text, "reason": text, "agent_id": text}), file=log)
+            print(json.dumps({"event_type": "loop_exceeded", **loop}), file=log)
+    async with watching(folder) as pilot:
+        await until(pilot, "[/x] ran away")
+        await until(pilot, "[b][ x/task_log.jsonl")
+        await press(pilot, "enter", "r", "escape", "h")
+        await until(pilot, "Halt [/x]")
+        assert "\x1b" not in screen_text(pilot.app)
+        await press(pilot, "escape")
+        for size in [(1, 1), (30, 8), (200, 55)]:
+            await pilot.resize_terminal(*size)
+            await press(pilot, "tab", "G")
+        await until(pilot, "16 events")
