@@ -25,24 +25,29 @@ class CapsFile:
         self._name = str(path)
         self._overrides = overrides
         self._on_failure = on_failure
-        self._version = self._stat()
-        self._caps = self._load(self._version)
+        self._caps = SystemCaps(**overrides)
+        self._version: tuple[int, ...] | None = None
+        # A folder that cannot be searched is a lockdown, which must be answered and not raised.
+        if version := self._stat():
+            self._load()
+            self._version = version
 
     def current(self) -> SystemCaps:
         version = self._stat()
-        if version != self._version:
+        # Editors remove a file for a moment as they save it, and that must not halt anyone.
+        if version is not None and version != self._version:
             try:
-                self._caps = self._load(version)
+                self._load()
             except InputError as error:
-                self._on_failure(f"{error} The earlier caps stay in force.")
+                self._on_failure(f"{error} The caps stay as they were.")
             self._version = version
         return self._caps
 
-    def _load(self, version: tuple[int, ...] | None) -> SystemCaps:
-        caps = SystemCaps() if version is None else read_caps(Path(self._name))
-        return attrs.evolve(caps, **self._overrides)
+    def _load(self) -> None:
+        self._caps = attrs.evolve(read_caps(Path(self._name)), **self._overrides)
 
     def _stat(self) -> tuple[int, ...] | None:
+        """What changes when the file does: None if it is absent, empty if nobody can tell."""
         try:
             status = os.stat(self._name)  # noqa: PTH116 - the hot path
         except (FileNotFoundError, NotADirectoryError):

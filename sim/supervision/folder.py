@@ -17,6 +17,7 @@ from sim.supervision.audit import AuditLog
 from sim.supervision.events import Event
 from sim.supervision.state import Lockdown
 
+_SPELLED_BYTES = 64
 _UNREADABLE_HALT = "its halt marker cannot be read"
 
 
@@ -66,9 +67,11 @@ class FolderStore:
         """The reason for each halted id."""
         halts = dict(self._unshared_halts)
         with contextlib.suppress(OSError):
-            for marker in Path(self._halts).iterdir():
-                note = (marker.suffix == ".json" and disk.read_note(marker)) or {}
-                if isinstance(target := note.get("id"), str):
+            for marker in sorted(Path(self._halts).glob("*.json")):
+                note = disk.read_note(marker)
+                if note is not None and isinstance(
+                    target := note.get("id", _spelled_id(marker)), str
+                ):
                     halts[target] = str(note.get("reason", _UNREADABLE_HALT))
         return halts
 
@@ -76,7 +79,8 @@ class FolderStore:
         try:
             _place(Path(self._halt_marker(target)), {"id": target, "reason": reason})
         except OSError as error:
-            if not self._unshared_halts:
+            # A folder that cannot be written is one failure, which the log may have reported.
+            if not (self._unshared_halts or self.log.failure):
                 self._on_failure(f"Cannot write {self._halts}: {why(error)}. {_not_shared('halt')}")
             self._unshared_halts[target] = reason
 
@@ -99,9 +103,18 @@ class FolderStore:
             yield
 
     def _halt_marker(self, target: str) -> str:
-        # Hashed, since an id may be long, hold a slash, or differ from another only in case.
-        name = hashlib.blake2b(target.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
+        # Encoded, since an id may hold a slash or differ from another only in case. A short one
+        # can be read back from the name, even if a full disk left the marker empty.
+        data = target.encode("utf-8", "surrogatepass")
+        name = data.hex() if len(data) <= _SPELLED_BYTES else "x" + hashlib.sha256(data).hexdigest()
         return f"{self._halts}/{name}.json"
+
+
+def _spelled_id(marker: Path) -> str | None:
+    try:
+        return bytes.fromhex(marker.stem).decode("utf-8", "surrogatepass")
+    except ValueError:
+        return None
 
 
 def _may_exist(marker: str) -> bool:
@@ -118,8 +131,11 @@ def _may_exist(marker: str) -> bool:
 def _place(marker: Path, note: object) -> None:
     try:
         disk.write_note(marker, note)
-    except OSError:
-        marker.touch()  # a full disk may still have room for an empty file
+    except OSError as error:
+        try:
+            marker.touch()  # a full disk may still have room for an empty file
+        except OSError:
+            raise error from None
 
 
 def _remove(marker: Path) -> None:

@@ -194,6 +194,8 @@ def test_an_edit_applies_at_once_and_a_bad_one_is_reported_once(tmp_path, caplog
     supervisor = TaskSupervisor(tmp_path)
     write_caps(tmp_path, b'{"max_loops_per_task": 9}')
     assert supervisor.monitor_loop("t", 9)["status"] == "ok"
+    (tmp_path / "config/system_caps.json").unlink()
+    assert supervisor.monitor_loop("t", 9)["status"] == "ok"
     write_caps(tmp_path, b"{oops")
     assert [supervisor.monitor_loop("t", n)["status"] for n in (9, 10)] == ["ok", "error"]
     assert len(errors(caplog)) == 1
@@ -217,12 +219,14 @@ def test_an_unwritable_log_is_reported_once_and_everything_still_holds(tmp_path,
     assert supervisor.get_supervision_status()["log_error"] is None
 
 
-def test_with_no_folder_at_all_halts_and_lockdown_hold_in_this_process(tmp_path):
+def test_with_no_folder_at_all_halts_and_lockdown_hold_in_this_process(tmp_path, caplog):
     (tmp_path / "file").touch()
     supervisor = TaskSupervisor(tmp_path / "file/folder")
     supervisor.monitor_loop("t", 4)
     assert supervisor.monitor_loop("t", 0)["reason"] == "task_halted"
+    assert len(errors(caplog)) == 1
     supervisor.set_lockdown(True)
+    assert "Other processes will not see the lockdown" in errors(caplog)[1]
     assert supervisor.monitor_loop("u", 0)["reason"] == "lockdown_mode_active"
     supervisor.set_lockdown(False)
     supervisor.resume_task("t")
@@ -248,9 +252,17 @@ def test_a_marker_that_cannot_be_read_is_a_lockdown(tmp_path, spoil):
     assert supervisor.monitor_loop("t", 0)["status"] == "ok"
 
 
+def test_an_empty_halt_marker_still_holds_and_is_listed(tmp_path):
+    supervisor = TaskSupervisor(tmp_path)
+    supervisor.halt_task("t", "why")
+    next((tmp_path / ".supervisor/halts").iterdir()).write_text("")
+    assert supervisor.monitor_loop("t", 0)["reason"] == "task_halted"
+    assert list(supervisor.get_supervision_status()["halted"]) == ["t"]
+
+
 def test_a_folder_that_cannot_be_searched_is_a_lockdown(tmp_path):
-    supervisor = TaskSupervisor(tmp_path / "loop")
     (tmp_path / "loop").symlink_to("loop")
+    supervisor = TaskSupervisor(tmp_path / "loop")
     assert supervisor.monitor_loop("t", 0)["reason"] == "lockdown_mode_active"
 
 

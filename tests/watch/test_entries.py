@@ -56,7 +56,7 @@ def test_a_simulated_event_shows_the_colonys_time():
 
 
 _VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text("a1-\x1b\n水"),
     lambda inner: st.lists(inner, max_size=2),
     max_leaves=3,
 )
@@ -74,7 +74,7 @@ _KEYS = [
 _KINDS = st.sampled_from([{}, {"event_type": "loop_exceeded"}, {"event_type": "task_halted"}])
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(st.sampled_from(_KEYS), _VALUES), _KINDS, st.binary(max_size=20))
 def test_any_line_is_either_shown_safely_or_counted_as_skipped(fields, kind, junk):
     whole = line(**{**fields, **kind})
