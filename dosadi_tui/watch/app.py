@@ -120,8 +120,7 @@ class WatchApp(Shell):
                 self._show()
             await asyncio.sleep(0)
         self._uncounted_bytes = 0
-        self.view.alerts.add_earlier(self.tally.earlier_alerts)
-        self.tally.earlier_alerts.clear()
+        self.view.alerts.add_earlier(self.tally.take_earlier_alerts())
         self._show()
 
     async def _keep_state(self) -> None:

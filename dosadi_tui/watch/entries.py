@@ -14,7 +14,7 @@ UNKNOWN = "unknown"
 LONGEST_ID = 1000
 """A longer id is cut, and so can no longer be halted by name."""
 
-_KEPT_BYTES = 8000
+KEPT_BYTES = 8000
 _SECONDS_UNTIL_5000 = 1e11  # a larger Unix time is in milliseconds
 _RISK_WORDS = {
     **{risk: risk for risk in RISK_LEVELS},
@@ -111,7 +111,7 @@ def entry_of(fields: Event, line: bytes) -> Entry:
         tick=_whole(fields.get("tick")),
         by=_text(fields.get("by"), 80),
         reading=_reading(fields, kind),
-        raw=line[:_KEPT_BYTES],
+        raw=line[:KEPT_BYTES],
     )
 
 

@@ -5,7 +5,16 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
-from dosadi_tui.watch.entries import Entry, Reading, entry_of, fields_of, kind_of, risk_of
+from dosadi_tui.watch.entries import (
+    KEPT_BYTES,
+    Entry,
+    Reading,
+    entry_of,
+    fields_of,
+    kind_of,
+    read_entry,
+    risk_of,
+)
 from sim.supervision.events import RISK_LEVELS
 
 KEPT_ALERTS = 2000
@@ -48,7 +57,7 @@ class Tally:
         self.held: dict[str, None] = {}
         """Who has been refused since the lockdown began."""
         self.fresh_alerts: deque[Entry] = deque(maxlen=KEPT_ALERTS)
-        self.earlier_alerts: deque[Entry] = deque(maxlen=KEPT_ALERTS)
+        self._earlier: deque[bytes | Entry] = deque(maxlen=KEPT_ALERTS)
         self._counts: dict[str, int] = {}
         self._risks: dict[str, str] = {}
         self._latest: dict[str, dict[str, Entry]] = {}
@@ -66,7 +75,13 @@ class Tally:
             if not earlier:
                 self._notice(entry_of(fields, line))
             elif risk != "low":
-                self.earlier_alerts.append(entry_of(fields, line))
+                # Most will be pushed out unseen, so only one too long to keep is read now.
+                self._earlier.append(line if len(line) <= KEPT_BYTES else entry_of(fields, line))
+
+    def take_earlier_alerts(self) -> list[Entry]:
+        entries = [read_entry(each) if isinstance(each, bytes) else each for each in self._earlier]
+        self._earlier.clear()
+        return [entry for entry in entries if entry]
 
     def by_type(self) -> list[TypeCount]:
         """The gravest first, in an order that holds still while the counts move."""
