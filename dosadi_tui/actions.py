@@ -15,7 +15,7 @@ def focus_actions(*titles: str) -> tuple[Action, ...]:
         def run(shell: "Shell") -> None:
             shell.go_to_pane(number - 1)
 
-        return Action(title.lower(), (str(number),), title, f"Go to {title}", "Panes", run=run)
+        return Action(f"pane_{number}", (str(number),), title, f"Go to {title}", "Panes", run=run)
 
     return tuple(focus(number, title) for number, title in enumerate(titles, 1))
 

@@ -3,6 +3,7 @@
 import os
 from functools import lru_cache
 
+from rich.color import Color, blend_rgb
 from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
@@ -11,6 +12,8 @@ from textual.theme import Theme as TextualTheme
 from dosadi_tui.spans import Line
 from dosadi_tui.themes import Theme
 from sim.core.text import printable
+
+_FAINT = 0.45
 
 # The Linux console's fonts hold little more than code page 437.
 _CONSOLE_GLYPHS = str.maketrans(
@@ -26,6 +29,7 @@ class Ink:
         self.theme = theme
         colors = theme.colors
         self._console = os.environ.get("TERM") == "linux"
+        self._blends = not (plain or colorless)
         self._tones = {
             "": Style(color=colors.text, bgcolor=colors.background),
             "strong": Style(bold=True),
@@ -57,7 +61,12 @@ class Ink:
         self.style = lru_cache(512)(self._style)
 
     def _style(self, tone: str) -> Style:
-        return Style.combine([self._tones[word] for word in ("", *tone.split())])
+        words = tone.split()
+        style = Style.combine([self._tones[word] for word in ("", *words) if word != "faint"])
+        if "faint" in words and self._blends and style.color and style.bgcolor:
+            mixed = blend_rgb(style.color.get_truecolor(), style.bgcolor.get_truecolor(), _FAINT)
+            style += Style(color=Color.from_triplet(mixed))
+        return style
 
     def strip(self, spans: Line) -> Strip:
         segments: list[Segment] = []

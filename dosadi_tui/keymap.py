@@ -39,6 +39,8 @@ class Action:
     """If set, it works only inside a widget or screen whose `scope` attribute is this word."""
     run: Callable[[Any], object] | None = None
     """Called with the app."""
+    when: Callable[[Any], object] | None = None
+    """Called with the app: whether the action is on offer."""
     in_dialogs: bool = False
     """Whether the app's handler is still reached while a dialog is open."""
 

@@ -122,6 +122,8 @@ class Shell(App[int], inherit_bindings=False):
         chain = (screen.focused or screen).ancestors_with_self
         if action.scope and all(getattr(node, "scope", "") != action.scope for node in chain):
             return None
+        if action.when and not action.when(self):
+            return None
         shielded = screen.is_modal and not action.in_dialogs
         if action.run:
             return None if shielded and not action.scope else partial(action.run, self)
@@ -156,7 +158,7 @@ class Shell(App[int], inherit_bindings=False):
         except DosadiError as error:
             self.say(str(error), "error")
 
-    async def ask(self, dialog: Screen[T]) -> T | None:
+    async def ask(self, dialog: Screen[T | None]) -> T | None:
         """Open a dialog and wait for its answer. For coroutines run by `carry_out`."""
         return await self.push_screen(dialog, wait_for_dismiss=True)
 

@@ -13,6 +13,7 @@ from dosadi_tui.widgets.columns import Column
 
 _FOLD_WITHIN_ROWS = 4
 _MEMBERS_KEPT = 200
+_NARROW = 46
 _BADGES = {
     "low": Span("  low", "dim"),
     "medium": Span("· med", "warn"),
@@ -44,6 +45,11 @@ def _risk(fold: Fold) -> Span:
     return Span("✓" + span.text[1:], "dim") if fold.latest.acknowledged else span
 
 
+def _symbol(fold: Fold) -> Span:
+    text, tone, _ = _risk(fold)
+    return Span(text[0], tone)
+
+
 def _sentence(fold: Fold) -> Line:
     times = Span(f"×{fold.times:,} ", "accent strong") if fold.times > 1 else ""
     return line(times, Span(fold.latest.text, "dim" if fold.latest.acknowledged else ""))
@@ -54,7 +60,15 @@ def _rank(fold: Fold) -> int:
 
 
 _COLUMNS: Sequence[Column[Fold]] = (
-    Column("Risk", _risk, "· medium, ▲ high, ◆ critical; ✓ once acknowledged", most=8, order=_rank),
+    Column("", _symbol, shown_at=range(_NARROW), order=_rank),
+    Column(
+        "Risk",
+        _risk,
+        "· medium, ▲ high, ◆ critical; ✓ once acknowledged",
+        most=8,
+        shown_at=range(_NARROW, 100_000),
+        order=_rank,
+    ),
     Column(
         "When",
         lambda fold: Span(fold.when, "dim"),

@@ -46,7 +46,7 @@ class Picker(Dialog[R]):
         yield self.field
         yield self.table
 
-    def _catch_up(self) -> RecordTable[R]:
+    def up_to_date(self) -> RecordTable[R]:
         """The table, filtered by all that was typed, even if no message has said so yet."""
         if self._typed != self.field.value:
             self._typed = self.field.value
@@ -58,24 +58,25 @@ class Picker(Dialog[R]):
         self.table.do_first()
 
     def on_input_changed(self) -> None:
-        self._catch_up()
+        self.up_to_date()
 
     def on_rows_selected(self) -> None:
         if self._highlighted and self.table.selected and self.app.screen is self:
             self._highlighted(self.table.selected)
 
-    def do_open(self) -> None:
-        if row := self._catch_up().selected:
+    def do_open(self) -> object:
+        if row := self.up_to_date().selected:
             self.close(row)
+        return None
 
     def do_down(self) -> None:
-        self._catch_up().do_down()
+        self.up_to_date().do_down()
 
     def do_up(self) -> None:
-        self._catch_up().do_up()
+        self.up_to_date().do_up()
 
     def do_page_down(self) -> None:
-        self._catch_up().do_page_down()
+        self.up_to_date().do_page_down()
 
     def do_page_up(self) -> None:
-        self._catch_up().do_page_up()
+        self.up_to_date().do_page_up()

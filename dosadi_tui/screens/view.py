@@ -40,6 +40,10 @@ class View(Screen[None]):
 
     def on_resize(self, _event: events.Resize) -> None:
         self._show_focused()
+        self.fit_to_terminal()
+
+    def fit_to_terminal(self) -> None:
+        """Called when the size or the zoom has changed."""
 
     def set_focus(
         self, widget: Widget | None, scroll_visible: bool = True, from_app_focus: bool = False
@@ -91,6 +95,7 @@ class View(Screen[None]):
     def do_zoom(self) -> None:
         self.zoomed = not self.zoomed
         self._show_focused()
+        self.fit_to_terminal()
 
     def may_back(self) -> bool:
         return self.zoomed or self is not self.app.screen_stack[0]

@@ -9,6 +9,9 @@ from dosadi_tui.spans import Cell, line, plain
 
 R = TypeVar("R")
 
+_LUXURY = 3
+_ELBOW_ROOM = 4
+
 
 @attrs.frozen
 class Column(Generic[R]):
@@ -22,7 +25,10 @@ class Column(Generic[R]):
     """Whether it takes spare room, up to `most`: a sentence or a graph."""
     right: bool = False
     drop: int = 0
-    """Columns with the highest `drop` leave first as room shrinks."""
+    """Columns with the highest `drop` leave first as room shrinks. From 3 up, it is a luxury:
+    it leaves before anything else is cut or crowded."""
+    shown_at: range = range(100_000)
+    """The widths of the table at which it is shown, so that a sentence beside it keeps its room."""
     order: Callable[[R], Any] | None = None
     """What it sorts by, if not its text."""
     marked: bool = False
@@ -41,13 +47,18 @@ def share_width(
     widths = {
         at: column.least if column.fill and column.least else min(column.least or want, want)
         for at, (column, want) in enumerate(zip(columns, wanted, strict=True))
+        if max(0, width) in column.shown_at
     }
 
     def spare() -> int:
         return width - sum(widths.values()) - len(widths) + 1
 
-    while spare() < 0 and len(widths) > 1:
-        del widths[max(widths, key=lambda at: (columns[at].drop, at))]
+    while len(widths) > 1:
+        first = max(widths, key=lambda at: (columns[at].drop, at))
+        cut = sum(wanted[at] - size for at, size in widths.items() if not columns[at].fill)
+        if spare() >= (cut + _ELBOW_ROOM if columns[first].drop >= _LUXURY else 0):
+            break
+        del widths[first]
     if spare() < 0:
         return dict.fromkeys(widths, max(0, width)), 1
 

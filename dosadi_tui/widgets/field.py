@@ -1,10 +1,15 @@
 """A one-line text field that takes its keys in the order they were typed."""
 
+from typing import TYPE_CHECKING, cast
+
 from textual import events
 from textual.binding import Binding
 from textual.widgets import Input
 
 from sim.core.text import printable
+
+if TYPE_CHECKING:
+    from dosadi_tui.shell import Shell
 
 _LONGEST = 1000
 
@@ -21,6 +26,11 @@ class Field(Input):
     def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
         super().__init__(printable(value, _LONGEST), printable(placeholder), id=id)
         self.cursor_blink = False
+        # Focus arrives as a message, by when the user may have typed: select before that.
+        self.select_on_focus = False
+
+    def on_mount(self) -> None:
+        self.select_all()
 
     def replace(self, text: str, start: int, end: int) -> None:
         room = max(0, _LONGEST - len(self.value) + abs(end - start))
@@ -30,7 +40,7 @@ class Field(Input):
         if event.is_printable and event.character:
             self.replace(event.character, *self.selection)
         elif action := _SCREEN_KEYS.get(event.key):
-            self.app.perform(action)  # type: ignore[attr-defined]
+            cast("Shell", self.app).perform(action)
         else:
             for binding in Binding.make_bindings(Input.BINDINGS):
                 if binding.key == event.key:

@@ -25,10 +25,9 @@ class Footer(Drawing):
         }
         used = 0
         for action in sorted(hints, key=lambda action: -action.footer):
-            if used + width_of(hints[action]) > width:
+            used += width_of(hints[action])
+            if used > width:
                 del hints[action]
-            else:
-                used += width_of(hints[action])
         left = line(*[spans for action, spans in hints.items() if action.group != "App"])
         right = line(*[spans for action, spans in hints.items() if action.group == "App"])
         return [tinted((*fit(left, width - width_of(right)), *right), "bar")]

@@ -24,17 +24,6 @@ def meter(share: float, width: int, tone: str = "accent") -> Line:
     return (Span("■" * filled, tone), Span("·" * (width - filled), "border"))
 
 
-def resample(values: Sequence[float], width: int) -> list[float]:
-    """Exactly `width` values: repeated if there are too few, averaged if too many. NaN is a gap."""
-    count = len(values)
-    sampled = []
-    for at in range(width if count else 0):
-        start = at * count // width
-        group = [v for v in values[start : max(start + 1, (at + 1) * count // width)] if v == v]
-        sampled.append(sum(group) / len(group) if group else math.nan)
-    return sampled
-
-
 def chart(
     values: Sequence[float],
     width: int,
@@ -67,7 +56,9 @@ def sparkline(
     high: float = 1,
     tone: str | Callable[[float], str] = "accent",
 ) -> Line:
-    return chart(values, width, 1, low, high, tone)[0]
+    """A chart on one line. It stops short of the top, or rows of them would run together."""
+    capped = [high if value > high else value for value in values[-width:]]
+    return chart(capped, width, 1, low, low + (high - low) * 7 / 6, tone)[0]
 
 
 def arrow(change: float, least: float, *, rise_is_good: bool = True) -> Span:

@@ -78,4 +78,6 @@ class Pane(Drawing, can_focus=True):
         number = Span(f"{self.number} ", "accent") if self.number else ""
         title = tinted(line(self.title), "accent strong" if self.active else "strong")
         status = self.status()
+        if not (self.title or status):
+            return ()
         return line(number, title, Span(" · ", "dim") if status else "", status)

@@ -9,7 +9,16 @@ from textual.keys import _character_to_key
 
 PATIENCE_SECONDS = 60
 
-HOSTILE = ["[/x]", "[b", "\x1b[31mred\x07", "水の管理者", "👩‍🚀🙂", "", "x" * 1_000_000, "a\nb\ud800"]
+HOSTILE = [
+    "[/x]",
+    "[b",
+    "\x1b[31mred\x07",
+    "水の管理者",
+    "👩‍🚀🙂",
+    "",
+    "x" * 1_000_000,
+    "a\nb\ud800",
+]
 
 
 def asynchronous(test):

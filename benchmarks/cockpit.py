@@ -1,0 +1,169 @@
+"""How the monitor feels, in a real pseudo-terminal, beside a bare Textual app in the same run.
+
+python benchmarks/cockpit.py [--keys 150] [--rounds 5]
+"""
+
+import argparse
+import fcntl
+import os
+import pty
+import random
+import re
+import select
+import signal
+import statistics
+import struct
+import sys
+import tempfile
+import termios
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from sim import Simulation
+
+SIZE = (120, 36)
+DOSADI = [str(Path(sys.executable).with_name("dosadi")), "--seed", "7"]
+BARE = [sys.executable, str(Path(__file__).with_name("bare_app.py"))]
+PAINTED = rb"Quit"
+"""In both apps, the line that holds this word is painted after the key, and at no other time."""
+FULL_INBOX_COLONIST_DAYS = 70_000
+STRETCH_SECONDS = 4
+
+
+class Session:
+    def __init__(self, command: list[str]) -> None:
+        self.started = time.perf_counter()
+        self.pid, self.fd = pty.fork()
+        if not self.pid:
+            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", SIZE[1], SIZE[0], 0, 0))
+            os.execv(command[0], command)
+
+    def wait_for(self, pattern: bytes) -> re.Match[bytes]:
+        seen = b""
+        while not (found := re.search(pattern, seen)):
+            if not select.select([self.fd], [], [], 60)[0]:
+                sys.exit(f"Nothing like {pattern!r} was painted within a minute.")
+            seen = seen[-200:] + os.read(self.fd, 1 << 16)
+        return found
+
+    def drain(self, seconds: float) -> None:
+        end = time.perf_counter() + seconds
+        while select.select([self.fd], [], [], max(0, end - time.perf_counter()))[0]:
+            os.read(self.fd, 1 << 16)
+
+    def time_key(self, key: bytes, pattern: bytes) -> float:
+        """Milliseconds from a key to its paint, at a random phase of the frame."""
+        self.drain(random.uniform(0.08, 0.18))
+        pressed = time.perf_counter()
+        os.write(self.fd, key)
+        self.wait_for(pattern)
+        return (time.perf_counter() - pressed) * 1000
+
+    def day(self) -> float:
+        day, hour = self.wait_for(rb"Day (\d+)(?:\x1b\[[\d;]*m)* (\d\d):").groups()
+        return int(day) + int(hour) / 24
+
+    def cpu_seconds(self) -> float:
+        process = psutil.Process(self.pid)
+        return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children()))
+
+
+@contextmanager
+def running(command: list[str]) -> Iterator[Session]:
+    session = Session(command)
+    try:
+        session.wait_for(PAINTED)
+        yield session
+    finally:
+        os.kill(session.pid, signal.SIGTERM)
+        try:
+            while os.read(session.fd, 1 << 16):
+                pass
+        except OSError:
+            pass
+        os.close(session.fd)
+        os.waitpid(session.pid, 0)
+
+
+def p95(values: list[float]) -> float:
+    return statistics.quantiles(values, n=20)[-1]
+
+
+def key_times(session: Session, count: int) -> list[float]:
+    """Moving the focus between Reports and Staffing repaints both, and the footer."""
+    return [session.time_key((b"3", b"1")[press % 2], PAINTED) for press in range(count)]
+
+
+def first_paint(command: list[str]) -> float:
+    with running(command) as session:
+        return (time.perf_counter() - session.started) * 1000
+
+
+def at_max_speed(population: int, keys: int, rounds: int, bare: float) -> None:
+    headless = Simulation.new(seed=7, population=population)
+    with running([*DOSADI, "--population", str(population), "--speed", "max"]) as session:
+        while session.day() * population < FULL_INBOX_COLONIST_DAYS:
+            pass
+        ratios = []
+        for _ in range(rounds):
+            first, began = session.day(), time.perf_counter()
+            session.drain(STRETCH_SECONDS)
+            last = session.day()
+            watched = (last - first) / (time.perf_counter() - began)
+            session.time_key(b" ", b"PAUSED")
+            headless.advance(days=max(0, first - headless.tick / 120_000))
+            began = time.perf_counter()
+            headless.advance(days=last - first)
+            ratios.append(watched * (time.perf_counter() - began) / (last - first))
+            session.time_key(b" ", "▶".encode())
+        session.drain(0.5)
+        times = key_times(session, keys)
+        switch = []
+        for _ in range(20):
+            switch.append(session.time_key(b"l", b"LOCKDOWN ACTIVE"))
+            switch.append(session.time_key(b"l", b"All agents active"))
+    print(f"{population:,} colonists at max speed, with a full inbox")
+    print(
+        f"  key to paint     p50 {statistics.median(times):.0f} ms, p95 {p95(times):.0f} ms", end=""
+    )
+    print(f" = {p95(times) / bare:.2f}× bare (target 3×)")
+    print(
+        f"  lockdown shown   p95 {p95(switch):.0f} ms = {p95(switch) / 100:.2f} frames (target 2)"
+    )
+    print(f"  simulation       {statistics.median(ratios):.2f}× headless (target 0.85×)")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--keys", type=int, default=150)
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+
+    pairs = [(first_paint(BARE), first_paint(DOSADI)) for _ in range(options.rounds)]
+    bare, ours = map(statistics.median, zip(*pairs, strict=True))
+    print(f"First paint        {ours:.0f} ms = {ours / bare:.2f}× bare (target 3×)")
+
+    with running([*DOSADI, "--paused"]) as session:
+        session.drain(2)
+        before = session.cpu_seconds()
+        session.drain(10)
+        print(
+            f"Paused             {(session.cpu_seconds() - before) / 10:.1%} of a core (target 2%)"
+        )
+
+    with running(BARE) as session:
+        bare = p95(key_times(session, options.keys))
+    print(f"Bare app           key to paint p95 {bare:.0f} ms")
+    for population in (240, 10_000):
+        at_max_speed(population, options.keys, options.rounds, bare)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(DOSADI_SAVES=scratch, XDG_CONFIG_HOME=scratch)
+        os.environ.update(TERM="xterm-256color", COLORTERM="truecolor")
+        main()

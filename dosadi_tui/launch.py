@@ -1,0 +1,35 @@
+"""From the command line to the monitor and back, leaving no process behind."""
+
+import io
+import sys
+from typing import TYPE_CHECKING
+
+from dosadi_tui.themes import choose_theme
+from dosadi_tui.worker.client import Worker
+from sim.core.errors import DosadiError
+
+if TYPE_CHECKING:
+    from sim.sessions.start import Start
+
+
+def run_monitor(start: "Start", *, speed: float | None, paused: bool, theme: str | None) -> int:
+    """Show `start` until the user quits, and return the exit code.
+
+    `speed` is in days a second. Bad input raises `InputError` before the terminal is touched.
+    """
+    choose_theme(theme)
+    worker = Worker(start, speed=speed, paused=paused)
+    app = None
+    try:
+        # Imported while the worker founds the colony, so that the two waits overlap.
+        from dosadi_tui.app import Monitor
+
+        if isinstance(sys.__stderr__, io.TextIOWrapper):
+            sys.__stderr__.reconfigure(errors="replace")  # For a terminal that is not UTF-8.
+        app = Monitor(worker, worker.first_frame(), theme=theme)
+        code = app.run() or app.return_code or 0
+    finally:
+        failure = (app.worker if app else worker).close()
+    if failure and not code:
+        raise DosadiError(failure)
+    return code

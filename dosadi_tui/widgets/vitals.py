@@ -1,0 +1,50 @@
+"""The colony's vital signs as a row of small charts, for terminals with the height to spare."""
+
+from dosadi_tui.spans import Line, Span, fit, line, width_of
+from dosadi_tui.widgets.drawing import Drawing
+from dosadi_tui.widgets.meters import arrow, chart, grade
+from dosadi_tui.worker.frames import Vital
+
+_NARROWEST = 19
+
+
+class Vitals(Drawing):
+    def __init__(self) -> None:
+        super().__init__(id="vitals")
+        self._vitals: tuple[Vital, ...] = ()
+
+    def show(self, vitals: tuple[Vital, ...]) -> None:
+        self._vitals = vitals
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        vitals = self._vitals[: width // _NARROWEST]
+        lines: list[Line] = [()] * height
+        for at, vital in enumerate(vitals):
+            size = width * (at + 1) // len(vitals) - width * at // len(vitals)
+            box = _box(vital, size, height)
+            lines = [so_far + part for so_far, part in zip(lines, box, strict=False)]
+        return lines
+
+
+def _box(vital: Vital, width: int, height: int) -> list[Line]:
+    days = (*vital.days, vital.value)
+    change = vital.value - days[-3:][0]
+    way = arrow(change, 0.02, rise_is_good=vital.bad < vital.warn)
+    value = Span(f"{vital.value:.0%}", f"{vital.tone} strong")
+    title = line(f" {vital.label.capitalize()} ", value, way if way.text != " " else "", " ")
+    side = Span("│", "border")
+    rule = "─" * (width - 3 - width_of(title))
+    span = f" {width - 2} days "
+    bars = chart(
+        days, width - 2, height - 2, tone=lambda day: f"{grade(day, vital.warn, vital.bad)} faint"
+    )
+    return [
+        fit((Span("╭─", "border"), *title, Span(rule + "╮", "border")), width),
+        *[(side, *spans, side) for spans in bars],
+        (
+            Span("╰" + "─" * (width - 3 - len(span)), "border"),
+            Span(span, "dim"),
+            Span("─╯", "border"),
+        ),
+    ]

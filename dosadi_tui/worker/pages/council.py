@@ -1,0 +1,134 @@
+"""A councillor's page: their weight factor by factor, their scores and their ledger."""
+
+import attrs
+
+from dosadi_tui.page import Entry, Page, entry, facts, grid, section
+from dosadi_tui.spans import Span, Text, join, line
+from dosadi_tui.widgets.meters import grade, sparkline
+from dosadi_tui.worker.pages.parts import (
+    as_json,
+    gauge,
+    gone,
+    link_to,
+    listed,
+    newest_events,
+    stamp,
+)
+from dosadi_tui.worker.pages.records import record_page
+from sim.core.text import plural
+from sim.council.councillor import Councillor
+from sim.council.happiness import DRIFTS
+from sim.simulation import Simulation
+
+_EVENTS_SHOWN, _TREND_DAYS = 12, 30
+
+
+def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
+    member = simulation.world.council.by_id(councillor_id)
+    events = (e for e in newest_events(simulation.history) if e.subject == councillor_id)
+    if member is None:
+        leaving = next((event for event in events if event.kind in ("firing", "quit")), None)
+        if leaving:
+            return record_page(simulation, link_to(leaving))
+        return gone("Councillor", "This councillor no longer sits on the council.")
+    scores, weights = member.performance, member.performance.metrics
+    parts = (
+        ("Quality", scores.quality_score, weights.quality.weight),
+        ("Speed", scores.speed_score, weights.speed.weight),
+        ("Feedback", scores.feedback_score, weights.feedback.weight),
+        ("Success", scores.success_rate, weights.success_rate.weight),
+    )
+    ledger = [
+        (
+            stamp(change.tick),
+            Span(f"{change.change:+.1f}", "good" if change.change >= 0 else "bad"),
+            f"{change.happiness:.0f}",
+            Span(change.reason, "dim" if change.event in DRIFTS else ""),
+        )
+        for change in reversed(member.ledger)
+    ]
+    causes = [link_to(c.caused_by[0]) if c.caused_by else None for c in reversed(member.ledger)]
+    entries = (
+        entry(join(_standing(member))),
+        *_warning(member),
+        *section("Vote weight", _weight(member)),
+        *section(
+            f"Performance {scores.overall:.0%}: {member.band}",
+            facts(
+                *[
+                    (
+                        name,
+                        line(gauge(score, grade(score, 0.6, 0.4)), Span(f"  × {share:g}", "dim")),
+                    )
+                    for name, score, share in parts
+                ],
+                (f"{_TREND_DAYS} days", sparkline(member.trend, _TREND_DAYS, 0.3)),
+                ("Tasks", f"{member.success_count:,} of {member.task_count:,} succeeded"),
+                ("Votes", f"{member.standing.wins:,} won, {member.standing.losses:,} lost"),
+            ),
+        ),
+        *section("Lately", listed(events, _EVENTS_SHOWN)),
+        *section(
+            f"Happiness {member.happiness:.0f}: the ledger",
+            grid(ledger, causes, right=(1, 2)),
+            "Nothing has moved it yet.",
+        ),
+    )
+    record = {
+        "id": member.id,
+        "name": member.name,
+        "specialization": member.specialization,
+        "status": member.status,
+        "performance": {"overall": scores.overall}
+        | {name.lower(): score for name, score, _ in parts},
+        "happiness": member.happiness,
+        "vote_weight": member.vote_weight,
+        "weight_factors": attrs.asdict(member.weight_factors(member.specialization)),
+        "ledger": [attrs.asdict(change) for change in member.ledger],
+    }
+    return Page(member.name, entries, as_json(record))
+
+
+def _standing(member: Councillor) -> list[Text]:
+    probation = ""
+    if member.probation_days is not None:
+        probation = (
+            f"{plural(member.probation_days, 'day')}, {plural(member.probation_tasks, 'task')}"
+        )
+    return [
+        f"{'Senior councillor' if member.senior else 'Councillor'} for {member.specialization}",
+        Span(member.status.value, "good" if member.status == "active" else "warn"),
+        probation,
+        Span("on vacation", "warn") if member.away_days else "",
+        Span("burnt out", "bad") if member.burnt_out else "",
+    ]
+
+
+def _warning(member: Councillor) -> list[Entry]:
+    if member.warning is None:
+        return []
+    text = f"▲ Under a {'final ' * member.warning.final}warning"
+    return [entry(Span(text, "bad"), link=link_to(member.warning.record))]
+
+
+def _weight(member: Councillor) -> list[Entry]:
+    factors, own = member.weight_factors(), member.weight_factors(member.specialization)
+    light = member.on_probation or member.light_vote
+    rows: list[tuple[str, Text, Text]] = [
+        (" ", f"{factors.base:.2f}", "base weight" + ", lowered by probation" * light),
+        ("×", f"{factors.performance:.2f}", f"for performance of {member.performance.overall:.0%}"),
+        ("×", f"{factors.happiness:.2f}", f"for happiness of {member.happiness:.0f}"),
+    ]
+    if factors.boost:
+        rows.append(("+", f"{factors.boost:.2f}", "by a dynamic rule"))
+    if factors.cap is not None:
+        rows.append(("≤", f"{factors.cap:.2f}", "the cap in force"))
+    rows += [
+        ("=", Span(f"{factors.total:.2f}", "accent strong"), Span("on most votes", "strong")),
+        (
+            "=",
+            f"{own.total:.2f}",
+            f"on {member.specialization} votes, with a bonus of × {own.bonus:g}",
+        ),
+    ]
+    return grid(rows, right=(1,))
