@@ -14,11 +14,19 @@ class InputError(DosadiError, ValueError):
     """Bad input. The message names where it is and how to mend it. The command line exits 2."""
 
 
+class UnknownSourceError(InputError):
+    """No scenario or save has this name, which may then be a mistyped command."""
+
+    def __init__(self, message: str, source: str = "") -> None:
+        super().__init__(message)
+        self.source = source
+
+
 class StorageError(DosadiError):
     """A file could not be written. Whatever was there before is still whole."""
 
 
-def quote(value: object) -> str:
+def quote(value: object, limit: int = _QUOTED_CHARACTERS) -> str:
     """Show a user's value in a message: escaped, and short however long it was."""
     if isinstance(value, dict):
         return "a table"
@@ -28,8 +36,8 @@ def quote(value: object) -> str:
         return str(value).lower()
     if isinstance(value, int) and value.bit_length() > 200:
         return "a huge number"
-    if isinstance(value, str) and len(value) > _QUOTED_CHARACTERS:
-        value = value[:_QUOTED_CHARACTERS] + "…"
+    if isinstance(value, str) and len(value) > limit:
+        value = value[:limit] + "…"
     return repr(value)
 
 

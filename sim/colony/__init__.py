@@ -1,0 +1,1 @@
+"""The colonists: their needs, work, queues, memories, crews and daily reports."""

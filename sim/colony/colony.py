@@ -1,0 +1,168 @@
+"""The colony as the rest of the world sees it: let time pass, read reports, move workers."""
+
+import heapq
+
+from sim.colony import crews, demand, reports
+from sim.colony.episodes import Episode, EpisodeVerb, spell_out
+from sim.colony.names import name_of
+from sim.colony.people import Colonist, Crew, Department, Tally
+from sim.colony.routine import Routine
+from sim.colony.settings import ColonySettings, ReportSettings, ShockSettings
+from sim.colony.shocks import Shocks
+from sim.colony.state import ColonyState
+from sim.colony.work_types import WorkType
+from sim.core.records import Link, Recorder
+from sim.core.streams import Streams
+from sim.core.text import plural
+
+LINKED_PROMOTIONS = 10
+"""More promotions than this from one move are told in one record, not one each."""
+
+
+class Colony:
+    def __init__(
+        self, state: ColonyState, shocks: Shocks, seed: int, streams: Streams, recorder: Recorder
+    ) -> None:
+        self.state = state
+        self.shocks = shocks
+        self.departments = {d.work_type: d for d in state.departments}
+        self._seed = seed
+        self._recorder = recorder
+        self._shock_rng, self._demand_rng = streams["shocks"], streams["demand"]
+        self._routine = Routine(state.colonists, state.agenda, streams["colonists"])
+        self.run_until = self._routine.run_until
+
+    def retune(
+        self, settings: ColonySettings, report_settings: ReportSettings, shocks: ShockSettings
+    ) -> None:
+        """Take these settings. It must be called once before the colony runs."""
+        self.settings, self.report_settings, self.shock_settings = settings, report_settings, shocks
+        self._routine.refresh(settings, self.state.departments)
+
+    def name(self, colonist: Colonist) -> str:
+        return name_of(colonist.number, self._seed)
+
+    def episodes_of(self, colonist: Colonist) -> list[Episode]:
+        """What they remember, lived since they slept and, as a supervisor, have yet to report."""
+        traces = {*colonist.memories, *colonist.episodes}
+        if colonist.crew and colonist.tier == 2:
+            traces.update(colonist.crew.observed)
+        return [spell_out(trace, colonist.number) for trace in sorted(traces)]
+
+    def totals(self) -> Tally:
+        tallies = [t for d in self.state.departments for t in (d.earlier, d.today)]
+        return _add_up(*tallies)
+
+    def readings(self) -> dict[WorkType, reports.Reading]:
+        """What the reports within the horizon say, by work type."""
+        cutoff = self._recorder.tick - self.report_settings.horizon_ticks
+        return reports.read_reports(self.state.admin_log.since(cutoff))
+
+    def report_metrics(self) -> dict[str, float]:
+        """The share of reports within the horizon that raise each flag, by work type."""
+        metrics = {}
+        for work, reading in self.readings().items():
+            metrics[f"report_avg_strain_{work}"] = reading.strain_flags
+            metrics[f"report_avg_queue_{work}"] = reading.queue_flags
+        return metrics
+
+    def pass_hour(self, locked: bool) -> None:
+        self.shocks.update(self._recorder, self.shock_settings, self._shock_rng)
+        for department in self.state.departments:
+            demand.feel_backlog(department, self.settings)
+            department.load = self.shocks.load_on(department.work_type)
+            demand.accrue_hour(department, self.settings)
+        self._routine.refresh(self.settings, self.state.departments)
+
+        tick, settings = self._recorder.tick, self.report_settings
+        for department in self.state.departments:
+            for crew in department.crews:
+                if reports.report_is_due(crew, tick, settings):
+                    self._pursue_report(crew, locked)
+
+    def close_day(self) -> None:
+        for department in self.state.departments:
+            department.earlier = _add_up(department.earlier, department.today)
+            department.yesterday, department.today = department.today, Tally()
+            noise = self._demand_rng.normalvariate(0, 1) * self.settings.work.demand_noise
+            department.demand_today = max(0.0, 1 + noise)
+
+    def move(
+        self, source: WorkType | None, goal: WorkType | None, count: int, *causes: Link
+    ) -> tuple[int, Link | None]:
+        """Move up to `count` workers; None is the reserve. Returns how many, and the record."""
+        state, tick = self.state, self._recorder.tick
+        joining = self.departments[goal] if goal else None
+        if source:
+            movers = crews.release(self.departments[source], count)
+            crews.regroup(self.departments[source], [], tick, self.settings)
+        else:
+            assert joining
+            movers = heapq.nlargest(count, state.reserve, key=lambda c: c.experience[joining.index])
+            chosen = set(movers)
+            state.reserve = [colonist for colonist in state.reserve if colonist not in chosen]
+        if not movers:
+            return 0, None
+
+        verb, where = EpisodeVerb.REASSIGNED.value, joining.index if joining else -1
+        for colonist in movers:
+            colonist.episodes.append((tick, verb, colonist.number, where))
+        state.workers_moved += len(movers)
+        names = [work.label if work else "the reserve" for work in (source, goal)]
+        record = self._recorder.note(
+            "move",
+            f"{plural(len(movers), 'worker')} moved from {names[0]} to {names[1]}",
+            str(goal or source),
+            details={
+                "from": str(source or "reserve"),
+                "to": str(goal or "reserve"),
+                "count": len(movers),
+            },
+            caused_by=causes,
+        )
+        if joining:
+            self._announce(crews.regroup(joining, movers, tick, self.settings), joining, record)
+        else:
+            state.reserve += movers
+        return len(movers), record
+
+    def alert_supervisor(self, work: WorkType, risk: int) -> None:
+        """Give the first supervisor of `work` the memory of a warning about an order they hold."""
+        department = self.departments[work]
+        supervisor = department.crews[0].supervisor
+        verb = EpisodeVerb.SYSTEM_ALERT.value
+        supervisor.episodes.append(
+            (self._recorder.tick, verb, supervisor.number, department.index, risk)
+        )
+
+    def _pursue_report(self, crew: Crew, locked: bool) -> None:
+        tick, settings = self._recorder.tick, self.report_settings
+        crisis = reports.in_crisis(crew, tick, settings, self.settings.needs)
+        if crisis or locked:
+            if not crisis and crew.report_goal_since is None:
+                crew.report_goal_since = tick
+            # No later window reaches further back than this, however long the report waits.
+            start = tick - settings.interval_ticks
+            crew.observed[:] = [trace for trace in crew.observed if trace[0] >= start]
+            return
+        author = self.name(crew.supervisor)
+        self._recorder.emit(
+            reports.write_report(crew, author, tick, self.state.admin_log, settings)
+        )
+
+    def _announce(self, founded: list[Crew], department: Department, move: Link) -> None:
+        self.state.promotions += len(founded)
+        texts = [f"{self.name(c.supervisor)} is promoted to lead {c.label}" for c in founded]
+        if len(texts) > LINKED_PROMOTIONS:
+            texts = [f"{len(texts):,} workers are promoted to lead new crews"]
+        for text in texts:
+            self._recorder.note("promotion", text, department.work_type.value, caused_by=[move])
+
+
+def _add_up(*tallies: Tally) -> Tally:
+    return Tally(
+        sum(tally.episodes for tally in tallies),
+        sum(tally.strain for tally in tallies),
+        sum(tally.queue for tally in tallies),
+        sum(tally.incidents for tally in tallies),
+    )

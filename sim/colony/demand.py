@@ -1,0 +1,31 @@
+"""Work comes in by the hour; what is left undone strains crews, slows queues and drains gauges."""
+
+import math
+
+from sim.colony.people import Department
+from sim.colony.settings import ColonySettings
+
+WORK_AHEAD_DAYS = 1.0
+"""One worker-day may be done in advance, or a tiny crew would waste most of a finished stint."""
+
+
+def accrue_hour(department: Department, settings: ColonySettings) -> None:
+    work = settings.work
+    backlog = department.backlog
+    if backlog > 0:
+        backlog *= (1 - work.backlog_expiry) ** (1 / 24)
+    demand = department.founding * work.demand * department.demand_today * department.load
+    department.backlog = max(backlog, -WORK_AHEAD_DAYS) + demand / 24
+
+
+def feel_backlog(department: Department, settings: ColonySettings) -> None:
+    work, queues = settings.work, settings.queues
+    backlog = max(0.0, department.backlog)
+    days = backlog / (department.founding * work.demand)
+    per_worker = backlog / department.staff
+    department.level = math.exp(-days)
+    department.slowdown = 1 + queues.slowdown * (1 - math.exp(-days / queues.slowdown_scale))
+    department.strain_chance = min(
+        1.0,
+        work.base_strain + work.backlog_strain * (1 - math.exp(-per_worker / work.strain_scale)),
+    )

@@ -1,0 +1,172 @@
+"""Supervisors' daily reports, and the admin log in which the council reads them."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
+
+import attrs
+
+from sim.colony.episodes import QUEUE, STRAINED, WENT_WRONG, EpisodeVerb
+from sim.colony.needs import hunger, hydration
+from sim.colony.people import Crew, Tally, Trace
+from sim.colony.settings import NeedSettings, ReportSettings
+from sim.colony.work_types import WorkType
+from sim.core.numbers import mean, share
+
+
+@attrs.frozen
+class AdminLogEntry:
+    """One report."""
+
+    log_id: str
+    author_agent_id: str
+    author_name: str
+    work_type: WorkType
+    crew_id: str
+    crew_size: int
+    tick_start: int
+    tick_end: int
+    metrics: Mapping[str, float]
+    flags: Mapping[str, float]
+    notes: Mapping[str, str]
+
+    @property
+    def id(self) -> str:
+        return self.log_id
+
+    @property
+    def tick(self) -> int:
+        return self.tick_end
+
+    @property
+    def crew_label(self) -> str:
+        return f"{self.work_type.label} {self.crew_id.rpartition(':')[2]}"
+
+    @property
+    def flagged(self) -> bool:
+        return any(self.flags.values())
+
+
+@attrs.define
+class AdminLog:
+    """The reports within the council's horizon, oldest first, and counts of all there were."""
+
+    entries: deque[AdminLogEntry] = attrs.Factory(deque)
+    next_seq: int = 0
+    strain_high: int = 0
+    queue_chronic: int = 0
+
+    def add(self, entry: AdminLogEntry, horizon: int) -> None:
+        self.entries.append(entry)
+        self.next_seq += 1
+        self.strain_high += int(entry.flags["strain_high"])
+        self.queue_chronic += int(entry.flags["queue_chronic"])
+        while self.entries[0].tick_end < entry.tick_end - horizon:
+            self.entries.popleft()
+
+    def since(self, tick: int) -> list[AdminLogEntry]:
+        """Those written at `tick` or later, newest first."""
+        return list(takewhile(lambda entry: entry.tick_end >= tick, reversed(self.entries)))
+
+
+def report_is_due(crew: Crew, tick: int, settings: ReportSettings) -> bool:
+    return (
+        tick - crew.supervisor.last_report_tick >= settings.interval_ticks
+        and tick - crew.in_post_since >= settings.min_ticks_in_post
+    )
+
+
+def in_crisis(crew: Crew, tick: int, settings: ReportSettings, needs: NeedSettings) -> bool:
+    return (
+        hunger(crew.supervisor, tick, needs) > settings.crisis_hunger
+        or hydration(crew.supervisor, tick, needs) < settings.crisis_hydration
+    )
+
+
+def count_episodes(traces: Iterable[Trace], since: int) -> Tally:
+    tags = [trace[4] for trace in traces if trace[0] >= since]
+    tally = Tally(len(tags))
+    for bits in filter(None, tags):
+        tally.strain += bool(bits & STRAINED)
+        tally.queue += bool(bits & QUEUE)
+        tally.incidents += bool(bits & WENT_WRONG)
+    return tally
+
+
+def write_report(
+    crew: Crew, author_name: str, tick: int, log: AdminLog, settings: ReportSettings
+) -> AdminLogEntry:
+    """Sum up what the supervisor lived and saw in the window, and file it."""
+    supervisor, department = crew.supervisor, crew.department
+    start = max(0, tick - settings.interval_ticks)
+    seen = count_episodes(crew.observed, start)
+    strain = round(seen.strain * (1 - settings.shading))
+    queue = round(seen.queue * (1 - settings.shading))
+    entry = AdminLogEntry(
+        log_id=f"admin_log:{log.next_seq}",
+        author_agent_id=supervisor.id,
+        author_name=author_name,
+        work_type=department.work_type,
+        crew_id=crew.id,
+        crew_size=len(crew.members),
+        tick_start=start,
+        tick_end=tick,
+        metrics={
+            "episodes_work_related": float(seen.episodes),
+            "episodes_queue_issues": float(queue),
+            "episodes_strain": float(strain),
+            "episodes_incidents": float(seen.incidents),
+        },
+        flags={
+            "strain_high": float(share(strain, seen.episodes) > settings.flag_above),
+            "queue_chronic": float(share(queue, seen.episodes) > settings.flag_above),
+        },
+        notes={
+            "summary": f"{crew.label} worked {seen.episodes} episodes: {strain} strained, "
+            f"{queue} with a queue, {seen.incidents} gone wrong."
+        },
+    )
+    verb = EpisodeVerb.SUPERVISOR_REPORT_SUBMITTED.value
+    counts = (seen.episodes, strain, seen.incidents)
+    supervisor.episodes.append(
+        (tick, verb, supervisor.number, department.index, log.next_seq, crew.number, *counts)
+    )
+    log.add(entry, settings.horizon_ticks)
+    supervisor.last_report_tick = tick
+    crew.observed.clear()
+    crew.report_goal_since = None
+    return entry
+
+
+@attrs.frozen
+class Reading:
+    """What some reports say of one work type."""
+
+    reports: tuple[AdminLogEntry, ...]
+    strain_flags: float
+    """The share of reports that flag strain."""
+    queue_flags: float
+    strain: float
+    """The share of reported episodes that were strained."""
+    queue: float
+
+
+def read_reports(entries: Iterable[AdminLogEntry]) -> dict[WorkType, Reading]:
+    """A work type that sent no report has no reading: no news is not the same as no strain."""
+    by_work: dict[WorkType, list[AdminLogEntry]] = {}
+    for entry in entries:
+        by_work.setdefault(entry.work_type, []).append(entry)
+    return {work: _reading(reports) for work, reports in by_work.items()}
+
+
+def _reading(reports: list[AdminLogEntry]) -> Reading:
+    episodes = mean([report.metrics["episodes_work_related"] for report in reports])
+    return Reading(
+        tuple(reports),
+        strain_flags=mean([report.flags["strain_high"] for report in reports]),
+        queue_flags=mean([report.flags["queue_chronic"] for report in reports]),
+        strain=share(mean([report.metrics["episodes_strain"] for report in reports]), episodes),
+        queue=share(
+            mean([report.metrics["episodes_queue_issues"] for report in reports]), episodes
+        ),
+    )

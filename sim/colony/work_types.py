@@ -1,0 +1,44 @@
+"""The six kinds of work."""
+
+from enum import StrEnum
+
+
+class WorkType(StrEnum):
+    WATER_HANDLING = "water_handling"
+    FOOD_PROCESSING = "food_processing"
+    ENV_CONTROL = "env_control"
+    SUIT_INSPECTION = "suit_inspection"
+    INVENTORY_STORES = "inventory_stores"
+    SCOUT_INTERIOR = "scout_interior"
+
+    @property
+    def label(self) -> str:
+        return _FACTS[self][0]
+
+    @property
+    def gauge(self) -> str:
+        """What this work keeps up, and the council can measure without reports."""
+        return _FACTS[self][1]
+
+    @property
+    def field(self) -> str:
+        """The specialization on the council that knows this work best."""
+        return _FACTS[self][2]
+
+    @property
+    def trouble(self) -> str:
+        """What a shock to this work is called."""
+        return _FACTS[self][3]
+
+
+_FACTS = {
+    WorkType.WATER_HANDLING: ("Water", "water", "coding", "pump fault"),
+    WorkType.FOOD_PROCESSING: ("Food", "food", "design", "blight"),
+    WorkType.ENV_CONTROL: ("Climate", "comfort", "coding", "heat wave"),
+    WorkType.SUIT_INSPECTION: ("Suits", "suits", "testing", "seal failure"),
+    WorkType.INVENTORY_STORES: ("Stores", "supplies", "review", "spoilage"),
+    WorkType.SCOUT_INTERIOR: ("Scouts", "mapped", "architecture", "cave-in"),
+}
+
+WORK_TYPES = tuple(WorkType)
+WORK_NAMES = tuple(work.value for work in WorkType)

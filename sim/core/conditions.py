@@ -1,0 +1,68 @@
+"""The condition language of alerts, weight rules and breakpoints: `avg_happiness < 50`.
+
+It has numbers, names, `+ - * /`, comparisons, `and`, `or`, `not` and brackets, and nothing else.
+"""
+
+import ast
+import functools
+from collections.abc import Callable, Collection
+
+from simpleeval import SimpleEval
+
+from sim.core.errors import InputError, quote, suggest
+
+MAX_LENGTH = 300
+_LITERALS = {"true": True, "false": False}
+_GRAMMAR = (
+    *(ast.Expression, ast.Name, ast.Load, ast.Constant, ast.BoolOp, ast.And, ast.Or),
+    *(ast.UnaryOp, ast.Not, ast.USub, ast.UAdd, ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div),
+    *(ast.Compare, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq),
+)
+_HINT = "Use names, numbers, + - * /, < <= > >= == !=, and, or, not, as in 'avg_happiness < 50'."
+
+
+class Condition:
+    def __init__(self, text: str) -> None:
+        if len(text) > MAX_LENGTH:
+            raise InputError(f"A condition may have {MAX_LENGTH} characters at most. Shorten it.")
+        try:
+            tree = ast.parse(" ".join(text.lower().split()), mode="eval")
+        except (SyntaxError, ValueError, MemoryError, RecursionError):
+            raise InputError(f"Cannot read the condition {quote(text)}. {_HINT}") from None
+        nodes = list(ast.walk(tree))
+        if not all(map(_allowed, nodes)):
+            raise InputError(f"The condition {quote(text)} is outside the language. {_HINT}")
+        self.text = text
+        self.names = sorted({n.id for n in nodes if isinstance(n, ast.Name)} - _LITERALS.keys())
+        self._tree = tree.body
+        self._evaluator = SimpleEval()
+
+    def check_names(self, known: Collection[str]) -> None:
+        for name in self.names:
+            if name not in known:
+                hint = suggest(name, known)
+                raise InputError(
+                    f"Unknown name {quote(name)} in the condition {quote(self.text)}. "
+                    + (f"{hint} " if hint.startswith("Did") else "")
+                    + f"Valid names: {', '.join(known)}."
+                )
+
+    def holds(self, read: Callable[[str], float]) -> bool:
+        """Evaluate with `read(name)` for each name. A division by zero makes it false."""
+        self._evaluator.names = _LITERALS | {name: read(name) for name in self.names}
+        try:
+            return bool(self._evaluator.eval(self.text, self._tree))
+        except ArithmeticError:
+            return False
+
+
+@functools.lru_cache(maxsize=256)
+def condition(text: str) -> Condition:
+    """The parsed form of `text`. Rules are kept as text, and are evaluated again and again."""
+    return Condition(text)
+
+
+def _allowed(node: ast.AST) -> bool:
+    if isinstance(node, ast.Constant):
+        return isinstance(node.value, int | float)
+    return isinstance(node, _GRAMMAR)

@@ -1,0 +1,134 @@
+"""Between plain data as people write it and frozen settings or commands.
+
+Unlike a general converter, this one guesses nothing (`1.5` is no integer, `"no"` no boolean),
+forgives letter case, reads "auto" as None, and refuses a bad value by its full key.
+"""
+
+import types
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar, get_args, get_origin
+
+import attrs
+
+from sim.core.errors import quote, suggest
+from sim.core.schema import SettingError, rule_of
+from sim.core.text import printable
+
+T = TypeVar("T")
+
+AUTO = "auto"
+MAX_TEXT = 500
+MAX_ITEMS = 200
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+
+
+def key_of(field: "attrs.Attribute[Any]") -> str:
+    rule = rule_of(field)
+    return (rule and rule.key) or field.name
+
+
+def join(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key
+
+
+def structure(data: object, cls: type[T], path: str = "") -> T:
+    """Build the attrs class `cls` from a table. `path` is where that table stands."""
+    table = _table(data, path)
+    fields = {key_of(field): field for field in attrs.fields(cls)}  # type: ignore[arg-type]
+    values = {}
+    for key, value in table.items():
+        if key not in fields:
+            hint = suggest(key, fields)
+            raise UnknownKeyError(join(path, printable(key, 60)), f"is not a known key. {hint}")
+        field, rule = fields[key], rule_of(fields[key])
+        values[field.name] = _value(
+            value, field.type, join(path, key), rule.choices if rule else ()
+        )
+    for key, field in fields.items():
+        if field.default is attrs.NOTHING and key not in table:
+            rule = rule_of(field)
+            raise SettingError(
+                join(path, key), f"is missing. Add it{f': {rule.doc}' if rule else '.'}"
+            )
+    try:
+        return cls(**values)
+    except SettingError as error:
+        raise SettingError(join(path, error.key), error.problem) from None
+
+
+def unstructure(value: object) -> Any:
+    """The plain data that `structure` turns back into `value`."""
+    if attrs.has(type(value)):
+        fields = attrs.fields(type(value))  # type: ignore[arg-type]
+        return {key_of(field): unstructure(getattr(value, field.name)) for field in fields}
+    if isinstance(value, Mapping):
+        return {key: unstructure(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [unstructure(item) for item in value]
+    return AUTO if value is None else value
+
+
+def flatten(table: Mapping[str, Any], path: str = "") -> dict[str, Any]:
+    """Nested tables as dotted keys. A list is one value."""
+    flat = {}
+    for key, value in table.items():
+        if isinstance(value, dict) and value:
+            flat.update(flatten(value, join(path, key)))
+        else:
+            flat[join(path, key)] = value
+    return flat
+
+
+class UnknownKeyError(SettingError):
+    """No field has this key. A caller who knows more keys may offer a better suggestion."""
+
+
+def _table(data: object, path: str) -> dict[str, object]:
+    if not isinstance(data, dict):
+        raise SettingError(path, f"must be a table of keys and values, not {quote(data)}.")
+    if len(data) > MAX_ITEMS:
+        raise SettingError(path, f"has over {MAX_ITEMS} keys. Remove some.")
+    return {str(key).lower(): value for key, value in data.items()}
+
+
+def _value(value: object, kind: Any, path: str, choices: Iterable[str]) -> object:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is types.UnionType:
+        automatic = value is None or (isinstance(value, str) and value.lower() == AUTO)
+        return None if automatic else _value(value, arguments[0], path, choices)
+    if origin is tuple:
+        if not isinstance(value, list | tuple):
+            raise SettingError(path, f"must be a list in square brackets, not {quote(value)}.")
+        if len(value) > MAX_ITEMS:
+            raise SettingError(path, f"has over {MAX_ITEMS} entries. Remove some.")
+        return tuple(
+            _value(item, arguments[0], f"{path}[{number}]", choices)
+            for number, item in enumerate(value, 1)
+        )
+    if origin is dict:
+        return {
+            key: _value(item, arguments[1], join(path, key), choices)
+            for key, item in _table(value, path).items()
+        }
+    if attrs.has(kind):
+        return structure(value, kind, path)
+    return value if kind is Any else _scalar(value, kind, path, choices)
+
+
+def _scalar(
+    value: object, kind: Callable[[Any], object], path: str, choices: Iterable[str]
+) -> object:
+    if kind is str and isinstance(value, str):
+        if len(value) > MAX_TEXT:
+            raise SettingError(path, f"is over {MAX_TEXT} characters long. Shorten it.")
+        if value.encode("utf-8", "replace").decode() != value:
+            raise SettingError(path, "holds bytes that are not text. Type it again.")
+        return value.strip().lower() if choices else value
+    if kind is bool and isinstance(value, bool):
+        return value
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        if kind is float:
+            return value if abs(value) > 1e300 else float(value)  # the range check refuses it
+        if kind is int and (isinstance(value, int) or value.is_integer()):
+            return int(value)
+    raise SettingError(path, f"must be {_KINDS[kind]}, not {quote(value)}.")  # type: ignore[index]
