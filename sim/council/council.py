@@ -1,0 +1,194 @@
+"""The council as a whole. It needs no colony: give it votes and task results, and end its days."""
+
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime
+from random import Random
+from typing import TypedDict
+
+from sim.core.clock import TICKS_PER_DAY, moment
+from sim.core.conditions import condition
+from sim.core.errors import InputError, quote, suggest
+from sim.core.records import Link, Recorder
+from sim.council import appraisal, competition, happiness, hiring, monitoring, performance, tenure
+from sim.council.councillor import Councillor
+from sim.council.records import HappinessChange, HappinessEvent, Vote
+from sim.council.roster import CouncilState, Roster
+from sim.council.settings.charter import Charter
+from sim.council.voting import Choice, Question, hold_vote
+
+RECORDS_KEPT = 1000
+"""By a council that stands alone, in `recorder.outbox`."""
+
+
+class CouncilStatus(TypedDict):
+    active_count: int
+    probation_count: int
+    suspended_count: int
+    avg_performance: float
+    avg_happiness: float
+    total_tasks: int
+    alerts: list[str]
+    evaluations_paused: bool
+
+
+class Council(Roster):
+    """Wherever a method takes a councillor, their id or name will do as well.
+
+    `state`, `recorder` and `rng` are for a world that holds the council; leave them out.
+    """
+
+    def __init__(
+        self,
+        settings: Charter | None = None,
+        *,
+        seed: int = 0,
+        state: CouncilState | None = None,
+        recorder: Recorder | None = None,
+        rng: Random | None = None,
+    ) -> None:
+        self._alone = recorder is None
+        super().__init__(
+            settings or Charter(),
+            state or CouncilState(),
+            recorder or Recorder(outbox=deque(maxlen=RECORDS_KEPT)),
+            rng or Random(seed),
+            lambda: datetime.now(UTC) if self._alone else moment(self.recorder.tick),
+        )
+        if self._alone:
+            for alert in self.settings.monitoring.alerts:
+                condition(alert.condition).check_names(monitoring.READINGS)
+        if state is None:
+            hiring.found(self)
+
+    def vote(
+        self,
+        question: str,
+        choices: Mapping[Councillor | str, Choice],
+        *,
+        fallback: str = "hold",
+        specialization: str | None = None,
+        councils: Sequence[str] = (),
+    ) -> Vote:
+        """Tally `{councillor: (choice, confidence)}`. A tie or no quorum gives `fallback`."""
+        cast = {self.find(who): choice for who, choice in choices.items()}
+        options = list(dict.fromkeys(option for option, _ in cast.values()))
+        return hold_vote(
+            self, Question(question, options, fallback, specialization, councils), cast
+        )
+
+    def assign_task(self, councillor: Councillor | str, *causes: Link) -> None:
+        """Count a new task against their workload."""
+        performance.take_task(self, self.find(councillor), *causes)
+
+    def record_task(
+        self, councillor: Councillor | str, result: performance.TaskResult, *causes: Link
+    ) -> None:
+        performance.record_result(self, self.find(councillor), result, *causes)
+
+    def end_day(self, read: Callable[[str], float] | None = None) -> None:
+        """Decay, breaks, appraisals, alerts, evaluations and hiring. `read` serves conditions."""
+        self.state.day += 1
+        if self._alone:
+            self.recorder.tick += TICKS_PER_DAY
+        serving = [councillor for councillor in self.councillors if not councillor.suspended]
+        for councillor in serving:
+            self._age(councillor)
+            appraisal.appraise(self, councillor)
+        actions = monitoring.check_alerts(self, read or self.read)
+        if monitoring.evaluation_goes_ahead(self, actions):
+            for councillor in serving:
+                tenure.evaluate(self, councillor)
+        hiring.review_workload(self)
+        if not self.competitive:
+            hiring.fill_vacancies(self)
+        monitoring.adjust_weights(self)
+
+    def apply_event(
+        self,
+        councillor: Councillor | str,
+        event: HappinessEvent | str,
+        reason: str = "",
+        *causes: Link,
+    ) -> HappinessChange:
+        names = [each.value for each in HappinessEvent]
+        if (name := str(event).lower()) not in names:
+            raise InputError(f"There is no happiness event {quote(name)}. {suggest(name, names)}")
+        reason = reason or name.replace("_", " ").capitalize()
+        return happiness.feel(self, self.find(councillor), HappinessEvent(name), reason, *causes)
+
+    def grant_vacation(self, councillor: Councillor | str, *causes: Link) -> HappinessChange:
+        return happiness.grant_vacation(self, self.find(councillor), *causes)
+
+    def promote(self, councillor: Councillor | str, *causes: Link) -> None:
+        appraisal.promote(self, self.find(councillor), *causes)
+
+    def suspend(self, councillor: Councillor | str) -> None:
+        """No vote and no new tasks, and their clocks stand still, until reinstated."""
+        self._set_suspended(self.find(councillor), True)
+
+    def reinstate(self, councillor: Councillor | str) -> None:
+        self._set_suspended(self.find(councillor), False)
+
+    def fire(self, councillor: Councillor | str, reason: str = "on request", *causes: Link) -> None:
+        tenure.dismiss(self, [self.find(councillor)], reason, *causes)
+
+    def hire(self, specialization: str | None = None, *causes: Link) -> Councillor:
+        """Add a councillor, by default of the field that is shortest."""
+        return hiring.hire_on_request(self, specialization, *causes)
+
+    def read(self, name: str) -> float:
+        """The value of a name of the condition language."""
+        return monitoring.READINGS[name](self)
+
+    def get_status(self) -> CouncilStatus:
+        raised = [a for a in self.settings.monitoring.alerts if a.name in self.state.raised_alerts]
+        return CouncilStatus(
+            active_count=int(self.read("active_count")),
+            probation_count=int(self.read("probation_count")),
+            suspended_count=sum(councillor.suspended for councillor in self.councillors),
+            avg_performance=self.read("avg_performance"),
+            avg_happiness=self.read("avg_happiness"),
+            total_tasks=self.state.tasks,
+            alerts=[alert.name for alert in raised],
+            evaluations_paused=any(alert.action == "pause_evaluations" for alert in raised),
+        )
+
+    def get_workload(self, councillor: Councillor | str) -> performance.Workload:
+        return performance.workload_of(self.find(councillor))
+
+    def get_voting_history(self, limit: int = 10) -> list[Vote]:
+        """The last votes, oldest first. The council keeps 60."""
+        return self.state.votes[-limit:] if limit > 0 else []
+
+    def get_performance_trends(self, days: int = 30) -> dict[str, monitoring.Trend]:
+        """By councillor id, over at most the 90 days that are kept."""
+        return {c.id: monitoring.trend_of(c, max(0, days)) for c in self.councillors}
+
+    def get_happiness_ledger(self, councillor: Councillor | str) -> list[HappinessChange]:
+        """Their last 40 changes of happiness, oldest first."""
+        return list(self.find(councillor).ledger)
+
+    def get_leaderboard(self) -> list[competition.LeaderboardEntry]:
+        """Best first. Empty unless the council is competitive."""
+        return competition.leaderboard(self)
+
+    def _age(self, councillor: Councillor) -> None:
+        happiness.drift(self, councillor)
+        if not councillor.worked_today:
+            councillor.tasks_since_break = 0
+        councillor.worked_today = False
+        councillor.away_days = max(0, councillor.away_days - 1)
+        if councillor.probation_days is not None:
+            councillor.probation_days += 1
+        if self.state.day % appraisal.MONTH_DAYS == 0:
+            appraisal.drift_aptitude(self, councillor)
+        councillor.trend.append(councillor.performance.overall)
+        del councillor.trend[: -monitoring.TREND_DAYS_KEPT - 1]
+
+    @staticmethod
+    def _set_suspended(councillor: Councillor, suspended: bool) -> None:
+        if councillor.suspended == suspended:
+            state = "suspended already" if suspended else "not suspended"
+            raise InputError(f"{councillor.name} is {state}.")
+        councillor.suspended = suspended

@@ -1,0 +1,195 @@
+"""One councillor: what is known of them, and what follows directly from it."""
+
+from datetime import datetime
+from enum import StrEnum
+
+import attrs
+
+from sim.core.records import Link
+from sim.council.records import HappinessChange
+from sim.council.settings.charter import Charter
+from sim.council.settings.performance import Metrics
+from sim.council.weights import WeightFactors, happiness_modifier, performance_coefficient
+
+_DEFAULT_CHARTER = Charter()
+
+
+class CouncillorStatus(StrEnum):
+    ACTIVE = "active"
+    PROBATION = "probation"
+    SUSPENDED = "suspended"
+
+
+@attrs.define
+class PerformanceMetrics:
+    quality_score: float
+    speed_score: float
+    feedback_score: float
+    success_rate: float
+    metrics: Metrics = attrs.field(default=Metrics(), init=False, eq=False, repr=False)
+
+    @property
+    def overall(self) -> float:
+        m = self.metrics
+        weighted = (
+            self.quality_score * m.quality.weight
+            + self.speed_score * m.speed.weight
+            + self.feedback_score * m.feedback.weight
+            + self.success_rate * m.success_rate.weight
+        )
+        weights = m.quality.weight + m.speed.weight + m.feedback.weight + m.success_rate.weight
+        # Rounded, or four scores of 0.7 could come to a hair under a threshold of 0.7.
+        return round(weighted / weights, 12)
+
+
+@attrs.frozen
+class FormalWarning:
+    day: int
+    final: bool
+    record: Link
+
+
+@attrs.define
+class Standing:
+    """Wins and losses: of contested votes or, in a competitive council, of rounds."""
+
+    wins: int = 0
+    losses: int = 0
+    streak: int = 0
+    """Wins in a row, or losses in a row as a negative number."""
+    recent: list[tuple[str, bool]] = attrs.Factory(list)
+    """The id of each of the last votes, and whether it was won."""
+
+
+@attrs.define(eq=False)
+class Councillor:
+    id: str
+    name: str
+    specialization: str
+    performance: PerformanceMetrics
+    happiness: float
+    aptitude: float
+    """Hidden from the council: how well they really read evidence and carry out orders."""
+    created_at: datetime
+    starting_success_rate: float
+    seat: int | None = None
+    """In a competitive council: twice the set's index for its supervisor, one more for its employee."""
+    senior: bool = False
+    suspended: bool = False
+    away_days: int = 0
+    probation_days: int | None = None
+    """Days served, or None when not on probation."""
+    probation_tasks: int = 0
+    light_vote: bool = False
+    """Graduated without being given the full weight."""
+    warning: FormalWarning | None = None
+    struggling: bool = False
+    mentor: str | None = None
+    last_bonus_day: int | None = None
+    task_count: int = 0
+    success_count: int = 0
+    outcomes: list[bool] = attrs.Factory(list)
+    task_streak: int = 0
+    """Successes in a row, or failures in a row as a negative number."""
+    failures: list[Link] = attrs.Factory(list)
+    open_tasks: int = 0
+    tasks_since_break: int = 0
+    worked_today: bool = False
+    weight_boost: float = 0.0
+    weight_cap: float | None = None
+    rebalance_cap: float | None = None
+    votes_cast: int = 0
+    standing: Standing = attrs.Factory(Standing)
+    ledger: list[HappinessChange] = attrs.field(factory=list, repr=False)
+    memories: list[tuple[int, str]] = attrs.field(factory=list, repr=False)
+    """The tick and the words of the last system alerts about their tasks."""
+    trend: list[float] = attrs.field(factory=list, repr=False)
+    """Overall performance on each recent day, oldest first."""
+    charter: Charter = attrs.field(default=_DEFAULT_CHARTER, init=False, repr=False)
+
+    def bind(self, charter: Charter) -> None:
+        self.charter = charter
+        self.performance.metrics = charter.performance.metrics
+
+    @property
+    def status(self) -> CouncillorStatus:
+        if self.suspended:
+            return CouncillorStatus.SUSPENDED
+        return CouncillorStatus.PROBATION if self.on_probation else CouncillorStatus.ACTIVE
+
+    @property
+    def on_probation(self) -> bool:
+        return self.probation_days is not None
+
+    @property
+    def available(self) -> bool:
+        """Able to vote and to take tasks."""
+        return not self.suspended and not self.away_days
+
+    @property
+    def chamber(self) -> str:
+        return self.charter.chamber_of(self.specialization)
+
+    @property
+    def success_rate(self) -> float:
+        return self.performance.success_rate
+
+    @property
+    def consecutive_failures(self) -> int:
+        return max(0, -self.task_streak)
+
+    @property
+    def vote_weight(self) -> float:
+        """Their weight outside their own field."""
+        return self.weight_factors().total
+
+    def weight_factors(self, field: str | None = None) -> WeightFactors:
+        """Their weight on a vote in `field`."""
+        weights = self.charter.voting.weights
+        light = self.on_probation or self.light_vote
+        caps = [cap for cap in (self.weight_cap, self.rebalance_cap) if cap is not None]
+        return WeightFactors(
+            base=weights.base * (self.charter.council.probation.base_weight if light else 1.0),
+            performance=performance_coefficient(self.performance.overall, weights),
+            happiness=happiness_modifier(self.happiness, weights),
+            bonus=weights.specialization.get(field, 1.0) if field == self.specialization else 1.0,
+            boost=self.weight_boost,
+            cap=min(caps, default=None),
+        )
+
+    @property
+    def quality_modifier(self) -> float:
+        bands = self.charter.happiness.effects.quality_modifiers
+        by_band = (bands.up_to_20, bands.up_to_40, bands.up_to_60, bands.up_to_80, bands.up_to_100)
+        return by_band[sum(self.happiness > limit for limit in (20, 40, 60, 80))]
+
+    @property
+    def skill(self) -> float:
+        """Aptitude, as far as today's mood lets it show."""
+        return self.aptitude * self.quality_modifier
+
+    @property
+    def burnt_out(self) -> bool:
+        return self.happiness < self.charter.happiness.effects.burnout.threshold
+
+    def suffers(self, effect: str) -> bool:
+        return self.burnt_out and effect in self.charter.happiness.effects.burnout.effects
+
+    @property
+    def band(self) -> str:
+        """`excellent`, `good`, `fair`, `warning` or `critical`."""
+        score, limits = self.performance.overall, self.charter.performance.thresholds
+        if score < limits.warning:
+            return "critical" if score < limits.critical else "warning"
+        return (
+            "fair" if score < limits.good else "good" if score < limits.excellent else "excellent"
+        )
+
+    def subject_to(self, action: str) -> bool:
+        """Whether their performance has switched on one of the `performance.actions`."""
+        actions, band = self.charter.performance.actions, self.band
+        return (
+            (band == "excellent" and action in actions.excellent)
+            or (band in ("warning", "critical") and action in actions.warning)
+            or (band == "critical" and action in actions.critical)
+        )

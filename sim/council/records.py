@@ -1,0 +1,109 @@
+"""The council's own records: votes, changes of happiness, and graves."""
+
+from collections.abc import Generator, Mapping
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Self
+
+import attrs
+
+from sim.core.records import Link
+
+
+class Ready:
+    """A result that may be awaited or not, so that the same call suits sync and async code."""
+
+    __slots__ = ()
+
+    def __await__(self) -> Generator[None, None, Self]:
+        yield from ()
+        return self
+
+
+class HappinessEvent(StrEnum):
+    TASK_SUCCESS = "task_success"
+    BONUS_RECEIVED = "bonus_received"
+    PRAISE = "praise"
+    VOTE_WON = "vote_won"
+    NEW_COLLEAGUE = "new_colleague"
+    VACATION = "vacation"
+    PROMOTION = "promotion"
+    STREAK_BONUS = "streak_bonus"
+    TASK_FAILURE = "task_failure"
+    CRITICISM = "criticism"
+    OVERWORKED = "overworked"
+    VOTE_IGNORED = "vote_ignored"
+    COLLEAGUE_FIRED = "colleague_fired"
+    DEADLINE_MISSED = "deadline_missed"
+    BUG_IN_PRODUCTION = "bug_in_production"
+
+
+@attrs.frozen
+class HappinessChange(Ready):
+    """One line of a councillor's ledger."""
+
+    id: str
+    tick: int
+    councillor_id: str
+    event: str
+    """A `HappinessEvent`, or `graduation`, `decay` or `recovery`."""
+    change: float
+    """What it came to, within the limits of happiness."""
+    happiness: float
+    reason: str
+    caused_by: tuple[Link, ...] = ()
+
+
+@attrs.frozen
+class Ballot:
+    councillor: str
+    """Their name."""
+    councillor_id: str
+    choice: str
+    confidence: float
+    weight: float
+
+
+@attrs.frozen
+class Vote:
+    id: str
+    tick: int
+    question: str
+    kind: str
+    """In a colony: `staffing`, `pattern`, or `plan` for a competitive round."""
+    subject: str
+    councils: tuple[str, ...]
+    ballots: tuple[Ballot, ...]
+    tally: Mapping[str, float]
+    """Weight × confidence, summed for each option."""
+    winner: str
+    outcome: str
+    """`carried`; or `tie` or `no_quorum`, when the winner is the fallback."""
+    caused_by: tuple[Link, ...] = ()
+
+    @property
+    def contested(self) -> bool:
+        return len({ballot.choice for ballot in self.ballots}) > 1
+
+
+@attrs.frozen
+class GraveyardRecord:
+    """All that stays of a councillor."""
+
+    councillor_id: str
+    councillor_name: str
+    reason: str
+    final_metrics: dict[str, Any]
+    vote_history: list[dict[str, Any]]
+    """Their last 20 votes, or rounds in a competitive council."""
+    total_votes: int
+    wins: int
+    losses: int
+    created_at: datetime
+    terminated_at: datetime
+    tick: int = 0
+    caused_by: tuple[Link, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return f"grave:{self.councillor_id}"
