@@ -1,0 +1,193 @@
+"""Commands: the only way in which anything outside changes a run.
+
+Each is plain data. In a timeline or a journal it is a table whose `do` is the class's name in
+lower case, and whose other keys are its fields.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from sim.colony.settings import MAX_POPULATION
+from sim.colony.work_types import WORK_NAMES
+from sim.core.errors import quote, suggest
+from sim.core.schema import SettingError, required, setting
+from sim.core.structure import join, structure, unstructure
+
+MAX_SEED = 2**63 - 1
+
+
+@attrs.frozen
+class Command:
+    @property
+    def do(self) -> str:
+        return type(self).__name__.lower()
+
+
+@attrs.frozen
+class Lockdown(Command):
+    on: bool = True
+    reason: str = ""
+
+
+@attrs.frozen
+class Set(Command):
+    key: str
+    """Dotted, such as `happiness.events.praise`."""
+    value: Any
+
+
+@attrs.frozen
+class Configure(Command):
+    """Several settings at once, for those that only make sense together."""
+
+    settings: dict[str, Any]
+
+
+@attrs.frozen
+class Preset(Command):
+    name: str = required("a preset's name, such as 'stable'.")
+
+
+@attrs.frozen
+class Reseed(Command):
+    """From here on, chance follows another seed."""
+
+    seed: int = required("a whole number.", 0, MAX_SEED)
+
+
+@attrs.frozen
+class WorkCommand(Command):
+    work_type: str = required("a work type, such as 'water_handling'.", choices=WORK_NAMES)
+
+
+@attrs.frozen
+class Shock(WorkCommand):
+    load: float = setting(1.8, "Times normal demand.", 0, 10)
+    days: float = setting(10.0, "How long it lasts.", 0.1, 3650)
+
+
+@attrs.frozen
+class Pin(WorkCommand):
+    target: int = required("the number of workers to hold it at.", 1, MAX_POPULATION)
+
+
+@attrs.frozen
+class Release(WorkCommand):
+    pass
+
+
+@attrs.frozen
+class CouncillorCommand(Command):
+    councillor: str = required("a councillor's id or name, such as 'Ada'.")
+    reason: str = ""
+
+
+@attrs.frozen
+class Praise(CouncillorCommand):
+    pass
+
+
+@attrs.frozen
+class Criticise(CouncillorCommand):
+    pass
+
+
+@attrs.frozen
+class Bonus(CouncillorCommand):
+    pass
+
+
+@attrs.frozen
+class Vacation(CouncillorCommand):
+    pass
+
+
+@attrs.frozen
+class Promote(CouncillorCommand):
+    pass
+
+
+@attrs.frozen
+class Suspend(CouncillorCommand):
+    pass
+
+
+@attrs.frozen
+class Reinstate(CouncillorCommand):
+    pass
+
+
+@attrs.frozen
+class Fire(CouncillorCommand):
+    pass
+
+
+@attrs.frozen
+class Hire(Command):
+    specialization: str = ""
+    """Empty: the field that is shortest."""
+
+
+@attrs.frozen
+class Halt(Command):
+    target: str = required("the id of an open task or of a councillor.")
+    reason: str = ""
+
+
+@attrs.frozen
+class Resume(Command):
+    target: str = required("the id that was halted.")
+
+
+COMMANDS: dict[str, type[Command]] = {
+    kind.__name__.lower(): kind
+    for kind in (
+        *(Lockdown, Set, Configure, Preset, Reseed, Shock, Pin, Release, Praise, Criticise),
+        *(Bonus, Vacation, Promote, Suspend, Reinstate, Fire, Hire, Halt, Resume),
+    )
+}
+_OTHER_SPELLINGS = {"criticize": "criticise"}
+
+
+def from_table(table: Mapping[str, Any], path: str = "") -> Command:
+    """The command that `{"do": "praise", "councillor": "Ada"}` stands for."""
+    fields = dict(table)
+    if "do" not in fields:
+        raise SettingError(join(path, "do"), f"is missing. Add one of: {', '.join(COMMANDS)}.")
+    name = str(fields.pop("do")).strip().lower()
+    name = _OTHER_SPELLINGS.get(name, name)
+    if name not in COMMANDS:
+        raise SettingError(join(path, "do"), f"cannot be {quote(name)}. {suggest(name, COMMANDS)}")
+    return structure(fields, COMMANDS[name], path)
+
+
+def to_table(command: Command) -> dict[str, Any]:
+    fields = unstructure(command)
+    return {"do": command.do, **{k: v for k, v in fields.items() if v != "" or k != "reason"}}
+
+
+def describe(command: Command) -> str:
+    """A short phrase, such as `shock: water_handling, load 1.8, days 30`."""
+    if isinstance(command, Lockdown):
+        return f"lockdown {'on' if command.on else 'off'}"
+    if isinstance(command, Set):
+        return f"set {command.key} = {quote(unstructure(command.value))}"
+    if isinstance(command, Configure):
+        keys = list(command.settings)
+        return f"configure {', '.join(keys[:3])}{', …' * (len(keys) > 3)}"
+    (_, first), *rest = unstructure(command).items()
+    more = "".join(f", {k} {v:g}" for k, v in rest if isinstance(v, int | float))
+    return f"{command.do} {first}{more}".strip()
+
+
+@attrs.frozen
+class Entry:
+    """A command at its tick: a line of a timeline, or of a journal."""
+
+    tick: int
+    command: Command
+    by: str = "timeline"
+    at: str = ""
+    """The wall time at which it was given. Like `by`, it never affects the run."""

@@ -1,0 +1,99 @@
+"""What each command does to the world. A command that is refused changes nothing."""
+
+from sim import commands
+from sim.colony.work_types import WorkType
+from sim.commands import Command
+from sim.core.errors import InputError
+from sim.core.records import Link
+from sim.council.records import HappinessEvent
+from sim.governance import overrides, tasks
+from sim.settings.changes import settings_after
+from sim.world import World
+
+_GESTURES: dict[type[Command], HappinessEvent] = {
+    commands.Praise: HappinessEvent.PRAISE,
+    commands.Criticise: HappinessEvent.CRITICISM,
+    commands.Bonus: HappinessEvent.BONUS_RECEIVED,
+}
+
+
+def changes_nothing(world: World, command: Command) -> bool:
+    return isinstance(command, commands.Lockdown) and command.on == world.lockdown
+
+
+def carry_out(world: World, command: Command) -> None:
+    """Raises `InputError` if the command cannot be carried out in this world."""
+    recorder = world.recorder
+    serial, emitted = recorder.serial, len(recorder.outbox)
+    text = commands.describe(command)
+    record = recorder.note(
+        "command", text[0].upper() + text[1:], details=commands.to_table(command)
+    )
+    try:
+        _dispatch(world, command, record)
+    except InputError:
+        # Every refusal comes before its first change, so only the command's own record is undone.
+        recorder.serial = serial
+        while len(recorder.outbox) > emitted:
+            recorder.outbox.pop()
+        raise
+
+
+def _dispatch(world: World, command: Command, record: Link) -> None:
+    office = world.office
+    match command:
+        case commands.Lockdown(on, reason):
+            overrides.set_lockdown(office, on, reason, record)
+            overrides.enforce_pins(office)
+        case commands.Set() | commands.Configure() | commands.Preset():
+            world.retune(settings_after(world.settings, command))
+        case commands.Reseed(seed):
+            world.streams.reseed(seed)
+        case commands.WorkCommand():
+            _on_work(world, command, record)
+        case commands.CouncillorCommand():
+            _on_councillor(world, command, record)
+        case commands.Hire(specialization):
+            world.council.hire(specialization, record)
+        case commands.Halt(target, reason):
+            identity, context = overrides.halt_context(office, target)
+            office.supervision.halt_task(identity, reason or "manual_halt", context=context)
+        case commands.Resume(target):
+            identity, context = overrides.halt_context(office, target)
+            if office.supervision.resume_task(identity, context=context)["status"] != "resumed":
+                raise InputError(f"{identity} is not halted.")
+            tasks.release_held(office)
+
+
+def _on_work(world: World, command: commands.WorkCommand, record: Link) -> None:
+    work = WorkType(command.work_type)
+    desk = world.office.state.desks[work]
+    match command:
+        case commands.Shock(_, load, days):
+            world.colony.shocks.start(world.recorder, work, load, days, record)
+        case commands.Pin(_, target):
+            overrides.check_pin(world.office, work, target)
+            desk.pinned, desk.pin_record = target, record
+            overrides.enforce_pins(world.office)
+        case commands.Release():
+            if desk.pinned is None:
+                raise InputError(f"{work.label} is not pinned.")
+            desk.pinned = desk.pin_record = None
+
+
+def _on_councillor(world: World, command: commands.CouncillorCommand, record: Link) -> None:
+    council, who = world.council, command.councillor
+    match command:
+        case commands.Vacation():
+            council.grant_vacation(who, record)
+        case commands.Promote():
+            council.promote(who, record)
+        case commands.Suspend():
+            council.suspend(who)
+        case commands.Reinstate():
+            council.reinstate(who)
+        case commands.Fire():
+            council.fire(who, command.reason or "by the operator", record)
+        case _:
+            reason = command.reason or "From the operator"
+            council.apply_event(who, _GESTURES[type(command)], reason, record)

@@ -1,0 +1,78 @@
+"""What the council knows of each work type, and how well each councillor reads it."""
+
+import math
+
+import attrs
+
+from sim.colony.reports import Reading
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.records import Link, link_to
+from sim.council.councillor import Councillor
+from sim.governance.office import Office
+
+LINKED_REPORTS = 24
+OWN_FIELD_NOISE = 0.6
+FLAWLESS_SKILL = 1.15
+"""Beyond anyone's reach, so that everyone misreads now and then."""
+LEAST_NOISE = 0.05
+
+
+@attrs.frozen
+class Evidence:
+    work_type: WorkType
+    reading: Reading | None
+    """None when the council is blind here, or does not use reports."""
+    shortfall: float
+    reported_need: bool
+    measured_need: bool
+    calm: bool
+
+    @property
+    def needs_hands(self) -> bool:
+        return self.reported_need or self.measured_need
+
+    @property
+    def strain(self) -> float:
+        """From 0 to 1: how hard-pressed it looks."""
+        if self.reading:
+            return max(self.reading.strain, self.reading.queue)
+        return 1 - math.exp(-self.shortfall)
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        """The reports behind it, flagged ones first."""
+        reports = sorted(self.reading.reports if self.reading else (), key=lambda r: not r.flagged)
+        return tuple(map(link_to, reports[:LINKED_REPORTS]))
+
+
+def read_gauges(office: Office) -> None:
+    """Move each direct metric one day towards its gauge."""
+    for work, desk in office.state.desks.items():
+        days_behind = -math.log(max(office.colony.departments[work].level, 1e-9))
+        desk.shortfall += (days_behind - desk.shortfall) / office.staffing.direct_smoothing_days
+
+
+def gather(office: Office) -> dict[WorkType, Evidence]:
+    rules = office.staffing
+    readings = office.colony.readings() if rules.use_reports else {}
+    evidence = {}
+    for work in WORK_TYPES:
+        reading, shortfall = readings.get(work), office.state.desks[work].shortfall
+        flagged = max(reading.strain_flags, reading.queue_flags) if reading else 0.0
+        evidence[work] = Evidence(
+            work,
+            reading,
+            shortfall,
+            reported_need=flagged > rules.bump_above,
+            measured_need=shortfall > rules.direct_trigger_days,
+            calm=flagged <= rules.bump_above / 2 and shortfall <= rules.direct_trigger_days / 2,
+        )
+    return evidence
+
+
+def misread(office: Office, councillor: Councillor, work: WorkType, value: float) -> float:
+    """`value` as this councillor takes it to be."""
+    noise = office.staffing.reading_noise * max(LEAST_NOISE, FLAWLESS_SKILL - councillor.skill)
+    if councillor.specialization == work.field:
+        noise *= OWN_FIELD_NOISE
+    return value + noise * office.rng.normalvariate(0, 1)

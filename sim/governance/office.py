@@ -1,0 +1,110 @@
+"""The office: the one place that holds the colony, the council and the task supervisor together."""
+
+import hashlib
+import uuid
+from random import Random
+from typing import Any
+
+from sim.colony.colony import Colony
+from sim.colony.work_types import WorkType
+from sim.core.clock import moment, timestamp
+from sim.core.numbers import share
+from sim.core.records import RISKS, Event, Link, Recorder
+from sim.core.schedule import Schedule
+from sim.council.council import Council
+from sim.governance.settings import StaffingSettings, TaskSettings
+from sim.governance.state import Choice, OfficeState, Task
+from sim.governance.wording import describe_event
+from sim.supervision.memory import MemoryStore
+from sim.supervision.rules import Supervision
+from sim.supervision.settings import SystemCaps
+
+MEMORIES_KEPT = 5
+
+
+class Office:
+    def __init__(
+        self,
+        state: OfficeState,
+        colony: Colony,
+        council: Council,
+        store: MemoryStore,
+        schedule: Schedule,
+        recorder: Recorder,
+        rng: Random,
+        seed: int,
+    ) -> None:
+        self.state = state
+        self.colony = colony
+        self.council = council
+        self.store = store
+        self.schedule = schedule
+        self.recorder = recorder
+        self.rng = rng
+        self.causes: tuple[Link, ...] = ()
+        """What to link supervision events to when they concern no task."""
+        self._seed = seed
+        self.supervision = Supervision(
+            store, SystemCaps(), stamp=self._stamp, on_event=self._audit, memory=self._remember
+        )
+
+    def retune(self, staffing: StaffingSettings, tasks: TaskSettings, caps: SystemCaps) -> None:
+        self.staffing, self.task_settings, self.supervision.caps = staffing, tasks, caps
+
+    def order_for(self, work: WorkType) -> Task | None:
+        """The order for `work` that is being carried out."""
+        return next((task for task in self.orders(work) if task.under_way), None)
+
+    def orders(self, work: WorkType) -> list[Task]:
+        """Its open orders, those that await review included."""
+        tasks = self.state.tasks.values()
+        return [t for t in tasks if t.work_type is work and t.choice is not Choice.HOLD]
+
+    def target(self, work: WorkType) -> int:
+        """The staff that `work` is meant to have."""
+        department, pinned = self.colony.departments[work], self.state.desks[work].pinned
+        if pinned is not None:
+            return pinned
+        if order := self.order_for(work):
+            left = order.wanted - order.found
+            return department.staff + (left if order.choice is Choice.RAISE else -left)
+        return max(department.founding, department.staff)
+
+    def true_strain(self, work: WorkType) -> float:
+        """Yesterday's share of strained episodes. Crews feel it; the council never sees it."""
+        day = self.colony.departments[work].yesterday
+        return share(day.strain, day.episodes)
+
+    def _stamp(self) -> dict[str, Any]:
+        self.recorder.serial += 1
+        tick, serial = self.recorder.tick, self.recorder.serial
+        bits = hashlib.sha256(f"{self._seed}/{tick}/{serial}".encode()).digest()[:16]
+        event_id = str(uuid.UUID(bytes=bits, version=4))
+        return {"timestamp": timestamp(moment(tick)), "event_id": event_id, "tick": tick}
+
+    def _audit(self, event: dict[str, Any]) -> None:
+        task = self.state.tasks.get(event.get("task_id", ""))
+        holder = self.council.by_id(event.get("agent_id"))
+        record = self.recorder.emit(
+            Event(
+                f"supervision:{self.recorder.serial}",
+                self.recorder.tick,
+                "supervision",
+                describe_event(event, holder.name if holder else "", task.title if task else ""),
+                holder.id if holder else "",
+                event["risk_level"],
+                event,
+                (task.record,) if task else self.causes,
+            )
+        )
+        if task:
+            task.trail.append(record)
+
+    def _remember(self, alert: dict[str, Any]) -> None:
+        """The councillor remembers it, and so does the supervisor to whom it was handed down."""
+        if holder := self.council.by_id(alert.get("agent_id")):
+            memory = (self.recorder.tick, alert["content"])
+            holder.memories = [*holder.memories, memory][-MEMORIES_KEPT:]
+        task = self.state.tasks.get(alert.get("task_id", ""))
+        if task and task.depth:
+            self.colony.alert_supervisor(task.work_type, RISKS.index(alert["risk_level"]))

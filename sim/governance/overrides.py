@@ -1,0 +1,74 @@
+"""What the operator imposes over the council's head: the lockdown, halts and pinned targets."""
+
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.errors import InputError, quote, suggest
+from sim.core.records import Link
+from sim.governance.motions import spare
+from sim.governance.office import Office
+from sim.governance.tasks import release_held
+
+
+def set_lockdown(office: Office, on: bool, reason: str, cause: Link) -> None:
+    office.causes = (cause,)
+    office.supervision.set_lockdown(on, reason)
+    office.causes = ()
+    office.state.locked_since = office.recorder.tick if on else None
+    office.state.meeting_held_up = False
+    for task in office.state.tasks.values():
+        task.disturbed = True
+    release_held(office)
+
+
+def halt_context(office: Office, target: str) -> tuple[str, dict[str, str]]:
+    """The id of the open task or councillor meant, and the ids that its events should carry."""
+    if task := office.state.tasks.get(target.lower()):
+        return task.id, {"task_id": task.id, "agent_id": task.councillor_id}
+    try:
+        councillor = office.council.find(target)
+    except InputError:
+        known = [*office.state.tasks, *(c.id for c in office.council.councillors)]
+        hint = suggest(target, known)
+        raise InputError(f"{quote(target)} is no open task and no councillor. {hint}") from None
+    return councillor.id, {"agent_id": councillor.id}
+
+
+def check_pin(office: Office, work: WorkType, target: int) -> None:
+    others = (office.state.desks[other].pinned or 1 for other in WORK_TYPES if other is not work)
+    most = len(office.colony.state.colonists) - sum(others)
+    if target > most:
+        raise InputError(f"{work.label} can have {most:,} workers at most. Pin it lower.")
+
+
+def enforce_pins(office: Office) -> None:
+    """Bring pinned work types to their targets: from the reserve, then from whoever has most."""
+    pinned = [(w, desk) for w, desk in office.state.desks.items() if desk.pinned is not None]
+    if not pinned or office.store.lockdown:
+        return
+    colony = office.colony
+    for work, desk in pinned:
+        assert desk.pinned and desk.pin_record
+        department = colony.departments[work]
+        while gap := desk.pinned - department.staff:
+            source, count = (work, -gap) if gap < 0 else _source(office, gap)
+            if (
+                not count
+                or not colony.move(source, work if gap > 0 else None, count, desk.pin_record)[0]
+            ):
+                break
+
+
+def _source(office: Office, wanted: int) -> tuple[WorkType | None, int]:
+    colony = office.colony
+    if colony.state.reserve:
+        return None, wanted
+    donor = max(WORK_TYPES, key=lambda work: spare(office, work))
+    if spare(office, donor):
+        return donor, min(wanted, spare(office, donor))
+    # Past what anyone can spare, the best staffed gives a tenth at a time, so that the pain is shared.
+    free = [d for d in colony.state.departments if office.state.desks[d.work_type].pinned is None]
+    richest = max(
+        (d for d in free if d.staff > 1), key=lambda d: d.staff / d.founding, default=None
+    )
+    if richest is None:
+        return None, 0
+    return richest.work_type, min(wanted, max(1, richest.staff // 10))

@@ -1,0 +1,89 @@
+"""What the council's office keeps track of: each work type's desk, and the open tasks."""
+
+from enum import StrEnum
+
+import attrs
+
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.records import Link
+
+
+class Choice(StrEnum):
+    RAISE = "raise"
+    HOLD = "hold"
+    LOWER = "lower"
+
+
+class Stage(StrEnum):
+    """What a task does when it next comes due."""
+
+    DELEGATE = "delegate"
+    REFLECT = "reflect"
+    SEARCH = "search"
+    REVIEW = "review"
+
+
+@attrs.define
+class Desk:
+    shortfall: float = 0.0
+    """The direct metric: days of work behind, as read off the gauge and smoothed."""
+    calm_days: int = 0
+    pinned: int | None = None
+    pin_record: Link | None = None
+    stranded: bool = False
+    """It needs workers and there are none, which has been said once."""
+
+
+@attrs.define
+class Task:
+    """An order to raise or lower one work type's staff. With `hold`, a routine inspection."""
+
+    record: Link
+    choice: Choice
+    work_type: WorkType
+    wanted: int
+    councillor_id: str
+    pattern: str
+    donors: list[WorkType]
+    """The work types that it may draw on once the reserve is empty."""
+    doubt: float
+    """From 0 to 1: how far the vote was split, or the evidence in conflict."""
+    strain_before: float
+    stage: Stage = Stage.DELEGATE
+    found: int = 0
+    loops: int = 0
+    depth: int = 0
+    reflections: int = 0
+    refused: list[WorkType] = attrs.Factory(list)
+    elapsed: int = 0
+    """Ticks of work so far. Time held by a lockdown or a halt does not count."""
+    held: bool = False
+    disturbed: bool = False
+    """A lockdown came in between, so later reports say nothing of it."""
+    handover: float = 0.0
+    """From 0 to 1: how well it was done."""
+    trail: list[Link] = attrs.Factory(list)
+    """Its supervision events and moves."""
+
+    @property
+    def id(self) -> str:
+        return self.record.id
+
+    @property
+    def under_way(self) -> bool:
+        return self.stage is not Stage.REVIEW
+
+    @property
+    def title(self) -> str:
+        work = self.work_type.label
+        if self.choice is Choice.HOLD:
+            return f"inspection of {work}"
+        return f"order to {self.choice} {work} by {self.wanted:,}"
+
+
+@attrs.define
+class OfficeState:
+    desks: dict[WorkType, Desk] = attrs.Factory(lambda: {work: Desk() for work in WORK_TYPES})
+    tasks: dict[str, Task] = attrs.Factory(dict)
+    locked_since: int | None = None
+    meeting_held_up: bool = False

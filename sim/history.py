@@ -1,0 +1,124 @@
+"""The recent past, for browsing. It is bounded, and nothing in the world depends on it."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import attrs
+
+from sim.colony.reports import AdminLogEntry
+from sim.core.records import Event, Record
+from sim.council.records import GraveyardRecord, HappinessChange, Vote
+from sim.governance.series import DayRecord
+
+DAYS_KEPT = 730
+"""Past this many daily rows, every second one of the older half is dropped."""
+_MARKED = {"shock": "shock", "firing": "firing", "quit": "firing", "command": "command"}
+
+
+@attrs.frozen
+class Mark:
+    """A moment worth showing on a timeline."""
+
+    tick: int
+    kind: str
+    """`shock`, `firing`, `command`, `lockdown` or `lifted`."""
+    text: str
+    record_id: str
+
+
+@attrs.define
+class History:
+    """Each kind of record, oldest first."""
+
+    limit: int
+    reports: deque[AdminLogEntry] = attrs.Factory(deque)
+    votes: deque[Vote] = attrs.Factory(deque)
+    alerts: deque[Event] = attrs.Factory(deque)
+    """Events above low risk."""
+    events: deque[Event] = attrs.Factory(deque)
+    """All other events."""
+    happiness: deque[HappinessChange] = attrs.Factory(deque)
+    graves: deque[GraveyardRecord] = attrs.Factory(deque)
+    marks: deque[Mark] = attrs.Factory(deque)
+    days: list[DayRecord] = attrs.Factory(list)
+    unread: set[str] = attrs.Factory(set)
+    """The ids of flagged reports that nobody has opened."""
+    acknowledged: set[str] = attrs.Factory(set)
+    """The ids of alerts that somebody has dismissed."""
+
+    def add(self, record: Record) -> None:
+        if isinstance(record, AdminLogEntry):
+            if record.flagged:
+                self.unread.add(record.log_id)
+            self._keep(self.reports, record)
+        elif isinstance(record, Event):
+            self._keep(self.events if record.risk == "low" else self.alerts, record)
+            if record.kind in _MARKED:
+                self.marks.append(_mark(record))
+                if len(self.marks) > self.limit:
+                    self.marks.popleft()
+        elif isinstance(record, HappinessChange):
+            self._keep(self.happiness, record)
+        elif isinstance(record, Vote):
+            self._keep(self.votes, record)
+        elif isinstance(record, GraveyardRecord):
+            self._keep(self.graves, record)
+        elif isinstance(record, DayRecord):
+            self.days.append(record)
+            if len(self.days) > DAYS_KEPT:
+                del self.days[1 : DAYS_KEPT // 2 : 2]
+
+    def records(self) -> Iterator[Record]:
+        return chain(
+            self.alerts, self.events, self.votes, self.happiness, self.graves, self.reports
+        )
+
+    def get(self, record_id: str) -> Record | None:
+        """The record, unless it has aged out."""
+        kind = record_id.partition(":")[0]
+        shelves: dict[str, deque[Any]] = {
+            "admin_log": self.reports,
+            "vote": self.votes,
+            "happiness": self.happiness,
+            "grave": self.graves,
+        }
+        if kind in shelves:
+            candidates: Iterator[Record] = reversed(shelves[kind])
+        else:
+            candidates = chain(reversed(self.alerts), reversed(self.events))
+        return next((record for record in candidates if record.id == record_id), None)
+
+    def effects_of(self, record_id: str) -> list[Record]:
+        """The records that name this one among their causes, oldest first."""
+        linked: Iterator[Event | Vote | HappinessChange | GraveyardRecord] = chain(
+            self.alerts, self.events, self.votes, self.happiness, self.graves
+        )
+        found = [r for r in linked if any(link.id == record_id for link in r.caused_by)]
+        return sorted(found, key=order_of)
+
+    def copy(self) -> "History":
+        """Cheap: the records are frozen, and so are shared."""
+        shelves = attrs.asdict(self, recurse=False, filter=lambda field, _: field.name != "limit")
+        return History(self.limit, **{name: shelf.copy() for name, shelf in shelves.items()})
+
+    def _keep(self, shelf: deque[Any], record: Record) -> None:
+        shelf.append(record)
+        while len(shelf) > self.limit:
+            gone = shelf.popleft().id
+            self.unread.discard(gone)
+            self.acknowledged.discard(gone)
+
+
+def order_of(record: Record) -> tuple[int, int]:
+    """A sort key that puts records in the order in which they happened."""
+    serial = record.id.rpartition(":")[2]
+    return record.tick, int(serial) if serial.isdecimal() else 0
+
+
+def _mark(event: Event) -> Mark:
+    kind = _MARKED[event.kind]
+    if event.details.get("do") == "lockdown":
+        kind = "lockdown" if event.details["on"] else "lifted"
+    return Mark(event.tick, kind, event.text, event.id)

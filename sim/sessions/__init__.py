@@ -1,0 +1,1 @@
+"""Saving, loading, autosaving, rewinding and comparing runs."""

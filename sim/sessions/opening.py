@@ -1,0 +1,110 @@
+"""Finding and reading a scenario or a save, by path or by name, with the flags laid over it."""
+
+import os
+from pathlib import Path
+
+import attrs
+
+from sim.commands import Command
+from sim.core.errors import InputError, UnknownSourceError, quote, suggest
+from sim.core.files import read_text
+from sim.sessions.capture import Capture
+from sim.sessions.folders import save_paths, saves_folder
+from sim.sessions.savefile import MAX_SAVE_BYTES, is_save, read_save
+from sim.sessions.start import Start
+from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS
+from sim.settings.changes import command_for
+from sim.settings.documents import MAX_BYTES, parse_document, parse_value, read_document
+from sim.settings.layers import preset_layer, split_assignment
+from sim.settings.scenario import Scenario, Sheet, build_scenario
+
+
+@attrs.frozen
+class Opening:
+    """A `Start`, read and checked."""
+
+    scenario: Scenario
+    """With all layers. For a save, these are the settings from here on."""
+    path: Path
+    capture: Capture | None = None
+    change: Command | None = None
+    """What the layers change in a save."""
+
+
+def resolve(start: Start) -> Opening:
+    path = locate(start.source, saves_folder(start.saves))
+    text = read_text(path, MAX_SAVE_BYTES)
+    if is_save(text) and path.suffix.lower() not in (".yaml", ".yml", ".json"):
+        return _onward(path, read_save(path, text), _sheets(start))
+    if len(text) > MAX_BYTES:
+        raise InputError(
+            f"{path} is no save, and is over a scenario's limit of {MAX_BYTES:,} bytes."
+        )
+    if not (table := parse_document(text, path)):
+        raise InputError(f"{path} is empty. A scenario needs at least one line, such as seed = 7.")
+    label = f"scenario {path.stem}" if path.parent == SCENARIOS else str(path)
+    base = Scenario(name=path.stem.encode("utf-8", "replace").decode())
+    return Opening(build_scenario(base, [Sheet.of(label, table), *_sheets(start)]), path)
+
+
+def locate(source: str | None, saves: Path) -> Path:
+    """An existing file; else the built-in scenario, or the file in `saves`, of that name."""
+    if source is None:
+        return SCENARIOS / f"{DEFAULT_SCENARIO}.toml"
+    path = Path(source)
+    # `os.path` answers False for a name that is too long or otherwise impossible; `Path` raises.
+    exists, is_folder = os.path.exists(source), os.path.isdir(source)  # noqa: PTH110, PTH112
+    if exists and not is_folder:
+        return path
+    named = [*((p.stem, p) for p in sorted(SCENARIOS.glob("*.toml"))), *save_paths(saves).items()]
+    stem = source[: -len(".toml")] if source.lower().endswith(".toml") else source
+    found = [p for name, p in named if name == stem] or [
+        p for n, p in named if n.lower() == stem.lower()
+    ]
+    if len(found) > 1:
+        meanings = " or ".join(
+            "the built-in scenario" if p.parent == SCENARIOS else str(p) for p in found
+        )
+        raise InputError(
+            f"{quote(source)} is ambiguous: it may mean {meanings}. Give the save's path, or rename it."
+        )
+    if found or is_folder:
+        return found[0] if found else path
+    hint = suggest(Path(stem).name, [name for name, _ in named if "/" not in name])
+    raise UnknownSourceError(
+        f"There is no file, scenario or save called {quote(source, 200)}. {hint}", source
+    )
+
+
+def _sheets(start: Start) -> list[Sheet]:
+    sheets = [Sheet(preset_layer(name)) for name in start.presets]
+    for path in start.configs:
+        sheets.append(Sheet.of(str(path), read_document(path)))
+    for key, value in map(split_assignment, start.assignments):
+        sheets.append(Sheet.of("--set", {key: parse_value(value)}))
+    if start.settings:
+        sheets.append(Sheet.of("settings", dict(start.settings)))
+    if start.population is not None:
+        sheets.append(Sheet.of("--population", {"colony.population": start.population}))
+    if start.seed is not None:
+        sheets.append(Sheet.of("--seed", {"seed": start.seed}))
+    return sheets
+
+
+def _onward(path: Path, capture: Capture, sheets: list[Sheet]) -> Opening:
+    # Without its timeline, part of which has happened, and is in these settings already.
+    now = attrs.evolve(capture.scenario, settings=capture.settings, timeline=())
+    wanted = build_scenario(now, sheets)
+    for key, same in (
+        ("seed", wanted.seed == now.seed),
+        ("timeline", wanted.timeline in ((), capture.scenario.timeline)),
+    ):
+        if not same:
+            raise InputError(
+                f"{path}: {key} cannot change in the middle of a run. Start a new run with it."
+            )
+    try:
+        change = command_for(capture.settings, wanted.settings)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return Opening(attrs.evolve(wanted, timeline=capture.scenario.timeline), path, capture, change)

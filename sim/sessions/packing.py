@@ -1,0 +1,66 @@
+"""The `[snapshot]` table of a save: the state, compressed, as one string."""
+
+import base64
+import json
+import zlib
+from typing import Any
+
+import attrs
+
+from sim.breakpoints import Breakpoint
+from sim.core.errors import InputError
+from sim.core.structure import structure, unstructure
+from sim.history import History
+from sim.sessions import snapshot
+from sim.sessions.capture import Capture
+from sim.settings.schema import Settings
+
+MAX_UNPACKED_BYTES = 400_000_000
+_CHUNK_BYTES = 1 << 20
+_QUICK_COMPRESSION = 1
+
+
+@attrs.frozen
+class Unpacked:
+    world: bytes
+    settings: Settings
+    history: History
+    breakpoints: tuple[Breakpoint, ...]
+
+
+def pack(capture: Capture) -> str:
+    """Two lines of JSON, the world and then the rest, deflated and in base64."""
+    rest = {
+        "settings": unstructure(capture.settings),
+        "history": snapshot.dump_history(capture.history),
+        "breakpoints": unstructure(capture.breakpoints),
+    }
+    lines = capture.world + b"\n" + snapshot.encode(rest)
+    return base64.b64encode(zlib.compress(lines, _QUICK_COMPRESSION)).decode()
+
+
+def unpack(data: str) -> Unpacked:
+    packed = base64.b64decode(data, validate=True)
+    _refuse_if_huge(packed)
+    world, _, rest_line = zlib.decompress(packed).partition(b"\n")
+    rest: dict[str, Any] = json.loads(rest_line)
+    return Unpacked(
+        world,
+        structure(rest["settings"], Settings),
+        snapshot.load_history(rest["history"]),
+        tuple(structure(each, Breakpoint) for each in rest["breakpoints"]),
+    )
+
+
+def _refuse_if_huge(packed: bytes) -> None:
+    """Inflate it a piece at a time, keeping only the count."""
+    inflater, size = zlib.decompressobj(), 0
+    for start in range(0, len(packed), _CHUNK_BYTES):
+        pending = packed[start : start + _CHUNK_BYTES]
+        while pending and not inflater.eof:
+            size += len(inflater.decompress(pending, _CHUNK_BYTES))
+            pending = inflater.unconsumed_tail
+            if size > MAX_UNPACKED_BYTES:
+                raise InputError(
+                    f"its snapshot unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes"
+                )

@@ -1,0 +1,120 @@
+"""Going back in time: checkpoints, the replay from one of them, and checking a save by replay."""
+
+from collections.abc import Callable
+
+import attrs
+
+from sim.core.clock import TICKS_PER_DAY, when
+from sim.core.errors import DosadiError, InputError
+from sim.history import History
+from sim.sessions.capture import Capture
+from sim.simulation import Simulation
+from sim.world import MODEL_VERSION
+
+MOST_CHECKPOINTS = 16
+MOST_CHECKPOINT_BYTES = 128_000_000
+
+
+class Checkpoints:
+    """Captures of one run's past, thinned so that they lie closer together towards the present."""
+
+    def __init__(self) -> None:
+        self.kept: list[Capture] = []
+
+    def add(self, capture: Capture) -> None:
+        others = (each for each in self.kept if each.tick != capture.tick)
+        self.kept = sorted([*others, capture], key=lambda each: each.tick)
+        while len(self.kept) > 3 and (
+            len(self.kept) > MOST_CHECKPOINTS
+            or sum(len(each.world) for each in self.kept) > MOST_CHECKPOINT_BYTES
+        ):
+            del self.kept[self._least_missed(capture.tick)]
+
+    def before(self, tick: int) -> Capture | None:
+        return next((each for each in reversed(self.kept) if each.tick <= tick), None)
+
+    def drop_future(self, tick: int, applied: int) -> None:
+        """A branch has begun at `tick`, after `applied` commands of the old journal."""
+        self.kept = [each for each in self.kept if each.tick <= tick and each.applied <= applied]
+
+    def _least_missed(self, now: int) -> int:
+        """The one that leaves the smallest gap for its distance from now. Both ends stay."""
+        ticks = [each.tick for each in self.kept]
+        return min(
+            range(1, len(ticks) - 1),
+            key=lambda i: (ticks[i + 1] - ticks[i - 1]) / (abs(now - ticks[i]) + 1),
+        )
+
+
+def earliest_tick(run: Simulation, checkpoints: Checkpoints) -> int:
+    """How far back `run` can be taken."""
+    if run.model == MODEL_VERSION:
+        return 0
+    return checkpoints.kept[0].tick if checkpoints.kept else run.tick
+
+
+def start_replay(run: Simulation, tick: int, checkpoints: Checkpoints | None = None) -> Simulation:
+    """A copy of `run` at or before `tick`, with its known future ahead. `run` is not touched."""
+    checkpoints = checkpoints or Checkpoints()
+    if not 0 <= tick <= run.frontier:
+        raise InputError(f"This run has only reached {when(run.frontier)}. Choose an earlier time.")
+    if tick < (earliest := earliest_tick(run, checkpoints)):
+        raise InputError(
+            f"{_other_model(run.model)} It can only be rewound to {when(earliest)} or later."
+        )
+    copy = Simulation(
+        checkpoints.before(tick) or (run.scenario if earliest == 0 else run.capture())
+    )
+    copy.model = run.model
+    copy.follow(run.journal, run.frontier)
+    return copy
+
+
+def finish_replay(run: Simulation, copy: Simulation) -> None:
+    """Carry over what lies outside the world: breakpoints, and what the reader has seen."""
+    _carry_marks(run.history, copy.history)
+    copy.breakpoints = [attrs.evolve(point, holding=False) for point in run.breakpoints]
+    for point in copy.breakpoints:
+        point.trips(copy.world, ())  # what holds on arrival has not just become true
+
+
+def rewound(run: Simulation, tick: int, checkpoints: Checkpoints | None = None) -> Simulation:
+    """`run` as it was at `tick`, after that tick's commands."""
+    copy = start_replay(run, tick, checkpoints)
+    copy.advance(ticks=tick - copy.tick)
+    finish_replay(run, copy)
+    return copy
+
+
+@attrs.frozen
+class Verdict:
+    recorded: str
+    replayed: str
+
+    @property
+    def matches(self) -> bool:
+        return self.recorded == self.replayed
+
+
+def verify(capture: Capture, progress: Callable[[int], object] = lambda tick: None) -> Verdict:
+    """Replay from the seed and the journal. `progress` is told each day's tick."""
+    if capture.model != MODEL_VERSION:
+        raise DosadiError(f"{_other_model(capture.model)} The save still loads and runs on.")
+    run = Simulation(capture.scenario)
+    run.follow(capture.journal[: capture.applied], 0)
+    while run.tick < capture.tick:
+        run.advance(ticks=min(TICKS_PER_DAY, capture.tick - run.tick))
+        progress(run.tick)
+    return Verdict(capture.digest, run.digest())
+
+
+def _other_model(model: int) -> str:
+    return (
+        f"This run began under version {model} of the model, which version {MODEL_VERSION} "
+        "cannot reproduce."
+    )
+
+
+def _carry_marks(old: History, new: History) -> None:
+    new.unread -= {report.id for report in old.reports} - old.unread
+    new.acknowledged |= old.acknowledged & {alert.id for alert in new.alerts}

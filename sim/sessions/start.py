@@ -1,0 +1,26 @@
+"""What to open, as plain data that is cheap to import and can be sent to a worker."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+
+@attrs.frozen
+class Start:
+    """Later layers win: defaults, the source, presets, configs, assignments, then the rest."""
+
+    source: str | None = None
+    seed: int | None = None
+    population: int | None = None
+    presets: Sequence[str] = ()
+    configs: Sequence[Path] = ()
+    assignments: Sequence[str] = ()
+    """Each `KEY=VALUE`, as typed."""
+    settings: Mapping[str, Any] = attrs.Factory(dict)
+    """Values by dotted key, or in nested tables."""
+    saves: Path | None = None
+    breakpoints: Sequence[str] = ()
+    by: str = "command line"
+    """Who is named in the journal for changes to a loaded save."""

@@ -1,0 +1,1 @@
+"""Settings and scenarios: the schema, reading files, and laying one over another."""

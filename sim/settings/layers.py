@@ -1,0 +1,124 @@
+"""Layers of settings. A later one changes only the keys it names: tables merge, lists replace."""
+
+import difflib
+import re
+from collections.abc import Iterable, Sequence
+
+import attrs
+
+from sim.colony.work_types import WORK_TYPES
+from sim.core.errors import InputError, quote, suggest
+from sim.core.schema import SettingError
+from sim.core.structure import UnknownKeyError, flatten, structure, unstructure
+from sim.settings.catalogue import PRESETS
+from sim.settings.documents import Table, check_size, read_document
+from sim.settings.schema import Settings, walk
+from sim.settings.spellings import normalise
+
+
+@attrs.frozen
+class Layer:
+    source: str
+    """The file or flag that it came from, for messages."""
+    table: Table
+    ignored: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, source: str, table: Table) -> "Layer":
+        check_size(table, source)
+        try:
+            return cls(source, *normalise(table))
+        except SettingError as error:
+            raise InputError(f"{source}: {error}") from None
+
+
+def preset_layer(name: str) -> Layer:
+    names = sorted(path.stem for path in PRESETS.glob("*.toml"))
+    stem = name.strip().lower().replace("_", "-")
+    if stem not in names:
+        raise InputError(f"There is no preset {quote(name)}. {suggest(stem, names)}")
+    table = read_document(PRESETS / f"{stem}.toml")
+    del table["description"]
+    return Layer.of(f"preset {stem}", table)
+
+
+def split_assignment(text: str, flag: str = "--set") -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise InputError(f"{flag} {quote(text)}: write KEY=VALUE, such as colony.population=480.")
+    return key.strip(), value
+
+
+def compose(base: Settings, layers: Sequence[Layer]) -> Settings:
+    """Only the result must be free of contradictions, not each step on the way."""
+    merged = unstructure(base)
+    for layer in layers:
+        _merge(merged, layer.table)
+    try:
+        return structure(merged, Settings)
+    except SettingError as error:
+        layer = _to_blame(error.key, layers)
+        problem = _unknown_key(error, layer, base) if isinstance(error, UnknownKeyError) else error
+        raise InputError(f"{layer.source}: {problem}" if layer.source else str(problem)) from None
+
+
+def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str]:
+    """What loads, but may not do what its author expects."""
+    found = [
+        f"{layer.source}: these keys only describe, and have no effect: {', '.join(layer.ignored)}."
+        for layer in layers
+        if layer.ignored
+    ]
+    if new := [field for field in settings.fields if field not in settings.specializations]:
+        found.append(
+            f"Nothing defines the specializations {', '.join(new)}; they get the bonus 1.0."
+        )
+    named = {field for chamber in settings.councils.values() for field in chamber.specializations}
+    unowned = [work.value for work in WORK_TYPES if work.field not in named]
+    if settings.councils and unowned:
+        first = next(iter(settings.councils))
+        found.append(f"No council owns {', '.join(unowned)}; the first, {first}, takes them.")
+    council = settings.council
+    if council.mode == "standard" and len(council.councillors) > council.max_councillors:
+        found.append(
+            f"council.max_councillors seats only {council.max_councillors} of the "
+            f"{len(council.councillors)} in council.councillors."
+        )
+    return found
+
+
+def _merge(base: Table, layer: Table) -> None:
+    for key, value in layer.items():
+        if isinstance(base.get(key), dict) and (isinstance(value, dict) or value is None):
+            _merge(base[key], value or {})  # YAML reads a table with nothing in it as null
+        else:
+            base[key] = unstructure(value)
+
+
+def _to_blame(key: str, layers: Sequence[Layer]) -> Layer:
+    """The last of the layers that come closest to naming `key`."""
+    parts = re.sub(r"\[\d+\]", "", key).split(".")
+
+    def closeness(layer: Layer) -> int:
+        table: object = layer.table
+        for depth, part in enumerate(parts):
+            if not isinstance(table, dict) or part not in table:
+                return depth
+            table = table[part]
+        return len(parts)
+
+    return max(reversed(layers), key=closeness)
+
+
+def _unknown_key(error: UnknownKeyError, layer: Layer, base: Settings) -> str:
+    """Suggest a whole key, as one that is unknown here may belong to another table."""
+    written = next((k for k in flatten(layer.table) if f"{k}.".startswith(f"{error.key}.")), None)
+    if written is None:
+        return str(error)
+    keys = [setting.key for setting in walk(base)]
+    last = written.rpartition(".")[2]
+    near = difflib.get_close_matches(written[:100], keys, n=1, cutoff=0.8)
+    near = near or [key for key in keys if key.endswith(f".{last}")][:3]
+    if not near:
+        return str(error)
+    return f"{quote(written)} is not a known key. Did you mean {' or '.join(map(repr, near))}?"

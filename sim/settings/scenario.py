@@ -1,0 +1,140 @@
+"""A scenario: a seed, settings, and a timeline of commands. A save begins with the same things."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import attrs
+
+from sim import commands
+from sim.commands import MAX_SEED, Entry
+from sim.core.clock import LAST_DAY, TICKS_PER_DAY, ticks
+from sim.core.errors import InputError, quote
+from sim.core.schema import SettingError, setting
+from sim.core.structure import structure, unstructure
+from sim.settings.catalogue import DEFAULT_SCENARIO
+from sim.settings.changes import settings_after
+from sim.settings.documents import Table
+from sim.settings.layers import Layer, compose, warnings_about
+from sim.settings.schema import Settings
+
+MAX_TIMELINE = 5000
+
+
+@attrs.frozen
+class Scenario:
+    name: str = DEFAULT_SCENARIO
+    description: str = ""
+    seed: int | None = None
+    """None: a fresh one for each run."""
+    settings: Settings = Settings()
+    timeline: tuple[Entry, ...] = ()
+    warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
+
+
+@attrs.frozen
+class _Heading:
+    name: str = ""
+    description: str = ""
+    seed: int | None = setting(None, "", 0, MAX_SEED)
+
+
+@attrs.frozen
+class _When:
+    day: float | None = setting(None, "", 0, LAST_DAY)
+    tick: int | None = setting(None, "", 0, LAST_DAY * TICKS_PER_DAY)
+    by: str = "timeline"
+    at: str = ""
+
+
+@attrs.frozen
+class Sheet:
+    """One file or flag: its settings, and whatever else of a scenario it names."""
+
+    layer: Layer
+    heading: _Heading = _Heading()
+    timeline: tuple[Entry, ...] | None = None
+
+    @classmethod
+    def of(cls, source: str, table: Table) -> "Sheet":
+        rest = _lower_keys(table, source)
+        heading = {key: rest.pop(key) for key in attrs.fields_dict(_Heading) if key in rest}
+        try:
+            timeline = rest.pop("timeline", None)
+            if isinstance(timeline, list) and len(timeline) > MAX_TIMELINE:
+                raise SettingError("timeline", f"has over {MAX_TIMELINE:,} entries. Remove some.")
+            entries = None if timeline is None else read_entries(timeline, "timeline")
+            return cls(Layer.of(source, rest), structure(heading, _Heading), entries)
+        except SettingError as error:
+            raise InputError(f"{source}: {error}") from None
+
+
+def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
+    """Lay `sheets` over `base`, and check that the timeline's changes of settings would work."""
+    layers = [sheet.layer for sheet in sheets]
+    settings = compose(base.settings, layers) if layers else base.settings
+    scenario = attrs.evolve(
+        base, settings=settings, warnings=tuple(warnings_about(settings, layers))
+    )
+    source = base.name
+    for sheet in sheets:
+        given = {k: v for k, v in attrs.asdict(sheet.heading).items() if v not in ("", None)}
+        scenario = attrs.evolve(scenario, **given)
+        if sheet.timeline is not None:
+            scenario, source = attrs.evolve(scenario, timeline=sheet.timeline), sheet.layer.source
+    for entry in scenario.timeline:
+        try:
+            settings = settings_after(settings, entry.command)
+        except InputError as error:
+            day = entry.tick / TICKS_PER_DAY
+            raise InputError(f"{source}: the timeline's entry for day {day:g}: {error}") from None
+    return scenario
+
+
+def to_table(scenario: Scenario) -> Table:
+    """In full, as `dosadi config` prints it."""
+    table: Table = {} if scenario.seed is None else {"seed": scenario.seed}
+    table.update(unstructure(scenario.settings))
+    if scenario.timeline:
+        table["timeline"] = entry_tables(scenario.timeline)
+    return table
+
+
+def read_entries(tables: object, path: str) -> tuple[Entry, ...]:
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise SettingError(path, f"must be a list of tables. In TOML, begin each with [[{path}]].")
+    entries = [_entry(table, f"{path}[{number}]") for number, table in enumerate(tables, 1)]
+    return tuple(sorted(entries, key=lambda entry: entry.tick))
+
+
+def entry_tables(entries: Iterable[Entry]) -> list[Table]:
+    tables = []
+    for entry in entries:
+        day, part = divmod(entry.tick, TICKS_PER_DAY)
+        table: Table = {"tick": entry.tick} if part else {"day": day}
+        table.update(commands.to_table(entry.command))
+        if entry.by != "timeline":
+            table.update(by=entry.by, at=entry.at)
+        tables.append(table)
+    return tables
+
+
+def _entry(table: Table, path: str) -> Entry:
+    fields = {str(key).lower(): value for key, value in table.items()}
+    timing = {key: fields.pop(key) for key in attrs.fields_dict(_When) if key in fields}
+    when = structure(timing, _When, path)
+    if (when.day is None) == (when.tick is None):
+        raise SettingError(path, "needs either `day` or `tick`, such as day = 10.")
+    tick = ticks(when.day or 0) if when.tick is None else when.tick
+    return Entry(tick, commands.from_table(fields, path), when.by, when.at)
+
+
+def _lower_keys(table: Table, source: str) -> dict[str, Any]:
+    """Only the scenario's own keys: the settings' spelling is seen to later."""
+    own = (*attrs.fields_dict(_Heading), "timeline")
+    lowered: Table = {}
+    for key, value in table.items():
+        name = key.lower() if key.lower() in own else key
+        if name in lowered:
+            raise InputError(f"{source} has the key {quote(name)} twice. Remove one.")
+        lowered[name] = value
+    return lowered

@@ -1,0 +1,70 @@
+"""YAML, measured before it is built: a few aliases can stand for billions of values."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from sim.core.errors import InputError, quote
+from sim.core.text import printable
+
+MAX_ALIASES = 100
+_Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class _StrictLoader(_Loader):  # type: ignore[misc]
+    """Keeps keys as written (`on` is no boolean there), and refuses one that is given twice."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[str, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if not isinstance(key, yaml.ScalarNode) or key.value in seen:
+                problem = f"the key {quote(key.value)} is given twice, or is not plain text"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+        self.flatten_mapping(node)
+        return {key.value: self.construct_object(value, deep=True) for key, value in node.value}
+
+
+def parse_yaml(text: str, path: Path, max_depth: int, max_values: int) -> object:
+    try:
+        _measure(text, path, max_depth, max_values)
+        data = yaml.load(text, _StrictLoader)  # a safe loader: it builds plain data only
+    except InputError:
+        raise
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}," if error.problem_mark else ""
+        problem = printable(error.problem or "", 200)
+        raise InputError(f"{path}{line} is not valid YAML: {problem}. Correct that line.") from None
+    except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError) as error:
+        # The last four come from scalars that do not fit their tags, such as `!!bool maybe`.
+        raise InputError(f"{path} is not valid YAML: {printable(str(error), 200)}.") from None
+    return {} if data is None else data
+
+
+def _measure(text: str, path: Path, max_depth: int, max_values: int) -> None:
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    values = aliases = 0
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.AliasEvent):
+            aliases += 1
+            inside_itself = any(anchor == event.anchor for anchor, _ in opened)
+            values += max_values + 1 if inside_itself else sizes.get(event.anchor, 1)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, values))
+            values += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = values - before
+        elif isinstance(event, yaml.ScalarEvent):
+            values += 1
+        for count, limit, what in (
+            (len(opened), max_depth, "levels of nesting"),
+            (aliases, MAX_ALIASES, "aliases"),
+            (values, max_values, "values, with its aliases expanded"),
+        ):
+            if count > limit:
+                raise InputError(
+                    f"{path} has over {limit:,} {what}, which is the limit. Simplify it."
+                )
