@@ -1,0 +1,83 @@
+"""`dosadi compare`: two saves side by side."""
+
+from typing import TYPE_CHECKING
+
+from dosadi_tui.cli import options
+from dosadi_tui.cli.tables import print_table
+from dosadi_tui.cli.verify import Save
+from sim.core.clock import day_of, when
+from sim.core.errors import quote
+from sim.core.text import printable
+
+if TYPE_CHECKING:
+    from sim.sessions.compare import Comparison
+
+_BARS = "▁▂▃▄▅▆▇█"
+_SPARK_WIDTH = 16
+_MOST_COMMANDS = 30
+
+
+def command(a: Save, b: Save, saves: options.Saves = None) -> None:
+    """Show where two saves part, what differs, and what came of it."""
+    from sim.sessions.compare import compare
+    from sim.sessions.folders import saves_folder
+    from sim.sessions.opening import locate
+    from sim.simulation import Simulation
+
+    paths = [locate(name, saves_folder(saves)) for name in (a, b)]
+    result = compare(*map(Simulation.load, paths))
+    for letter, path, side in zip("AB", paths, (result.a, result.b), strict=True):
+        print(f"{letter}: {printable(str(path))}, seed {side.seed}, {when(side.tick)}")
+    print(result.verdict)
+    _print_commands(result)
+    if result.settings:
+        print()
+        rows = [
+            [k, *(quote(v) if v is not None else "-" for v in pair)]
+            for k, pair in result.settings.items()
+        ]
+        print_table([["Setting", "A", "B"], *rows], "<>>")
+    _print_series(result)
+    print()
+    if result.a.tick != result.b.tick:
+        print("The totals cover different lengths of time.")
+    totals = [(key, value, result.b.totals[key]) for key, value in result.a.totals.items()]
+    rows = [[key, f"{x:,}", f"{y:,}", f"{y - x:+,}" if x != y else ""] for key, x, y in totals]
+    print_table([["Total", "A", "B", "B − A"], *rows], "<>>>")
+
+
+def _print_commands(result: "Comparison") -> None:
+    from sim.commands import describe
+
+    for letter, side in (("A", result.a), ("B", result.b)):
+        if side.commands:
+            print(f"\nCommands only in {letter}")
+            rows = [[f"  {when(e.tick)}", describe(e.command), e.by] for e in side.commands]
+            print_table(rows[:_MOST_COMMANDS], "<<<")
+            if len(rows) > _MOST_COMMANDS:
+                print(f"  and {len(rows) - _MOST_COMMANDS:,} more")
+
+
+def _print_series(result: "Comparison") -> None:
+    from sim.core.numbers import mean
+    from sim.sessions.compare import KEY_SERIES
+
+    since, until = result.parts_at or 0, result.shared_until
+    rows = []
+    for name in KEY_SERIES:
+        if means := result.means(name):
+            both = [
+                [value for _, value in s.series(name, since, until)] for s in (result.a, result.b)
+            ]
+            low, high = min(map(min, both)), max(map(max, both))
+            sparks = []
+            for values in both:
+                step = -(-len(values) // _SPARK_WIDTH)
+                heights = (mean(values[i : i + step]) - low for i in range(0, len(values), step))
+                sparks.append("".join(_BARS[round(7 * h / (high - low or 1))] for h in heights))
+            rows.append([name, f"{means[0]:.3f}", sparks[0], f"{means[1]:.3f}", sparks[1]])
+    if rows:
+        print()
+        print_table(
+            [[f"Mean, days {day_of(since)}–{day_of(until)}", "A", "", "B", ""], *rows], "<><><"
+        )

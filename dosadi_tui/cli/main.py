@@ -1,0 +1,114 @@
+"""The entry point: picks the command, and turns errors into one message and an exit code."""
+
+import contextlib
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from sim.core.errors import DosadiError, InputError, UnknownSourceError, suggest
+from sim.core.text import printable
+
+COMMANDS = ("run", "config", "resume", "saves", "verify", "compare", "watch", "lockdown")
+_MONITOR = "monitor"
+_OWN_FLAGS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
+
+
+class _MonitorByDefault(TyperGroup):
+    """`dosadi ...` is `dosadi monitor ...` unless its first word names a command."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        completing_first_word = ctx.resilient_parsing and not args
+        if not completing_first_word and (not args or args[0] not in (*COMMANDS, *_OWN_FLAGS)):
+            args = [_MONITOR, *args]
+        return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
+        monitor = self.commands[_MONITOR]
+        source = monitor.params[0].shell_complete(ctx, incomplete)
+        return [
+            *super().shell_complete(ctx, incomplete),
+            *source,
+            *monitor.shell_complete(ctx, incomplete),
+        ]
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        from sim.settings.catalogue import presets, scenarios
+
+        monitor = self.commands[_MONITOR]
+        formatter.write_usage("dosadi", "[SOURCE] [OPTIONS]")
+        formatter.write_usage("dosadi", "COMMAND [ARGS]...", prefix="   or: ")
+        monitor.format_help_text(ctx, formatter)
+        flags = [*monitor.params[1:], *self.get_params(ctx)]
+        commands = [(name, self.commands[name].get_short_help_str(70)) for name in COMMANDS]
+        for title, rows in (
+            ("Commands", commands),
+            ("Scenarios", scenarios().items()),
+            ("Options", filter(None, (flag.get_help_record(ctx) for flag in flags))),
+            ("Presets", presets().items()),
+        ):
+            with formatter.section(title):
+                formatter.write_dl(list(rows))
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"dosadi {version('dosadi')}")
+        raise typer.Exit
+
+
+def _root(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+def build_app(names: Sequence[str] = (_MONITOR, *COMMANDS)) -> typer.Typer:
+    app = typer.Typer(
+        cls=_MonitorByDefault,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_root)
+    for name in names:
+        module = importlib.import_module(f"dosadi_tui.cli.{name}")
+        app.command(name, hidden=name == _MONITOR)(module.command)
+    return app
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    args = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # for a terminal that is not UTF-8
+    first = args[0] if args else ""
+    # Only help and completion need every command's flags, and building them takes a while.
+    everything = first in _OWN_FLAGS or "_DOSADI_COMPLETE" in os.environ
+    app = build_app() if everything else build_app([first if first in COMMANDS else _MONITOR])
+    try:
+        app(args, prog_name="dosadi")
+    except DosadiError as error:
+        message = str(error)
+        if isinstance(error, UnknownSourceError) and first not in COMMANDS:
+            message = _or_a_command(error)
+        with contextlib.suppress(OSError):  # the terminal may be gone
+            print(f"dosadi: {printable(message, 3000)}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _or_a_command(error: UnknownSourceError) -> str:
+    if error.source in COMMANDS:
+        return f"A command comes before its options: dosadi {error.source} ..."
+    if (hint := suggest(error.source, COMMANDS)).startswith("Did"):
+        return f"There is no command, file, scenario or save called {error.source!r}. {hint}"
+    return str(error)

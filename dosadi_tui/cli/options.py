@@ -1,0 +1,97 @@
+"""The arguments and flags that several commands share, and what a shell may complete them with."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sim.core.text import printable
+
+if TYPE_CHECKING:
+    from sim.sessions.start import Start
+
+
+def complete_source(incomplete: str) -> list[str]:
+    from sim.sessions.folders import save_paths, saves_folder
+    from sim.settings.catalogue import scenarios
+
+    files = map(str, Path().glob("*.toml"))
+    return [
+        n for n in (*scenarios(), *save_paths(saves_folder()), *files) if n.startswith(incomplete)
+    ]
+
+
+def _complete_preset(incomplete: str) -> list[str]:
+    from sim.settings.catalogue import presets
+
+    return [name for name in presets() if name.startswith(incomplete)]
+
+
+def _complete_key(incomplete: str) -> list[str]:
+    from sim.settings.schema import Settings, walk
+
+    return [f"{each.key}=" for each in walk(Settings()) if each.key.startswith(incomplete)]
+
+
+Source = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[SOURCE]",
+        help="A scenario or a save, by path or by name.",
+        show_default=False,
+        autocompletion=complete_source,
+    ),
+]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="The seed. Without one, a fresh one.")]
+Population = Annotated[int | None, typer.Option(metavar="N", help="Colonists, from 24 to 100,000.")]
+Presets = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--preset", metavar="NAME", help="A way of governing.", autocompletion=_complete_preset
+    ),
+]
+Configs = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--config", metavar="FILE", help="Settings in TOML, YAML or JSON.", readable=False
+    ),
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="One setting. May be repeated.",
+        autocompletion=_complete_key,
+    ),
+]
+Saves = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="The saves folder. Default: $DOSADI_SAVES, or ./saves.", readable=False
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def start_of(
+    source: str | None,
+    seed: int | None,
+    population: int | None,
+    presets: list[str] | None,
+    configs: list[Path] | None,
+    assignments: list[str] | None,
+    saves: Path | None,
+    breakpoints: list[str] | None = None,
+) -> "Start":
+    from sim.sessions.start import Start
+
+    layers = presets or (), configs or (), assignments or ()
+    return Start(source, seed, population, *layers, saves=saves, breakpoints=breakpoints or ())
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for text in warnings:
+        print(f"dosadi: warning: {printable(text)}", file=sys.stderr)
