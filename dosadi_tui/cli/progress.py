@@ -1,4 +1,4 @@
-"""A progress bar with an estimate on a terminal's standard error, and nothing when that is piped."""
+"""A progress bar with an estimate on standard error, and nothing when that is piped."""
 
 import contextlib
 import sys

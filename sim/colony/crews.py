@@ -34,7 +34,7 @@ def release(department: Department, count: int) -> list[Colonist]:
 def regroup(
     department: Department, joining: list[Colonist], tick: int, settings: ColonySettings
 ) -> list[Crew]:
-    """Take in `joining`, and form the fewest crews that hold everyone, evenly. Returns new crews."""
+    """Take in `joining`, and share everyone among the fewest crews. Returns the new crews."""
     department.staff += len(joining)
     crews = department.crews
     wanted = math.ceil(department.staff / settings.crew_size)

@@ -9,6 +9,7 @@ from sim.colony.settings import ShockSettings
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.clock import ticks
 from sim.core.records import Link, Recorder
+from sim.core.text import plural
 
 OPENING_DAYS = (2, 4)
 
@@ -40,7 +41,8 @@ class Shocks:
     ) -> None:
         record = recorder.note(
             "shock",
-            f"{work.trouble.capitalize()}: {work.label} has {load:.1f}× the work for {days:.0f} days",
+            f"{work.trouble.capitalize()}: {work.label} has {load:.1f}× the work "
+            f"for {plural(max(1, round(days)), 'day')}",
             work.value,
             risk="high",
             details={"work_type": work.value, "load": round(load, 3), "days": round(days, 2)},

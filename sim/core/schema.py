@@ -51,9 +51,13 @@ class Rule:
         elif isinstance(value, str):
             if self.choices and value not in self.choices:
                 raise SettingError(key, f"cannot be {quote(value)}. {suggest(value, self.choices)}")
-        elif isinstance(value, int | float) and not isinstance(value, bool):
-            if not self.low <= value <= self.high:  # NaN fails every comparison
-                raise SettingError(key, f"must be {self.span}, not {quote(value)}.")
+        # NaN fails every comparison, and so is refused too.
+        elif (
+            type(value) is not bool
+            and isinstance(value, int | float)
+            and not self.low <= value <= self.high
+        ):
+            raise SettingError(key, f"must be {self.span}, not {quote(value)}.")
 
     @property
     def span(self) -> str:

@@ -73,7 +73,7 @@ class Councillor:
     created_at: datetime
     starting_success_rate: float
     seat: int | None = None
-    """In a competitive council: twice the set's index for its supervisor, one more for its employee."""
+    """In a competitive council: 0 and 1 are the first set's supervisor and employee, and so on."""
     senior: bool = False
     suspended: bool = False
     away_days: int = 0

@@ -64,7 +64,7 @@ def _source(office: Office, wanted: int) -> tuple[WorkType | None, int]:
     donor = max(WORK_TYPES, key=lambda work: spare(office, work))
     if spare(office, donor):
         return donor, min(wanted, spare(office, donor))
-    # Past what anyone can spare, the best staffed gives a tenth at a time, so that the pain is shared.
+    # Past what anyone can spare, the best staffed gives a tenth at a time, to share the pain.
     free = [d for d in colony.state.departments if office.state.desks[d.work_type].pinned is None]
     richest = max(
         (d for d in free if d.staff > 1), key=lambda d: d.staff / d.founding, default=None

@@ -155,7 +155,7 @@ def _more_to_be_had(office: Office, task: Task) -> bool:
 
 def _refusal_chance(office: Office, task: Task, holder: Councillor, source: WorkType) -> float:
     rules = office.task_settings
-    # Nobody likes to lend workers. Giving back extra ones, or being inspected, only irks the strained.
+    # Nobody likes to lend workers. Only the strained mind a cut or an inspection.
     reluctance = rules.base_refusal if task.choice is Choice.RAISE else 0.0
     return (
         reluctance

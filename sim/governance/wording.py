@@ -7,9 +7,11 @@ _SENTENCES = {
     "loop_monitored": "{task}: try {loop_count} of {max_loops}",
     "loop_exceeded": "{task} ran out of tries: {loop_count} of {max_loops}",
     "delegation_monitored": "{task} is handed down: depth {delegation_depth} of {max_depth}",
-    "delegation_depth_exceeded": "{task} may not be handed down again: depth {delegation_depth} of {max_depth}",
+    "delegation_depth_exceeded": (
+        "{task} may not be handed down again: depth {delegation_depth} of {max_depth}"
+    ),
     "reflection_monitored": "{task} is rethought: {reflection_count} of {max_reflections} times",
-    "reflection_recursion": "{task} waits a day: rethought {reflection_count} times of {max_reflections}",
+    "reflection_recursion": "{task} waits a day: rethink {reflection_count} of {max_reflections}",
     "task_halted": "{task} is halted",
     "halt_enforced": "{task} waits, as it is halted",
     "task_resumed": "{task} may go on",

@@ -1,4 +1,4 @@
-"""The colony in a snapshot. It is most of one, so it is written as rows, in a fixed column order."""
+"""The colony in a snapshot. It is most of one, so it is written as rows of fixed columns."""
 
 from typing import Any
 
@@ -52,7 +52,8 @@ def load_colony(data: dict[str, Any], admin_log: AdminLog) -> ColonyState:
     colonists = [
         Colonist(
             number, wards[number % len(wards)], fed, watered, rested, stress, morale, experience,
-            beliefs, _GOALS[goal], stints, reported, [*map(tuple, episodes)], [*map(tuple, memories)],
+            beliefs, _GOALS[goal], stints, reported,
+            [*map(tuple, episodes)], [*map(tuple, memories)],
         )
         for number, (
             fed, watered, rested, stress, morale, experience, beliefs, goal, stints, reported,

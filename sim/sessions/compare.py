@@ -50,7 +50,7 @@ class Comparison:
         return min(self.a.tick, self.b.tick)
 
     def means(self, name: str) -> tuple[float, float] | None:
-        """Of a series, over the days since they parted that both have run. None without such a day."""
+        """Of a series, over the days that both have run since they parted, if there are any."""
         a, b = (
             dict(s.series(name, self.parts_at or 0, self.shared_until)) for s in (self.a, self.b)
         )

@@ -71,7 +71,8 @@ def path_for(folder: Path, name: str) -> Path:
         or printable(stem, len(stem) + 1) != stem
     ):
         raise InputError(
-            f"{quote(name)} cannot name a save. Leave out slashes, control characters and a first dot."
+            f"{quote(name)} cannot name a save. "
+            "Leave out slashes, control characters and a first dot."
         )
     if len(stem.encode()) > MAX_NAME_BYTES:
         raise InputError(f"A save's name may be {MAX_NAME_BYTES} bytes long at most. Shorten it.")

@@ -66,7 +66,8 @@ def locate(source: str | None, saves: Path) -> Path:
             "the built-in scenario" if p.parent == SCENARIOS else str(p) for p in found
         )
         raise InputError(
-            f"{quote(source)} is ambiguous: it may mean {meanings}. Give the save's path, or rename it."
+            f"{quote(source)} is ambiguous: it may mean {meanings}. "
+            "Give the save's path, or rename it."
         )
     if found or is_folder:
         return found[0] if found else path

@@ -85,7 +85,7 @@ def encode(data: object) -> bytes:
 
 @contextlib.contextmanager
 def _no_collections() -> Iterator[None]:
-    """Making this many containers, none of them garbage, would set off one full sweep after another."""
+    """This many new containers, none of them garbage, would set off sweep after sweep."""
     enabled = gc.isenabled()
     gc.disable()
     try:

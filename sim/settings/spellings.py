@@ -70,7 +70,7 @@ def _leaves(table: Table, prefix: _Path) -> list[tuple[_Path, object]]:
 
 
 def _lower_names(key: str, value: object) -> object:
-    """Fields and councils are named in keys, which ignore case; so must the values that name them."""
+    """Keys name fields and councils in any letter case, and so may the values that name them."""
     if isinstance(value, list | tuple):
         return [_lower_names(key, item) for item in value]
     if isinstance(value, dict):

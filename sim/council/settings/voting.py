@@ -1,4 +1,4 @@
-"""`voting`, `specializations`, `councils`, `coordination` and `patterns`: who votes, how heavily."""
+"""`voting`, `specializations`, `councils`, `coordination` and `patterns`: who votes, and how."""
 
 import attrs
 
