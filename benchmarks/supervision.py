@@ -9,6 +9,7 @@ import json
 import os
 import pty
 import select
+import signal
 import statistics
 import struct
 import subprocess
@@ -93,7 +94,7 @@ def on_screen(folder: Path, text: str) -> tuple[float, float]:
             painted = painted[-100:] + os.read(terminal, 65536)
         seconds = time.perf_counter() - started
     finally:
-        process.kill()
+        os.kill(process.pid, signal.SIGKILL)  # `process.kill` may reap it, and lose its usage
         _, _, usage = os.wait4(process.pid, 0)
         os.close(terminal)
         os.close(inner)

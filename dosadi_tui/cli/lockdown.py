@@ -34,7 +34,7 @@ def command(
         ),
     ],
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[REASON]", help="Why, for the audit log.")
+        list[str] | None, typer.Argument(metavar="REASON", help="Why, for the audit log.")
     ] = None,
     reason: Annotated[str, typer.Option("--reason", "-r", help="The same, as an option.")] = "",
 ) -> None:

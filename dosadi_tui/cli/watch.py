@@ -18,7 +18,9 @@ def command(
     path: Annotated[
         Path,
         typer.Argument(
-            help="A task_log.jsonl or its folder. It need not exist yet.", readable=False
+            metavar="PATH",
+            help="A task_log.jsonl or its folder. It need not exist yet.",
+            readable=False,
         ),
     ],
     plain: Annotated[

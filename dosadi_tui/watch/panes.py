@@ -143,10 +143,8 @@ def counts_table(number: int) -> RecordTable[TypeCount]:
             right=True,
             order=lambda row: row.count,
         ),
-        Column(
-            "Risk", lambda row: badge(row.risk), "The highest seen", drop=1, from_width=44, most=9
-        ),
-        Column("", _bar, least=6, most=40, fill=True, drop=2, from_width=48),
+        Column("Risk", lambda row: badge(row.risk), "The highest seen", drop=3, most=9),
+        Column("", _bar, least=6, most=40, fill=True, drop=4),
     ]
     return RecordTable(
         "Counts",

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import attrs
 
-from sim.core.errors import InputError, StorageError
+from sim.core.errors import DosadiError, InputError, StorageError
 from sim.supervision import layout, switchboard
 from sim.supervision.audit import AuditLog
 from sim.supervision.folder import FolderStore
@@ -74,11 +74,10 @@ def live_run_in(folder: Path) -> Path:
         return folder
     if len(live) == 1:
         return live[0]
-    names = ", ".join(str(run) for run in (live or runs)[-5:])
-    raise InputError(
-        f"{folder} holds simulation runs, and {len(live) or 'none'} of them are live. "
-        f"Name one, such as: {names}"
-    )
+    if not live:
+        raise DosadiError(f"No simulation in {folder} is live. The newest run is {runs[-1]}.")
+    names = ", ".join(map(str, live))
+    raise InputError(f"{len(live)} simulations in {folder} are live. Name one: {names}")
 
 
 def operator_name() -> str:

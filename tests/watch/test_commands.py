@@ -105,6 +105,18 @@ def test_a_run_that_has_ended_is_a_failure_and_not_bad_input(board, position):
     assert not isinstance(failure.value, InputError)
 
 
+def test_among_several_runs_it_never_guesses(tmp_path, board):
+    other = Switchboard(tmp_path / "runs/two")
+    other.open()
+    with pytest.raises(InputError, match=r"2 simulations.*one, .*two"):
+        dosadi("lockdown", "on", tmp_path)
+    other.close()
+    board.close()
+    with pytest.raises(DosadiError, match="No simulation"):
+        dosadi("lockdown", "on", tmp_path)
+    assert not (tmp_path / "LOCKDOWN").exists()
+
+
 def test_once_prints_what_it_can_and_counts_the_rest(tmp_path):
     (tmp_path / "task_log.jsonl").write_bytes(MESSY)
     result = dosadi("watch", tmp_path, "--once")
