@@ -21,7 +21,7 @@ def focus_actions(*titles: str) -> tuple[Action, ...]:
 
 
 LISTS = (
-    Action("open", ("enter",), "Open", "Open the selected row", "Lists", 70),
+    Action("open", ("enter",), "Open", "Open the selected row", "Lists", 82),
     Action("back", ("escape",), "Back", "Clear the filter, unzoom or go back", "Lists", 85),
     Action("filter", ("/",), "Filter", "Filter by words and key:value terms", "Lists", 60),
     Action("down", ("down", "j"), "Down", "Next row", "Move"),

@@ -10,7 +10,7 @@ from textual.screen import Screen
 from dosadi_tui import controls
 from dosadi_tui.keymap import Action
 from dosadi_tui.monitor_actions import ACTIONS
-from dosadi_tui.page import Link, Page
+from dosadi_tui.page import Entry, Link, Page, entry, section
 from dosadi_tui.rows import LockdownRow
 from dosadi_tui.screens.dashboard import Dashboard
 from dosadi_tui.screens.details import Details
@@ -104,6 +104,10 @@ class Monitor(Shell):
 
     def mark_seen(self, ids: list[str]) -> None:
         self.carry_out(partial(self.worker.call, requests.mark_seen, ids))
+
+    def more_help(self) -> list[Entry]:
+        how = "From another terminal, dosadi watch and dosadi lockdown take this folder:"
+        return section("This run", [entry(how), entry(self.frame.folder)])
 
     def label(self, action: Action) -> str:
         if action.name == "pause" and self.frame.pace.paused:

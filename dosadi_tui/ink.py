@@ -17,8 +17,8 @@ _FAINT = 0.45
 
 # The Linux console's fonts hold little more than code page 437.
 _CONSOLE_GLYPHS = str.maketrans(
-    "╭╮╰╯┏┓┗┛━┃▁▂▃▅▆▇▏▎▍▋▊▉▶◀●◆…›‖−×✕▸",
-    "┌┐└┘╔╗╚╝═║__▄▄██  ▌▌██►◄•♦~>║-xx►",
+    "╭╮╰╯┏┓┗┛━┃▁▂▃▅▆▇▶◀●○◆…›‖×✕✓▲▼↑↓←→",
+    "┌┐└┘╔╗╚╝═║__▄▄██><*o#~>║xx√^v^v<>",
 )
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from dosadi_tui.themes import choose_theme
 from dosadi_tui.worker.client import Worker
 from sim.core.errors import DosadiError
+from sim.core.text import printable
 
 if TYPE_CHECKING:
     from sim.sessions.start import Start
@@ -32,4 +33,7 @@ def run_monitor(start: "Start", *, speed: float | None, paused: bool, theme: str
         failure = (app.worker if app else worker).close()
     if failure and not code:
         raise DosadiError(failure)
+    if not code:
+        folder = printable(app.frame.folder)
+        print(f"Autosaved in {folder}\nTo go on from here: dosadi resume", file=sys.stderr)
     return code

@@ -33,6 +33,8 @@ class Page:
     """The record behind the page, as JSON."""
     gone: bool = False
     """True if the record is no longer kept."""
+    start: Link | None = None
+    """Where the cursor begins, if that is in view: the first cause, so that enter asks "why?"."""
 
 
 def entry(*parts: Text, link: Link | None = None) -> Entry:

@@ -6,27 +6,29 @@ import os
 import signal
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from textual import events
 from textual.app import App
-from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import AwaitMount
 
 from dosadi_tui.ink import Ink, textual_theme
 from dosadi_tui.keymap import ALWAYS_QUITS, Action, key_label, rebind
+from dosadi_tui.page import Entry
 from dosadi_tui.screens.guides import Sheet, help_page, pick_theme, run_palette
 from dosadi_tui.screens.view import View
 from dosadi_tui.themes import Theme, choose_theme
 from dosadi_tui.widgets.footer import Footer
+from dosadi_tui.widgets.messages import Message, Messages, Severity
 from sim.core.errors import DosadiError, InputError
 from sim.core.text import printable
 
 T = TypeVar("T")
 
 _LONGEST_MESSAGE = 500
-_SECONDS_SHOWN = {"information": 3, "warning": 8, "error": 15}
+_MOST_MESSAGES = 3
+_SECONDS_SHOWN = {"information": 4, "warning": 8, "error": 15}
 
 
 class Shell(App[int], inherit_bindings=False):
@@ -36,13 +38,6 @@ class Shell(App[int], inherit_bindings=False):
     """
 
     ENABLE_COMMAND_PALETTE = False
-    CSS: ClassVar[str] = """
-    ToastRack { margin-bottom: 2; }
-    Toast { width: auto; max-width: 70%; padding: 0 1; margin-top: 0; background: $panel; }
-    Toast.-information { border: round $primary; }
-    Toast.-warning { border: round $warning; }
-    Toast.-error { border: heavy $error; }
-    """
 
     def __init__(
         self, actions: Sequence[Action], *, theme: str | None = None, keys_section: str = ""
@@ -51,7 +46,7 @@ class Shell(App[int], inherit_bindings=False):
         super().__init__()
         self.animation_level = "none"
         self._complaints = [complaint] if complaint else []
-        self._passing_message = False
+        self.messages: list[Message] = []
         try:
             self.actions = rebind(actions, keys_section)
         except InputError as error:
@@ -162,14 +157,23 @@ class Shell(App[int], inherit_bindings=False):
         """Open a dialog and wait for its answer. For coroutines run by `carry_out`."""
         return await self.push_screen(dialog, wait_for_dismiss=True)
 
-    def say(self, text: str, severity: SeverityLevel = "information") -> None:
+    def say(self, text: str, severity: Severity = "information") -> None:
         """Show a message as plain text. News replaces older news, but never a complaint."""
-        if self._passing_message:
-            self.clear_notifications()
-        self._passing_message = severity == "information" and not self._notifications
-        text = printable(text, _LONGEST_MESSAGE)
-        if all(shown.message != text for shown in self._notifications):
-            self.notify(text, severity=severity, timeout=_SECONDS_SHOWN[severity], markup=False)
+        message = Message(printable(text, _LONGEST_MESSAGE), severity)
+        kept = [old for old in self.messages if old.severity != "information" and old != message]
+        self.messages = [*kept, message][-_MOST_MESSAGES:]
+        self.set_timer(_SECONDS_SHOWN[severity], partial(self.forget, message))
+        self.show_messages()
+
+    def forget(self, *messages: Message) -> None:
+        self.messages = [m for m in self.messages if all(m is not gone for gone in messages)]
+        self.show_messages()
+
+    def show_messages(self) -> None:
+        for screen in self.screen_stack[-2:]:
+            for child in screen.children:
+                if isinstance(child, Messages):
+                    child.update()
 
     def copy(self, text: str) -> None:
         self.copy_to_clipboard(text.encode("utf-8", "replace").decode())
@@ -178,6 +182,9 @@ class Shell(App[int], inherit_bindings=False):
     def label(self, action: Action) -> str:
         """The action's word in the footer. Override it for one that toggles."""
         return action.label
+
+    def more_help(self) -> list[Entry]:
+        return []
 
     def key_for(self, name: str) -> str:
         """The key to name in a hint, after the user's rebinding."""

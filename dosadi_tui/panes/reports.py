@@ -8,6 +8,8 @@ from dosadi_tui.widgets.columns import Column
 from dosadi_tui.worker.frames import ReportRow
 from sim.core.clock import day_of
 
+_NARROW = 48
+
 
 def _tone(row: ReportRow, unread: str) -> str:
     return unread if row.unread else "" if row.flags else "dim"
@@ -29,6 +31,15 @@ _COLUMNS: list[Column[ReportRow]] = [
         least=12,
         most=200,
         fill=True,
+        shown_at=range(_NARROW, 100_000),
+        order=lambda row: row.strain,
+    ),
+    Column(
+        "Flags",
+        lambda row: Span(row.brief, _tone(row, "")),
+        least=8,
+        fill=True,
+        shown_at=range(_NARROW),
         order=lambda row: row.strain,
     ),
     Column(
@@ -36,7 +47,7 @@ _COLUMNS: list[Column[ReportRow]] = [
         lambda row: Span(row.author, "dim"),
         "The crew's supervisor",
         most=22,
-        shown_at=range(62, 100_000),
+        shown_at=range(68, 100_000),
     ),
 ]
 

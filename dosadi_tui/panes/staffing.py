@@ -135,6 +135,8 @@ class StaffingPane(RecordTable[StaffRow]):
     def status(self) -> Line:
         return line(Span(f"{self.reserve:,} in reserve", "dim"))
 
+    def show_true_strain(self, shown: bool) -> None:
+        self.set_columns([*_COLUMNS[:3], _TRUE_STRAIN, *_COLUMNS[3:]] if shown else _COLUMNS)
+
     def toggle_true_strain(self) -> None:
-        shown = _TRUE_STRAIN in self.columns
-        self.set_columns(_COLUMNS if shown else [*_COLUMNS[:3], _TRUE_STRAIN, *_COLUMNS[3:]])
+        self.show_true_strain(_TRUE_STRAIN not in self.columns)

@@ -10,7 +10,7 @@ from dosadi_tui.panes.lockdown import LockdownPane
 from dosadi_tui.panes.reports import ReportsPane
 from dosadi_tui.panes.staffing import StaffingPane
 from dosadi_tui.screens.live import LiveView
-from dosadi_tui.widgets.reader import Reader
+from dosadi_tui.widgets.preview import Preview
 from dosadi_tui.widgets.timeline import Timeline
 from dosadi_tui.widgets.vitals import Vitals
 from dosadi_tui.worker.frames import Frame
@@ -25,9 +25,9 @@ _MARKS_UP_TO_SPEED = 1.0
 class Dashboard(LiveView):
     DEFAULT_CSS = """
     Dashboard #panes { width: 5fr; }
-    Dashboard #preview { width: 2fr; }
-    Dashboard #reports { width: 9fr; }
-    Dashboard #alerts { width: 11fr; }
+    Dashboard Preview { width: 2fr; }
+    Dashboard #reports { width: 43fr; }
+    Dashboard #alerts { width: 57fr; }
     Dashboard #tables { height: 9; }
     """
 
@@ -46,12 +46,11 @@ class Dashboard(LiveView):
             acknowledged=monitor.mark_seen,
         )
         self.lockdown = LockdownPane(number=5)
-        self.preview = Reader(follow_link=monitor.open, empty="Select a row.", id="preview")
-        self.preview.can_focus = False
+        self.preview = Preview(monitor, lambda: self.link)
         self.timeline = Timeline(monitor.frame, monitor.offer_rewind)
         self._tables = Horizontal(self.staffing, self.councillors, id="tables")
         self._epoch = monitor.frame.epoch
-        self._previewed: Link | None = None
+        self._shaded = False
 
     def content(self) -> ComposeResult:
         yield self.vitals
@@ -69,6 +68,9 @@ class Dashboard(LiveView):
         if fresh:
             self.start_afresh()
         marks = not fresh and (frame.pace.paused or frame.pace.speed <= _MARKS_UP_TO_SPEED)
+        if frame.shaded != self._shaded:
+            self._shaded = frame.shaded
+            self.staffing.show_true_strain(frame.shaded)
         self.staffing.reserve = frame.reserve
         self.staffing.show(frame.staffing, mark_changes=marks)
         self.councillors.show_council(frame.councillors, mark_changes=marks)
@@ -115,16 +117,10 @@ class Dashboard(LiveView):
             self.monitor.open(link, raw=raw)
 
     async def fetch(self) -> None:
-        link = self.link
-        if self.preview.display and self.is_current:
-            page = await self.monitor.page(link) if link else None
-            if link == self.link:
-                self.preview.show(page, another=link != self._previewed)
-                self._previewed = link
+        await self.preview.fetch()
 
     def on_rows_selected(self) -> None:
-        if self.preview.display and self.link != self._previewed:
-            self.monitor.carry_out(self.fetch)
+        self.preview.follow_cursor()
 
     on_descendant_focus = on_rows_selected
 

@@ -1,7 +1,7 @@
 """Small questions in a box. Escape, or a click outside, always answers None."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+from typing import Generic, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -10,15 +10,13 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.screen import ModalScreen
 
+from dosadi_tui.screens.base import BaseScreen
 from dosadi_tui.spans import Line, Span, Text, fit, line, wrap
 from dosadi_tui.widgets.drawing import Drawing
 from dosadi_tui.widgets.field import Field
 from dosadi_tui.widgets.footer import hint
 from sim.core.errors import DosadiError, InputError
 from sim.core.text import printable
-
-if TYPE_CHECKING:
-    from dosadi_tui.shell import Shell
 
 T = TypeVar("T")
 _LONGEST_PARAGRAPH = 600
@@ -62,28 +60,22 @@ class Buttons(Drawing):
         return [fit(line(*hints), width, right=True)]
 
 
-class Dialog(ModalScreen[T | None], Generic[T]):
+class Dialog(BaseScreen[T | None], ModalScreen[T | None], Generic[T]):
     """Yield the contents from `fields`, answer in `do_open`, and end with `close`."""
 
     DEFAULT_CSS = """
-    Dialog { align: center middle; background: $background 55%; overflow: hidden hidden; }
+    Dialog { align: center middle; background: $background 55%; }
     Dialog > #box {
         width: 64; max-width: 100%; height: auto; max-height: 100%; padding: 1 2 0 2;
         background: $background; border: heavy $primary; border-title-style: bold;
     }
     Dialog Field { margin-top: 1; }
     """
-    AUTO_FOCUS = ""
-    ALLOW_SELECT = False
 
     def __init__(self, heading: str, accept: str = "OK", cancel: str = "Cancel") -> None:
         super().__init__()
         self.heading = heading
         self.buttons = [pair for pair in (("open", accept), ("back", cancel)) if pair[1]]
-
-    @property
-    def shell(self) -> "Shell":
-        return cast("Shell", self.app)
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError

@@ -59,7 +59,7 @@ def help_page(shell: "Shell") -> Page:
     mouse = "A click selects, and a double click opens. Column titles and footer keys click too."
     rebind = f'Write lines such as lockdown = "L" in {keys_file()}'
     entries += section("Mouse", [entry(mouse)]) + section("Your own keys", [entry(rebind)])
-    return Page("Help", tuple(entries))
+    return Page("Help", (*entries, *shell.more_help()))
 
 
 class _Command(NamedTuple):

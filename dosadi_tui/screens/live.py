@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from dosadi_tui.screens.view import View
 from dosadi_tui.widgets.footer import Footer
 from dosadi_tui.widgets.header import Header
+from dosadi_tui.worker.client import WorkerGoneError
 from dosadi_tui.worker.frames import Frame
 from sim.core.errors import DosadiError
 
@@ -57,6 +58,8 @@ class LiveView(View):
             self._stale.clear()
             try:
                 await self.fetch()
+            except WorkerGoneError:
+                pass  # The app says so, and offers the autosave.
             except DosadiError as error:
                 self.monitor.say(str(error), "error")
             await asyncio.sleep(_SECONDS_BETWEEN_FETCHES)

@@ -1,25 +1,22 @@
 """A whole screen of panes: focus, zoom, and one pane at a time when the terminal is small."""
 
 from textual import events
-from textual.screen import Screen
 from textual.widget import Widget
 
+from dosadi_tui.screens.base import BaseScreen
 from dosadi_tui.widgets.pane import Pane
 
 ROOMY_WIDTH, ROOMY_HEIGHT = 80, 24
 
 
-class View(Screen[None]):
+class View(BaseScreen[None]):
     """Compose panes in any containers, and a `Footer`."""
 
     DEFAULT_CSS = """
-    View { overflow: hidden hidden; }
     View .aside { display: none !important; }
     View .zoomed, View .around-zoomed { width: 1fr !important; height: 1fr !important; }
     View .zoomed, View .around-zoomed { max-height: 100% !important; max-width: 100% !important; }
     """
-    AUTO_FOCUS = ""
-    ALLOW_SELECT = False
 
     def __init__(self) -> None:
         super().__init__()

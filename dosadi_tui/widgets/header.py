@@ -69,6 +69,7 @@ class Header(Drawing):
             (8, line(Span(f"seed {frame.seed}", "dim"))),
             (10, clock),
             (9, _pace(frame.pace)),
+            *([(7, line(Span("replay", "accent strong")))] if frame.last_tick > frame.tick else []),
             *([(11, line("LOCKDOWN ACTIVE"))] if locked else []),
         ]
         right: list[tuple[int, Line]] = [(2, line(Span(f"{frame.population:,} colonists", "dim")))]

@@ -67,7 +67,11 @@ class Reader(Rows[PageLine]):
         self.listing.replace(lines)
         if rearranged:
             self.listing.follow()
-            self._seek(1, start=0)
+            start = self.page.start if self.page else None
+            in_view = [
+                at for at, row in enumerate(self.listing.visible) if start and row.link == start
+            ]
+            self._seek(1, start=in_view[0] if in_view else 0)
 
     def _seek(self, way: int, start: int) -> bool:
         """Put the cursor on the nearest link in view from `start` on, if there is one."""
@@ -89,6 +93,30 @@ class Reader(Rows[PageLine]):
             listing.scroll(way)
             self._seek(way, listing.cursor + way)
         self.moved()
+
+    def may_next_pane(self) -> bool:
+        """Alone on its screen, it takes tab to go from one group of links to the next."""
+        return len(self.screen.focus_chain) == 1
+
+    may_previous_pane = may_next_pane
+
+    def do_next_pane(self, way: int = 1) -> None:
+        listing, rows = self.listing, self.listing.rows
+        firsts = [at for at, row in enumerate(rows) if row.link and not (at and rows[at - 1].link)]
+        if firsts:
+            at = min(firsts, key=lambda at: ((at - listing.cursor) * way - 1) % len(rows))
+            if not listing.top <= at < listing.top + listing.height - 3:
+                listing.scroll(at - 2 - listing.top)
+            listing.move_to(at)
+            self.moved()
+
+    def do_previous_pane(self) -> None:
+        self.do_next_pane(-1)
+
+    def clicked(self, x: int, y: int, *, double: bool) -> None:
+        """One click follows a link. A second is what is left of the one that opened this page."""
+        if not double:
+            super().clicked(x, y, double=x < self.size.width - 1 and y > 0)
 
     def do_first(self) -> None:
         self.arrange_rows(rearranged=True)
@@ -117,7 +145,7 @@ class Reader(Rows[PageLine]):
         return super().notes()[0], line(Span(f"↓ {below:,} more", "dim")) if below > 0 else ()
 
     def explain(self) -> list[Entry]:
-        return [entry("A line marked › leads to another record. Open it to follow the chain.")]
+        return [entry("A line marked › opens another record. Tab goes to the next group of them.")]
 
     def may_open(self) -> bool:
         return bool(self._follow_link and self.selected and self.selected.link)

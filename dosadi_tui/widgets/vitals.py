@@ -6,6 +6,7 @@ from dosadi_tui.widgets.meters import arrow, chart, grade
 from dosadi_tui.worker.frames import Vital
 
 _NARROWEST = 19
+_WIDEST_DAY = 4
 
 
 class Vitals(Drawing):
@@ -35,9 +36,14 @@ def _box(vital: Vital, width: int, height: int) -> list[Line]:
     title = line(f" {vital.label.capitalize()} ", value, way if way.text != " " else "", " ")
     side = Span("│", "border")
     rule = "─" * (width - 3 - width_of(title))
-    span = f" {width - 2} days "
+    # A young run's few days are drawn wider, so that the chart is not mostly empty.
+    stretch = min(_WIDEST_DAY, -(-(width - 2) // len(days)))
+    span = f" {min(len(vital.days), (width - 2) // stretch)}d "
     bars = chart(
-        days, width - 2, height - 2, tone=lambda day: f"{grade(day, vital.warn, vital.bad)} faint"
+        [day for day in days for _ in range(stretch)],
+        width - 2,
+        height - 2,
+        tone=lambda day: f"{grade(day, vital.warn, vital.bad)} faint",
     )
     return [
         fit((Span("╭─", "border"), *title, Span(rule + "╮", "border")), width),

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
+_STOPPED = "The simulation has stopped."
+
 
 class WorkerGoneError(DosadiError):
     """The worker's process has ended."""
@@ -84,8 +86,9 @@ class Worker:
         finally:
             self._writer = None
             writer.close()
-            for future in self._waiting.values():
-                future.cancel()
+            for number, future in self._waiting.items():
+                if not future.done():
+                    future.set_result(Reply(number, error=WorkerGoneError(_STOPPED)))
 
     @overload
     async def call(self, function: "Callable[[Desk, *Args], Later[T]]", *args: *Args) -> T: ...
@@ -98,7 +101,7 @@ class Worker:
         """
         await self._connected.wait()
         if self._writer is None:
-            raise WorkerGoneError("The simulation has stopped. Load a save to go on.")
+            raise WorkerGoneError(_STOPPED)
         number = next(self._numbers)
         future = self._waiting[number] = asyncio.get_running_loop().create_future()
         self._writer.write(pack(Call(number, function, args)))

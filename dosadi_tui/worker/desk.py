@@ -135,6 +135,8 @@ class Desk:
             oldest_report=history.reports[0].tick if history.reports else 0,
             oldest_alert=history.alerts[0].tick if history.alerts else 0,
             notices=notices,
+            shaded=sim.settings.reports.shading > 0,
+            folder=str(run.folder.path),
             autosave=run.writer.last_autosave,
         )
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from dosadi_tui.rows import AlertRow
 from dosadi_tui.worker.frames import ReportRow
-from dosadi_tui.worker.pages.parts import report_says, reported_share
+from dosadi_tui.worker.pages.parts import reported_share
 from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WorkType
 from sim.core.clock import day_of
@@ -46,7 +46,16 @@ class Feeds:
         self._quiet_crews += len(reports)
         self._quiet_work.update(map(_work_words, {report.work_type for report in reports}))
         crews, work = plural(self._quiet_crews, "crew"), " ".join(sorted(self._quiet_work))
-        return ReportRow(f"quiet:{day}", reports[-1].tick, crews, "", work, (), "All well")
+        return ReportRow(
+            f"quiet:{day}",
+            reports[-1].tick,
+            crews,
+            "",
+            work,
+            (),
+            "All is well",
+            brief="All is well",
+        )
 
 
 def _after(last_id: str, records: Reversible[R]) -> list[R]:
@@ -58,6 +67,13 @@ def _work_words(work: WorkType) -> str:
 
 
 def _flagged_row(report: AdminLogEntry, unread: bool) -> ReportRow:
+    strain, queue = (reported_share(report, f"episodes_{of}") for of in ("strain", "queue_issues"))
+    if not report.flags["queue_chronic"]:
+        text, brief = f"is strained in {strain:.0%} of its work", "is strained"
+    elif not report.flags["strain_high"]:
+        text, brief = f"queues for {queue:.0%} of its work", "has queues"
+    else:
+        text, brief = f"is {strain:.0%} strained, {queue:.0%} queuing", "strain, queues"
     return ReportRow(
         report.id,
         report.tick,
@@ -65,9 +81,10 @@ def _flagged_row(report: AdminLogEntry, unread: bool) -> ReportRow:
         report.author_name,
         _work_words(report.work_type),
         tuple(flag for flag, raised in report.flags.items() if raised),
-        report_says(report),
+        text,
         unread,
-        reported_share(report, "episodes_strain"),
+        strain,
+        brief,
     )
 
 

@@ -69,6 +69,8 @@ class ReportRow(NamedTuple):
     text: str
     unread: bool = False
     strain: float = 0.0
+    brief: str = ""
+    """`text`, for a narrow pane."""
 
     @property
     def link(self) -> Link:
@@ -139,5 +141,9 @@ class Frame:
     """The tick of the oldest that is still kept."""
     oldest_alert: int = 0
     notices: tuple[Notice, ...] = ()
+    shaded: bool = False
+    """Whether supervisors shade their reports, so that true strain is worth showing unasked."""
+    folder: str = ""
+    """The run's own, for `dosadi watch` and `dosadi lockdown`."""
     autosave: Path | None = None
     """The last one that this worker has written."""

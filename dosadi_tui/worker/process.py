@@ -11,7 +11,7 @@ from typing import Any
 
 from dosadi_tui.worker.desk import Desk, Later
 from dosadi_tui.worker.pacing import Pacer
-from dosadi_tui.worker.wire import Call, Reply, WantFrame, pack, receive
+from dosadi_tui.worker.wire import FAULT, Call, Reply, WantFrame, pack, receive
 from sim.core.errors import DosadiError
 from sim.sessions.live import LiveRun
 
@@ -64,6 +64,8 @@ class Loop:
             reply = Reply(number, finished.value)
         except DosadiError as error:
             reply = Reply(number, error=error)
+        except Exception as fault:  # A mistake of ours in one request must not cost the run.
+            reply = Reply(number, error=DosadiError(f"{FAULT}: {fault!r}. The run goes on."))
         else:
             self._unfinished[number] = later
             return

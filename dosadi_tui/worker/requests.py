@@ -12,8 +12,10 @@ from dosadi_tui.worker.frames import SaveRow
 from sim.core.clock import when
 
 if TYPE_CHECKING:
-    from dosadi_tui.worker.desk import Desk
+    from dosadi_tui.worker.desk import Desk, Later
     from sim.commands import Command
+
+_SAVES_A_TURN = 20
 
 
 def toggle_pause(desk: "Desk") -> None:
@@ -83,12 +85,16 @@ def save(desk: "Desk", name: str, overwrite: bool) -> bool:
     return True
 
 
-def list_saves(desk: "Desk") -> list[SaveRow]:
-    from sim.sessions import folders
+def list_saves(desk: "Desk") -> "Later[list[SaveRow]]":
+    from sim.sessions.folders import newest_first
 
-    desk.run.notices += desk.run.writer.collect(block=True)
-    rows = []
-    for info in folders.list_saves(desk.run.saves):
+    while desk.run.writer.busy:  # A save that is still being written belongs in the list.
+        desk.run.notices += desk.run.writer.collect()
+        yield
+    rows: list[SaveRow] = []
+    for info in newest_first(desk.run.saves):
+        if len(rows) % _SAVES_A_TURN == _SAVES_A_TURN - 1:
+            yield
         modified = info.modified.timestamp()
         row = SaveRow(
             str(info.path), info.name, info.automatic, info.age(), modified, problem=info.problem

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 HEADER = struct.Struct("!Q")
+FAULT = "That hit a fault in Dosadi"
 
 
 class Call(NamedTuple):

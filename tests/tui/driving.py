@@ -38,7 +38,7 @@ def screen_text(app):
 
 
 def messages(app):
-    return [notification.message for notification in app._notifications]
+    return [message.text for message in app.messages]
 
 
 async def until(pilot, condition):

@@ -9,7 +9,16 @@ from dosadi_tui.app import Monitor
 from dosadi_tui.page import Link, Page, entry, facts, section
 from dosadi_tui.rows import AlertRow, LockdownRow
 from dosadi_tui.spans import Span, line
-from dosadi_tui.worker.frames import CouncillorRow, Frame, Mark, Pace, ReportRow, StaffRow, Vital
+from dosadi_tui.worker.frames import (
+    CouncillorRow,
+    Frame,
+    Mark,
+    Pace,
+    ReportRow,
+    SaveRow,
+    StaffRow,
+    Vital,
+)
 
 DAY = 120_000
 
@@ -21,12 +30,15 @@ def wave(level, swing, phase=0, days=42):
 def report(number, **changes):
     day = 30 + number // 3
     if number % 3 == 0:
-        row = ReportRow(f"day:{day}", day * DAY, "18 crews", "", "", (), "All well")
+        row = ReportRow(
+            f"day:{day}", day * DAY, "18 crews", "", "", (), "All is well", brief="All is well"
+        )
     else:
-        text = "Strained 47%" + ", queues 36%" * (number % 2)
+        text = ("is strained in 47% of its work", "is 61% strained, 36% queuing")[number % 2]
         flags = ("strain", "queue")[: 1 + number % 2]
         crew = f"Water {number % 3}"
         row = ReportRow(f"r{number}", day * DAY, crew, "Ilse Varo", "water", flags, text, day > 40)
+        row = row._replace(brief=("is strained", "strain, queues")[number % 2])
     return row._replace(**changes)
 
 
@@ -91,6 +103,34 @@ FRAME = Frame(
     alerts=tuple(map(alert, range(13))),
 )
 LOCKED = LockdownRow(True, "day 41 09:30", "operator", "", ("229 workers", "2 tasks", "20 reports"))
+
+SAVES = [
+    SaveRow(
+        "/saves/runs/1/autosave-3.toml",
+        "runs/1/autosave-3",
+        True,
+        "20 s",
+        4,
+        "founding",
+        42,
+        7,
+        240,
+    ),
+    SaveRow(
+        "/saves/dry-spell.toml",
+        "dry-spell",
+        False,
+        "5 min",
+        3,
+        "drought",
+        1200,
+        31337,
+        10_000,
+        True,
+    ),
+    SaveRow("/saves/cut.toml", "cut", False, "2 h", 2, problem="It is cut short."),
+    SaveRow("/saves/dry.toml", "dry", False, "3 d", 1, "drought", 18, 5, 240),
+]
 
 
 def later(**changes):

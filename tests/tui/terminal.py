@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pyte
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 60
 DOSADI = str(Path(sys.executable).with_name("dosadi"))
 _TAKE_THE_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
 

@@ -36,13 +36,13 @@ async def test_outside_text_stays_text_in_every_row_title_toast_and_dialog(text)
     )
     app = monitor(frame, page=Page(text, (entry(text),), text))
     literal = text if text.isprintable() and len(text) < 9 else ""
-    async with app.run_test(size=(180, 40), notifications=True) as pilot:
-        await until(pilot, lambda: app.screen.query("Toast"))
+    async with app.run_test(size=(180, 40)) as pilot:
+        await until(pilot, lambda: app.messages)
         await press(pilot, "2")
         assert_sound(app)
         assert screen_text(app).count(literal) >= 9
         await press(pilot, "enter")
-        await until(pilot, lambda: app.screen.page)
+        await until(pilot, lambda: app.screen.reader.page)
         for dialog in (Confirm(text, text), Prompt(text, text, str, value=text, placeholder=text)):
             assert_sound(app)
             await app.push_screen(dialog)
@@ -68,7 +68,7 @@ async def test_a_list_that_goes_empty_under_the_cursor_takes_any_key():
 @asynchronous
 async def test_any_size_from_one_cell_up_with_anything_open(keys):
     app = monitor()
-    async with app.run_test(size=(1, 1), notifications=True) as pilot:
+    async with app.run_test(size=(1, 1)) as pilot:
         app.say("A message")
         await press(pilot, *keys)
         for size in [(2, 2), (7, 3), (1, 40), (200, 1), (20, 6), (79, 23), (170, 24), (80, 24)]:

@@ -1,7 +1,5 @@
 """Pages on the people: a crew, and a colonist with their needs, beliefs and episodes."""
 
-import attrs
-
 from dosadi_tui.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.spans import Line, Span, line
 from dosadi_tui.widgets.meters import grade, meter
@@ -122,7 +120,7 @@ def colonist_page(simulation: Simulation, colonist_id: str) -> Page:
         "morale": person.morale,
         "proficiency": skills,
         "beliefs": dict(zip(PLACES, person.beliefs, strict=True)),
-        "episodes": [attrs.asdict(each, retain_collection_types=True) for each in episodes],
+        "episodes": episodes,
     }
     return Page(colony.name(person), entries, as_json(record))
 

@@ -1,7 +1,5 @@
 """A councillor's page: their weight factor by factor, their scores and their ledger."""
 
-import attrs
-
 from dosadi_tui.page import Entry, Page, entry, facts, grid, section
 from dosadi_tui.spans import Span, Text, join, line
 from dosadi_tui.widgets.meters import grade, sparkline
@@ -83,8 +81,8 @@ def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
         | {name.lower(): score for name, score, _ in parts},
         "happiness": member.happiness,
         "vote_weight": member.vote_weight,
-        "weight_factors": attrs.asdict(member.weight_factors(member.specialization)),
-        "ledger": [attrs.asdict(change) for change in member.ledger],
+        "weight_factors": member.weight_factors(member.specialization),
+        "ledger": member.ledger,
     }
     return Page(member.name, entries, as_json(record))
 

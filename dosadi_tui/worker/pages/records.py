@@ -3,7 +3,7 @@
 import math
 
 from dosadi_tui.page import Entry, Link, Page, entry, facts, grid, section
-from dosadi_tui.spans import Line, Span
+from dosadi_tui.spans import Line, Span, join
 from dosadi_tui.widgets.meters import meter
 from dosadi_tui.worker.pages.parts import (
     as_json,
@@ -38,12 +38,19 @@ def record_page(simulation: Simulation, link: Link) -> Page:
     if record is None:
         return gone("Aged out", "This record is no longer among those that are kept.", link.tick)
     title, entries = _describe(simulation, record)
-    earlier = filter(None, map(history.get, repeats))
-    entries += section("Because of", _causes(simulation, record))
+    causes = _causes(simulation, record)
+    entries += section("Because of", causes)
     entries += section("Led to", listed(history.effects_of(identity), _MOST_LISTED))
-    entries += section("Repeats", listed(earlier, _MOST_LISTED))
-    raw = record.details if isinstance(record, Event) and record.kind == "supervision" else record
-    return Page(title, tuple(entries), as_json(raw))
+    entries += section("Repeats", listed(filter(None, map(history.get, repeats)), _MOST_LISTED))
+    raw: object = record
+    if isinstance(record, Event):
+        details = [
+            (_words(k), _value(v)) for k, v in record.details.items() if k not in _SAID_ALREADY
+        ]
+        entries += section("About", _subject(simulation, record.subject))
+        entries += section("Details", facts(*details))
+        raw = record.details if record.kind == "supervision" else record
+    return Page(title, tuple(entries), as_json(raw), start=causes[0].link if causes else None)
 
 
 def _describe(simulation: Simulation, record: Record) -> tuple[str, list[Entry]]:
@@ -53,7 +60,7 @@ def _describe(simulation: Simulation, record: Record) -> tuple[str, list[Entry]]
         case Vote():
             return "Vote", vote_entries(record)
         case Event():
-            return record.kind.replace("_", " ").capitalize(), _event(simulation, record)
+            return record.kind.replace("_", " ").capitalize(), _event(record)
         case HappinessChange():
             about = facts(("When", when(record.tick)), ("Left it at", f"{record.happiness:.0f}"))
             who = _subject(simulation, record.councillor_id)
@@ -155,14 +162,12 @@ def vote_entries(vote: Vote, link: Link | None = None) -> list[Entry]:
     ]
 
 
-def _event(simulation: Simulation, event: Event) -> list[Entry]:
-    details = [(_words(k), _value(v)) for k, v in event.details.items() if k not in _SAID_ALREADY]
-    risk = Span(event.risk, {"low": "", "medium": "warn"}.get(event.risk, "bad"))
+def _event(event: Event) -> list[Entry]:
+    risk = Span(f"{event.risk} risk", "warn" if event.risk == "medium" else "bad")
+    moment = Span(when(event.tick).capitalize(), "dim")
     return [
         entry(Span(event.text, "strong")),
-        entry(),
-        *facts(("When", when(event.tick)), ("Risk", risk), *details),
-        *section("About", _subject(simulation, event.subject)),
+        entry(join([moment, risk if event.risk != "low" else ""])),
     ]
 
 
