@@ -29,6 +29,7 @@ def carry_out(world: World, command: Command) -> None:
     record = recorder.note(
         "command", text[0].upper() + text[1:], details=commands.to_table(command)
     )
+    world.office.causes = (record,)
     try:
         _dispatch(world, command, record)
     except InputError:
@@ -37,13 +38,15 @@ def carry_out(world: World, command: Command) -> None:
         while len(recorder.outbox) > emitted:
             recorder.outbox.pop()
         raise
+    finally:
+        world.office.causes = ()
 
 
 def _dispatch(world: World, command: Command, record: Link) -> None:
     office = world.office
     match command:
         case commands.Lockdown(on, reason):
-            overrides.set_lockdown(office, on, reason, record)
+            overrides.set_lockdown(office, on, reason)
             overrides.enforce_pins(office)
         case commands.Set() | commands.Configure() | commands.Preset():
             world.retune(settings_after(world.settings, command))

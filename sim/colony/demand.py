@@ -23,7 +23,8 @@ def feel_backlog(department: Department, settings: ColonySettings) -> None:
     backlog = max(0.0, department.backlog)
     days = backlog / (department.founding * work.demand)
     per_worker = backlog / department.staff
-    department.level = math.exp(-days)
+    # A depot, a larder or a warm hall is a buffer: crews feel a backlog days before its gauge does.
+    department.level += (math.exp(-days) - department.level) / (24 * settings.shortages.buffer_days)
     department.slowdown = 1 + queues.slowdown * (1 - math.exp(-days / queues.slowdown_scale))
     department.strain_chance = min(
         1.0,

@@ -4,15 +4,18 @@ import math
 from random import Random
 
 from sim.colony.crews import regroup
-from sim.colony.people import Colonist, Department, Facility
+from sim.colony.people import Colonist, Department, Facility, Goal
 from sim.colony.routine import CONTENT_MORALE, NUMBER_BITS
 from sim.colony.settings import ColonySettings
 from sim.colony.state import ColonyState
 from sim.colony.wards import PLACES, build_wards
 from sim.colony.work_types import WORK_TYPES
-from sim.core.clock import TICKS_PER_DAY, ticks
+from sim.core.clock import ticks
 
+BASIC_TRAINING = (40, 200)
+"""Work episodes that every founder has had in every work type."""
 FOUNDERS_STINTS = (300, 1200)
+"""And in their own."""
 LONG_AGO = -ticks(365)
 
 
@@ -58,21 +61,25 @@ def founding_staff(settings: ColonySettings) -> list[int]:
 def _founder(
     number: int, ward: list[Facility], settings: ColonySettings, rng: Random
 ) -> tuple[Colonist, int]:
-    """Somewhere in an ordinary day, and the tick at which they next decide what to do."""
-    needs = settings.needs
-    free_at = rng.randrange(settings.work.stint_ticks // 4)
-    woke_at = rng.randrange(TICKS_PER_DAY) - int(needs.rest_at * needs.waking_ticks)
-    free_at = max(free_at, woke_at)
+    """Asleep, or part-way through a stint; and the tick at which that ends."""
+    needs, stint = settings.needs, settings.work.stint_ticks
+    stints = math.ceil(needs.rest_at * needs.waking_ticks / stint)
+    night = int(needs.sleep_ticks * min(1.0, stints * stint / needs.waking_ticks))
+    woke_at = rng.randrange(1 - stints * stint, night)
+    begun = max(0, -woke_at // stint + 1)
+    free_at = woke_at + begun * stint
+    busy = stint if begun else night
     colonist = Colonist(
         number,
         ward,
-        fed_at=free_at - rng.randrange(int(1.3 * needs.meal_at * needs.hunger_ticks)),
-        watered_at=free_at - rng.randrange(int(1.3 * (1 - needs.drink_at) * needs.thirst_ticks)),
+        fed_at=free_at - busy,
+        watered_at=free_at - (busy if begun % 2 else busy + stint // 2),
         rested_at=woke_at,
         stress=rng.uniform(0, 0.05),
         morale=CONTENT_MORALE + rng.uniform(-0.1, 0.05),
-        experience=[0] * len(WORK_TYPES),
+        experience=[rng.randint(*BASIC_TRAINING) for _ in WORK_TYPES],
         beliefs=[rng.random() for _ in PLACES],
-        stints_today=max(0, -woke_at // settings.work.stint_ticks),
+        goal=Goal.WORK if begun else Goal.REST,
+        stints_today=begun,
     )
     return colonist, free_at

@@ -116,7 +116,7 @@ class Department:
     """In days of one typical founder's work."""
     demand_today: float = 1.0
     """Today's noise on demand."""
-    # The next four follow from backlog and shocks, and are refreshed each hour.
+    # The next four follow backlog and shocks, hour by hour.
     load: float = 1.0
     level: float = 1.0
     """The gauge: 1 when the work is kept up, towards 0 as it falls behind."""

@@ -34,13 +34,13 @@ class NeedSettings:
 @attrs.frozen
 class WorkSettings:
     stint_ticks: int = setting(26_000, "Mean length of one work episode.", 5_000, 60_000)
-    demand: float = setting(0.88, "Normal demand, as a share of founding capacity.", 0.1, 3)
+    demand: float = setting(0.82, "Normal demand, as a share of founding capacity.", 0.1, 3)
     demand_noise: float = setting(0.06, "Day-to-day deviation of demand.", 0, 1)
     backlog_expiry: float = setting(0.25, "Share of the backlog that lapses each day.", 0.01, 0.99)
-    base_strain: float = setting(0.05, "Chance of strain with no backlog.", 0, 1)
+    base_strain: float = setting(0.02, "Chance of strain with no backlog.", 0, 1)
     backlog_strain: float = setting(0.8, "Most that backlog adds to that chance.", 0, 1)
     strain_scale: float = setting(
-        0.6, "Backlog per worker, in days, that adds 63% of it.", 0.01, 100
+        0.5, "Backlog per worker, in days, that adds 63% of it.", 0.01, 100
     )
     strain_stress: float = setting(0.025, "Stress from one strained episode.", 0, 1)
     stress_penalty: float = setting(0.3, "Output lost at full stress.", 0, 1)
@@ -55,12 +55,13 @@ class QueueSettings:
         0.16, "Share of the time that a facility is normally busy.", 0.01, 1
     )
     slowdown: float = setting(2.2, "Most that backlog adds to service time, in services.", 0, 10)
-    slowdown_scale: float = setting(0.2, "Backlog, in days, that adds 63% of it.", 0.01, 100)
+    slowdown_scale: float = setting(0.17, "Backlog, in days, that adds 63% of it.", 0.01, 100)
     tolerance: float = setting(0.5, "Wait that counts as a queue, in normal services.", 0, 100)
 
 
 @attrs.frozen
 class ShortageSettings:
+    buffer_days: float = setting(4.0, "Days that a gauge takes to follow its backlog.", 0.05, 100)
     ration_cut: float = setting(0.2, "Part of a drink or meal withheld when none is left.", 0, 0.9)
     poor_sleep: float = setting(0.1, "Sleep pressure left on waking, with no comfort.", 0, 0.25)
     discomfort_stress: float = setting(0.04, "Stress from a night with no comfort.", 0, 1)
@@ -103,8 +104,8 @@ class ReportSettings:
 class ShockSettings:
     enabled: bool = setting(True, "False leaves only the shocks of a timeline or the operator.")
     mean_gap_days: float = setting(15.0, "Mean time between seeded shocks.", 1, 10_000)
-    min_load: float = setting(1.25, "Weakest seeded shock, in times normal demand.", 1, 10)
-    max_load: float = setting(1.7, "Strongest seeded shock.", 1, 10)
+    min_load: float = setting(1.35, "Weakest seeded shock, in times normal demand.", 1, 10)
+    max_load: float = setting(1.8, "Strongest seeded shock.", 1, 10)
     min_days: float = setting(5.0, "Shortest seeded shock.", 1, 365)
     max_days: float = setting(15.0, "Longest seeded shock.", 1, 365)
     opening_load: float = setting(

@@ -48,7 +48,9 @@ class Evidence:
 def read_gauges(office: Office) -> None:
     """Move each direct metric one day towards its gauge."""
     for work, desk in office.state.desks.items():
-        days_behind = -math.log(max(office.colony.departments[work].level, 1e-9))
+        department = office.colony.departments[work]
+        # In days of present demand: the same gap is sooner made up where more gets done.
+        days_behind = -math.log(max(department.level, 1e-9)) / max(1.0, department.load)
         desk.shortfall += (days_behind - desk.shortfall) / office.staffing.direct_smoothing_days
 
 

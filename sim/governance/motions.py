@@ -14,6 +14,8 @@ from sim.governance.state import Choice
 CONVINCING = 0.25
 LEAST_CASE = 0.35
 ROUTINE_CASE = 0.6
+MOST_ORDERS = 2
+"""Under way at once for one work type."""
 
 
 @attrs.frozen
@@ -43,7 +45,9 @@ def draft_motions(office: Office, evidence: dict[WorkType, Evidence]) -> list[Mo
     for each in sorted(evidence.values(), key=lambda e: (not e.needs_hands, -e.strain)):
         desk = office.state.desks[each.work_type]
         desk.calm_days = desk.calm_days + 1 if each.calm else 0
-        if desk.pinned is not None or office.order_for(each.work_type):
+        # A need is met anew each day, even while yesterday's order is still being rethought.
+        under_way = sum(task.under_way for task in office.orders(each.work_type))
+        if desk.pinned is not None or under_way >= (MOST_ORDERS if each.needs_hands else 1):
             continue
         reserve = max(0, len(office.colony.state.reserve) - promised)
         if motion := _raise(office, each, donors, reserve) or _settle(office, each, reserve):

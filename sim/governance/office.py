@@ -42,7 +42,7 @@ class Office:
         self.recorder = recorder
         self.rng = rng
         self.causes: tuple[Link, ...] = ()
-        """What to link supervision events to when they concern no task."""
+        """The command being carried out, to which its supervision events are linked."""
         self._seed = seed
         self.supervision = Supervision(
             store, SystemCaps(), stamp=self._stamp, on_event=self._audit, memory=self._remember
@@ -52,8 +52,8 @@ class Office:
         self.staffing, self.task_settings, self.supervision.caps = staffing, tasks, caps
 
     def order_for(self, work: WorkType) -> Task | None:
-        """The order for `work` that is being carried out."""
-        return next((task for task in self.orders(work) if task.under_way), None)
+        """The newest order for `work` that is being carried out."""
+        return next((task for task in reversed(self.orders(work)) if task.under_way), None)
 
     def orders(self, work: WorkType) -> list[Task]:
         """Its open orders, those that await review included."""
@@ -65,9 +65,9 @@ class Office:
         department, pinned = self.colony.departments[work], self.state.desks[work].pinned
         if pinned is not None:
             return pinned
-        if order := self.order_for(work):
-            left = order.wanted - order.found
-            return department.staff + (left if order.choice is Choice.RAISE else -left)
+        if orders := [task for task in self.orders(work) if task.under_way]:
+            signs = {Choice.RAISE: 1, Choice.LOWER: -1}
+            return department.staff + sum(signs[o.choice] * (o.wanted - o.found) for o in orders)
         return max(department.founding, department.staff)
 
     def true_strain(self, work: WorkType) -> float:
@@ -94,7 +94,7 @@ class Office:
                 holder.id if holder else "",
                 event["risk_level"],
                 event,
-                (task.record,) if task else self.causes,
+                (task.record, *self.causes) if task else self.causes,
             )
         )
         if task:

@@ -2,16 +2,13 @@
 
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.errors import InputError, quote, suggest
-from sim.core.records import Link
 from sim.governance.motions import spare
 from sim.governance.office import Office
 from sim.governance.tasks import release_held
 
 
-def set_lockdown(office: Office, on: bool, reason: str, cause: Link) -> None:
-    office.causes = (cause,)
+def set_lockdown(office: Office, on: bool, reason: str) -> None:
     office.supervision.set_lockdown(on, reason)
-    office.causes = ()
     office.state.locked_since = office.recorder.tick if on else None
     office.state.meeting_held_up = False
     for task in office.state.tasks.values():

@@ -10,8 +10,8 @@ from sim.governance.office import Office
 from sim.governance.orders import MIDDLING_SKILL, wait
 from sim.governance.state import Choice, Stage, Task
 
-MIDDLING_HANDOVER = 0.62
-HANDOVER_PER_SKILL = 1.7
+MIDDLING_HANDOVER = 0.48
+HANDOVER_PER_SKILL = 1.5
 HANDOVER_NOISE = 0.15
 BURNOUT_ERRORS = 0.15
 SIMPLER_TASKS = 0.08
@@ -19,7 +19,7 @@ BOTCHED_BELOW = 0.08
 HANDOVER_SHARE = 0.6
 """Of the review. The rest is what later reports show."""
 UNCHANGED_RESULT = 0.7
-EXPECTED_STEPS = 3.5
+EXPECTED_STEPS = 3.3
 
 
 def finish(office: Office, task: Task, holder: Councillor) -> None:

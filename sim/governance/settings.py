@@ -15,8 +15,8 @@ class StaffingSettings:
     direct_trigger_days: float = setting(
         0.5, "Days of work behind at which they call for a raise.", 0.01, 100
     )
-    donor_floor: float = setting(0.9, "Share of founding staff that a donor always keeps.", 0, 1)
-    reading_noise: float = setting(0.6, "How badly a councillor of no skill reads evidence.", 0, 10)
+    donor_floor: float = setting(0.85, "Share of founding staff that a donor always keeps.", 0, 1)
+    reading_noise: float = setting(0.7, "How badly a councillor of no skill reads evidence.", 0, 10)
 
 
 @attrs.frozen
@@ -26,7 +26,7 @@ class TaskSettings:
     review_days: float = setting(2.0, "Time from the end of a task to its review.", 0.1, 365)
     pass_mark: float = setting(0.5, "A review below this fails the task.", 0, 1)
     base_refusal: float = setting(
-        0.3, "Chance that a calm work type refuses to give workers.", 0, 1
+        0.45, "Chance that a calm work type refuses to give workers.", 0, 1
     )
     strain_refusal: float = setting(0.8, "Chance added at full strain.", 0, 10)
     hand_down: float = setting(0.2, "Chance that an unburdened holder hands an order down.", 0, 1)

@@ -54,8 +54,8 @@ class RunFolder:
     def record(self, record: Record, by: str = "") -> None:
         """`by` is the author of the last command, which the world itself must not know."""
         if isinstance(record, Event) and record.kind == "supervision":
-            switched = record.details["event_type"] in ("lockdown_engaged", "lockdown_lifted")
-            self._log.append({**record.details, "by": by} if switched else dict(record.details))
+            signed = any(link.id.startswith("command:") for link in record.caused_by)
+            self._log.append({**record.details, "by": by} if signed else dict(record.details))
         elif isinstance(record, GraveyardRecord):
             self._bury(record)
 
