@@ -1,21 +1,52 @@
 """`dosadi run`: advance a run with no screen, and say where it stands."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from dosadi_tui.cli import options
+from sim.core.clock import LAST_DAY, ticks
+from sim.core.errors import InputError
+
+DEFAULT_DAYS = 30
+DEFAULT_DAYS_UNTIL = 3650
+
+Days = Annotated[
+    float | None,
+    typer.Option(
+        metavar="N",
+        help=f"How many more days to run. Default: {DEFAULT_DAYS}, or with --until at most "
+        f"{DEFAULT_DAYS_UNTIL:,}.",
+    ),
+]
+Until = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COND", help="Stop as soon as this is true, as in 'firing'."),
+]
+Save = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Save the run at the end.", readable=False)
+]
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Write all records, from tick 0, here.", readable=False),
+]
+Overwrite = Annotated[
+    bool,
+    typer.Option(
+        "--overwrite", help="Let --out replace results, and --save a file that is not a save."
+    ),
+]
 
 
 def command(
     source: options.Source = None,
-    days: Annotated[float, typer.Option(metavar="N", help="How many more days to run.")] = 30,
+    days: Days = None,
+    until: Until = None,
     as_json: options.Json = False,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the run at the end.")
-    ] = None,
+    save: Save = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     seed: options.Seed = None,
     population: options.Population = None,
     presets: options.Presets = None,
@@ -23,14 +54,19 @@ def command(
     assignments: options.Assignments = None,
     saves: options.Saves = None,
 ) -> None:
-    """Run N more days with no screen."""
-    from sim.simulation import Simulation
+    """Run N more days with no screen.
 
-    sim = Simulation.open(
-        options.start_of(source, seed, population, presets, configs, assignments, saves)
-    )
-    options.warn(sim.warnings)
-    sim.advance(days)
-    if save:
-        sim.save(save)
-    print(json.dumps(sim.summary(), indent=None if as_json else 2))
+    Ctrl+c ends the run early, and still saves, exports and sums up what was done.
+    """
+    from dosadi_tui.cli.headless import Job, carry_out
+
+    if days is None:
+        days = DEFAULT_DAYS_UNTIL if until else DEFAULT_DAYS
+    start = options.start_of(source, seed, population, presets, configs, assignments, saves)
+    carry_out(Job(start, ticks_in(days), until or [], as_json, save, out, overwrite))
+
+
+def ticks_in(days: float) -> int:
+    if not 0 <= days <= LAST_DAY:
+        raise InputError(f"--days must be a number from 0 to {LAST_DAY:,}, not {days:.12g}.")
+    return ticks(days)

@@ -1,0 +1,79 @@
+"""Where a run stands, for a person to read."""
+
+from dosadi_tui.cli.tables import print_table
+from sim.colony.work_types import WorkType
+from sim.core.clock import when
+from sim.core.numbers import share
+from sim.core.text import plural, printable
+from sim.simulation import Simulation
+from sim.summary import Summary
+
+
+def print_overview(run: Simulation) -> None:
+    summary = run.summary()
+    print(
+        f"{printable(run.scenario.name, 100)}, seed {run.seed}, {when(run.tick)}, "
+        f"{summary['population']:,} colonists" + ", LOCKDOWN ACTIVE" * summary["lockdown"]
+    )
+    for rows, align in (
+        (_staffing(run, summary), "<>>>>"),
+        (_councillors(summary), "<<<>>>"),
+        (_totals(summary), "<<"),
+    ):
+        print()
+        print_table(rows, align)
+
+
+def _staffing(run: Simulation, summary: Summary) -> list[list[str]]:
+    rows = [["Work", "Staff", "Target", "Strain", "Gauge"]]
+    for name, staff in summary["staffing"].items():
+        work = WorkType(name)
+        strain, level = run.world.office.true_strain(work), run.world.colony.departments[work].level
+        counts = f"{staff['actual']:,}", f"{staff['target']:,}"
+        rows.append([work.label, *counts, f"{strain:.0%}", f"{level:.0%}"])
+    return rows
+
+
+def _councillors(summary: Summary) -> list[list[str]]:
+    rows = [["Councillor", "Field", "Status", "Performance", "Happiness", "Weight"]]
+    for each in summary["councillors"]:
+        words = [printable(each[key], 30) for key in ("name", "specialization", "status")]
+        figures = (
+            f"{each['performance']:.0%}",
+            f"{each['happiness']:.0f}",
+            f"{each['vote_weight']:.2f}",
+        )
+        rows.append([*words, *figures])
+    return rows
+
+
+def _totals(summary: Summary) -> list[list[str]]:
+    totals, events = summary["totals"], summary["events"]
+
+    def parts(whole: str, **labels: str) -> str:
+        shares = (
+            f"{share(totals[key], totals[whole]):.0%} {label}" for key, label in labels.items()
+        )
+        return f"{totals[whole]:,}" + (f" ({', '.join(shares)})" if totals[whole] else "")
+
+    breaches = {
+        "loop": "loop_exceeded",
+        "delegation": "delegation_depth_exceeded",
+        "reflection": "reflection_recursion",
+    }
+    flags = {"reports_strain_high": "flag strain", "reports_queue_chronic": "flag queues"}
+    episodes = parts("work_episodes", strain_episodes="strained", queue_episodes="queued")
+    moves = plural(totals["workers_moved"], "move"), plural(totals["promotions"], "promotion")
+    return [
+        ["Work episodes", f"{episodes}, {plural(totals['incidents'], 'incident')}"],
+        ["Reports", parts("reports", **flags)],
+        ["Votes", parts("votes", votes_contested="contested")],
+        ["Tasks", parts("tasks", tasks_failed="failed")],
+        ["Breaches", ", ".join(f"{events.get(key, 0):,} {cap}" for cap, key in breaches.items())],
+        ["Workers", ", ".join(moves)],
+        [
+            "Council",
+            f"{totals['fired']:,} fired, {totals['quit']:,} quit, {totals['spawned']:,} hired",
+        ],
+        ["Digest", summary["digest"]],
+    ]

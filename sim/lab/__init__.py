@@ -1,0 +1,1 @@
+"""Experiments: the complete records of one run, and sweeps over many."""
