@@ -14,7 +14,7 @@ from typer.core import TyperGroup
 from sim.core.errors import DosadiError, InputError, UnknownSourceError, suggest
 from sim.core.text import printable
 
-COMMANDS = ("run", "config", "resume", "saves", "verify", "compare", "watch", "lockdown")
+COMMANDS = ("run", "config", "resume", "saves", "verify", "compare", "sweep", "watch", "lockdown")
 _MONITOR = "monitor"
 _OWN_FLAGS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 

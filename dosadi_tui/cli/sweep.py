@@ -1,0 +1,76 @@
+"""`dosadi sweep`: many runs over the same seeds, and a table to decide from."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dosadi_tui.cli import options
+from dosadi_tui.cli.run import DEFAULT_DAYS, ticks_in
+from sim.core.errors import InputError, quote
+
+DEFAULT_SEEDS = 10
+
+Out = Annotated[
+    Path,
+    typer.Option(
+        metavar="DIR", help="Where the results go. The same command resumes.", readable=False
+    ),
+]
+Vary = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="KEY=A,B",
+        help="A setting, or 'preset', and the values to try; the first is the baseline. "
+        "Several are crossed.",
+    ),
+]
+Seeds = Annotated[int, typer.Option(metavar="N", help="How many seeds each variant runs on.")]
+FirstSeed = Annotated[int | None, typer.Option(metavar="N", help="The first seed. Default: 1.")]
+Days = Annotated[float, typer.Option(metavar="N", help="How many more days each run lasts.")]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", help="Runs at once. Default: one for each core.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+Open = Annotated[
+    int | None,
+    typer.Option("--open", metavar="ROW", help="Open this row of DIR's sweep in the monitor."),
+]
+
+
+def command(
+    out: Out,
+    source: options.Source = None,
+    vary: Vary = None,
+    seeds: Seeds = DEFAULT_SEEDS,
+    days: Days = DEFAULT_DAYS,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    row: Open = None,
+    seed: FirstSeed = None,
+    population: options.Population = None,
+    presets: options.Presets = None,
+    configs: options.Configs = None,
+    assignments: options.Assignments = None,
+    saves: options.Saves = None,
+) -> None:
+    """Compare settings or presets over many seeds."""
+    from dosadi_tui.cli import sweeping
+    from sim.lab.axes import parse_axes
+    from sim.lab.plan import make_plan
+
+    if row is not None:
+        sweeping.open_row(out, row, saves)
+        return
+    if jobs is not None and jobs < 1:
+        raise InputError(f"--jobs must be 1 or more, not {quote(jobs)}.")
+    if jobs is not None and scheduler is not None:
+        raise InputError("--jobs is for this machine, and --scheduler for others. Remove one.")
+    if not (ticks := ticks_in(days)):
+        raise InputError("--days must be above 0, or there is nothing to compare.")
+    start = options.start_of(source, seed, population, presets, configs, assignments, saves)
+    plan = make_plan(start, parse_axes(vary or ()), seeds, ticks)
+    options.warn(plan.warnings)
+    sweeping.carry_out(plan, out, jobs, scheduler)

@@ -1,0 +1,92 @@
+"""The course of `dosadi sweep`: run what is missing and report, or open one row."""
+
+import contextlib
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from dosadi_tui.cli.findings import print_findings
+from dosadi_tui.cli.stopping import Stop, lasting_bar, stop_on_signals, tell
+from sim.core.clock import TICKS_PER_DAY
+from sim.core.errors import DosadiError, InputError
+from sim.core.files import write_atomic
+from sim.core.text import plural, printable
+from sim.lab.cluster import DaskPool
+from sim.lab.findings import find, findings_csv
+from sim.lab.ledger import RUNS, SUMMARY, Ledger
+from sim.lab.places import TakenError, check_save
+from sim.lab.plan import Plan
+from sim.lab.pools import LocalPool, Pool, cores
+from sim.lab.rows import Row
+from sim.lab.sweep import run_missing
+from sim.sessions.start import Start
+
+
+def carry_out(plan: Plan, out: Path, jobs: int | None, scheduler: str | None) -> None:
+    pool = LocalPool(jobs or cores()) if scheduler is None else DaskPool(scheduler, tell)
+    with stop_on_signals() as stop, contextlib.closing(pool), Ledger(out, plan) as ledger:
+        if ledger.outcomes:
+            tell(f"{_state(ledger)} already." + " Resuming." * bool(ledger.missing))
+        problem = ""
+        try:
+            _run(ledger, pool, stop)
+            if ledger.missing:
+                problem = f"{plural(len(ledger.missing), 'run')} failed."
+        except DosadiError as error:
+            problem = str(error)
+        findings = find(plan, ledger.outcomes)
+        try:
+            ledger.tidy()
+            write_atomic(out / SUMMARY, findings_csv(plan, findings))
+        finally:
+            if not (stop.asked() and ledger.missing):
+                print_findings(plan, findings)
+    resume = f"{_state(ledger)}. Repeat the command to run the rest."
+    if stop.asked() and ledger.missing:
+        tell(f"Interrupted. {resume}")
+        stop.exit_if_asked()
+    if problem:
+        raise DosadiError(f"{problem} {resume}")
+    tell(f"The rows are in {out / RUNS}. To watch one:")
+    tell(f"  dosadi sweep --out {shlex.quote(str(out))} --open ROW")
+
+
+def open_row(out: Path, number: int, saves: Path | None) -> None:
+    """Save the row's run at its last tick, and show it. Without a terminal, print the path."""
+    row, path = Row(out, number), out / f"row-{number}.toml"
+    try:
+        check_save(path)
+    except TakenError as error:
+        raise InputError(f"{error} Move it away.") from None
+    with lasting_bar(f"Row {number}", row.trial.ticks / TICKS_PER_DAY, "days") as show:
+        run = row.rerun(lambda ticks: show(ticks / TICKS_PER_DAY))
+    run.save(path)
+    tell(f"{row.label} is saved as {path}")
+    if os.isatty(0) and sys.stdout.isatty():
+        from dosadi_tui.cli import monitor
+
+        monitor.show(Start(str(path), saves=saves), speed=None, paused=True, theme=None)
+    else:
+        print(printable(str(path)))
+
+
+def _run(ledger: Ledger, pool: Pool, stop: Stop) -> None:
+    done_before, failed = len(ledger.outcomes), 0
+
+    def on_failure(row: int, why: str) -> None:
+        nonlocal failed
+        failed += 1
+        tell(f"{ledger.plan.describe(row)} failed. {why}")
+
+    with lasting_bar("Sweeping", len(ledger.missing), "runs") as show:
+
+        def carry_on() -> bool:
+            show(len(ledger.outcomes) - done_before + failed)
+            return not stop.asked()
+
+        run_missing(ledger, pool, carry_on, on_failure)
+
+
+def _state(ledger: Ledger) -> str:
+    return f"{len(ledger.outcomes):,} of {plural(len(ledger.plan.rows), 'run')} are done"

@@ -1,0 +1,56 @@
+"""What a sweep varies, read from `KEY=A,B`."""
+
+import re
+from collections.abc import Sequence
+
+import attrs
+
+from sim.core.errors import InputError, quote
+from sim.settings.layers import split_assignment
+
+PRESET = "preset"
+NO_PRESET = "none"
+_TOKEN = re.compile(r"""\s*"(?:[^"\\]|\\.)*"|\s*'[^']*'|[^,\[\]{}=]+|.""", re.DOTALL)
+
+
+@attrs.frozen
+class Axis:
+    key: str
+    values: tuple[str, ...]
+    """As they were typed."""
+
+
+def parse_axes(texts: Sequence[str]) -> tuple[Axis, ...]:
+    axes: dict[str, Axis] = {}
+    for axis in map(_parse, texts):
+        if axes.setdefault(axis.key, axis) is not axis:
+            raise InputError(f"--vary has {quote(axis.key)} twice. List all its values at once.")
+    return tuple(axes.values())
+
+
+def _parse(text: str) -> Axis:
+    key, listed = split_assignment(text, "--vary")
+    key, values = key.lower(), _split(listed)
+    if key == "seed":
+        raise InputError("--vary cannot take seed: every variant gets the same seeds. Use --seeds.")
+    if not all(values):
+        raise InputError(f"--vary {quote(text)} has an empty value. Write KEY=A,B.")
+    seen = set()
+    for value in values:
+        if value in seen:
+            raise InputError(f"--vary {quote(key)} has {quote(value)} twice. Remove one.")
+        seen.add(value)
+    return Axis(key, tuple(values))
+
+
+def _split(text: str) -> list[str]:
+    """At the commas outside brackets and quotes, so that a value may be a list."""
+    values: list[list[str]] = [[]]
+    depth = 0
+    for token in _TOKEN.findall(text):
+        depth += (token in "[{") - (token in "]}")
+        if token == "," and depth <= 0:
+            values.append([])
+        else:
+            values[-1].append(token)
+    return ["".join(tokens).strip() for tokens in values]

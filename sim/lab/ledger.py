@@ -1,0 +1,211 @@
+"""A sweep's folder: which sweep it belongs to, and the rows that are done.
+
+`ledger.jsonl` is the record. `runs.csv` is written from it, so a spreadsheet cannot spoil a resume.
+"""
+
+import errno
+import fcntl
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import attrs
+
+from sim.core.clock import LAST_DAY, TICKS_PER_DAY
+from sim.core.errors import InputError
+from sim.core.files import read_text, write_atomic
+from sim.lab.export import scenario_text
+from sim.lab.places import check_folder, present, unwritable
+from sim.lab.plan import MOST_RUNS, Plan, Variant
+from sim.lab.sheets import csv_line
+from sim.lab.trials import MEASURES, Outcome
+from sim.sessions.capture import Capture
+from sim.sessions.savefile import write_save
+from sim.world import MODEL_VERSION
+
+FORMAT_VERSION = 1
+MANIFEST, LEDGER, RUNS, SUMMARY = "sweep.json", "ledger.jsonl", "runs.csv", "summary.csv"
+VARIANTS = "variants"
+_MOST_BYTES = 200_000_000
+
+
+@attrs.frozen
+class Manifest:
+    """What makes a sweep this sweep. How many jobs run it, and where, does not."""
+
+    format: int
+    model: int
+    keys: list[str]
+    variants: list[list[str]]
+    first_seed: int
+    seeds: int
+    days: float
+    origins: str
+    """A hash of what each variant starts from."""
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Manifest":
+        origins = hashlib.sha256("".join(map(_fingerprint, plan.variants)).encode()).hexdigest()
+        return cls(
+            FORMAT_VERSION, MODEL_VERSION, list(plan.keys), [list(v.values) for v in plan.variants],
+            plan.seeds.start, len(plan.seeds), plan.ticks / TICKS_PER_DAY, origins,
+        )  # fmt: skip
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        text = read_text(folder / MANIFEST, _MOST_BYTES)
+        try:
+            table = json.loads(text)
+            if table["format"] == FORMAT_VERSION:
+                manifest = cls(**table)
+                if manifest._is_sound():
+                    return manifest
+        except (ValueError, LookupError, TypeError, RecursionError):
+            pass
+        raise InputError(
+            f"{folder / MANIFEST} is damaged, or from a newer Dosadi. Choose another folder."
+        )
+
+    def _is_sound(self) -> bool:
+        lists = (self.keys, *self.variants)
+        return (
+            type(self.first_seed) is type(self.seeds) is int
+            and 0 < self.seeds <= MOST_RUNS
+            and 0 < self.days <= LAST_DAY
+            and all(len(texts) == len(self.keys) for texts in lists)
+            and all(isinstance(text, str) for texts in lists for text in texts)
+        )
+
+    def difference_from(self, other: "Manifest") -> str:
+        """The first thing about this one that is not so in `other`, or nothing."""
+        last_seed = self.first_seed + self.seeds - 1
+        for names, phrase in (
+            (["model"], f"version {self.model} of the model"),
+            (["keys", "variants"], "other variants"),
+            (["first_seed", "seeds"], f"seeds {self.first_seed} to {last_seed}"),
+            (["days"], f"{self.days:g} days"),
+            (["origins"], "another source or other settings"),
+        ):
+            if any(getattr(self, name) != getattr(other, name) for name in names):
+                return phrase
+        return ""
+
+
+class Ledger:
+    """Entering takes the folder, or raises `InputError` if it is another sweep's or is in use."""
+
+    def __init__(self, folder: Path, plan: Plan) -> None:
+        self.folder, self.plan = folder, plan
+        self.outcomes: dict[int, Outcome] = {}
+        """By row."""
+
+    def __enter__(self) -> Self:
+        check_folder(self.folder)
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._lock = os.open(self.folder, os.O_RDONLY)
+        except OSError as error:
+            raise unwritable(self.folder, error) from None
+        try:
+            self._take()
+        except BaseException:
+            os.close(self._lock)
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._lock)
+
+    @property
+    def missing(self) -> list[int]:
+        """Seed by seed, so that an unfinished sweep can already compare its variants."""
+        rows = (row for row in self.plan.rows if row not in self.outcomes)
+        return sorted(rows, key=self.plan.seed_of)
+
+    def add(self, row: int, outcome: Outcome) -> None:
+        self.outcomes[row] = outcome
+        header = self._header(outcome) if len(self.outcomes) == 1 else ""
+        try:
+            for name, text in ((LEDGER, self._entry(row)), (RUNS, header + self._csv_row(row))):
+                with (self.folder / name).open("a", encoding="utf-8", errors="replace") as file:
+                    file.write(text)
+        except OSError as error:
+            raise unwritable(self.folder, error) from None
+
+    def tidy(self) -> None:
+        """Put the rows in order, whatever the order in which they finished."""
+        rows = sorted(self.outcomes)
+        header = self._header(self.outcomes[rows[0]]) if rows else ""
+        write_atomic(self.folder / LEDGER, "".join(map(self._entry, rows)))
+        write_atomic(self.folder / RUNS, header + "".join(map(self._csv_row, rows)))
+
+    def _take(self) -> None:
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:  # any other error means a file system without locks
+            if error.errno == errno.EWOULDBLOCK:
+                raise InputError(f"A sweep is running in {self.folder}. Let it end.") from None
+        manifest = Manifest.of(self.plan)
+        if present(self.folder, [MANIFEST]):
+            if difference := Manifest.read(self.folder).difference_from(manifest):
+                raise InputError(
+                    f"{self.folder} holds a different sweep, with {difference}. Repeat that "
+                    "sweep's command to resume it, or choose another --out."
+                )
+        elif taken := present(self.folder, [RUNS, SUMMARY, LEDGER, VARIANTS]):
+            raise InputError(f"{self.folder} holds another {taken[0]}. Choose another --out.")
+        else:
+            write_atomic(self.folder / MANIFEST, json.dumps(attrs.asdict(manifest)) + "\n")
+        for index, variant in enumerate(self.plan.variants):
+            path = variant_path(self.folder, index)
+            if not isinstance(variant.origin, Capture):
+                write_atomic(path, scenario_text(variant.origin))
+            else:
+                write_save(path, variant.origin)
+        self.outcomes = read_outcomes(self.folder, self.plan.rows)
+        self.tidy()
+
+    def _entry(self, row: int) -> str:
+        return json.dumps({"row": row, **attrs.asdict(self.outcomes[row])}) + "\n"
+
+    def _header(self, sample: Outcome) -> str:
+        return csv_line(["row", *self.plan.keys, "seed", "digest", *sample.totals, *_COLUMNS])
+
+    def _csv_row(self, row: int) -> str:
+        outcome, values = self.outcomes[row], self.plan.variant_of(row).values
+        figures = [*outcome.totals.values(), *map(outcome.measures.get, _COLUMNS)]
+        return csv_line([row, *values, self.plan.seed_of(row), outcome.digest, *figures])
+
+
+_COLUMNS = [measure.column for measure in MEASURES]
+
+
+def variant_path(folder: Path, index: int) -> Path:
+    return folder / VARIANTS / f"{index + 1}.toml"
+
+
+def read_outcomes(folder: Path, rows: Sequence[int]) -> dict[int, Outcome]:
+    """A line that a crash has cut short is passed over, so its row is run again."""
+    outcomes = {}
+    text = read_text(folder / LEDGER, _MOST_BYTES) if present(folder, [LEDGER]) else ""
+    for line in text.splitlines():
+        try:
+            entry = json.loads(line)
+            row, outcome = entry.pop("row"), Outcome(**entry)
+            figures = [*outcome.totals.values(), *(outcome.measures[name] for name in _COLUMNS)]
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            continue
+        if type(row) is int and row in rows and all(type(x) in (int, float) for x in figures):
+            outcomes[row] = outcome
+    return outcomes
+
+
+def _fingerprint(variant: Variant) -> str:
+    origin = variant.origin
+    if isinstance(origin, Capture):
+        now = attrs.evolve(origin.scenario, settings=origin.settings)
+        return origin.digest + scenario_text(attrs.evolve(now, name=""))
+    return scenario_text(attrs.evolve(origin, name=""))

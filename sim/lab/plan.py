@@ -1,0 +1,155 @@
+"""A sweep's plan: every variant, checked, crossed with the same seeds."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+import attrs
+
+from sim.commands import MAX_SEED
+from sim.core.errors import InputError, quote
+from sim.core.text import printable
+from sim.history import History
+from sim.lab.axes import NO_PRESET, PRESET, Axis
+from sim.lab.trials import AUTHOR, Origin, Trial
+from sim.sessions.capture import Capture
+from sim.sessions.opening import Opening, resolve
+from sim.sessions.start import Start
+from sim.settings.documents import parse_value
+from sim.settings.layers import Layer, split_assignment
+from sim.settings.schema import Settings
+from sim.simulation import Simulation
+
+MOST_VARIANTS = 500
+MOST_RUNS = 100_000
+
+
+@attrs.frozen
+class Variant:
+    values: tuple[str, ...]
+    """One for each varied key."""
+    origin: Origin
+    """A scenario with no seed, or a save with the variant's changes journalled."""
+
+    @property
+    def settings(self) -> Settings:
+        return self.origin.settings
+
+
+@attrs.frozen
+class Plan:
+    """Rows are numbered from 1: all seeds of the first variant, then all of the second."""
+
+    keys: tuple[str, ...]
+    variants: tuple[Variant, ...]
+    seeds: range
+    ticks: int
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> range:
+        return range(1, len(self.variants) * len(self.seeds) + 1)
+
+    def variant_of(self, row: int) -> Variant:
+        return self.variants[(row - 1) // len(self.seeds)]
+
+    def seed_of(self, row: int) -> int:
+        return self.seeds[(row - 1) % len(self.seeds)]
+
+    def row_of(self, variant: int, seed: int) -> int:
+        """`variant` is an index into `variants`."""
+        return variant * len(self.seeds) + self.seeds.index(seed) + 1
+
+    def trial(self, row: int) -> Trial:
+        origin = self.variant_of(row).origin
+        if isinstance(origin, Capture):  # its history changes no run, and is slow to send
+            origin = attrs.evolve(origin, history=History(origin.history.limit))
+        return Trial(origin, self.seed_of(row), self.ticks)
+
+    def describe(self, row: int) -> str:
+        return describe_row(row, self.keys, self.variant_of(row).values, self.seed_of(row))
+
+
+def describe_row(row: int, keys: Sequence[str], values: Sequence[str], seed: int) -> str:
+    return f"Row {row} ({', '.join(filter(None, [_label(keys, values), f'seed {seed}']))})"
+
+
+def make_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int) -> Plan:
+    """Raises `InputError` for the first variant that could not run. `start.seed` is the first."""
+    count = math.prod(len(axis.values) for axis in axes)
+    first = 1 if start.seed is None else start.seed
+    if seeds < 1:
+        raise InputError(f"--seeds must be 1 or more, not {quote(seeds)}.")
+    if count > MOST_VARIANTS or count * seeds > MOST_RUNS:
+        raise InputError(
+            f"A sweep may have {MOST_VARIANTS} variants and {MOST_RUNS:,} runs at most. "
+            "Vary less, or use fewer seeds."
+        )
+    if not 0 <= first <= MAX_SEED - seeds + 1:
+        raise InputError(f"--seed must be from 0 to {MAX_SEED - seeds + 1:,}, not {quote(first)}.")
+    keys, start = tuple(axis.key for axis in axes), attrs.evolve(start, seed=None)
+    _refuse_fixed_too(start, keys)
+    variants = []
+    warnings: dict[str, None] = {}
+    for values in itertools.product(*(axis.values for axis in axes)):
+        opening = _open(start, keys, values)
+        warnings |= dict.fromkeys(opening.scenario.warnings)
+        variants.append(Variant(values, _origin(opening)))
+    twins = _twins(keys, variants)
+    return Plan(keys, tuple(variants), range(first, first + seeds), ticks, (*warnings, *twins))
+
+
+def _open(start: Start, keys: Sequence[str], values: Sequence[str]) -> Opening:
+    """The same layers as `--preset` and `--set` make, so that `dosadi run` repeats a row."""
+    chosen = dict(zip(keys, values, strict=True))
+    preset = chosen.pop(PRESET, NO_PRESET)
+    varied = attrs.evolve(
+        start,
+        presets=[*start.presets, *([] if preset.lower() == NO_PRESET else [preset])],
+        settings={**start.settings, **{key: parse_value(text) for key, text in chosen.items()}},
+    )
+    try:
+        return resolve(varied)
+    except InputError as error:
+        try:
+            resolve(start)
+        except InputError as plain:
+            if str(plain) == str(error):
+                raise plain from None  # no fault of this variant
+        problem = str(error).removeprefix("settings: ")
+        raise InputError(f"--vary {_label(keys, values)}: {problem}") from None
+
+
+def _origin(opening: Opening) -> Origin:
+    if opening.capture is None:
+        return attrs.evolve(opening.scenario, seed=None)
+    if opening.change is None:
+        return opening.capture
+    run = Simulation.load(opening.path)
+    run.apply(opening.change, by=AUTHOR)
+    return run.capture()
+
+
+def _refuse_fixed_too(start: Start, keys: Sequence[str]) -> None:
+    fixed = [split_assignment(text)[0] for text in start.assignments]
+    fixed += ["colony.population"] * (start.population is not None)
+    spelled = [Layer.of("--set", {key: 0}).table for key in fixed]
+    for key in keys:
+        if Layer.of("--vary", {key: 0}).table in filter(None, spelled):
+            raise InputError(f"{quote(key)} is both varied and given one value. Remove one.")
+
+
+def _twins(keys: Sequence[str], variants: Sequence[Variant]) -> list[str]:
+    """A warning about the first variant that repeats another, as when `--set` undoes a preset."""
+    seen: dict[str, Variant] = {}
+    for variant in variants:
+        timeline = () if isinstance(variant.origin, Capture) else variant.origin.timeline
+        if (twin := seen.setdefault(repr((variant.settings, timeline)), variant)) is not variant:
+            pair = f"{_label(keys, twin.values)} and {_label(keys, variant.values)}"
+            return [f"{pair} have the same settings, and so will give the same runs."]
+    return []
+
+
+def _label(keys: Sequence[str], values: Sequence[str]) -> str:
+    pairs = zip(keys, values, strict=True)
+    return ", ".join(f"{printable(key, 80)}={printable(value, 60)}" for key, value in pairs)

@@ -1,0 +1,74 @@
+"""Where a sweep's runs are carried out: here, the processes of this machine."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from multiprocessing.connection import Connection
+from typing import Protocol
+
+from sim.lab.trials import Outcome, Trial, run_trial
+
+
+class Pool(Protocol):
+    def capacity(self) -> int:
+        """How many runs it should have at once. Raises `DosadiError` if it can take no more."""
+
+    def submit(self, trial: Trial) -> Future[Outcome]: ...
+
+    def close(self) -> None:
+        """Give up whatever is unfinished."""
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class LocalPool:
+    """Each process has an executor of its own, so that its death fails one run and no other."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._context = multiprocessing.get_context("spawn")
+        # Nothing is ever sent: workers end when this closes, however this process ends.
+        self._lifeline, self._held_end = self._context.Pipe(duplex=False)
+        self._lanes: dict[ProcessPoolExecutor, Future[Outcome]] = {}
+
+    def capacity(self) -> int:
+        return self._jobs
+
+    def submit(self, trial: Trial) -> Future[Outcome]:
+        for lane in [lane for lane, latest in self._lanes.items() if latest.done()]:
+            try:
+                return self._start(lane, trial)
+            except BrokenExecutor:
+                del self._lanes[lane]
+                lane.shutdown()
+        lane = ProcessPoolExecutor(1, self._context, _hold_on, (self._lifeline,))
+        return self._start(lane, trial)
+
+    def close(self) -> None:
+        self._held_end.close()
+        for lane in self._lanes:
+            lane.shutdown(cancel_futures=True)
+        self._lifeline.close()
+
+    def _start(self, lane: ProcessPoolExecutor, trial: Trial) -> Future[Outcome]:
+        # Ctrl+c reaches workers too. They inherit this mask, and so leave it to the sweep.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            self._lanes[lane] = lane.submit(run_trial, trial)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        return self._lanes[lane]
+
+
+def _hold_on(lifeline: Connection) -> None:
+    def wait() -> None:
+        lifeline.poll(None)
+        os._exit(0)
+
+    threading.Thread(target=wait, daemon=True).start()

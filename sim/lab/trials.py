@@ -1,0 +1,99 @@
+"""One run of a sweep, and what is measured in it. This is all that a worker executes."""
+
+import threading
+
+import attrs
+
+from sim.commands import Reseed
+from sim.core.errors import DosadiError
+from sim.core.numbers import mean, share
+from sim.core.records import Record
+from sim.governance.series import DayRecord
+from sim.sessions.capture import Capture
+from sim.settings.scenario import Scenario
+from sim.simulation import Simulation
+from sim.summary import totals_of
+from sim.world import MODEL_VERSION
+
+AUTHOR = "sweep"
+Origin = Scenario | Capture
+
+# A cluster's worker may have several threads, and simulations in one process share caches.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@attrs.frozen
+class Measure:
+    """A figure that a decision may rest on. Unlike the totals, it covers the swept days only."""
+
+    column: str
+    name: str
+    unit: str
+    more_is_better: bool = False
+
+
+MEASURES = (
+    Measure("strain_percent", "strain", "% of work episodes"),
+    Measure("queue_percent", "queues", "% of work episodes"),
+    Measure("incidents_per_1000", "incidents", "in 1,000 work episodes"),
+    Measure("turnover", "turnover", "councillors fired or quit"),
+    Measure("happiness", "happiness", "councillors' daily mean", more_is_better=True),
+    Measure("halts", "halts", "tasks halted"),
+)
+
+
+@attrs.frozen
+class Trial:
+    origin: Origin
+    seed: int
+    ticks: int
+    model: int = MODEL_VERSION
+
+    def begin(self) -> Simulation:
+        if isinstance(self.origin, Scenario):
+            return Simulation(attrs.evolve(self.origin, seed=self.seed))
+        run = Simulation(self.origin)
+        run.apply(Reseed(self.seed), by=AUTHOR)
+        return run
+
+
+@attrs.frozen
+class Outcome:
+    digest: str
+    totals: dict[str, int]
+    measures: dict[str, float]
+
+
+def run_trial(trial: Trial) -> Outcome:
+    if trial.model != MODEL_VERSION:
+        raise DosadiError(
+            f"Its worker has version {MODEL_VERSION} of the model, not {trial.model}. "
+            "Install the same Dosadi on every machine."
+        )
+    happiness: list[float] = []
+
+    def note_day(record: Record) -> None:
+        if isinstance(record, DayRecord):
+            happiness.append(record.values["avg_happiness"])
+
+    with _ONE_AT_A_TIME:
+        run = trial.begin()
+        before = _counts(run)
+        run.sinks.append(note_day)
+        run.advance(ticks=trial.ticks)
+        gained = {key: count - before[key] for key, count in _counts(run).items()}
+        episodes = gained["work_episodes"]
+        measures = {
+            "strain_percent": 100 * share(gained["strain_episodes"], episodes),
+            "queue_percent": 100 * share(gained["queue_episodes"], episodes),
+            "incidents_per_1000": 1000 * share(gained["incidents"], episodes),
+            "turnover": gained["fired"] + gained["quit"],
+            "happiness": mean(happiness, default=run.world.council.read("avg_happiness")),
+            "halts": gained["halts"],
+        }
+        rounded = {key: round(value, 4) for key, value in measures.items()}
+        return Outcome(run.digest(), totals_of(run.world), rounded)
+
+
+def _counts(run: Simulation) -> dict[str, int]:
+    return totals_of(run.world) | {"halts": run.world.store.counts.get("task_halted", 0)}
