@@ -1,19 +1,18 @@
 """A competitive council as a library: its sets answer your tasks through your own function."""
 
 import asyncio
-import contextvars
-import inspect
-import threading
-from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
+from collections.abc import Coroutine
 from os import PathLike
+from typing import Any
 
 import attrs
 
-from sim.core.errors import InputError
-from sim.core.records import link_to
+from sim.core.errors import InputError, StorageError
+from sim.core.records import Link, link_to
 from sim.core.schema import setting
+from sim.core.structure import structure
 from sim.council import competition, prompts
+from sim.council.calls import LlmFunction, NoReplyError, ask, within
 from sim.council.competition import AgentSet
 from sim.council.council import Council
 from sim.council.councillor import Councillor
@@ -23,8 +22,6 @@ from sim.council.records import GraveyardRecord, Vote
 from sim.council.settings.charter import Charter
 from sim.council.settings.tenure import MOST_COUNCILLORS, CompetitiveSettings, CouncilSettings
 from sim.council.voting import Choice
-
-LlmFunction = Callable[[str], str | Awaitable[str]]
 
 
 @attrs.frozen
@@ -43,7 +40,7 @@ class CompetitiveResult:
     winner_answer: str | None
     answers: dict[str, str]
     errors: dict[str, str]
-    """Why a set (by its id) gave no answer, or a judge (by theirs) no vote."""
+    """Why a set (by its id) gave no answer, a judge (by theirs) no vote, or `graveyard` failed."""
     vote: Vote
     terminated: list[GraveyardRecord]
 
@@ -57,9 +54,13 @@ class CompetitiveCouncil(Council):
         self.config = config = config or CompetitiveConfig()
         self.llm_func = llm_func
         self.graveyard = Graveyard(config.graveyard_path)
-        self._one_round = asyncio.Lock()
+        self._lock: tuple[asyncio.AbstractEventLoop, asyncio.Lock] | None = None
+        self._unburied: list[GraveyardRecord] = []
+        given = {key: getattr(config, key) for key in attrs.fields_dict(CompetitiveSettings)}
         rules = CouncilSettings(
-            mode="competitive", max_councillors=MOST_COUNCILLORS, competitive=config
+            mode="competitive",
+            max_councillors=MOST_COUNCILLORS,
+            competitive=structure(given, CompetitiveSettings),
         )
         super().__init__(Charter(council=rules), seed=config.seed)
 
@@ -67,11 +68,19 @@ class CompetitiveCouncil(Council):
     def sets(self) -> list[AgentSet]:
         return competition.sets_of(self)
 
+    def bury(self, grave: GraveyardRecord) -> None:
+        super().bury(grave)
+        self._unburied.append(grave)
+
+    def fire(self, councillor: Councillor | str, reason: str = "on request", *causes: Link) -> None:
+        super().fire(councillor, reason, *causes)
+        self._write_graves()
+
     async def process_task(self, text: str) -> CompetitiveResult:
         """One round: all sets answer at once, then all judge at once. Rounds take turns."""
         if not callable(self.llm_func):
             raise InputError("The council has no function to call. Pass llm_func=... to it.")
-        async with self._one_round:
+        async with self._turn():
             errors: dict[str, str] = {}
             sets = [each for each in self.sets if all(m.available for m in each.members)]
             drafts = await asyncio.gather(
@@ -100,13 +109,16 @@ class CompetitiveCouncil(Council):
             support = vote.tally.get(each.id, 0.0) / best if best else None
             result = TaskResult(each.id in answers, support, reason=errors.get(each.id, ""))
             for member in each.members:
-                self.record_task(member, result, link_to(vote))
+                if member in self.councillors:  # unless fired while the round was under way
+                    self.record_task(member, result, link_to(vote))
         self.end_day()
+        waiting = len(self._unburied)
         competition.cull_if_due(self, vote)
-        graves = [record for record in self.recorder.outbox if isinstance(record, GraveyardRecord)]
-        if graves:
-            self.graveyard.add(*graves)
-        self.recorder.outbox.clear()
+        graves = self._unburied[waiting:]
+        try:
+            self._write_graves()
+        except StorageError as error:  # the answers are paid for, and the next round tries again
+            errors["graveyard"] = str(error)
         winner = vote.winner if vote.winner in answers else None
         return CompetitiveResult(
             self.state.rounds, winner, answers.get(vote.winner), answers, errors, vote, graves
@@ -128,27 +140,30 @@ class CompetitiveCouncil(Council):
             errors.setdefault(voter.id, "The reply named no set on the ballot")
         return verdict
 
-    async def _attempt(self, who: str, work: Awaitable[str], errors: dict[str, str]) -> str | None:
+    async def _attempt(
+        self, who: str, work: Coroutine[Any, Any, str], errors: dict[str, str]
+    ) -> str | None:
         try:
-            return await asyncio.wait_for(work, self.config.timeout_seconds)
-        except TimeoutError:
-            errors[who] = f"No reply within {self.config.timeout_seconds:g} s"
-        except Exception as error:  # the caller's function may raise anything
-            errors[who] = f"{type(error).__name__}: {error}"
-        return None
+            return await within(self.config.timeout_seconds, work)
+        except NoReplyError as error:
+            errors[who] = str(error)
+            return None
 
     async def _ask(self, prompt: str) -> str:
-        function = self.llm_func
-        assert function
-        if inspect.iscoroutinefunction(function):
-            reply: object = await function(prompt)
-        else:
-            reply = await _in_thread(function, prompt)
-            if inspect.isawaitable(reply):
-                reply = await reply
-        if reply is None:
-            raise TypeError("llm_func returned None instead of text")
-        return str(reply)
+        assert self.llm_func
+        return await ask(self.llm_func, prompt)
+
+    def _turn(self) -> asyncio.Lock:
+        """A lock serves one event loop, and each `asyncio.run` makes a new one."""
+        loop = asyncio.get_running_loop()
+        if self._lock is None or self._lock[0] is not loop:
+            self._lock = loop, asyncio.Lock()
+        return self._lock[1]
+
+    def _write_graves(self) -> None:
+        if self._unburied:
+            self.graveyard.add(*self._unburied)
+            self._unburied.clear()
 
 
 async def create_competitive_council(
@@ -158,20 +173,3 @@ async def create_competitive_council(
     council = CompetitiveCouncil(config, llm_func)
     council.graveyard.initialize()
     return council
-
-
-def _in_thread(function: LlmFunction, prompt: str) -> Awaitable[object]:
-    """Not the loop's pool: a call that hangs there would hold up later rounds, and the exit."""
-    future: Future[object] = Future()
-    future.set_running_or_notify_cancel()
-
-    def call() -> None:
-        try:
-            future.set_result(function(prompt))
-        except StopIteration as error:  # which no future can carry
-            future.set_exception(RuntimeError(repr(error)))
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=contextvars.copy_context().run, args=(call,), daemon=True).start()
-    return asyncio.wrap_future(future)

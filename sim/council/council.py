@@ -1,10 +1,12 @@
 """The council as a whole. It needs no colony: give it votes and task results, and end its days."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from random import Random
 from typing import TypedDict
+
+import attrs
 
 from sim.core.clock import TICKS_PER_DAY, moment
 from sim.core.conditions import condition
@@ -72,6 +74,17 @@ class Council(Roster):
     ) -> Vote:
         """Tally `{councillor: (choice, confidence)}`. A tie or no quorum gives `fallback`."""
         cast = {self.find(who): choice for who, choice in choices.items()}
+        if len(cast) < len(choices):
+            raise InputError("One councillor has two ballots. Name each of them once.")
+        for voter, choice in cast.items():
+            if not isinstance(choice, tuple | list) or len(choice) != 2:
+                raise InputError(f"{voter.name}'s ballot must be a pair, such as ('yes', 0.9).")
+        if specialization is not None:
+            specialization = _known("specialization", specialization, self.settings.fields)
+        councils = [
+            _known("council", name, self.settings.councils)
+            for name in ([councils] if isinstance(councils, str) else councils)
+        ]
         options = list(dict.fromkeys(option for option, _ in cast.values()))
         return hold_vote(
             self, Question(question, options, fallback, specialization, councils), cast
@@ -79,12 +92,22 @@ class Council(Roster):
 
     def assign_task(self, councillor: Councillor | str, *causes: Link) -> None:
         """Count a new task against their workload."""
-        performance.take_task(self, self.find(councillor), *causes)
+        holder = self.find(councillor)
+        if self._alone:  # a world counts open tasks itself, as it opens and closes them
+            if not holder.available:
+                state = "suspended" if holder.suspended else "on vacation"
+                raise InputError(f"{holder.name} is {state}. Give the task to someone else.")
+            holder.open_tasks += 1
+        performance.take_task(self, holder, *causes)
 
     def record_task(
         self, councillor: Councillor | str, result: performance.TaskResult, *causes: Link
     ) -> None:
-        performance.record_result(self, self.find(councillor), result, *causes)
+        """Score a finished task, and let them feel its result."""
+        holder = self.find(councillor)
+        if self._alone:
+            holder.open_tasks = max(0, holder.open_tasks - 1)
+        performance.record_result(self, holder, result, *causes)
 
     def end_day(self, read: Callable[[str], float] | None = None) -> None:
         """Decay, breaks, appraisals, alerts, evaluations and hiring. `read` serves conditions."""
@@ -92,6 +115,10 @@ class Council(Roster):
         if self._alone:
             self.recorder.tick += TICKS_PER_DAY
         serving = [councillor for councillor in self.councillors if not councillor.suspended]
+        for councillor in self.councillors:
+            if councillor.suspended and (warning := councillor.warning):
+                # They cannot improve while suspended, so the time to do so does not run.
+                councillor.warning = attrs.evolve(warning, day=warning.day + 1)
         for councillor in serving:
             self._age(councillor)
             appraisal.appraise(self, councillor)
@@ -111,9 +138,7 @@ class Council(Roster):
         reason: str = "",
         *causes: Link,
     ) -> HappinessChange:
-        names = [each.value for each in HappinessEvent]
-        if (name := str(event).lower()) not in names:
-            raise InputError(f"There is no happiness event {quote(name)}. {suggest(name, names)}")
+        name = _known("happiness event", event, [each.value for each in HappinessEvent])
         reason = reason or name.replace("_", " ").capitalize()
         return happiness.feel(self, self.find(councillor), HappinessEvent(name), reason, *causes)
 
@@ -139,7 +164,7 @@ class Council(Roster):
 
     def read(self, name: str) -> float:
         """The value of a name of the condition language."""
-        return monitoring.READINGS[name](self)
+        return monitoring.READINGS[_known("reading", name, monitoring.READINGS)](self)
 
     def get_status(self) -> CouncilStatus:
         raised = [a for a in self.settings.monitoring.alerts if a.name in self.state.raised_alerts]
@@ -192,3 +217,9 @@ class Council(Roster):
             state = "suspended already" if suspended else "not suspended"
             raise InputError(f"{councillor.name} is {state}.")
         councillor.suspended = suspended
+
+
+def _known(kind: str, name: str, names: Collection[str]) -> str:
+    if (word := str(name).strip().lower()) not in names:
+        raise InputError(f"There is no {kind} {quote(word)}. {suggest(word, names)}")
+    return word

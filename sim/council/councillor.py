@@ -139,6 +139,10 @@ class Councillor:
         return max(0, -self.task_streak)
 
     @property
+    def warning_issued(self) -> bool:
+        return self.warning is not None
+
+    @property
     def vote_weight(self) -> float:
         """Their weight outside their own field."""
         return self.weight_factors().total

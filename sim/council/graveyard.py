@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from sim.core.errors import StorageError
 from sim.core.files import reason
@@ -48,7 +48,7 @@ class Graveyard:
     """With no path, the database lives in memory."""
 
     def __init__(self, path: str | PathLike[str] | None = None) -> None:
-        self.path = None if path is None or path == ":memory:" else Path(path)
+        self.path = None if path is None or path == ":memory:" else Path(path).expanduser()
         self._memory = None if self.path else sqlite3.connect(":memory:", check_same_thread=False)
 
     def initialize(self) -> None:
@@ -66,14 +66,8 @@ class Graveyard:
         """The most recently buried first."""
         with self._database() as database:
             query = "SELECT * FROM graveyard ORDER BY rowid DESC LIMIT ?"
-            rows = database.execute(query, (-1 if limit is None else limit,)).fetchall()
-        return [
-            GraveyardRecord(
-                identity, name, why, json.loads(metrics), json.loads(votes), total, wins, losses,
-                datetime.fromisoformat(born), datetime.fromisoformat(died), tick,
-            )
-            for identity, name, why, metrics, votes, total, wins, losses, born, died, tick in rows
-        ]  # fmt: skip
+            rows = database.execute(query, (-1 if limit is None else max(0, limit),))
+            return list(map(_record, rows))
 
     def get_statistics(self) -> GraveyardStatistics:
         return statistics_of(self.get_records())
@@ -90,15 +84,25 @@ class Graveyard:
                 with database:
                     database.execute(_SCHEMA)
                     yield database
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, sqlite3.Error, ValueError, TypeError) as error:
+            # The last two come from rows that some other program wrote.
             raise StorageError(
                 f"Cannot use the graveyard {self.path}: {reason(error)}. Choose another path."
             ) from None
 
 
+def _record(row: tuple[Any, ...]) -> GraveyardRecord:
+    identity, name, why, metrics, votes, total, wins, losses, born, died, tick = row
+    return GraveyardRecord(
+        identity, name, why, json.loads(metrics), json.loads(votes), total, wins, losses,
+        datetime.fromisoformat(born), datetime.fromisoformat(died), tick,
+    )  # fmt: skip
+
+
 def _row(record: GraveyardRecord) -> tuple[str | int, ...]:
+    texts = (record.councillor_id, record.councillor_name, record.reason)
     return (
-        *(record.councillor_id, record.councillor_name, record.reason),
+        *(text.encode("utf-8", "replace").decode() for text in texts),  # SQLite takes only UTF-8
         *(json.dumps(record.final_metrics), json.dumps(record.vote_history)),
         *(record.total_votes, record.wins, record.losses),
         *(record.created_at.isoformat(), record.terminated_at.isoformat(), record.tick),

@@ -1,6 +1,7 @@
 """Tasks: the workload they make, and the scores and moods that their results move."""
 
 import math
+import sys
 
 import attrs
 
@@ -15,6 +16,7 @@ FASTEST_RATIO = 1.5
 """Finishing this many times quicker than expected earns the full score for speed."""
 TOP_MARKS, BOTTOM_MARKS = 4.95, 1.5
 FAILURES_KEPT = 5
+_FINITE = sys.float_info.max
 
 
 @attrs.frozen
@@ -22,8 +24,8 @@ class TaskResult:
     success: bool = required("Whether the task succeeded.")
     review_score: float | None = setting(None, "Quality, from 0 to 1.", 0, 1)
     feedback: float | None = setting(None, "Marks from 1 to 5.", 1, 5)
-    expected_time: float | None = setting(None, "In any unit.", 0, math.inf)
-    completion_time: float | None = setting(None, "In the same unit.", 0, math.inf)
+    expected_time: float | None = setting(None, "In any unit.", 0, _FINITE)
+    completion_time: float | None = setting(None, "In the same unit.", 0, _FINITE)
     reason: str = ""
 
 

@@ -8,8 +8,17 @@ from sim.council.councillor import Councillor
 from sim.council.voting import Choice
 
 DEFAULT_CONFIDENCE = 0.8
-_CONFIDENCE = re.compile(r"confidence\W{0,5}(\d*\.?\d+)\s*(%?)", re.IGNORECASE)
-_NAMED = re.compile(r"\b(?:set|answer|option)[ _#-]{0,2}(\d{1,3})\b", re.IGNORECASE)
+_CONFIDENCE = re.compile(
+    r"confidence(?:[^\w.]|\b(?:is|of|level|score)\b){0,8}(?P<value>\d{1,3}(?:[.,]\d+)?|\.\d+)"
+    r" ?(?:(?P<percent>%)|(?:/|out of) ?(?P<scale>[1-9]\d{0,2}))?",
+    re.IGNORECASE,
+)
+_SET = r"\b(?:set|answer|option)[ _#-]{0,2}(\d{1,3})\b"
+_CHOSEN = re.compile(
+    rf"\b(?:vote|winner|best|choice|choose|pick)(?:\W|\b(?:is|for|answer)\b){{0,8}}{_SET}",
+    re.IGNORECASE,
+)
+_NAMED = re.compile(_SET, re.IGNORECASE)
 _BARE = re.compile(r"(?<![\d.])(\d{1,3})(?!\.?\d)")
 
 
@@ -38,13 +47,14 @@ def judge(voter: Councillor, task: str, answers: Mapping[str, str]) -> str:
 
 
 def read_verdict(reply: str, answers: Mapping[str, str]) -> Choice | None:
-    """The first set on the ballot that the reply names. None, an abstention, if there is none."""
+    """The set that the reply says it votes for, or else the first on the ballot that it names."""
     confidence = DEFAULT_CONFIDENCE
     if stated := _CONFIDENCE.search(reply):
-        value = float(stated[1])
-        confidence = clamp(value / 100 if stated[2] or value > 1 else value)
+        value = float(stated["value"].replace(",", "."))
+        implied = 100 if stated["percent"] or value > 10 else 10 if value > 1 else 1
+        confidence = clamp(value / int(stated["scale"] or implied))
         reply = reply.replace(stated[0], " ")
-    for number in _NAMED.findall(reply) or _BARE.findall(reply):
+    for number in _CHOSEN.findall(reply) + _NAMED.findall(reply) or _BARE.findall(reply):
         if (set_id := f"set_{int(number)}") in answers:
             return set_id, confidence
     return None

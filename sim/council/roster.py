@@ -9,7 +9,7 @@ import attrs
 from sim.core.errors import InputError, quote, suggest
 from sim.core.records import Recorder
 from sim.council.councillor import Councillor
-from sim.council.records import Vote
+from sim.council.records import GraveyardRecord, Vote
 from sim.council.settings.charter import Charter
 
 
@@ -67,6 +67,9 @@ class Roster:
     def competitive(self) -> bool:
         return self.settings.council.mode == "competitive"
 
+    def bury(self, grave: GraveyardRecord) -> None:
+        self.recorder.emit(grave)
+
     def by_id(self, identity: str | None) -> Councillor | None:
         return next((c for c in self.councillors if c.id == identity), None)
 
@@ -74,7 +77,7 @@ class Roster:
         """The sitting councillor meant by an object, an id or a name, in any letter case."""
         text = who.id if isinstance(who, Councillor) else str(who)
         for key in ("id", "name"):
-            found = [c for c in self.councillors if getattr(c, key).lower() == text.lower()]
+            found = [c for c in self.councillors if getattr(c, key).lower() == text.strip().lower()]
             if len(found) == 1:
                 return found[0]
             if found:

@@ -136,9 +136,7 @@ def _see_off(
         risk="high",
         caused_by=(*causes, *_case_file(leaver)),
     )
-    roster.recorder.emit(
-        _grave(roster, leaver, f"{'Quit' if quits else 'Fired'}: {reason}", record)
-    )
+    roster.bury(_grave(roster, leaver, f"{'Quit' if quits else 'Fired'}: {reason}", record))
     if not quits:
         for colleague in roster.councillors:
             feel(

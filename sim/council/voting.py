@@ -99,7 +99,7 @@ def _ballot(voter: Councillor, question: Question, choice: str, confidence: floa
     if choice not in question.options:
         options = ", ".join(question.options)
         raise InputError(f"{voter.name} chose {quote(choice)}, but the options are: {options}.")
-    if not 0 <= confidence <= 1:
+    if not isinstance(confidence, int | float) or not 0 <= confidence <= 1:
         raise InputError(f"{voter.name}'s confidence must be from 0 to 1, not {quote(confidence)}.")
     weight = voter.weight_factors(question.field).total
     return Ballot(voter.name, voter.id, choice, confidence, weight)

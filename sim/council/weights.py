@@ -2,6 +2,7 @@
 
 import attrs
 
+from sim.core.errors import InputError, quote
 from sim.council.settings.voting import WeightSettings
 
 _DEFAULTS = WeightSettings()
@@ -21,8 +22,11 @@ def vote_weight(
     performance: float, happiness: float, bonus: float = 1.0, *, weights: WeightSettings = _DEFAULTS
 ) -> float:
     """The weight at `performance` (0 to 1) and `happiness` (0 to 100), with a field's `bonus`."""
-    coefficient = performance_coefficient(performance, weights)
-    return weights.base * coefficient * happiness_modifier(happiness, weights) * bonus
+    for name, value in (("performance", performance), ("happiness", happiness), ("bonus", bonus)):
+        if not value >= 0:
+            raise InputError(f"{name} must be 0 or more, not {quote(value)}.")
+    coefficient = performance_coefficient(min(performance, 1), weights)
+    return weights.base * coefficient * happiness_modifier(min(happiness, 100), weights) * bonus
 
 
 @attrs.frozen
