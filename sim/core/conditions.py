@@ -5,6 +5,8 @@ It has numbers, names, `+ - * /`, comparisons, `and`, `or`, `not` and brackets, 
 
 import ast
 import functools
+import threading
+import warnings
 from collections.abc import Callable, Collection
 
 from simpleeval import SimpleEval
@@ -12,6 +14,7 @@ from simpleeval import SimpleEval
 from sim.core.errors import InputError, quote, suggest
 
 MAX_LENGTH = 300
+MAX_DEPTH = 40
 _LITERALS = {"true": True, "false": False}
 _GRAMMAR = (
     *(ast.Expression, ast.Name, ast.Load, ast.Constant, ast.BoolOp, ast.And, ast.Or),
@@ -26,16 +29,21 @@ class Condition:
         if len(text) > MAX_LENGTH:
             raise InputError(f"A condition may have {MAX_LENGTH} characters at most. Shorten it.")
         try:
-            tree = ast.parse(" ".join(text.lower().split()), mode="eval")
+            with warnings.catch_warnings(action="ignore"):  # the parser's, about `1and`
+                tree = ast.parse(" ".join(text.lower().split()), mode="eval")
         except (SyntaxError, ValueError, MemoryError, RecursionError):
             raise InputError(f"Cannot read the condition {quote(text)}. {_HINT}") from None
         nodes = list(ast.walk(tree))
         if not all(map(_allowed, nodes)):
             raise InputError(f"The condition {quote(text)} is outside the language. {_HINT}")
+        if _depth(tree.body) > MAX_DEPTH:
+            raise InputError(f"A condition may be {MAX_DEPTH} levels deep at most. Simplify it.")
         self.text = text
         self.names = sorted({n.id for n in nodes if isinstance(n, ast.Name)} - _LITERALS.keys())
         self._tree = tree.body
         self._evaluator = SimpleEval()
+        # Runs in different threads share a parsed condition, and its evaluator holds their values.
+        self._lock = threading.Lock()
 
     def check_names(self, known: Collection[str]) -> None:
         for name in self.names:
@@ -49,17 +57,26 @@ class Condition:
 
     def holds(self, read: Callable[[str], float]) -> bool:
         """Evaluate with `read(name)` for each name. A division by zero makes it false."""
-        self._evaluator.names = _LITERALS | {name: read(name) for name in self.names}
-        try:
-            return bool(self._evaluator.eval(self.text, self._tree))
-        except ArithmeticError:
-            return False
+        values = _LITERALS | {name: read(name) for name in self.names}
+        with self._lock:
+            self._evaluator.names = values
+            try:
+                return bool(self._evaluator.eval(self.text, self._tree))
+            except ArithmeticError:
+                return False
 
 
 @functools.lru_cache(maxsize=256)
 def condition(text: str) -> Condition:
     """The parsed form of `text`. Rules are kept as text, and are evaluated again and again."""
     return Condition(text)
+
+
+def _depth(node: ast.AST) -> int:
+    depth, level = 0, [node]
+    while level:
+        depth, level = depth + 1, [child for each in level for child in ast.iter_child_nodes(each)]
+    return depth
 
 
 def _allowed(node: ast.AST) -> bool:

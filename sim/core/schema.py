@@ -1,6 +1,5 @@
 """How a package declares a setting: its default, meaning and allowed values, in one line."""
 
-import math
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -101,4 +100,4 @@ def in_order(owner: object, lesser: str, greater: str) -> None:
 
 
 def _number(value: float) -> str:
-    return f"{int(value):,}" if value == math.floor(value) else f"{value:g}"
+    return f"{int(value):,}" if value < 1e20 and value == int(value) else f"{value:g}"

@@ -17,6 +17,7 @@ from sim.core.text import printable
 T = TypeVar("T")
 
 AUTO = "auto"
+MAX_KEY = 100
 MAX_TEXT = 500
 MAX_ITEMS = 200
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
@@ -33,7 +34,7 @@ def join(path: str, key: str) -> str:
 
 def structure(data: object, cls: type[T], path: str = "") -> T:
     """Build the attrs class `cls` from a table. `path` is where that table stands."""
-    table = _table(data, path)
+    table = lower_keys(data, path)
     fields = {key_of(field): field for field in attrs.fields(cls)}  # type: ignore[arg-type]
     values = {}
     for key, value in table.items():
@@ -83,12 +84,28 @@ class UnknownKeyError(SettingError):
     """No field has this key. A caller who knows more keys may offer a better suggestion."""
 
 
-def _table(data: object, path: str) -> dict[str, object]:
+def lower_keys(data: object, path: str) -> dict[str, Any]:
+    """A table with its keys in lower case. YAML reads one with nothing in it as None."""
+    if data is None:
+        return {}
     if not isinstance(data, dict):
         raise SettingError(path, f"must be a table of keys and values, not {quote(data)}.")
     if len(data) > MAX_ITEMS:
         raise SettingError(path, f"has over {MAX_ITEMS} keys. Remove some.")
-    return {str(key).lower(): value for key, value in data.items()}
+    table = {}
+    for key, value in data.items():
+        if (name := str(key).strip().lower()) in table:
+            raise SettingError(join(path, printable(name, 60)), "is given twice. Remove one.")
+        table[name] = value
+    return table
+
+
+def _check_name(name: str, path: str) -> None:
+    """A key that the user made up is shown on screen, and is written back to files."""
+    if not name or printable(name, MAX_KEY) != name:
+        raise SettingError(
+            path, f"cannot have the name {quote(name)}. Use 1 to {MAX_KEY} printable characters."
+        )
 
 
 def _value(value: object, kind: Any, path: str, choices: Iterable[str]) -> object:
@@ -96,6 +113,9 @@ def _value(value: object, kind: Any, path: str, choices: Iterable[str]) -> objec
     if origin is types.UnionType:
         automatic = value is None or (isinstance(value, str) and value.lower() == AUTO)
         return None if automatic else _value(value, arguments[0], path, choices)
+    if value is None and (origin is tuple or kind in _KINDS):
+        mend = "Write [] for an empty list" if origin else f"Make it {_KINDS[kind]}"
+        raise SettingError(path, f"has no value. {mend}, or remove the key.")
     if origin is tuple:
         if not isinstance(value, list | tuple):
             raise SettingError(path, f"must be a list in square brackets, not {quote(value)}.")
@@ -106,12 +126,14 @@ def _value(value: object, kind: Any, path: str, choices: Iterable[str]) -> objec
             for number, item in enumerate(value, 1)
         )
     if origin is dict:
+        table = lower_keys(value, path)
+        for name in table:
+            _check_name(name, path)
         return {
-            key: _value(item, arguments[1], join(path, key), choices)
-            for key, item in _table(value, path).items()
+            key: _value(item, arguments[1], join(path, key), choices) for key, item in table.items()
         }
     if attrs.has(kind):
-        return structure(value, kind, path)
+        return value if type(value) is kind else structure(value, kind, path)
     return value if kind is Any else _scalar(value, kind, path, choices)
 
 

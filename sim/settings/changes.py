@@ -29,7 +29,7 @@ def settings_after(settings: Settings, command: Command) -> Settings:
 
 def refuse_fixed(before: Settings, after: Settings) -> None:
     changed = differences(before, after)
-    for setting in walk(after):
+    for setting in walk(after, beside=before):
         if setting.rule.fixed and setting.key in changed:
             raise InputError(
                 f"{setting.key} cannot change in the middle of a run. Start a new run with it."
@@ -38,8 +38,9 @@ def refuse_fixed(before: Settings, after: Settings) -> None:
 
 def differences(before: Settings, after: Settings) -> dict[str, Any]:
     """The settings of `after` that are not as in `before`, by dotted key."""
-    old = {setting.key: setting.value for setting in walk(before)}
-    return {s.key: s.value for s in walk(after) if s.key not in old or old[s.key] != s.value}
+    old = {setting.key: setting.value for setting in walk(before, beside=after)}
+    new = walk(after, beside=before)
+    return {s.key: s.value for s in new if s.key not in old or old[s.key] != s.value}
 
 
 def command_for(before: Settings, after: Settings) -> Command | None:

@@ -9,7 +9,7 @@ import attrs
 from sim.colony.work_types import WORK_TYPES
 from sim.core.errors import InputError, quote, suggest
 from sim.core.schema import SettingError
-from sim.core.structure import UnknownKeyError, flatten, structure, unstructure
+from sim.core.structure import UnknownKeyError, flatten, join, key_of, structure
 from sim.settings.catalogue import PRESETS
 from sim.settings.documents import Table, check_size, read_document
 from sim.settings.schema import Settings, walk
@@ -25,11 +25,14 @@ class Layer:
 
     @classmethod
     def of(cls, source: str, table: Table) -> "Layer":
-        check_size(table, source)
+        check_size(table, source or "The change")
         try:
             return cls(source, *normalise(table))
         except SettingError as error:
-            raise InputError(f"{source}: {error}") from None
+            raise cls(source, {}).refusal(error) from None
+
+    def refusal(self, problem: object) -> InputError:
+        return InputError(f"{self.source}: {problem}" if self.source else str(problem))
 
 
 def preset_layer(name: str) -> Layer:
@@ -51,15 +54,18 @@ def split_assignment(text: str, flag: str = "--set") -> tuple[str, str]:
 
 def compose(base: Settings, layers: Sequence[Layer]) -> Settings:
     """Only the result must be free of contradictions, not each step on the way."""
-    merged = unstructure(base)
+    merged = _opened(base)
     for layer in layers:
-        _merge(merged, layer.table)
+        try:
+            _merge(merged, layer.table)
+        except SettingError as error:
+            raise layer.refusal(error) from None
     try:
         return structure(merged, Settings)
     except SettingError as error:
         layer = _to_blame(error.key, layers)
         problem = _unknown_key(error, layer, base) if isinstance(error, UnknownKeyError) else error
-        raise InputError(f"{layer.source}: {problem}" if layer.source else str(problem)) from None
+        raise layer.refusal(problem) from None
 
 
 def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str]:
@@ -73,6 +79,10 @@ def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str
         found.append(
             f"Nothing defines the specializations {', '.join(new)}; they get the bonus 1.0."
         )
+    usual = list(Settings().specializations)
+    for field in settings.specializations:
+        if field not in usual and (near := difflib.get_close_matches(field, usual, 1, 0.82)):
+            found.append(f"specializations.{field} makes a new field. Did you mean {near[0]!r}?")
     named = {field for chamber in settings.councils.values() for field in chamber.specializations}
     unowned = [work.value for work in WORK_TYPES if work.field not in named]
     if settings.councils and unowned:
@@ -87,12 +97,26 @@ def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str
     return found
 
 
-def _merge(base: Table, layer: Table) -> None:
+def _opened(table: object) -> Table:
+    """A copy of one level, so that what no layer touches is neither copied nor checked again."""
+    if isinstance(table, dict):
+        return dict(table)
+    fields = attrs.fields(type(table))  # type: ignore[arg-type]
+    return {key_of(field): getattr(table, field.name) for field in fields}
+
+
+def _merge(base: Table, layer: Table, path: str = "") -> None:
     for key, value in layer.items():
-        if isinstance(base.get(key), dict) and (isinstance(value, dict) or value is None):
-            _merge(base[key], value or {})  # YAML reads a table with nothing in it as null
-        else:
-            base[key] = unstructure(value)
+        old = base.get(key)
+        if not (isinstance(old, dict) or attrs.has(type(old))):
+            base[key] = value
+        elif isinstance(value, dict):
+            base[key] = _opened(old)
+            _merge(base[key], value, join(path, key))
+        elif value is not None:  # YAML reads a table with nothing in it as null
+            raise SettingError(
+                join(path, key), f"must be a table of keys and values, not {quote(value)}."
+            )
 
 
 def _to_blame(key: str, layers: Sequence[Layer]) -> Layer:

@@ -10,7 +10,7 @@ from sim.commands import MAX_SEED, Entry
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY, ticks
 from sim.core.errors import InputError, quote
 from sim.core.schema import SettingError, setting
-from sim.core.structure import structure, unstructure
+from sim.core.structure import lower_keys, structure, unstructure
 from sim.settings.catalogue import DEFAULT_SCENARIO
 from sim.settings.changes import settings_after
 from sim.settings.documents import Table
@@ -119,7 +119,7 @@ def entry_tables(entries: Iterable[Entry]) -> list[Table]:
 
 
 def _entry(table: Table, path: str) -> Entry:
-    fields = {str(key).lower(): value for key, value in table.items()}
+    fields = lower_keys(table, path)
     timing = {key: fields.pop(key) for key in attrs.fields_dict(_When) if key in fields}
     when = structure(timing, _When, path)
     if (when.day is None) == (when.tick is None):
@@ -133,7 +133,7 @@ def _lower_keys(table: Table, source: str) -> dict[str, Any]:
     own = (*attrs.fields_dict(_Heading), "timeline")
     lowered: Table = {}
     for key, value in table.items():
-        name = key.lower() if key.lower() in own else key
+        name = word if (word := str(key).strip().lower()) in own else key
         if name in lowered:
             raise InputError(f"{source} has the key {quote(name)} twice. Remove one.")
         lowered[name] = value

@@ -53,12 +53,15 @@ class Setting:
     rule: Rule
 
 
-def walk(settings: object, path: str = "") -> Iterator[Setting]:
-    """Every setting under its dotted key. A list is one setting."""
+def walk(settings: object, path: str = "", *, beside: object = None) -> Iterator[Setting]:
+    """Every setting under its dotted key, but for parts shared with `beside`. A list is one."""
     for field in attrs.fields(type(settings)):  # type: ignore[arg-type]
         key, value, rule = join(path, key_of(field)), getattr(settings, field.name), rule_of(field)
+        other = getattr(beside, field.name, attrs.NOTHING)
+        if other is value:
+            continue
         if rule is None:
-            yield from walk(value, key)
+            yield from walk(value, key, beside=other)
         elif isinstance(value, dict) and value:
             for name, item in value.items():
                 if attrs.has(type(item)):

@@ -1,5 +1,7 @@
 """The other ways in which a setting may be written, turned into the one way that the schema has."""
 
+import re
+
 import attrs
 
 from sim.core.errors import quote
@@ -10,7 +12,7 @@ from sim.supervision.settings import SystemCaps
 
 _Path = tuple[str, ...]
 
-_MOVES = {
+MOVES = {
     "council.voting": "voting",
     "council.happiness": "happiness",
     "council.specializations": "specializations",
@@ -20,14 +22,18 @@ _MOVES = {
     # A `system_caps.json` has these at its top level.
     **{field.name: f"system_caps.{field.name}" for field in attrs.fields(SystemCaps)},
 }
-_MOVED_PATHS = {tuple(old.split(".")): tuple(new.split(".")) for old, new in _MOVES.items()}
+_MOVED_PATHS = {tuple(old.split(".")): tuple(new.split(".")) for old, new in MOVES.items()}
 _LISTS_AS_MAPS = (("council", "firing", "conditions"), ("council", "spawning", "triggers"))
-_DESCRIPTIVE = {
-    "specializations": ("description", "task_types"),
-    "performance": ("sources", "baseline_ms", "scale"),
-    "coordination": ("for_task_types",),
-    "councils": ("description",),
-}
+DESCRIPTIVE = (
+    "specializations.NAME.description",
+    "specializations.NAME.task_types",
+    "councils.NAME.description",
+    *(f"performance.metrics.{m}.sources" for m in ("quality", "speed", "feedback", "success_rate")),
+    "performance.metrics.speed.baseline_ms",
+    "performance.metrics.feedback.scale",
+    "coordination.joint_votes.for_task_types",
+)
+_DESCRIBES = re.compile("|".join(map(re.escape, DESCRIPTIVE)).replace("NAME", "[^.]+"))
 _NAMES_OF_THINGS = ("specialization", "specializations", "requires")
 
 
@@ -41,16 +47,20 @@ def normalise(table: Table) -> tuple[Table, list[str]]:
             leaves.setdefault(path[:2], (".".join(written), {}))  # naming one creates it
             if path[2:] == ("weight_bonus",):
                 path = ("voting", "weights", "specialization", path[1])
-        if len(path) > 2 and path[-1] in _DESCRIPTIVE.get(path[0], ()):
+        if _DESCRIBES.fullmatch(".".join(path)):
             ignored.append(".".join(path))
             continue
         other, earlier = leaves.setdefault(path, (".".join(written), value))
-        if earlier is not value and earlier != value:
+        if earlier is not value and not _same(earlier, value):
             raise SettingError(
                 ".".join(written),
                 f"({quote(value)}) and {other} ({quote(earlier)}) are one setting. Remove one.",
             )
     return _nest({path: value for path, (_, value) in leaves.items()}), ignored
+
+
+def _same(one: object, other: object) -> bool:
+    return one == other and isinstance(one, bool) == isinstance(other, bool)
 
 
 def _leaves(table: Table, prefix: _Path) -> list[tuple[_Path, object]]:
@@ -91,10 +101,12 @@ def _nest(leaves: dict[_Path, object]) -> Table:
         table, key = root, ""
         for part in path[:-1]:
             key = join(key, part)
-            table = table.setdefault(part, {})
+            if table.get(part) is None:  # in YAML, a table with nothing in it
+                table[part] = {}
+            table = table[part]
             if not isinstance(table, dict):
                 raise SettingError(key, "is given both as a value and as a table. Remove one.")
-        if path[-1] in table and value != {}:
+        if path[-1] in table and value not in ({}, None):
             raise SettingError(
                 ".".join(path), "is given both as a value and as a table. Remove one."
             )

@@ -1,5 +1,6 @@
 """YAML, measured before it is built: a few aliases can stand for billions of values."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,26 @@ class _StrictLoader(_Loader):  # type: ignore[misc]
             seen.add(key.value)
         self.flatten_mapping(node)
         return {key.value: self.construct_object(value, deep=True) for key, value in node.value}
+
+    def construct_number(self, node: yaml.ScalarNode) -> int | float | str:
+        """As YAML 1.2 does: `010` is ten and not eight, and `1:30` is text and not ninety."""
+        text = node.value.replace("_", "").lower()
+        if ":" in text:
+            return str(node.value)
+        if node.tag.endswith("float"):
+            return float(text.replace(".inf", "inf").replace(".nan", "nan"))
+        return int(text, 10 if text.lstrip("+-").isdigit() else 0)
+
+
+_INT, _FLOAT = "tag:yaml.org,2002:int", "tag:yaml.org,2002:float"
+_DIGITS = list("+-.0123456789")
+# Numbers that YAML 1.1 takes for text, such as `08` and `1e-3`.
+_StrictLoader.add_implicit_resolver(_INT, re.compile(r"[-+]?[0-9]+$"), _DIGITS)
+_StrictLoader.add_implicit_resolver(
+    _FLOAT, re.compile(r"[-+]?([0-9]++\.?[0-9]*+|\.[0-9]++)([eE][-+]?[0-9]++)?$"), _DIGITS
+)
+_StrictLoader.add_constructor(_INT, _StrictLoader.construct_number)
+_StrictLoader.add_constructor(_FLOAT, _StrictLoader.construct_number)
 
 
 def parse_yaml(text: str, path: Path, max_depth: int, max_values: int) -> object:

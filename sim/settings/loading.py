@@ -1,0 +1,30 @@
+"""Settings for a program that has a council and no colony."""
+
+import warnings
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sim.settings.documents import read_document
+from sim.settings.layers import preset_layer
+from sim.settings.scenario import Scenario, Sheet, build_scenario
+from sim.settings.schema import Settings
+
+
+def load_settings(
+    config: str | PathLike[str] | None = None,
+    *,
+    preset: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Settings:
+    """The defaults, then `preset`, then the file `config`, then `settings` by dotted key."""
+    sheets = [Sheet(preset_layer(preset))] if preset else []
+    if config is not None:
+        sheets.append(Sheet.of(str(config), read_document(Path(config))))
+    if settings:
+        sheets.append(Sheet.of("settings", dict(settings)))
+    scenario = build_scenario(Scenario(), sheets)
+    for warning in scenario.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return scenario.settings

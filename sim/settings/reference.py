@@ -1,0 +1,137 @@
+"""The settings reference, made from the schema: `python -m sim.settings.reference PAGE`."""
+
+import itertools
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from string import Template
+from typing import Any, get_args
+
+import attrs
+
+from sim.commands import COMMANDS
+from sim.core.files import write_atomic
+from sim.core.schema import Rule, rule_of
+from sim.core.structure import MAX_ITEMS, MAX_KEY, MAX_TEXT, join, key_of, unstructure
+from sim.settings.catalogue import presets
+from sim.settings.documents import MAX_BYTES, MAX_DEPTH, MAX_VALUES
+from sim.settings.scenario import MAX_TIMELINE
+from sim.settings.schema import Settings
+from sim.settings.spellings import DESCRIPTIVE, MOVES
+from sim.settings.yaml_files import MAX_ALIASES
+
+_PROSE = Path(__file__).with_name("reference.md")
+
+
+@attrs.frozen
+class Row:
+    key: str
+    """`[]` stands for each entry of a list, and `NAME` for a name that the user chooses."""
+    default: Any
+    """As it is written in a file, or `attrs.NOTHING` if it must be given."""
+    kind: Any
+    rule: Rule
+
+
+def rows(cls: type = Settings, defaults: object = None, path: str = "") -> Iterator[Row]:
+    """Every setting, and every key of the tables that lists and names hold."""
+    for field in attrs.fields(cls):
+        key, rule = join(path, key_of(field)), rule_of(field)
+        value = getattr(defaults, field.name, field.default)
+        kind: Any = field.type
+        if rule is None:
+            yield from rows(kind, value, key)
+        elif isinstance(value, dict):
+            inner = get_args(kind)[1]
+            for name, item in value.items():
+                if attrs.has(inner):
+                    yield from rows(inner, item, join(key, name))
+                else:
+                    yield Row(join(key, name), item, inner, rule)
+            if not value:
+                yield Row(key, value, kind, rule)
+                yield from rows(inner, None, join(key, "NAME"))
+        else:
+            yield Row(key, unstructure(value), kind, rule)
+            if isinstance(value, tuple) and attrs.has(inner := get_args(kind)[0]):
+                yield from rows(inner, None, f"{key}[]")
+
+
+def render() -> str:
+    sections = itertools.groupby(rows(), key=lambda row: row.key.partition(".")[0])
+    return Template(_PROSE.read_text("utf-8")).substitute(
+        presets=_table(("Preset", "For"), ((f"`{k}`", v) for k, v in presets().items())),
+        spellings=_table(
+            ("Written as", "Is"), ((f"`{old}`", f"`{new}`") for old, new in MOVES.items())
+        ),
+        descriptive="\n".join(f"- `{key}`" for key in DESCRIPTIVE),
+        commands=_table(("`do`", "Keys; bold ones are required"), _commands()),
+        limits=_table(("Limit", "At most"), ((what, f"{most:,}") for what, most in _LIMITS)),
+        settings="\n\n".join(
+            f"### `{name}`\n\n"
+            + _table(("Key", "Default", "Allowed", "Meaning"), map(_cells, part))
+            for name, part in sections
+        ),
+    )
+
+
+_LIMITS = (
+    ("Bytes in a file", MAX_BYTES),
+    ("Levels of nesting", MAX_DEPTH),
+    ("Values in a file, with YAML aliases expanded", MAX_VALUES),
+    ("YAML aliases", MAX_ALIASES),
+    ("Entries in one list or table", MAX_ITEMS),
+    ("Entries in a timeline", MAX_TIMELINE),
+    ("Characters in a text", MAX_TEXT),
+    ("Characters in the name of a field or a council", MAX_KEY),
+)
+
+
+def _commands() -> Iterator[tuple[str, str]]:
+    def keys(name: str) -> str:
+        fields = attrs.fields(COMMANDS[name])
+        return ", ".join(
+            f"**`{f.name}`**" if f.default is attrs.NOTHING else f"`{f.name}`" for f in fields
+        )
+
+    for listed, names in itertools.groupby(COMMANDS, key=keys):
+        yield ", ".join(f"`{name}`" for name in names), listed
+
+
+def _cells(row: Row) -> tuple[str, ...]:
+    return f"`{row.key}`{' †' * row.rule.fixed}", _default(row), _allowed(row), row.rule.doc
+
+
+def _default(row: Row) -> str:
+    value = row.default
+    if value is attrs.NOTHING:
+        return "required"
+    if isinstance(value, list) and value:
+        if isinstance(value[0], dict):
+            return f"{len(value)} entries"
+        if tuple(value) == tuple(row.rule.choices):
+            return "all"
+    return f"`{value:g}`" if isinstance(value, float) else f"`{json.dumps(value)}`"
+
+
+def _allowed(row: Row) -> str:
+    kind, *rest = get_args(row.kind) or (row.kind,)
+    choices = ", ".join(f"`{choice}`" for choice in row.rule.choices)
+    if isinstance(row.default, dict):
+        return "tables, by name"
+    if isinstance(row.default, list):
+        return f"a list of {choices or ('text' if kind is str else 'tables')}"
+    if kind in (bool, str):
+        return choices or ("text" if kind is str else "`true`, `false`")
+    span = row.rule.span.removeprefix("from ")
+    return f"{span}{', whole' * (kind is int)}{', or `auto`' * bool(rest)}"
+
+
+def _table(heads: Sequence[str], body: Iterable[Sequence[str]]) -> str:
+    lines = (heads, ["---"] * len(heads), *body)
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+if __name__ == "__main__":
+    write_atomic(Path(sys.argv[1]), render())
