@@ -3,19 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
+# What happened comes first, since a narrow pane shows only the start.
 _SENTENCES = {
-    "loop_monitored": "{task}: try {loop_count} of {max_loops}",
-    "loop_exceeded": "{task} ran out of tries: {loop_count} of {max_loops}",
-    "delegation_monitored": "{task} is handed down: depth {delegation_depth} of {max_depth}",
-    "delegation_depth_exceeded": (
-        "{task} may not be handed down again: depth {delegation_depth} of {max_depth}"
-    ),
-    "reflection_monitored": "{task} is rethought: {reflection_count} of {max_reflections} times",
-    "reflection_recursion": "{task} waits a day: rethink {reflection_count} of {max_reflections}",
-    "task_halted": "{task} is halted",
-    "halt_enforced": "{task} waits, as it is halted",
-    "task_resumed": "{task} may go on",
-    "lockdown_enforced": "{task} is held up by the lockdown",
+    "loop_monitored": "Try {loop_count} of {max_loops}: {task}",
+    "loop_exceeded": "Out of tries, {loop_count} of {max_loops}: {task}",
+    "delegation_monitored": "Handed down, depth {delegation_depth} of {max_depth}: {task}",
+    "delegation_depth_exceeded": "Too deep to hand down, {delegation_depth} of {max_depth}: {task}",
+    "reflection_monitored": "Rethink {reflection_count} of {max_reflections}: {task}",
+    "reflection_recursion": "Waits a day, rethink {reflection_count} of {max_reflections}: {task}",
+    "task_halted": "Halted: {task}",
+    "halt_enforced": "Still halted: {task}",
+    "task_resumed": "Resumed: {task}",
+    "lockdown_enforced": "Held by the lockdown: {task}",
     "lockdown_engaged": "{reason}",
     "lockdown_lifted": "{reason}",
 }
@@ -23,7 +22,7 @@ _SENTENCES = {
 
 def describe_event(event: Mapping[str, Any], councillor: str, task: str) -> str:
     kind = event["event_type"]
-    whose = f"{councillor}'s {task or 'work'}" if councillor else f"The {task or 'daily meeting'}"
+    whose = f"{councillor}'s {task or 'work'}" if councillor else f"the {task or 'daily meeting'}"
     sentence = _SENTENCES[kind].format_map({**event, "task": whose})
     if kind in ("lockdown_engaged", "lockdown_lifted"):
         plain = kind.replace("_", " ").capitalize()
