@@ -126,8 +126,8 @@ def measure_lockdown(seed):
     return before == after, None
 
 
-def year(pool, seeds):
-    runs = list(pool.map(measure_year, seeds))
+def year(pool, seeds, population=240):
+    runs = list(pool.map(partial(measure_year, population=population), seeds))
     print("| A default year | Allowed | Least | Mean | Most |\n|---|---|---|---|---|")
     for name in runs[0]:
         values = [run[name] for run in runs]

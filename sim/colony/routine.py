@@ -50,11 +50,14 @@ class Routine:
         needs, work, short = settings.needs, settings.work, settings.shortages
         water, food, comfort, suits, supplies, mapped = (1 - d.level for d in departments)
         self.needs, self.work, self.shortages = needs, work, short
-        self.thirsty_after = int((1 - needs.drink_at) * needs.thirst_ticks)
-        self.hungry_after = int(needs.meal_at * needs.hunger_ticks)
         self.tired_after = int(needs.rest_at * needs.waking_ticks)
-        self.drink_cut = int(short.ration_cut * water * self.thirsty_after)
-        self.meal_cut = int(short.ration_cut * food * self.hungry_after)
+        between_drinks = int((1 - needs.drink_at) * needs.thirst_ticks)
+        between_meals = int(needs.meal_at * needs.hunger_ticks)
+        # Rationing gives less at a time, and nobody may come back any sooner for more.
+        self.drink_cut = int(short.ration_cut * water * between_drinks)
+        self.meal_cut = int(short.ration_cut * food * between_meals)
+        self.thirsty_after = between_drinks + self.drink_cut
+        self.hungry_after = between_meals + self.meal_cut
         self.sleep_cut = int(short.poor_sleep * comfort * needs.waking_ticks)
         self.night_stress = short.discomfort_stress * comfort
         self.failure_chance = short.supply_failures * supplies
@@ -177,17 +180,19 @@ class Routine:
     def _sleep(self, colonist: Colonist, now: int) -> int:
         needs = self.needs
         consolidate(colonist, needs.belief_rate)
+        pressure = (now - colonist.rested_at) / needs.waking_ticks
+        morning = now + int(needs.sleep_ticks * (pressure if pressure < 1.0 else 1.0))
+
         stress = colonist.stress * (1.0 - needs.stress_relief) + self.night_stress
         if (
-            now - colonist.fed_at > needs.hunger_ticks
-            or now - colonist.watered_at > needs.thirst_ticks
+            morning - colonist.fed_at > needs.hunger_ticks
+            or morning - colonist.watered_at > needs.thirst_ticks
         ):
             stress += self.shortages.crisis_stress
         colonist.stress = stress = stress if stress < 1.0 else 1.0
         colonist.morale += MORALE_RATE * (CONTENT_MORALE * (1.0 - stress) - colonist.morale)
 
-        pressure = (now - colonist.rested_at) / needs.waking_ticks
-        colonist.rested_at = now + int(needs.sleep_ticks * (pressure if pressure < 1.0 else 1.0))
+        colonist.rested_at = morning
         colonist.goal = _REST
         colonist.stints_today = 0
-        return colonist.rested_at
+        return morning

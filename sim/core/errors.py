@@ -46,7 +46,8 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     known = list(choices)
     word = word[:_QUOTED_CHARACTERS].lower()
     near = [choice for choice in known if word and choice.lower().startswith(word)]
-    near = near or difflib.get_close_matches(word, known, n=1)
+    lowered = {choice.lower(): choice for choice in known}
+    near = near or [lowered[match] for match in difflib.get_close_matches(word, lowered, n=1)]
     if near:
         return f"Did you mean {' or '.join(map(repr, near[:4]))}?"
     return f"Choose from: {', '.join(known[:40])}." if known else "There are none to choose from."

@@ -1,7 +1,5 @@
 """Which motions the evidence calls for, and where the workers for each could come from."""
 
-import math
-
 import attrs
 
 from sim.colony.work_types import WORK_TYPES, WorkType
@@ -13,6 +11,7 @@ from sim.governance.state import Choice
 # The case for a motion runs from -1 (surely lower) to 1 (surely raise).
 CONVINCING = 0.25
 LEAST_CASE = 0.35
+CASE_PER_STRAIN = 0.5
 ROUTINE_CASE = 0.6
 MOST_ORDERS = 2
 """Under way at once for one work type."""
@@ -61,7 +60,7 @@ def spare(office: Office, work: WorkType) -> int:
     department = office.colony.departments[work]
     if office.state.desks[work].pinned is not None:
         return 0
-    floor = max(1, math.ceil(department.founding * office.staffing.donor_floor - 1e-9))
+    floor = max(1, round(department.founding * office.staffing.donor_floor))
     return max(0, department.staff - floor)
 
 
@@ -125,7 +124,7 @@ def _raise(
         )
     else:
         reason = f"The {work.gauge} gauge is {evidence.shortfall:.1f} days behind"
-    case = LEAST_CASE + (1 - LEAST_CASE) * evidence.strain
+    case = LEAST_CASE + CASE_PER_STRAIN * evidence.strain
     return Motion(evidence, Choice.RAISE, _bump(office, work), case, reason, tuple(donors))
 
 

@@ -1,0 +1,15 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path_factory, monkeypatch):
+    """No test reads or writes the folders of whoever runs it."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("DOSADI_SAVES", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(home / name.lower()))
+    for name in ("NO_COLOR", "TEXTUAL_THEME", "DOSADI_SUPERVISOR_DIR"):
+        monkeypatch.delenv(name, raising=False)
