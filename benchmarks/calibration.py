@@ -133,9 +133,8 @@ def year(pool, seeds, population=240):
         values = [run[name] for run in runs]
         least, most = YEAR_LIMITS.get(name, ("", ""))
         allowed = f"≥ {least}" if most is None else f"{least}–{most}".strip("–")
-        print(
-            f"| {name} | {allowed} | {min(values):.3g} | {statistics.mean(values):.3g} | {max(values):.3g} |"
-        )
+        spread = " | ".join(f"{pick(values):.3g}" for pick in (min, statistics.mean, max))
+        print(f"| {name} | {allowed} | {spread} |")
     missed = [
         f"seed {s}: {name}" for s, run in zip(seeds, runs, strict=True) for name in misses(run)
     ]

@@ -55,7 +55,7 @@ def test_forty_days_equal_fifteen_and_twenty_five_in_other_processes(scenario, t
     if scenario == "locked":
         scenario = tmp_path / "locked.toml"
         scenario.write_text(
-            'timeline = [{day = 10, do = "lockdown", on = true}, {day = 20, do = "lockdown", on = false}]'
+            'timeline = [{day = 10, do = "lockdown"}, {day = 20, do = "lockdown", on = false}]'
         )
     sim = Simulation.new(scenario, seed=7, population=36)
     sim.advance(15)

@@ -1,9 +1,8 @@
 """Work comes in by the hour; what is left undone strains crews, slows queues and drains gauges."""
 
-import math
-
 from sim.colony.people import Department
 from sim.colony.settings import ColonySettings
+from sim.core.numbers import fade, root
 
 WORK_AHEAD_DAYS = 1.0
 """One worker-day may be done in advance, or a tiny crew would waste most of a finished stint."""
@@ -13,7 +12,7 @@ def accrue_hour(department: Department, settings: ColonySettings) -> None:
     work = settings.work
     backlog = department.backlog
     if backlog > 0:
-        backlog *= (1 - work.backlog_expiry) ** (1 / 24)
+        backlog *= root(1 - work.backlog_expiry, 24)
     demand = department.founding * work.demand * department.demand_today * department.load
     department.backlog = max(backlog, -WORK_AHEAD_DAYS) + demand / 24
 
@@ -24,9 +23,9 @@ def feel_backlog(department: Department, settings: ColonySettings) -> None:
     days = backlog / (department.founding * work.demand)
     per_worker = backlog / department.staff
     # A depot, a larder or a warm hall is a buffer: crews feel a backlog days before its gauge does.
-    department.level += (math.exp(-days) - department.level) / (24 * settings.shortages.buffer_days)
-    department.slowdown = 1 + queues.slowdown * (1 - math.exp(-days / queues.slowdown_scale))
+    department.level += (fade(days) - department.level) / (24 * settings.shortages.buffer_days)
+    department.slowdown = 1 + queues.slowdown * (1 - fade(days / queues.slowdown_scale))
     department.strain_chance = min(
         1.0,
-        work.base_strain + work.backlog_strain * (1 - math.exp(-per_worker / work.strain_scale)),
+        work.base_strain + work.backlog_strain * (1 - fade(per_worker / work.strain_scale)),
     )

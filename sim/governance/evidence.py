@@ -1,11 +1,10 @@
 """What the council knows of each work type, and how well each councillor reads it."""
 
-import math
-
 import attrs
 
 from sim.colony.reports import Reading
 from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.numbers import fade, log
 from sim.core.records import Link, link_to
 from sim.council.councillor import Councillor
 from sim.governance.office import Office
@@ -36,7 +35,7 @@ class Evidence:
         """From 0 to 1: how hard-pressed it looks."""
         if self.reading:
             return max(self.reading.strain, self.reading.queue)
-        return 1 - math.exp(-self.shortfall)
+        return 1 - fade(self.shortfall)
 
     @property
     def links(self) -> tuple[Link, ...]:
@@ -50,7 +49,7 @@ def read_gauges(office: Office) -> None:
     for work, desk in office.state.desks.items():
         department = office.colony.departments[work]
         # In days of present demand: the same gap is sooner made up where more gets done.
-        days_behind = -math.log(max(department.level, 1e-9)) / max(1.0, department.load)
+        days_behind = -log(max(department.level, 1e-9)) / max(1.0, department.load)
         desk.shortfall += (days_behind - desk.shortfall) / office.staffing.direct_smoothing_days
 
 

@@ -76,7 +76,6 @@ class LiveRun:
     def advance(self, goal: int, seconds: float) -> Breakpoint | None:
         """Run towards tick `goal` for about `seconds`. Returns the breakpoint that stopped it."""
         began = perf_counter()
-        self._note_future()
         tripped = advance_for(self.sim, goal, seconds, self.sim.breakpoints)
         self._count_work(self.sim, perf_counter() - began)
         return tripped
@@ -84,7 +83,6 @@ class LiveRun:
     def apply(self, command: Command, by: str = "operator") -> None:
         """Raises `InputError`. After a rewind, this starts a branch in a folder of its own."""
         self.cancel_rewind()
-        self._note_future()
         self.sim.apply(command, by)
         self._publish()
 
@@ -171,8 +169,9 @@ class LiveRun:
 
     def _begin(self, sim: Simulation) -> None:
         self.checkpoints = replay.Checkpoints()
-        self.abandoned = self._future = None
         self._checkpoint(sim)
+        # A save made during a replay holds its future as a journal only. That will have to do.
+        self.abandoned, self._future = None, self.checkpoints.kept[0] if sim.replaying else None
         self.folder = RunFolder(self.saves, sim, self._complain)
         self._adopt(sim, founding=True)
         self._autosaved = None
@@ -191,11 +190,6 @@ class LiveRun:
         self.generation += 1
         self._checked = None
         self._publish()
-
-    def _note_future(self) -> None:
-        """A save made during a replay holds its future only as a journal. That will have to do."""
-        if self.sim.replaying and self._future is None:
-            self._future = self.sim.capture()
 
     def _branch(self) -> None:
         assert self._future

@@ -91,7 +91,7 @@ def test_a_canteen_believed_slow_is_avoided(slow, chosen):
 
 @pytest.fixture(scope="module")
 def short_of():
-    """Means over the last days of a colony in which one work type, or none, has fallen far behind."""
+    """Means over the last days of a colony in which one work type, or none, is far behind."""
     means = {}
     for work in (None, *WORK_NAMES):
         sim = calm(144, council__enabled=False)
