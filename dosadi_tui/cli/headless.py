@@ -12,7 +12,7 @@ import attrs
 
 from dosadi_tui.cli import options
 from dosadi_tui.cli.overview import print_overview
-from dosadi_tui.cli.stopping import Stop, lasting_bar, stop_on_signals, tell
+from dosadi_tui.cli.stopping import Stop, lasting_bar, results_to_stdout, stop_on_signals, tell
 from sim.breakpoints import Breakpoint
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.errors import InputError, StorageError, quote
@@ -53,10 +53,11 @@ def carry_out(job: Job) -> None:
         done, failures = _keep(job, run, export)
         for line in filter(None, (ending, *done)):
             tell(line)
-        if job.as_json:
-            print(json.dumps(run.summary()))
-        else:
-            print_overview(run)
+        with results_to_stdout():
+            if job.as_json:
+                print(json.dumps(run.summary()))
+            else:
+                print_overview(run)
     if failures:
         raise StorageError(" ".join(failures))
     stop.exit_if_asked()

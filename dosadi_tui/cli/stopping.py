@@ -1,13 +1,19 @@
-"""Ending long work at a clean point when ctrl+c, `kill` or a closed terminal asks for it."""
+"""Long work and its terminal: stopping at a clean point, and outliving whoever was reading."""
 
 import contextlib
+import errno
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TextIO
 
 import typer
 
 from dosadi_tui.cli.progress import progress_bar
+from sim.core.errors import StorageError
+from sim.core.files import reason
 from sim.core.text import printable
 
 
@@ -60,7 +66,27 @@ def lasting_bar(label: str, total: float, unit: str) -> Iterator[Callable[[float
             stack.close()
 
 
+@contextlib.contextmanager
+def results_to_stdout() -> Iterator[None]:
+    """A reader who has left, such as `head` or a closed terminal, is no error. A full disk is."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        _give_up(sys.stdout)
+        if error.errno not in (errno.EPIPE, errno.EIO):
+            raise StorageError(f"Cannot print the results: {reason(error)}.") from None
+
+
 def tell(text: str) -> None:
     """One line on standard error, if that is still there."""
-    with contextlib.suppress(OSError):
+    try:
         print(printable(text), file=sys.stderr)
+    except OSError:
+        _give_up(sys.stderr)
+
+
+def _give_up(stream: TextIO) -> None:
+    """Or Python would try what is left in its buffer once more at exit, and change the code."""
+    with Path(os.devnull).open("w") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())

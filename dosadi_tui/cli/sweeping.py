@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from dosadi_tui.cli.findings import print_findings
-from dosadi_tui.cli.stopping import Stop, lasting_bar, stop_on_signals, tell
+from dosadi_tui.cli.stopping import Stop, lasting_bar, results_to_stdout, stop_on_signals, tell
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.errors import DosadiError, InputError
 from sim.core.files import write_atomic
@@ -41,7 +41,8 @@ def carry_out(plan: Plan, out: Path, jobs: int | None, scheduler: str | None) ->
             write_atomic(out / SUMMARY, findings_csv(plan, findings))
         finally:
             if not (stop.asked() and ledger.missing):
-                print_findings(plan, findings)
+                with results_to_stdout():
+                    print_findings(plan, findings)
     resume = f"{_state(ledger)}. Repeat the command to run the rest."
     if stop.asked() and ledger.missing:
         tell(f"Interrupted. {resume}")

@@ -24,13 +24,14 @@ class DaskPool:
             import distributed
         except ImportError:
             raise DosadiError(
-                "--scheduler needs Dask, which is the extra called cluster. In Dosadi's "
+                "--scheduler needs Dask, which comes with the extra dosadi[cluster]. In Dosadi's "
                 "checkout: pip install '.[cluster]'"
             ) from None
         if not address.strip():  # Dask would start a cluster of its own
             raise InputError("--scheduler is empty. Give an address, such as tcp://HOST:8786.")
-        # It logs tracebacks for the very failures that are put into words here.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        # These log tracebacks for the very failures that are put into words here.
+        for name in ("distributed", "distributed.client", "tornado.application"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address, self._notify = quote(address, 200), notify
         self._threads, self._counted_at = -1, -_RECOUNT_SECONDS
         connect: Callable[..., Any] = distributed.Client

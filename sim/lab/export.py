@@ -23,6 +23,7 @@ from sim.sessions.capture import Capture
 from sim.sessions.slices import advance_for
 from sim.settings.scenario import Scenario, to_table
 from sim.simulation import Simulation
+from sim.supervision.switchboard import is_run
 from sim.world import MODEL_VERSION
 
 SCENARIO, SUMMARY = "scenario.toml", "summary.json"
@@ -45,17 +46,8 @@ class Export:
         self._aside = folder / f".replaced-{secrets.token_hex(4)}"
         self._clear(overwrite)
         self._files = RecordFiles(folder)
-        if capture.model == MODEL_VERSION:
-            # With the timeline held back, the sink is in place before the first command acts.
-            self._run = Simulation(attrs.evolve(capture.scenario, timeline=()))
-            self._run.attach(self._write)
-            self._run.follow(repeatable(capture).timeline, frontier=-1)
-        else:
-            self._settle_for_history(
-                f"This run began under version {capture.model} of the model, which version "
-                f"{MODEL_VERSION} cannot reproduce."
-            )
         try:
+            self._begin()
             self._raise_failure()
             write_atomic(folder / SCENARIO, scenario_text(repeatable(capture)))
         except BaseException:
@@ -122,6 +114,8 @@ class Export:
     def _clear(self, overwrite: bool) -> None:
         """Earlier results are only set aside, until the new ones are whole."""
         check_folder(self.folder)
+        if is_run(self.folder):
+            raise InputError(f"{self.folder} holds a monitor's audit log. Choose another place.")
         taken = present(self.folder, FILES)
         if folders := [name for name in taken if (self.folder / name).is_dir()]:
             raise InputError(f"{self.folder / folders[0]} is a folder. Choose another place.")
@@ -133,6 +127,18 @@ class Export:
                 (self.folder / name).rename(self._aside / name)
         except OSError as error:
             raise unwritable(self.folder, error) from None
+
+    def _begin(self) -> None:
+        if self._capture.model == MODEL_VERSION:
+            # With the timeline held back, the sink is in place before the first command acts.
+            self._run = Simulation(attrs.evolve(self._capture.scenario, timeline=()))
+            self._run.attach(self._write)
+            self._run.follow(repeatable(self._capture).timeline, frontier=-1)
+        else:
+            self._settle_for_history(
+                f"This run began under version {self._capture.model} of the model, which version "
+                f"{MODEL_VERSION} cannot reproduce."
+            )
 
     def _settle_for_history(self, why: str) -> None:
         self.warning = f"{why} Of its past, the export has only the records that the run has kept."

@@ -8,6 +8,8 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from multiprocessing.connection import Connection
 from typing import Protocol
 
+from sim.core.errors import DosadiError
+from sim.core.files import reason
 from sim.lab.trials import Outcome, Trial, run_trial
 
 
@@ -47,8 +49,11 @@ class LocalPool:
             except BrokenExecutor:
                 del self._lanes[lane]
                 lane.shutdown()
-        lane = ProcessPoolExecutor(1, self._context, _hold_on, (self._lifeline,))
-        return self._start(lane, trial)
+        try:
+            lane = ProcessPoolExecutor(1, self._context, _hold_on, (self._lifeline,))
+            return self._start(lane, trial)
+        except OSError as error:
+            raise DosadiError(f"Cannot start a worker: {reason(error)}. Lower --jobs.") from None
 
     def close(self) -> None:
         self._held_end.close()

@@ -1,0 +1,106 @@
+"""Sweeps on a real Dask scheduler and workers, all started here and bound to loopback."""
+
+import contextlib
+import signal
+import socket
+import subprocess
+import sys
+
+import pytest
+from distributed import Client
+
+from sim.lab import cluster
+from tests.lab.support import SMALL, dosadi, plan_of, started, sweep, table
+from tests.supervision.support import PATIENCE, until
+
+LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+VARY = "preset=none,aggressive"
+SWEEP = ("sweep", "drought", *SMALL, "--vary", VARY, "--seeds", 5, "--days", 15)
+
+
+@pytest.fixture
+def dask(tmp_path, monkeypatch):
+    """Starts `dask ARGUMENTS`, for as long as the test lasts."""
+    monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(tmp_path))
+    with contextlib.ExitStack() as stack:
+        yield lambda *arguments: stack.enter_context(
+            started(
+                "-m",
+                "dask",
+                *arguments,
+                *LOOPBACK,
+                program=sys.executable,
+                output=subprocess.DEVNULL,
+            )
+        )
+
+
+@pytest.fixture
+def scheduler(dask, tmp_path):
+    path = tmp_path / "scheduler.json"
+    process = dask("scheduler", "--port", 0, "--scheduler-file", path)
+    until(lambda: path.exists() and path.read_text().rstrip().endswith("}"))
+    with Client(scheduler_file=path, set_as_default=False, timeout=PATIENCE) as client:
+        process.address = client.scheduler.address
+    assert process.address.startswith("tcp://127.0.0.1:")
+    return process
+
+
+@pytest.fixture
+def silent_port():
+    """Held, so that nothing else can be there, and not served."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
+def test_the_rows_are_the_same_though_a_worker_is_killed_midway(dask, scheduler, tmp_path):
+    out = tmp_path / "dask"
+    options = ("worker", scheduler.address, "--no-nanny", "--nthreads")
+    victim, _ = dask(*options, 1, "--name", "victim"), dask(*options, 2)
+    sweep(tmp_path / "here", plan_of(VARY, source="drought", seeds=5, days=15))
+    with Client(scheduler.address, set_as_default=False, timeout=PATIENCE) as client:
+        client.wait_for_workers(2, timeout=PATIENCE)
+        workers = client.scheduler_info()["workers"]
+        (address,) = (key for key, worker in workers.items() if worker["name"] == "victim")
+        victim.send_signal(signal.SIGSTOP)  # so that it surely dies with a run in hand
+        with started(*SWEEP, "--out", out, "--scheduler", scheduler.address) as process:
+            until(lambda: table(out / "runs.csv") and client.processing()[address])
+            assert len(table(out / "runs.csv")) < 10
+            victim.kill()
+            printed, errors = process.communicate(timeout=PATIENCE)
+    assert process.returncode == 0, errors
+    assert "Against preset = none" in printed
+    assert (out / "runs.csv").read_bytes() == (tmp_path / "here/runs.csv").read_bytes()
+
+
+def test_it_waits_for_workers_and_says_when_the_scheduler_has_gone(scheduler, tmp_path):
+    with started(*SWEEP, "--out", tmp_path / "out", "--scheduler", scheduler.address) as process:
+        assert "has no workers" in process.stderr.readline()
+        scheduler.kill()
+        assert process.wait(PATIENCE) == 1
+        (message,) = process.stderr.read().splitlines()
+    assert "has stopped answering. 0 of 10 runs are done" in message
+
+
+def test_an_unreachable_scheduler(silent_port, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.2)
+    address = f"tcp://127.0.0.1:{silent_port}"
+    result = dosadi(*SWEEP, "--out", tmp_path / "out", "--scheduler", address)
+    assert result.code == 1
+    assert result.err.startswith(f"dosadi: Cannot reach a Dask scheduler at '{address}'.")
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "pigeon://127.0.0.1:{}"])
+def test_what_is_no_address(address, silent_port, tmp_path):
+    result = dosadi(*SWEEP, "--out", tmp_path, "--scheduler", address.format(silent_port))
+    assert result.code == 2
+    assert "tcp://HOST:" in result.err
+
+
+def test_a_missing_extra(silent_port, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    result = dosadi(*SWEEP, "--out", tmp_path, "--scheduler", f"127.0.0.1:{silent_port}")
+    assert result.code == 1
+    assert "pip install '.[cluster]'" in result.err
