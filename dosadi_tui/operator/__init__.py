@@ -1,0 +1,1 @@
+"""The operator's hand, and the screens beyond the five panes. Imported on first use."""

@@ -1,0 +1,63 @@
+"""The council's status as a page: who sits, which alerts are raised, and the councils."""
+
+from dosadi_tui.operator.requests.council import Chamber, Status, Watch
+from dosadi_tui.page import Entry, Page, entry, section
+from dosadi_tui.spans import Span, Text, join, line
+from dosadi_tui.widgets.meters import grade
+from sim.core.text import plural
+
+
+def status_page(status: Status) -> Page:
+    seats: list[Text] = [
+        Span(f"{status.active} active", "strong"),
+        Span(f"{status.on_probation} on trial", "accent") if status.on_probation else "",
+        Span(f"{status.suspended} suspended", "warn") if status.suspended else "",
+    ]
+    means = [
+        line("Perf ", Span(f"{status.performance:.0%}", grade(status.performance, 0.6, 0.4))),
+        line("happiness ", Span(f"{status.happiness:.0f}", grade(status.happiness, 40, 20))),
+    ]
+    work = [plural(status.tasks, "task"), plural(status.votes, "vote")]
+    raised = [watch for watch in status.watches if watch.raised]
+    quiet = [watch for watch in status.watches if not watch.raised]
+    entries = [
+        entry(join(seats)),
+        entry(join(means)),
+        entry(join(work)),
+        *_exceptions(status),
+        *[each for watch in raised for each in _watch(watch)],
+        *[entry(Span("✓ No alert is raised", "good"))] * (not raised),
+        *[each for chamber in status.chambers for each in _chamber(chamber)],
+        *section("Watching for", [each for watch in quiet for each in _watch(watch)]),
+    ]
+    return Page("Status", tuple(entries))
+
+
+def _exceptions(status: Status) -> list[Entry]:
+    notes: list[Text] = [
+        "" if status.meets else Span("▲ It does not meet: council.enabled is false", "warn"),
+        Span("▲ Evaluations are paused", "warn") if status.evaluations_paused else "",
+    ]
+    if status.rounds is not None:
+        cull = f"a cull in {status.rounds_to_cull:,}" if status.rounds_to_cull else "no culls"
+        notes.append(join([plural(status.rounds, "round"), cull]))
+    return [entry(note) for note in notes if note]
+
+
+def _watch(watch: Watch) -> list[Entry]:
+    name = watch.name.replace("_", " ")
+    name = name[:1].upper() + name[1:]
+    title = Span(f"▲ {name}", "bad strong") if watch.raised else Span(name)
+    rule = Span(f"  {watch.condition} → {watch.action.replace('_', ' ')}", "dim")
+    return [entry(title, link=watch.link), Entry(line(rule), hang=2)]
+
+
+def _chamber(chamber: Chamber) -> list[Entry]:
+    owns = ", ".join(chamber.work) or "joint votes only"
+    heading = line(
+        Span(chamber.name, "accent strong"), Span(f" quorum {chamber.quorum:.0%}", "dim")
+    )
+    return [
+        Entry(heading, hang=2),
+        Entry(line("  ", owns, Span(f": {', '.join(chamber.members) or 'nobody'}", "dim")), hang=2),
+    ]

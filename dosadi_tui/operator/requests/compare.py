@@ -1,0 +1,90 @@
+"""A branch against the future that it replaced."""
+
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
+
+from dosadi_tui.operator.curves import Curve, Moment
+from dosadi_tui.operator.requests.series import curves_of, moments_of
+from dosadi_tui.operator.requests.tuning import written
+
+if TYPE_CHECKING:
+    from dosadi_tui.worker.desk import Desk
+    from sim.sessions.capture import Capture
+    from sim.sessions.compare import Side
+    from sim.simulation import Simulation
+
+# Unpacking a large colony twice a second would starve the run.
+_unpacked: "WeakKeyDictionary[Desk, tuple[Capture, Simulation]]" = WeakKeyDictionary()
+
+
+class Future(NamedTuple):
+    tick: int
+    commands: tuple[tuple[int, str, str], ...]
+    """Those that the other did not have: when, what and by whom."""
+
+
+class SeriesPair(NamedTuple):
+    key: str
+    replaced: Curve
+    branch: Curve
+    means: tuple[float, float] | None
+    """Over the days that both have run since they parted."""
+
+
+class TotalPair(NamedTuple):
+    key: str
+    replaced: int
+    branch: int
+
+
+class Branching(NamedTuple):
+    parts_at: int | None
+    verdict: str
+    replaced: Future
+    branch: Future
+    settings: tuple[tuple[str, str, str], ...]
+    series: tuple[SeriesPair, ...]
+    totals: tuple[TotalPair, ...]
+    moments: tuple[Moment, ...]
+
+
+def branching(desk: "Desk") -> Branching | None:
+    """None until a command after a rewind has started a branch."""
+    from sim.colony.work_types import WORK_NAMES
+    from sim.sessions.compare import KEY_SERIES, compare
+    from sim.simulation import Simulation
+
+    if (abandoned := desk.run.abandoned) is None:
+        forget_branching(desk)
+        return None
+    if desk not in _unpacked or _unpacked[desk][0] is not abandoned:
+        _unpacked[desk] = abandoned, Simulation(abandoned)
+    found = compare(_unpacked[desk][1], desk.sim)
+    a, b = found.a, found.b
+    names = (*KEY_SERIES, "stress", "morale", *(f"staff_{work}" for work in WORK_NAMES))
+    curves = zip(names, curves_of(a.days, names), curves_of(b.days, names), strict=True)
+    return Branching(
+        found.parts_at,
+        found.verdict,
+        _future(a),
+        _future(b),
+        tuple((key, _value(old), _value(new)) for key, (old, new) in found.settings.items()),
+        tuple(SeriesPair(name, old, new, found.means(name)) for name, old, new in curves),
+        tuple(TotalPair(name, total, b.totals[name]) for name, total in a.totals.items()),
+        moments_of(desk.sim),
+    )
+
+
+def forget_branching(desk: "Desk") -> None:
+    _unpacked.pop(desk, None)
+
+
+def _future(side: "Side") -> Future:
+    from sim.commands import describe
+
+    commands = [(entry.tick, describe(entry.command), entry.by) for entry in side.commands]
+    return Future(side.tick, tuple(commands))
+
+
+def _value(value: object) -> str:
+    return "not set" if value is None else written(value)
