@@ -56,13 +56,12 @@ class Simulation:
     """Saved with the run, for the monitor. `advance` heeds only those that it is given."""
 
     def __init__(self, origin: Scenario | Capture | None = None) -> None:
-        self.sinks: list[Sink] = []
-        """Each gets every new record, except while history is being replayed."""
         self.warnings: tuple[str, ...] = ()
         """About the settings that it was opened with."""
         self.last_entry: Entry | None = None
         self.on_branch: Callable[[], object] = lambda: None
         """Called when a command has started a branch, before the sinks get its records."""
+        self._sinks: list[tuple[Sink, bool]] = []
         self._fresh: list[Record] = []
         if isinstance(origin, Capture):
             self._restore(origin)
@@ -193,14 +192,20 @@ class Simulation:
         self.last_entry = entry
         if branched:
             self.on_branch()
-        self._collect(muted=False)
+        self._collect(new=True)
 
-    def attach(self, sink: Sink) -> None:
-        """Add a sink. At tick 0 it first gets what the founding has recorded."""
-        if self.tick == 0:
+    def attach(self, sink: Sink, *, replays: bool = False, past: bool = True) -> None:
+        """Pass `sink` each new record; with `replays`, also those repeated after a rewind.
+
+        With `past`, a sink attached at tick 0 first gets what has been recorded so far.
+        """
+        if past and self.tick == 0:
             for record in sorted(self.history.records(), key=order_of):
                 sink(record)
-        self.sinks.append(sink)
+        self._sinks.append((sink, replays))
+
+    def detach(self, sink: Sink) -> None:
+        self._sinks = [each for each in self._sinks if each[0] != sink]
 
     def digest(self) -> str:
         """A hash of the world alone: equal digests and equal settings mean equal futures."""
@@ -285,10 +290,13 @@ class Simulation:
             self.world.recorder.note("skipped", text, risk="medium")
         self._collect()
 
-    def _collect(self, muted: bool | None = None) -> None:
-        """Pass the world's new records on. Up to the frontier, the sinks have had them before."""
+    def _collect(self, new: bool = False) -> None:
+        """Pass the world's records on. Up to the frontier they are repeats, unless `new`."""
         outbox = self.world.recorder.outbox
-        sinks = () if (self.tick <= self.frontier if muted is None else muted) else self.sinks
+        if not outbox:
+            return
+        new = new or self.tick > self.frontier
+        sinks = [sink for sink, replays in self._sinks if new or replays]
         self.history.limit = self.settings.history.records
         while outbox:
             record = outbox.popleft()

@@ -80,14 +80,12 @@ class Export:
     @contextlib.contextmanager
     def following(self, run: Simulation) -> Iterator[None]:
         """Once caught up, take the records of `run`, which was captured, as it goes on."""
-        self._run, frontier = run, run.frontier
-        run.frontier = run.tick  # a rewound run is silent up to its frontier
-        run.sinks.append(self._write)
+        self._run = run
+        run.attach(self._write, replays=True, past=False)
         try:
             yield
         finally:
-            run.sinks.remove(self._write)
-            run.frontier = max(run.frontier, frontier)
+            run.detach(self._write)
 
     def finish(self) -> None:
         """Raises `StorageError` if anything could not be written, and then `cancel` still works."""
@@ -130,10 +128,8 @@ class Export:
 
     def _begin(self) -> None:
         if self._capture.model == MODEL_VERSION:
-            # With the timeline held back, the sink is in place before the first command acts.
-            self._run = Simulation(attrs.evolve(self._capture.scenario, timeline=()))
+            self._run = Simulation(repeatable(self._capture))
             self._run.attach(self._write)
-            self._run.follow(repeatable(self._capture).timeline, frontier=-1)
         else:
             self._settle_for_history(
                 f"This run began under version {self._capture.model} of the model, which version "

@@ -79,7 +79,7 @@ def run_trial(trial: Trial) -> Outcome:
     with _ONE_AT_A_TIME:
         run = trial.begin()
         before = _counts(run)
-        run.sinks.append(note_day)
+        run.attach(note_day)
         run.advance(ticks=trial.ticks)
         gained = {key: count - before[key] for key, count in _counts(run).items()}
         episodes = gained["work_episodes"]

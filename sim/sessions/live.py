@@ -152,7 +152,7 @@ class LiveRun:
             self._future = self.sim.capture()
             self.checkpoints.add(self._future)
         replay.finish_replay(self.sim, rewind.copy)
-        self._adopt(rewind.copy)
+        self._adopt(rewind.copy, past=False)
 
     def cancel_rewind(self) -> None:
         self.rewind = None
@@ -173,7 +173,7 @@ class LiveRun:
         # A save made during a replay holds its future as a journal only. That will have to do.
         self.abandoned, self._future = None, self.checkpoints.kept[0] if sim.replaying else None
         self.folder = RunFolder(self.saves, sim, self._complain)
-        self._adopt(sim, founding=True)
+        self._adopt(sim, past=True)
         self._autosaved = None
         self._autosaved_at = self._clock()
         self.notices += [Notice(warning) for warning in sim.warnings]
@@ -183,9 +183,9 @@ class LiveRun:
         self.folder.switchboard.close()
         self._begin(sim)
 
-    def _adopt(self, sim: Simulation, founding: bool = False) -> None:
+    def _adopt(self, sim: Simulation, past: bool) -> None:
         self.sim, sim.on_branch = sim, self._branch
-        (sim.attach if founding else sim.sinks.append)(self._record)
+        sim.attach(self._record, past=past)
         self.rewind = None
         self.generation += 1
         self._checked = None

@@ -52,7 +52,7 @@ def test_a_branch_keeps_the_timeline_and_drops_later_commands(scripted):
 
 def test_sinks_hear_nothing_twice(scripted):
     past, heard = replay.rewound(scripted, DAY), []
-    past.sinks.append(heard.append)
+    past.attach(heard.append)
     past.advance(5)
     assert heard == []
     past.advance(1)
