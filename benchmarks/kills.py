@@ -57,9 +57,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         outcomes = [one_round(Path(folder, str(seed)), seed) for seed in range(rounds)]
     loadable, mid_write = map(sum, zip(*outcomes, strict=True))
-    print(
-        f"{rounds} kills, {mid_write} of them with a file half-written: {loadable} left every save loadable."
-    )
+    print(f"{rounds} kills, {mid_write} of them with a file half-written.")
+    print(f"{loadable} left every save loadable.")
     sys.exit(loadable < rounds)
 
 

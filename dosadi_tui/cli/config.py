@@ -1,5 +1,7 @@
 """`dosadi config`: check the settings, and print them in full."""
 
+import sys
+
 from dosadi_tui.cli import options
 
 
@@ -21,4 +23,4 @@ def command(
     start = options.start_of(source, seed, population, presets, configs, assignments, saves)
     scenario = resolve(start).scenario
     options.warn(scenario.warnings)
-    print(tomli_w.dumps(to_table(scenario)), end="")
+    sys.stdout.buffer.write(tomli_w.dumps(to_table(scenario)).encode())  # TOML is always UTF-8

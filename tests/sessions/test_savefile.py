@@ -167,7 +167,7 @@ def test_a_save_of_another_model_runs_on_but_its_past_cannot_be_replayed(origina
     checkpoints.add(sim.capture())
     sim.advance(2)
     assert replay.rewound(sim, 7 * DAY, checkpoints).day == 7
-    with pytest.raises(InputError, match="cannot reproduce.*only be rewound to day 6"):
+    with pytest.raises(InputError, match=r"cannot reproduce.*only be rewound to day 6"):
         replay.rewound(sim, 5 * DAY, checkpoints)
     sim.save(tmp_path / "again.toml")
     with pytest.raises(DosadiError, match="cannot reproduce"):
