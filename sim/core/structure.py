@@ -4,6 +4,7 @@ Unlike a general converter, this one guesses nothing (`1.5` is no integer, `"no"
 forgives letter case, reads "auto" as None, and refuses a bad value by its full key.
 """
 
+import re
 import types
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, get_args, get_origin
@@ -20,6 +21,7 @@ AUTO = "auto"
 MAX_KEY = 100
 MAX_TEXT = 500
 MAX_ITEMS = 200
+_QUOTED_BY_MISTAKE = re.compile(r"-?[0-9.]{1,20}|true|false")
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
@@ -153,4 +155,10 @@ def _scalar(
             return value if abs(value) > 1e300 else float(value)  # the range check refuses it
         if kind is int and (isinstance(value, int) or value.is_integer()):
             return int(value)
-    raise SettingError(path, f"must be {_KINDS[kind]}, not {quote(value)}.")  # type: ignore[index]
+    mend = ""
+    if kind is str and isinstance(value, int | float):
+        mend = " Put it in quotes."
+    elif isinstance(value, str) and _QUOTED_BY_MISTAKE.fullmatch(value):
+        mend = " Remove the quotes."
+    wanted = _KINDS[kind]  # type: ignore[index]
+    raise SettingError(path, f"must be {wanted}, not {quote(value)}.{mend}")

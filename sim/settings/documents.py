@@ -27,6 +27,15 @@ def read_document(path: Path) -> Table:
 
 def parse_document(text: str, path: Path) -> Table:
     """The suffix says which format it is. Any other suffix is taken for TOML."""
+    try:
+        return _parse(text, path)
+    except InputError:
+        if "\xa0" not in text:
+            raise
+        return _parse(text.replace("\xa0", " "), path)  # text copied from a web page has these
+
+
+def _parse(text: str, path: Path) -> Table:
     suffix = path.suffix.lower()
     try:
         if suffix in (".yaml", ".yml"):
@@ -108,4 +117,7 @@ def _parse_json(text: str, path: Path) -> object:
     except InputError:
         raise
     except ValueError as error:
-        raise InputError(f"{path} is not valid JSON: {error}. Correct that line.") from None
+        raise InputError(
+            f"{path} is not valid JSON: {error}. Correct that line; JSON allows no comments, and "
+            "no comma before a closing bracket."
+        ) from None

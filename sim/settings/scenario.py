@@ -54,6 +54,10 @@ class Sheet:
     heading: _Heading = _Heading()
     timeline: tuple[Entry, ...] | None = None
 
+    @property
+    def empty(self) -> bool:
+        return self == Sheet(Layer(self.layer.source, {}, []))
+
     @classmethod
     def of(cls, source: str, table: Table) -> "Sheet":
         rest = _lower_keys(table, source)
@@ -72,9 +76,11 @@ def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
     """Lay `sheets` over `base`, and check that the timeline's changes of settings would work."""
     layers = [sheet.layer for sheet in sheets]
     settings = compose(base.settings, layers) if layers else base.settings
-    scenario = attrs.evolve(
-        base, settings=settings, warnings=tuple(warnings_about(settings, layers))
-    )
+    warnings = [
+        f"{sheet.layer.source} is empty, and changes nothing." for sheet in sheets if sheet.empty
+    ]
+    warnings += warnings_about(settings, layers)
+    scenario = attrs.evolve(base, settings=settings, warnings=tuple(warnings))
     source = base.name
     for sheet in sheets:
         given = {k: v for k, v in attrs.asdict(sheet.heading).items() if v not in ("", None)}

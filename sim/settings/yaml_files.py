@@ -54,9 +54,12 @@ def parse_yaml(text: str, path: Path, max_depth: int, max_values: int) -> object
     except InputError:
         raise
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}," if error.problem_mark else ""
+        mark = error.problem_mark
+        line = f", line {mark.line + 1}," if mark else ""
+        tabbed = mark and "\t" in "".join(text.splitlines()[mark.line : mark.line + 1])
+        mend = "Use spaces, not tabs" if tabbed else "Correct that line"
         problem = printable(error.problem or "", 200)
-        raise InputError(f"{path}{line} is not valid YAML: {problem}. Correct that line.") from None
+        raise InputError(f"{path}{line} is not valid YAML: {problem}. {mend}.") from None
     except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError) as error:
         # The last four come from scalars that do not fit their tags, such as `!!bool maybe`.
         raise InputError(f"{path} is not valid YAML: {printable(str(error), 200)}.") from None
