@@ -1,0 +1,27 @@
+import pytest
+
+from sim.sessions.opening import resolve
+from sim.sessions.start import Start
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def scenario(tmp_path):
+    """What the command line would open."""
+    return lambda source=None, **flags: (
+        resolve(Start(source and str(source), saves=tmp_path, **flags)).scenario
+    )
+
+
+@pytest.fixture
+def config(write, scenario):
+    return lambda content, name="c.yaml": scenario(configs=[write(name, content)])
