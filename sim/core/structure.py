@@ -136,7 +136,8 @@ def _value(value: object, kind: Any, path: str, choices: Iterable[str]) -> objec
         }
     if attrs.has(kind):
         return value if type(value) is kind else structure(value, kind, path)
-    return value if kind is Any else _scalar(value, kind, path, choices)
+    # In the form in which it will be written, so that it means the same when it is read back.
+    return unstructure(value) if kind is Any else _scalar(value, kind, path, choices)
 
 
 def _scalar(

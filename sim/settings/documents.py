@@ -16,7 +16,13 @@ MAX_DEPTH = 16
 MAX_VALUES = 50_000
 """In a settings file, with YAML aliases expanded."""
 # The TOML parser takes quadratic time over one endlessly dotted key.
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){64}""")
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){16}""")
+_TEXT_OR_DEEP_KEY = re.compile(
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?|#[^\n]*+'
+    r"|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?"
+    f"|(?P<key>{_DEEP_KEY.pattern})",
+    re.DOTALL,
+)
 
 Table = dict[str, Any]
 
@@ -53,7 +59,8 @@ def _parse(text: str, path: Path) -> Table:
 
 
 def parse_toml(text: str, path: Path | str) -> Table:
-    if _DEEP_KEY.search(text):
+    # The slower search passes over strings and comments, which may hold any number of dots.
+    if _DEEP_KEY.search(text) and any(found["key"] for found in _TEXT_OR_DEEP_KEY.finditer(text)):
         raise too_deep(path)
     try:
         return tomllib.loads(text)

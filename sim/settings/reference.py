@@ -14,6 +14,7 @@ from sim.commands import COMMANDS
 from sim.core.files import write_atomic
 from sim.core.schema import Rule, rule_of
 from sim.core.structure import MAX_ITEMS, MAX_KEY, MAX_TEXT, join, key_of, unstructure
+from sim.council.settings.charter import MOST_FIELDS
 from sim.settings.catalogue import presets
 from sim.settings.documents import MAX_BYTES, MAX_DEPTH, MAX_VALUES
 from sim.settings.scenario import MAX_TIMELINE
@@ -82,9 +83,10 @@ _LIMITS = (
     ("Values in a file, with YAML aliases expanded", MAX_VALUES),
     ("YAML aliases", MAX_ALIASES),
     ("Entries in one list or table", MAX_ITEMS),
+    ("Fields, in all councils together", MOST_FIELDS),
     ("Entries in a timeline", MAX_TIMELINE),
     ("Characters in a text", MAX_TEXT),
-    ("Characters in the name of a field or a council", MAX_KEY),
+    ("Characters in a key", MAX_KEY),
 )
 
 

@@ -6,7 +6,7 @@ import attrs
 
 from sim.core.errors import quote
 from sim.core.schema import SettingError
-from sim.core.structure import join
+from sim.core.structure import MAX_KEY, join
 from sim.settings.documents import MAX_DEPTH, Table
 from sim.supervision.settings import SystemCaps
 
@@ -69,6 +69,8 @@ def _leaves(table: Table, prefix: _Path) -> list[tuple[_Path, object]]:
         path = (*prefix, *str(key).strip().lower().split("."))
         if len(path) > MAX_DEPTH:
             raise SettingError(path[0][:60], f"is nested over {MAX_DEPTH} levels deep. Flatten it.")
+        if len(longest := max(path, key=len)) > MAX_KEY:
+            raise SettingError(quote(longest), f"is over {MAX_KEY} characters long. Shorten it.")
         listed = path in _LISTS_AS_MAPS and isinstance(value, list)
         if listed and all(isinstance(part, dict) for part in value):
             found += [leaf for part in value for leaf in _leaves(part, path)]

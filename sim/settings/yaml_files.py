@@ -45,6 +45,10 @@ _StrictLoader.add_implicit_resolver(
 )
 _StrictLoader.add_constructor(_INT, _StrictLoader.construct_number)
 _StrictLoader.add_constructor(_FLOAT, _StrictLoader.construct_number)
+# No setting is a date, bytes or a set.
+_StrictLoader.add_constructor("tag:yaml.org,2002:timestamp", _StrictLoader.construct_yaml_str)
+_StrictLoader.add_constructor("tag:yaml.org,2002:binary", _StrictLoader.construct_undefined)
+_StrictLoader.add_constructor("tag:yaml.org,2002:set", _StrictLoader.construct_undefined)
 
 
 def parse_yaml(text: str, path: Path, max_depth: int, max_values: int) -> object:

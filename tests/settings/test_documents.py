@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -52,12 +53,22 @@ def test_an_empty_file_gets_a_warning(config, name):
         ("-.5", -0.5),
         ("1:30", "1:30"),
         ("1-5", "1-5"),
+        ("2030-13-45", "2030-13-45"),
         ("'010'", "010"),
         ("no", False),
     ],
 )
 def test_yaml_numbers_mean_what_they_look_like(text, value):
     assert parse("c.yaml", f"on: {text}") == {"on": value}
+
+
+@pytest.mark.parametrize("mark", ['"', "'", '"' * 3, "'" * 3])
+def test_dots_in_toml_text_are_no_nesting(mark):
+    dotted = "a" + ".a" * 70
+    text = f"# it's {dotted}\nname = {mark}{dotted}{mark}\n"
+    assert parse("c.toml", text) == {"name": dotted}
+    with pytest.raises(InputError, match="16 levels"):
+        parse("c.toml", f"{text}{dotted} is never parsed")
 
 
 def test_yaml_aliases_and_merges_work():
@@ -78,7 +89,7 @@ def test_yaml_aliases_and_merges_work():
         ("c.yaml", "? [a]\n: 1", "not plain text"),
         ("c.yaml", "a: !!python/name:len", "not valid YAML"),
         ("c.yaml", "a: !!bool maybe", "not valid YAML"),
-        ("c.yaml", "a: 2030-13-45", "not valid YAML"),
+        ("c.yaml", "a: !!binary AAAA", "not valid YAML"),
         ("c.yaml", "just words", "keys and values"),
     ],
 )
@@ -87,6 +98,7 @@ def test_a_broken_file_is_named(name, text, message):
         parse(name, text)
 
 
+NEW_FIELDS = [f"field{number}" for number in range(196)]
 OVER_A_LIMIT = {
     "size": ("c.toml", "#" * 1_000_001, "1,000,000 bytes"),
     "toml lists": ("c.toml", "a = " + "[" * 100_000, "16 levels"),
@@ -106,7 +118,8 @@ OVER_A_LIMIT = {
         "200 entries",
     ),
     "text": ("c.yaml", "name: " + "x" * 900_000, "500 characters"),
-    "name": ("c.json", '{"specializations": {"' + "x" * 900_000 + '": {}}}', "100 printable"),
+    "name": ("c.json", '{"specializations": {"' + "x" * 900_000 + '": {}}}', "100 characters"),
+    "fields": ("c.json", json.dumps({"councils.a.specializations": NEW_FIELDS}), "over 200"),
     "timeline": ("c.json", '{"timeline": [' + "{}," * 5000 + "{}]}", "5,000 entries"),
 }
 

@@ -46,6 +46,11 @@ def test_a_printed_timeline_gives_the_same_run(config):
     assert runs[0].digest() == runs[1].digest()
 
 
+def test_a_null_in_a_command_is_printed_as_it_is_kept(config):
+    original = config(TIMELINE)
+    assert config(tomli_w.dumps(to_table(original)), "c.toml").timeline == original.timeline
+
+
 def test_a_later_layer_keeps_or_replaces_the_timeline(scenario):
     assert scenario("drought", assignments=["seed=1"]).timeline == scenario("drought").timeline
     assert scenario("drought", assignments=["timeline=[]"]).timeline == ()

@@ -18,6 +18,7 @@ from sim.council.settings.voting import (
 
 ONLY_CHAMBER = "council"
 """The name of the council when there are not several."""
+MOST_FIELDS = 200
 
 
 @attrs.frozen
@@ -43,6 +44,9 @@ class Charter:
 
     def __attrs_post_init__(self) -> None:
         fields = self.fields
+        if len(fields) > MOST_FIELDS:
+            key = "councils" if self.councils else "specializations"
+            raise SettingError(key, f"bring the fields to over {MOST_FIELDS}. Remove some.")
         for number, founder in enumerate(self.council.councillors, 1):
             if founder.specialization not in fields:
                 raise SettingError(
