@@ -21,9 +21,9 @@ def focus_actions(*titles: str) -> tuple[Action, ...]:
 
 
 LISTS = (
-    Action("open", ("enter",), "Open", "Open the selected row", "Lists", 82),
+    Action("open", ("enter",), "Open", "Open the selected row", "Lists", 84),
     Action("back", ("escape",), "Back", "Clear the filter, unzoom or go back", "Lists", 85),
-    Action("filter", ("/",), "Filter", "Filter by words and key:value terms", "Lists", 60),
+    Action("filter", ("/",), "Filter", "Filter by words and key:value terms", "Lists", 78),
     Action("down", ("down", "j"), "Down", "Next row", "Move"),
     Action("up", ("up", "k"), "Up", "Previous row", "Move"),
     Action("page_down", ("pagedown", "ctrl+d"), "Page down", "Next page", "Move"),
@@ -47,7 +47,7 @@ LOCKDOWN = Action("lockdown", ("l",), "Lockdown", "Engage or lift the lockdown",
 
 APP = (
     Action("theme", ("T",), "Theme", "Pick a theme", "App"),
-    Action("palette", (":", "ctrl+p"), "Commands", "Search every action", "App", 55),
+    Action("palette", (":", "ctrl+p"), "Menu", "Search every action", "App", 86),
     Action("suspend_app", ("ctrl+z",), "Shell", "Suspend; fg resumes", "App", in_dialogs=True),
     Action("help", ("?", "f1"), "Help", "Keys, and the focused pane's columns", "App", 100),
     Action("quit", ("q", "ctrl+q"), "Quit", "Quit; ctrl+c always does", "App", 99),

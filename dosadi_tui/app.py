@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import math
 from functools import partial
 
 import attrs
@@ -22,6 +23,8 @@ from dosadi_tui.worker.client import Worker, WorkerGoneError
 from dosadi_tui.worker.frames import Frame
 
 _FRAME_SECONDS = 0.1
+_FRAME_SECONDS_AT_MAX = 0.2
+"""Whoever asks for max speed wants the processor spent on the colony."""
 _FRAME_SECONDS_BEHIND_DIALOG = 0.5
 _DEEPEST_CHAIN = 30
 
@@ -71,7 +74,10 @@ class Monitor(Shell):
         if before.pace.paused != frame.pace.paused or before.pace.replay != frame.pace.replay:
             self.redraw_footer()
         await asyncio.sleep(0)
-        return _FRAME_SECONDS_BEHIND_DIALOG if self.screen.is_modal else _FRAME_SECONDS
+        if self.screen.is_modal:
+            return _FRAME_SECONDS_BEHIND_DIALOG
+        racing = not frame.pace.paused and frame.pace.speed == math.inf
+        return _FRAME_SECONDS_AT_MAX if racing else _FRAME_SECONDS
 
     def _announce(self, frame: Frame) -> None:
         for notice in frame.notices:

@@ -13,7 +13,9 @@ from dosadi_tui.spans import Line
 from dosadi_tui.themes import Theme
 from sim.core.text import printable
 
-_FAINT = 0.45
+_FAINT = 0.5
+_BARE_TONES = {"dim", "strong", "accent", "good", "warn", "bad", "border"}
+"""Those in which a space looks like any other space."""
 
 # The Linux console's fonts hold little more than code page 437.
 _CONSOLE_GLYPHS = str.maketrans(
@@ -68,14 +70,21 @@ class Ink:
             style += Style(color=Color.from_triplet(mixed))
         return style
 
-    def strip(self, spans: Line) -> Strip:
-        segments: list[Segment] = []
+    def strip(self, spans: Line, width: int) -> Strip:
+        """Exactly `width` cells, in as few segments as possible: each costs time to paint."""
+        runs: list[tuple[str, list[str]]] = []
         for text, tone, _ in spans:
-            text = printable(text)
-            if self._console:
-                text = text.translate(_CONSOLE_GLYPHS)
+            gap = not tone and text.isspace() and runs and runs[-1][0] in _BARE_TONES
+            if gap or (runs and runs[-1][0] == tone):
+                runs[-1][1].append(text)
+            elif text:
+                runs.append((tone, [text]))
+        segments = []
+        for tone, texts in runs:
+            text = printable("".join(texts))
+            text = text.translate(_CONSOLE_GLYPHS) if self._console else text
             segments.append(Segment(text, self.style(tone)))
-        return Strip(segments).simplify()
+        return Strip(segments).adjust_cell_length(width, self.style(""))
 
 
 def _basic_colors(dark: bool) -> dict[str, Style]:

@@ -30,7 +30,7 @@ def run_monitor(start: "Start", *, speed: float | None, paused: bool, theme: str
         app = Monitor(worker, worker.first_frame(), theme=theme)
         code = app.run() or app.return_code or 0
     finally:
-        failure = (app.worker if app else worker).close()
+        failure = (app.worker if app else worker).close(lambda: print("Saving…", file=sys.stderr))
     if failure and not code:
         raise DosadiError(failure)
     if not code:

@@ -9,7 +9,7 @@ from dosadi_tui.screens import saves
 
 _TIME = (
     Action("pause", ("space",), "Pause", "Pause, or play on", "Run", 95, run=controls.pause),
-    Action("faster", ("+", "="), "Faster", "Run faster, up to max", "Run", 80, run=controls.faster),
+    Action("faster", ("+", "="), "Faster", "Run faster, up to max", "Run", 82, run=controls.faster),
     Action("slower", ("-", "_"), "Slower", "Run slower", "Run", 50, run=controls.slower),
     Action(
         "step_hour",
@@ -45,8 +45,8 @@ _TIME = (
 ACTIONS = (
     *_TIME,
     attrs.evolve(actions.LOCKDOWN, run=controls.throw_lockdown),
-    Action("save", ("ctrl+s",), "Save", "Save the session", "Run", 78, run=saves.save),
-    Action("load", ("ctrl+o",), "Load", "Load a save or an autosave", "Run", 58, run=saves.load),
+    Action("save", ("ctrl+s",), "Save", "Save the session", "Run", 83, run=saves.save),
+    Action("load", ("ctrl+o",), "Load", "Load a save or an autosave", "Run", 79, run=saves.load),
     *actions.focus_actions("Staffing", "Councillors", "Reports", "Alerts", "Lockdown"),
     Action("true_strain", ("v",), "True strain", "Show true strain beside reported", "Panes"),
     *OPERATOR,

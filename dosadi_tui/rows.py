@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 import attrs
 
-RISKS = ("low", "medium", "high", "critical")
-
 
 class AlertRow(NamedTuple):
     key: str

@@ -93,7 +93,8 @@ class Shell(App[int], inherit_bindings=False):
 
     async def _route(self, event: events.Key) -> bool:
         self.app_focus = True
-        key = event.character if event.is_printable and event.key != "space" else event.key
+        chord = event.key.startswith(("alt+", "ctrl+", "meta+", "super+")) or event.key == "space"
+        key = event.character if event.is_printable and not chord else event.key
         focused: Any = self.focused
         if key == ALWAYS_QUITS:
             self.exit(0)

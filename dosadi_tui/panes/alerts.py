@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from dosadi_tui.page import Page, entry, facts, grid, section
 from dosadi_tui.panes.inbox import Inbox
-from dosadi_tui.rows import RISKS, AlertRow
+from dosadi_tui.rows import AlertRow
 from dosadi_tui.screens.guides import Sheet
 from dosadi_tui.spans import Line, Span, line
 from dosadi_tui.widgets.columns import Column
+from sim.core.records import RISKS
 
 _FOLD_WITHIN_ROWS = 4
 _MEMBERS_KEPT = 200

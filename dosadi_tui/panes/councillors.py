@@ -5,7 +5,7 @@ from functools import partial
 
 from dosadi_tui.spans import Line, Span, line
 from dosadi_tui.widgets.columns import Column
-from dosadi_tui.widgets.meters import arrow, grade, meter, sparkline
+from dosadi_tui.widgets.meters import arrow, grade, meter, trend_line
 from dosadi_tui.widgets.table import RecordTable
 from dosadi_tui.worker.frames import CouncillorRow
 
@@ -17,20 +17,12 @@ _NOTE_TONES = {
     "trial": "accent",
 }
 _TREND_DAYS = 7
-_LEAST_RANGE = 0.12
 
 
 def _performance(row: CouncillorRow) -> Line:
     before = row.days[-_TREND_DAYS:][0] if row.days else row.performance
     tone = grade(row.performance, 0.6, 0.4, fine="")
     return line(arrow(row.performance - before, 0.02), Span(f"{row.performance:.0%}", tone))
-
-
-def _trend(days: tuple[float, ...], width: int) -> Line:
-    """Scaled to its own range, though never so finely that noise looks like news."""
-    low, high = min(days[-width:], default=0), max(days[-width:], default=0)
-    spare = max(0, _LEAST_RANGE - (high - low)) / 2
-    return sparkline(days, width, low - spare, high + spare, "accent faint")
 
 
 _COUNCIL: Column[CouncillorRow] = Column(
@@ -56,7 +48,7 @@ _COLUMNS: list[Column[CouncillorRow]] = [
     ),
     Column(
         "Trend",
-        lambda row: partial(_trend, row.days),
+        lambda row: partial(trend_line, row.days),
         "Performance, a bar a day",
         least=8,
         most=30,

@@ -8,7 +8,7 @@ from dosadi_tui.widgets.columns import Column
 from dosadi_tui.worker.frames import ReportRow
 from sim.core.clock import day_of
 
-_NARROW = 48
+_NARROW = 46
 
 
 def _tone(row: ReportRow, unread: str) -> str:

@@ -3,7 +3,9 @@
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from textual._styles_cache import StylesCache
+from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.widget import Widget
 
 from dosadi_tui.widgets.messages import Messages
 
@@ -17,6 +19,8 @@ class BaseScreen(Screen[T], Generic[T]):
     DEFAULT_CSS = "BaseScreen { overflow: hidden hidden; layers: default messages; }"
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
+    # Widgets repaint themselves when the focus moves, so the whole screen need not.
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
 
     def __init__(self) -> None:
         super().__init__()
@@ -28,6 +32,7 @@ class BaseScreen(Screen[T], Generic[T]):
 
     def on_screen_resume(self) -> None:
         self.shell.show_messages()
+        self.shell.redraw_footer()
 
     def on_unmount(self) -> None:
         # This cache is keyed on each widget's painted lines, and so would keep those of the last

@@ -24,11 +24,9 @@ _MARKS_UP_TO_SPEED = 1.0
 
 class Dashboard(LiveView):
     DEFAULT_CSS = """
-    Dashboard #panes { width: 5fr; }
-    Dashboard Preview { width: 2fr; }
+    Dashboard Preview { width: 29%; }
     Dashboard #reports { width: 43fr; }
     Dashboard #alerts { width: 57fr; }
-    Dashboard #tables { height: 9; }
     """
 
     def __init__(self) -> None:
@@ -90,13 +88,13 @@ class Dashboard(LiveView):
         whole = not (self.zoomed or self.cramped)
         self.vitals.display = whole and height >= _VITALS_FROM_HEIGHT
         self.vitals.styles.height = max(4, height // 7)
-        self.preview.display = whole and width >= _PREVIEW_FROM_WIDTH
+        self.preview.display = not self.cramped and width >= _PREVIEW_FROM_WIDTH
         self._stale.set()
         self.timeline.display = height >= 10
         self._header.styles.height = 2 if height >= 10 else 1
         self._header.with_vitals = not self.vitals.display
         rows = max(6, min(len(self.councillors.records), (height - 12) // 2 - 1))
-        self._tables.styles.height = rows + _FRAME_AND_TITLES
+        self._tables.styles.height = rows + _FRAME_AND_TITLES if whole else "1fr"
 
     @property
     def link(self) -> Link | None:

@@ -56,7 +56,12 @@ class Buttons(Drawing):
 
     def draw(self, width: int, height: int) -> list[Line]:
         shell = self.shell
-        hints = [hint(shell.key_for(name), label, name) for name, label in self._labels]
+        # A field has its own enter and escape, whatever those actions have been rebound to.
+        fixed = {"open": "enter", "back": "esc"} if isinstance(self.screen.focused, Field) else {}
+        hints = [
+            hint(fixed.get(name) or shell.key_for(name), label, name)
+            for name, label in self._labels
+        ]
         return [fit(line(*hints), width, right=True)]
 
 

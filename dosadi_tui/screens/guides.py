@@ -57,7 +57,7 @@ def help_page(shell: "Shell") -> Page:
         own = [row for row, a in zip(rows, shell.actions, strict=True) if a.group == group]
         entries += section(f"Keys: {group}", own)
     mouse = "A click selects, and a double click opens. Column titles and footer keys click too."
-    rebind = f'Write lines such as lockdown = "L" in {keys_file()}'
+    rebind = f'Write lines such as lockdown = "f9" in {keys_file()}'
     entries += section("Mouse", [entry(mouse)]) + section("Your own keys", [entry(rebind)])
     return Page("Help", (*entries, *shell.more_help()))
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 import attrs
@@ -15,6 +16,7 @@ from dosadi_tui.worker.client import Worker
 from dosadi_tui.worker.frames import SaveRow
 from sim.core.clock import day_of
 from sim.core.errors import DosadiError, InputError, quote
+from sim.sessions.start import Start
 
 if TYPE_CHECKING:
     from dosadi_tui.app import Monitor
@@ -38,11 +40,19 @@ class SaveDialog(Prompt[str]):
                 self.close(name)
 
 
-def save(app: "Monitor") -> None:
+async def save(app: "Monitor") -> None:
+    """The run waits while it is being named, so that what is saved is what was on the screen."""
     frame = app.frame
     stem = "".join(c if c.isalnum() else "-" for c in frame.name[:40]).strip("-") or "run"
     name = f"{stem}-{frame.seed}-day{day_of(frame.tick)}"
-    app.push_screen(SaveDialog("Save", "Name this session:", str, value=name, accept="Save"))
+    closed = asyncio.Event()
+    dialog = SaveDialog("Save", "Name this session:", str, value=name, accept="Save")
+    app.push_screen(dialog, lambda _: closed.set())
+    worker = app.worker
+    was_paused = await worker.call(requests.set_paused, True)
+    await closed.wait()
+    if not was_paused:
+        await worker.call(requests.set_paused, False)
 
 
 def _name(row: SaveRow) -> Span:
@@ -114,12 +124,15 @@ def load(app: "Monitor") -> None:
 
 async def recover(app: "Monitor", why: str) -> bool:
     """Offer to go on with a new worker. False if the user would rather quit."""
+    from sim.sessions.run_folder import last_autosave  # It would slow the first paint.
+
     app.go_home()
     frame, old = app.frame, app.worker
     old.close()
-    if frame.autosave:
-        start = type(old.start)(str(frame.autosave), saves=old.start.saves)
-        offer = f"Reopen the last autosave, {frame.autosave.name}?"
+    # The worker may have saved once more as it went, so its folder knows best.
+    if autosave := last_autosave(Path(frame.folder)) or frame.autosave:
+        start = Start(str(autosave), saves=old.start.saves)
+        offer = f"Reopen the last autosave, {autosave.name}?"
     else:
         start = attrs.evolve(old.start, seed=frame.seed if frame.epoch == 0 else old.start.seed)
         offer = "There is no autosave yet. Start again as this session began?"
@@ -132,6 +145,6 @@ async def recover(app: "Monitor", why: str) -> bool:
     except DosadiError as error:
         return await recover(app, str(error))
     app.dashboard.start_afresh()
-    await app.show(first)
+    await app.show(attrs.evolve(first, autosave=autosave))
     app.say(f"Reopened at day {day_of(first.tick)}, paused.")
     return True

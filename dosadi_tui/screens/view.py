@@ -54,7 +54,7 @@ class View(BaseScreen[None]):
             super().set_focus(widget, False, from_app_focus)
 
     def focus_pane(self, pane: Widget) -> None:
-        self._show_alone(pane if self.zoomed or self.cramped else None)
+        self._show_alone(pane if (self.zoomed or self.cramped) and self.panes[1:] else None)
         self.set_focus(pane)
 
     def _show_focused(self) -> None:
@@ -66,7 +66,7 @@ class View(BaseScreen[None]):
             return
         self._alone = alone
         around = set(alone.ancestors) if alone else set()
-        for pane in self.query(Pane):
+        for pane in self.panes:
             for node in pane.ancestors_with_self:
                 if node is self:
                     break

@@ -53,9 +53,8 @@ class Drawing(Widget):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        ink = self.shell.ink
         spans = self._drawn[y] if y < len(self._drawn) else ()
-        return ink.strip(spans).adjust_cell_length(self._drawn_size[0], ink.style(""))
+        return self.shell.ink.strip(spans, self._drawn_size[0])
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)

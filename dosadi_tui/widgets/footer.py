@@ -1,10 +1,13 @@
 """The keys that work right now, as many as fit. Each can be clicked."""
 
+from functools import lru_cache
+
 from dosadi_tui.keymap import key_label
 from dosadi_tui.spans import Line, Span, fit, line, tinted, width_of
 from dosadi_tui.widgets.drawing import Drawing
 
 
+@lru_cache(256)
 def hint(key: str, label: str, action: str = "") -> Line:
     return line(" ", Span(key, "accent strong", action), Span(f" {label}", "", action), " ")
 
@@ -17,17 +20,17 @@ class Footer(Drawing):
             how = Span(" words, key:value, -not", "dim")
             spans = line(hint("enter", "Done"), hint("esc", "Cancel"), hint("↑↓", "Move"), how)
             return [tinted(fit(spans, width), "bar")]
-        shell = self.shell
+        shell, screen = self.shell, self.screen
         hints = {
             action: hint(key_label(action.keys[0]), shell.label(action), action.name)
             for action in shell.actions
-            if action.footer and action.keys and shell.handler(action, self.screen)
+            if action.footer and action.keys and shell.handler(action, screen)
         }
         used = 0
         for action in sorted(hints, key=lambda action: -action.footer):
             used += width_of(hints[action])
             if used > width:
                 del hints[action]
-        left = line(*[spans for action, spans in hints.items() if action.group != "App"])
-        right = line(*[spans for action, spans in hints.items() if action.group == "App"])
+        left = sum((spans for action, spans in hints.items() if action.group != "App"), ())
+        right = sum((spans for action, spans in hints.items() if action.group == "App"), ())
         return [tinted((*fit(left, width - width_of(right)), *right), "bar")]

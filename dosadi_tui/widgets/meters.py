@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dosadi_tui.spans import Line, Span
 
 _RISING = " ▁▂▃▄▅▆▇█"
+_LEAST_RANGE = 0.12
 
 
 def _share(value: float, low: float, high: float) -> float:
@@ -59,6 +60,13 @@ def sparkline(
     """A chart on one line. It stops short of the top, or rows of them would run together."""
     capped = [high if value > high else value for value in values[-width:]]
     return chart(capped, width, 1, low, low + (high - low) * 7 / 6, tone)[0]
+
+
+def trend_line(shares: Sequence[float], width: int) -> Line:
+    """A sparkline scaled to its own range, though never so finely that noise looks like news."""
+    low, high = min(shares[-width:], default=0), max(shares[-width:], default=0)
+    spare = max(0, _LEAST_RANGE - (high - low)) / 2
+    return sparkline(shares, width, low - spare, high + spare, "accent faint")
 
 
 def arrow(change: float, least: float, *, rise_is_good: bool = True) -> Span:

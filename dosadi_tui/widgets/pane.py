@@ -64,9 +64,9 @@ class Pane(Drawing, can_focus=True):
             rule = Span(flat * (width - 4 - width_of(left) - width_of(right)), tone)
             return (Span(start + flat, tone), *left, rule, *right, Span(flat + end, tone))
 
-        zoom = (Span("zoomed", "accent", "zoom"),) if self.has_class("zoomed") else ()
+        onward = (Span("next pane ›", "accent", "next_pane"),) if self.has_class("zoomed") else ()
         return [
-            edge(top_left, self._heading(), zoom, top_right),
+            edge(top_left, self._heading(), onward, top_right),
             *[
                 (side, *fit(spans, width - 2), thumb if y in beside else side)
                 for y, spans in enumerate(body)

@@ -85,7 +85,7 @@ class Rows(Pane, Generic[R]):
         count = len(listing.rows)
         place = f"{listing.cursor + 1:,}/{count:,}" if count > listing.height or left else ""
         if listing.following:
-            return left, join([Span(f"{count:,} found", "dim") if left else "", _FOLLOWING])
+            return left, line(Span(f"{count:,} found", "dim") if left else _FOLLOWING)
         fresh = Span(f"↑ {listing.fresh:,} new", "warn strong", "follow") if listing.fresh else ""
         return left, join([fresh, Span(place, "dim") if place and count else ""])
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
+_BRIEF_SECONDS = 1
 _STOPPED = "The simulation has stopped."
 
 
@@ -110,13 +111,20 @@ class Worker:
             raise reply.error
         return reply.value
 
-    def close(self) -> str:
-        """Let the worker save and exit, and wait for it. Returns its last words, if it failed."""
+    def close(self, slow: Callable[[], object] = lambda: None) -> str:
+        """Let the worker save and exit, and wait for it. Returns its last words, if it failed.
+
+        `slow` is called if that takes long enough to need explaining.
+        """
         if self._complaints.closed:
             return ""
         with contextlib.suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
+        try:
+            self.process.wait(_BRIEF_SECONDS)
+        except subprocess.TimeoutExpired:
+            slow()
         with self._complaints:
             return self._last_words() if self.process.wait() > 0 else ""
 

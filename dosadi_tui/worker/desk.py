@@ -112,7 +112,7 @@ class Desk:
         run, sim, pacer = self.run, self.sim, self.pacer
         history, staffing = sim.history, framing.staffing(sim)
         told = [Notice(n.text, "error" if n.error else "information") for n in run.take_notices()]
-        notices, self._notices = (*told, *self._notices), []
+        notices, self._notices = (*self._notices, *told), []
         self._framed, self.urgent = self._state(), False
         replay = run.rewind.progress if run.rewind else None
         return Frame(

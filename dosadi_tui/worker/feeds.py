@@ -53,8 +53,8 @@ class Feeds:
             "",
             work,
             (),
-            "All is well",
-            brief="All is well",
+            "no trouble to report",
+            brief="all well",
         )
 
 

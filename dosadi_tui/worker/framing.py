@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dosadi_tui.rows import LockdownRow
 from dosadi_tui.worker.frames import CouncillorRow, Mark, StaffRow, Vital
 from sim import commands, history
+from sim.colony.reports import report_is_due
 from sim.colony.work_types import WorkType
 from sim.core.clock import when
 from sim.core.numbers import mean
@@ -116,7 +117,7 @@ def lockdown(simulation: Simulation) -> LockdownRow:
     counts = {
         "worker": sum(department.staff for department in departments),
         "task": len(office.tasks),
-        "report": sum(crew.report_goal_since is not None for crew in crews),
+        "report": sum(report_is_due(crew, world.tick, world.settings.reports) for crew in crews),
     }
     held = [plural(count, noun) for noun, count in counts.items() if count]
     return LockdownRow(True, when(since), by, reason, (*held, *["votes"] * office.meeting_held_up))

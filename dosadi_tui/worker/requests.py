@@ -23,6 +23,14 @@ def toggle_pause(desk: "Desk") -> None:
     desk.urgent = True
 
 
+def set_paused(desk: "Desk", paused: bool) -> bool:
+    """Returns whether it was paused before."""
+    was = desk.pacer.paused
+    if paused != was:
+        toggle_pause(desk)
+    return was
+
+
 def shift_speed(desk: "Desk", by: int) -> None:
     desk.pacer.shift(by)
     desk.urgent = True
@@ -82,6 +90,7 @@ def save(desk: "Desk", name: str, overwrite: bool) -> bool:
         desk.run.save(name, overwrite)
     except SaveExistsError:
         return False
+    desk.tell("Saving…")
     return True
 
 

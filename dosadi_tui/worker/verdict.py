@@ -67,4 +67,6 @@ def _council(simulation: Simulation) -> str:
             return f"{vote.question.partition('?')[0]}? The council says {vote_result(vote)}"
     if world.tick % TICKS_PER_DAY < MEETING_HOUR * TICKS_PER_HOUR:
         return f"the council meets at {MEETING_HOUR:02}:00"
+    if not world.settings.staffing.use_reports:
+        return "the council goes by its gauges alone"
     return "the council leaves staffing as it is"

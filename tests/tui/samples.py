@@ -31,7 +31,14 @@ def report(number, **changes):
     day = 30 + number // 3
     if number % 3 == 0:
         row = ReportRow(
-            f"day:{day}", day * DAY, "18 crews", "", "", (), "All is well", brief="All is well"
+            f"day:{day}",
+            day * DAY,
+            "18 crews",
+            "",
+            "",
+            (),
+            "no trouble to report",
+            brief="all well",
         )
     else:
         text = ("is strained in 47% of its work", "is 61% strained, 36% queuing")[number % 2]
@@ -44,8 +51,8 @@ def report(number, **changes):
 
 def alert(number, **changes):
     risk, kind, text = [
-        ("high", "loop_exceeded", "Bob's order is halted: loop 4 of 3"),
-        ("medium", "reflection_monitored", "Ada thinks again: reflection 2 of 3"),
+        ("high", "loop_exceeded", "Out of tries, 4 of 3: Bob's order"),
+        ("medium", "reflection_monitored", "Rethink 2 of 3: Ada's order"),
         ("high", "shock", "Pump fault: Water has 1.8× the work for 10 days"),
     ][number % 3]
     day = 30 + number

@@ -2,7 +2,9 @@ import math
 import re
 
 import pytest
+from textual import events
 
+from dosadi_tui.page import Link, Page, entry, section
 from dosadi_tui.themes import choose_theme
 from dosadi_tui.widgets.header import speed_words
 from dosadi_tui.worker.frames import Pace
@@ -47,6 +49,7 @@ async def test_zoom_gives_a_pane_the_screen_and_escape_gives_it_back():
         await press(pilot, "2", "z")
         await until(pilot, lambda: titles_shown(app) == ["Councillors"])
         await until(pilot, "architecture")
+        assert app.dashboard.councillors.size == (80, 20)
         await press(pilot, "escape")
         await until(pilot, lambda: titles_shown(app) == list(TITLES))
 
@@ -116,7 +119,17 @@ async def test_typing_ahead_into_any_field_triggers_no_action(field):
     async with app.run_test() as pilot:
         await press(pilot, field, *"lql", "space", *"l+1?")
         await until(pilot, "lql l+1?")
-        assert {call[0] for call in app.worker.calls} <= {"list_saves"}
+        assert {call[0] for call in app.worker.calls} <= {"list_saves", "set_paused"}
+
+
+@asynchronous
+async def test_neither_a_paste_nor_a_chord_throws_the_switch():
+    app = monitor()
+    async with app.run_test() as pilot:
+        app.post_message(events.Paste("l"))
+        app.post_message(events.Key("alt+l", "l"))
+        await press(pilot, "space")
+        assert app.worker.calls == [("toggle_pause",)]
 
 
 @asynchronous
@@ -244,6 +257,60 @@ async def test_a_rewind_to_the_selected_moment_asks_shows_progress_and_can_be_ca
         await until(pilot, "rewinding 40%")
         await press(pilot, "escape")
         assert app.worker.calls[-1] == ("cancel_rewind",)
+
+
+@asynchronous
+async def test_a_click_on_the_timeline_offers_that_day():
+    app = monitor()
+    async with app.run_test() as pilot:
+        await pilot.click(offset=place_of(app, "✕"))
+        await until(pilot, lambda: re.search("Go to day 2[45] 00:00", screen_text(app)))
+
+
+@asynchronous
+async def test_an_aged_out_link_offers_a_rewind_and_a_page_being_read_stays():
+    offer = entry("Rewind to it", link=Link("rewind", "", 3 * DAY))
+    app = monitor()
+    async with app.run_test() as pilot:
+        await press(pilot, "4", "enter")
+        await until(pilot, "About a12")
+        app.worker.answers["page"] = Page("Aged out", (offer,), gone=True)
+        await app.screen.fetch()
+        await press(pilot, "enter")
+        await until(pilot, "Rewind to it")
+        await press(pilot, "enter", "enter")
+        await until(pilot, lambda: app.worker.asked("rewind") == [(3 * DAY,)])
+        assert app.screen is app.dashboard
+
+
+@asynchronous
+async def test_in_a_long_page_the_cursor_goes_from_link_to_link_and_tab_from_group_to_group():
+    def group(name):
+        return section(name, [entry(f"{name}{n}", link=Link("crew", f"{name}{n}")) for n in (1, 2)])
+
+    app = monitor(page=Page("Long", (*group("a"), *[entry("words")] * 40, *group("b"))))
+    async with app.run_test() as pilot:
+        await press(pilot, "enter")
+        await until(pilot, "▌› a1")
+        for keys, shown in [("j", "▌› a2"), (["tab"], "▌› b1"), ("g", "▌› a1"), ("G", "▌› b2")]:
+            await press(pilot, *keys)
+            await until(pilot, shown)
+        await press(pilot, "g", *"j" * 40)
+        await until(pilot, "▌› b")
+
+
+@asynchronous
+async def test_news_replaces_news_but_not_a_complaint():
+    app = monitor()
+    async with app.run_test() as pilot:
+        for text, severity in [
+            ("Old", "information"),
+            ("Disk full", "error"),
+            ("New", "information"),
+        ]:
+            app.say(text, severity)
+        await until(pilot, lambda: "Disk full" in screen_text(app) and "New" in screen_text(app))
+        assert messages(app) == ["Disk full", "New"]
 
 
 @pytest.mark.parametrize(

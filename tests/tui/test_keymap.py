@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from dosadi_tui.keymap import Action, clash, rebind
 from dosadi_tui.monitor_actions import ACTIONS
+from dosadi_tui.operator_actions import OPERATOR
 from sim.core.errors import InputError
 from tests.tui.driving import asynchronous, messages, press, screen_text, until
 from tests.tui.samples import monitor
@@ -14,6 +17,11 @@ def keys_of(actions, name):
 def test_the_table_has_no_clash_and_no_name_twice():
     assert clash(ACTIONS) == ""
     assert len({action.name for action in ACTIONS}) == len(ACTIONS)
+
+
+def test_the_manual_names_every_action_for_rebinding():
+    manual = (Path(__file__).parents[2] / "docs" / "monitor.md").read_text(encoding="utf-8")
+    assert [a.name for a in ACTIONS if a not in OPERATOR and f"`{a.name}`" not in manual] == []
 
 
 def test_two_actions_may_share_a_key_only_in_different_scopes():

@@ -53,7 +53,8 @@ def mouse(app, rng):
 
 @asynchronous
 async def test_a_monkey_breaks_nothing(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    (tmp_path / "cage").mkdir()
+    monkeypatch.chdir(tmp_path / "cage")
     rng, screens = random.Random(SEED), set()
     async with live(speed=5) as (app, pilot):
         for _ in range(PRESSES):
@@ -62,9 +63,12 @@ async def test_a_monkey_breaks_nothing(tmp_path, monkeypatch):
                 await pilot.resize_terminal(*rng.choice(SIZES))
             elif chance < 0.15:
                 mouse(app, rng)
-            # A slash would let it name a file outside its own folder.
-            elif (key := rng.choice(KEYS)) != "/" or not app.screen.is_modal:
+            elif (key := rng.choice(KEYS)) != "/":
                 send(app, key)
+            else:
+                # In a dialog, a slash would let it name a file outside its own folder.
+                await press(pilot)
+                await press(pilot, *[key] * (not app.screen.is_modal))
             if rng.random() < 0.4:
                 await pilot.pause(0)
                 screens.add(type(app.screen).__name__)

@@ -1,3 +1,5 @@
+import pytest
+
 from dosadi_tui.worker.frames import SaveRow
 from sim.core.errors import InputError
 from tests.tui.driving import HOSTILE, asynchronous, messages, press, screen_text, until
@@ -13,6 +15,18 @@ async def test_save_suggests_a_name_and_typing_replaces_it():
         await press(pilot, "ctrl+s", *"mine", "enter")
         await until(pilot, lambda: app.screen is app.dashboard)
         assert app.worker.asked("save") == [("founding-7-day42", False), ("mine", False)]
+
+
+@pytest.mark.parametrize(("was_paused", "asked"), [(False, [True, False]), (True, [True])])
+@asynchronous
+async def test_the_run_waits_while_a_save_is_named_and_is_then_as_it_was(was_paused, asked):
+    app = monitor(set_paused=was_paused)
+    async with app.run_test() as pilot:
+        await press(pilot, "ctrl+s")
+        assert app.worker.asked("set_paused") == [(True,)]
+        await press(pilot, "escape", "space")
+        await until(pilot, lambda: app.worker.asked("toggle_pause"))
+        await until(pilot, lambda: [on for (on,) in app.worker.asked("set_paused")] == asked)
 
 
 @asynchronous

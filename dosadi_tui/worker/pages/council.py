@@ -2,7 +2,7 @@
 
 from dosadi_tui.page import Entry, Page, entry, facts, grid, section
 from dosadi_tui.spans import Span, Text, join, line
-from dosadi_tui.widgets.meters import grade, sparkline
+from dosadi_tui.widgets.meters import grade, trend_line
 from dosadi_tui.worker.pages.parts import (
     as_json,
     gauge,
@@ -13,12 +13,13 @@ from dosadi_tui.worker.pages.parts import (
     stamp,
 )
 from dosadi_tui.worker.pages.records import record_page
+from sim.core.records import Event
 from sim.core.text import plural
 from sim.council.councillor import Councillor
 from sim.council.happiness import DRIFTS
 from sim.simulation import Simulation
 
-_EVENTS_SHOWN, _TREND_DAYS = 12, 30
+_EVENTS_SHOWN, _TREND_DAYS = 6, 30
 
 
 def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
@@ -60,12 +61,12 @@ def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
                     )
                     for name, score, share in parts
                 ],
-                (f"{_TREND_DAYS} days", sparkline(member.trend, _TREND_DAYS, 0.3)),
+                (f"{_TREND_DAYS} days", trend_line(member.trend, _TREND_DAYS)),
                 ("Tasks", f"{member.success_count:,} of {member.task_count:,} succeeded"),
                 ("Votes", f"{member.standing.wins:,} won, {member.standing.losses:,} lost"),
             ),
         ),
-        *section("Lately", listed(events, _EVENTS_SHOWN)),
+        *section("Lately", listed((e for e in events if _is_news(e)), _EVENTS_SHOWN)),
         *section(
             f"Happiness {member.happiness:.0f}: the ledger",
             grid(ledger, causes, right=(1, 2)),
@@ -85,6 +86,10 @@ def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
         "ledger": member.ledger,
     }
     return Page(member.name, entries, as_json(record))
+
+
+def _is_news(event: Event) -> bool:
+    return event.kind != "supervision" or event.risk not in ("low", "medium")
 
 
 def _standing(member: Councillor) -> list[Text]:

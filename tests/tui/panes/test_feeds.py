@@ -46,7 +46,7 @@ async def test_repeated_alerts_fold_until_they_are_acknowledged():
     async with app.run_test() as pilot:
         again = [alert(12, key=f"again{number}") for number in range(3)]
         await app.show(later(alerts=tuple(again[:2])))
-        await until(pilot, "×3 Bob")
+        await until(pilot, "×3 Out of tries")
         assert "9 urgent" in screen_text(app)
         await press(pilot, "4", "m")
         assert "8 urgent" in screen_text(app)
