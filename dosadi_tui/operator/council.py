@@ -15,15 +15,16 @@ from dosadi_tui.operator.requests.council import TREND_DAYS, BallotRow, VoteRow,
 from dosadi_tui.page import Link
 from dosadi_tui.screens.live import LiveView
 from dosadi_tui.spans import Line, Span, join, line
+from dosadi_tui.widgets.preview import Preview
 from dosadi_tui.widgets.reader import Reader
 from dosadi_tui.widgets.table import RecordTable
 from sim.core.clock import day_of
-from sim.core.numbers import mean
 
 if TYPE_CHECKING:
     from dosadi_tui.app import Monitor
 
 _PLOT_FROM_HEIGHT = 34
+_PREVIEW_FROM_WIDTH = 170
 _PLOT_HEIGHT = 9
 _FRAME_AND_TITLES = 3
 
@@ -50,9 +51,7 @@ class _Ballots(RecordTable[BallotRow]):
 class Council(LiveView):
     DEFAULT_CSS = """
     Council #status { width: 3fr; }
-    Council #members { width: 4fr; }
-    Council #votes { width: 4fr; }
-    Council #ballots { width: 4fr; }
+    Council #beside { width: 4fr; }
     """
 
     def __init__(self) -> None:
@@ -65,7 +64,7 @@ class Council(LiveView):
             empty="Waiting for a councillor.",
             opened=lambda _: self._open(),
         )
-        self.plot = Plot(f"The last {TREND_DAYS} days", "Waiting for the first meeting.")
+        self.plot = Plot(f"The last {TREND_DAYS} days", "Waiting for the end of the first day.")
         self.plot.can_focus = False
         self.votes = RecordTable(
             "Votes",
@@ -91,12 +90,15 @@ class Council(LiveView):
             opened=lambda _: self._open(),
             id="ballots",
         )
-        self._above = Horizontal(self.status, Vertical(self.standings, self.plot, id="members"))
-        self._generation = self._day = 0
+        self.preview = Preview(self.monitor, lambda: self.link)
+        self._members = Vertical(self.standings, self.plot, id="members")
+        self._above = Horizontal(self.status, self._members)
+        self._generation = 0
+        self._mean: Curve | None = None
 
     def content(self) -> ComposeResult:
         yield self._above
-        yield Horizontal(self.votes, self.ballots)
+        yield Horizontal(self.votes, Vertical(self.ballots, self.preview, id="beside"))
 
     def on_mount(self) -> None:
         self.focus_pane(self.standings)
@@ -104,11 +106,16 @@ class Council(LiveView):
     def fit_to_terminal(self) -> None:
         width, height = self.app.size
         table = min(max(6, len(self.standings.records)), height // 3) + _FRAME_AND_TITLES
-        self.plot.display = height >= _PLOT_FROM_HEIGHT
-        above = max(table + _PLOT_HEIGHT, height // 2 + 2) if self.plot.display else height // 2 - 1
-        self._above.styles.height = above
-        self.standings.styles.height = table if self.plot.display else above
-        self.votes.styles.width = "7fr" if width >= 110 else "4fr"
+        tall = height >= _PLOT_FROM_HEIGHT
+        wide = tall and width >= _PREVIEW_FROM_WIDTH
+        above = max(table, height // 3) if wide else table + _PLOT_HEIGHT + 2
+        self.plot.display, self.preview.display = tall, wide
+        self._members.styles.layout = "horizontal" if wide else "vertical"
+        self._members.styles.width = "8fr" if wide else "4fr"
+        self._above.styles.height = above if tall else height // 2 - 1
+        self.standings.styles.height = table if tall and not wide else "1fr"
+        self.ballots.styles.height = table if wide else "1fr"
+        self.votes.styles.width = "6fr" if width >= 110 else "4fr"
 
     @property
     def link(self) -> Link | None:
@@ -131,7 +138,7 @@ class Council(LiveView):
         if found.generation != self._generation:
             known = ()
             self.votes.listing.follow()
-        self._generation, self._day = found.generation, found.day
+        self._generation, self._mean = found.generation, found.mean
         self.status.show(status_page(found.status))
         columns = tables.STANDINGS_BY_COUNCIL if found.status.chambers else tables.STANDINGS
         if found.status.rounds is not None:
@@ -144,33 +151,27 @@ class Council(LiveView):
         self.fit_to_terminal()
         self.on_rows_selected()
         self.monitor.redraw_footer()
+        await self.preview.fetch()
 
     def on_rows_selected(self) -> None:
         vote = self.ballots.vote = self.votes.selected
         self.ballots.show(vote.ballots if vote else ())
         self.plot.show(self._curves())
+        self.preview.follow_cursor()
 
     def on_descendant_focus(self) -> None:
         if self.focused is self.ballots:  # They must not change under their reader.
             self.votes.listing.following = False
             self.votes.redraw()
+        self.preview.follow_cursor()
 
     def _curves(self) -> list[Curve]:
-        """The selected councillor against the mean of those who sit now."""
-        if (member := self.standings.selected) is None:
+        """The selected councillor against the whole council."""
+        member, mean = self.standings.selected, self._mean
+        if not (member and mean and (count := min(len(member.days), len(mean.days)))):
             return []
-        everyone = [row.days for row in self.standings.records]
-        backs = range(max(map(len, everyone)), 0, -1)
-        means = [mean(days[-back] for days in everyone if len(days) >= back) for back in backs]
-
-        def curve(label: str, values: list[float], tone: str, letter: str) -> Curve:
-            days = tuple(range(self._day - len(values) + 1, self._day + 1))
-            return Curve(letter, label, "share", days, tuple(values), tone=tone, letter=letter)
-
-        return [
-            curve("Mean of those sitting", means, "dim", "a"),
-            curve(member.name, list(member.days), "accent", "b"),
-        ]
+        own = Curve(member.key, member.name, "share", mean.days[-count:], member.days[-count:])
+        return [mean._replace(label="Council", tone="dim"), own._replace(letter="b")]
 
 
 def show(app: "Monitor") -> None:

@@ -4,7 +4,9 @@ from dosadi_tui.operator.requests.council import Chamber, Status, Watch
 from dosadi_tui.page import Entry, Page, entry, section
 from dosadi_tui.spans import Span, Text, join, line
 from dosadi_tui.widgets.meters import grade
-from sim.core.text import plural
+from sim.core.text import plural, printable
+
+_LONGEST_NAME = 40
 
 
 def status_page(status: Status) -> Page:
@@ -45,19 +47,25 @@ def _exceptions(status: Status) -> list[Entry]:
 
 
 def _watch(watch: Watch) -> list[Entry]:
-    name = watch.name.replace("_", " ")
+    name = printable(watch.name, _LONGEST_NAME).replace("_", " ")
     name = name[:1].upper() + name[1:]
     title = Span(f"▲ {name}", "bad strong") if watch.raised else Span(name)
-    rule = Span(f"  {watch.condition} → {watch.action.replace('_', ' ')}", "dim")
-    return [entry(title, link=watch.link), Entry(line(rule), hang=2)]
+    action = f"→ {watch.action.replace('_', ' ')}"
+    rule = [watch.condition, action] if watch.raised else [watch.condition]
+    return [
+        entry(title, link=watch.link),
+        *[Entry(line(Span(f"  {t}", "dim")), hang=2) for t in rule],
+    ]
 
 
 def _chamber(chamber: Chamber) -> list[Entry]:
+    members = ", ".join(printable(name, _LONGEST_NAME) for name in chamber.members)
     owns = ", ".join(chamber.work) or "joint votes only"
     heading = line(
-        Span(chamber.name, "accent strong"), Span(f" quorum {chamber.quorum:.0%}", "dim")
+        Span(printable(chamber.name, _LONGEST_NAME), "accent strong"),
+        Span(f" quorum {chamber.quorum:.0%}", "dim"),
     )
     return [
         Entry(heading, hang=2),
-        Entry(line("  ", owns, Span(f": {', '.join(chamber.members) or 'nobody'}", "dim")), hang=2),
+        Entry(line("  ", owns, Span(f": {members or 'nobody'}", "dim")), hang=2),
     ]

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 
 from dosadi_tui.operator.opening import bring_up
 from dosadi_tui.operator.requests.graveyard import GraveRow, Graves, graves
 from dosadi_tui.page import Link, Page, facts
 from dosadi_tui.screens.live import LiveView
-from dosadi_tui.spans import Span, join
+from dosadi_tui.spans import Line, Span, join, line
 from dosadi_tui.widgets.columns import Column
 from dosadi_tui.widgets.meters import grade
 from dosadi_tui.widgets.preview import Preview
@@ -23,7 +24,8 @@ from sim.core.text import plural
 if TYPE_CHECKING:
     from dosadi_tui.app import Monitor
 
-_PREVIEW_FROM_WIDTH = 120
+_PREVIEW_FROM_WIDTH = 150
+_FIGURES_HEIGHT = 7
 _MOST_FIELDS = 5
 
 
@@ -31,6 +33,11 @@ def _number(
     title: str, of: Callable[[GraveRow], float], form: str, about: str, drop: int = 0
 ) -> Column[GraveRow]:
     return Column(title, lambda row: format(of(row), form), about, right=True, order=of, drop=drop)
+
+
+def _tenure(row: GraveRow, width: int) -> Line:
+    joined, left = (round(share * (width - 1)) for share in row.tenure)
+    return line(" " * joined, Span("━" * (left - joined), "accent"), Span("✕", "bad"))
 
 
 _COLUMNS: list[Column[GraveRow]] = [
@@ -59,19 +66,25 @@ _COLUMNS: list[Column[GraveRow]] = [
         drop=2,
         order=lambda row: row.wins,
     ),
-    Column("Reason", lambda row: row.reason, "Why they left", least=36, most=120, fill=True),
+    Column("Reason", lambda row: row.reason, "Why they left", least=30, most=60, fill=True),
+    Column(
+        "Tenure",
+        lambda row: partial(_tenure, row),
+        "When they sat, from day 0 to the last departure",
+        least=16,
+        most=60,
+        fill=True,
+        drop=5,
+    ),
 ]
 
 
 class Graveyard(LiveView):
-    DEFAULT_CSS = """
-    Graveyard #figures { height: 7; }
-    Graveyard RecordTable { width: 2fr; }
-    """
+    DEFAULT_CSS = "Graveyard RecordTable { width: 2fr; }"
 
     def __init__(self) -> None:
         super().__init__()
-        self.figures = Reader(id="figures")
+        self.figures = Reader()
         self.figures.can_focus = False
         self.graves = RecordTable(
             "Graveyard",
@@ -83,11 +96,12 @@ class Graveyard(LiveView):
             opened=lambda row: self.monitor.open(Link("record", row.key, row.tick)),
         )
         self.preview = Preview(self.monitor, lambda: self.link)
+        self._beside = Vertical(self.figures, self.preview)
+        self._both = Horizontal(self.graves, self._beside)
         self._stamp: object = None
 
     def content(self) -> ComposeResult:
-        yield self.figures
-        yield Horizontal(self.graves, self.preview)
+        yield self._both
 
     @property
     def link(self) -> Link | None:
@@ -95,9 +109,12 @@ class Graveyard(LiveView):
         return Link("record", row.key, row.tick) if row else None
 
     def fit_to_terminal(self) -> None:
-        buried = bool(self.graves.records)
-        self.figures.display = buried
-        self.preview.display = buried and self.app.size.width >= _PREVIEW_FROM_WIDTH
+        wide = self.app.size.width >= _PREVIEW_FROM_WIDTH
+        self._both.styles.layout = "horizontal" if wide else "vertical"
+        self._beside.styles.height = "1fr" if wide else _FIGURES_HEIGHT
+        self._beside.display = bool(self.graves.records)
+        self.figures.styles.height = _FIGURES_HEIGHT + wide
+        self.preview.display = wide
 
     async def fetch(self) -> None:
         if found := await self.monitor.worker.call(graves, self._stamp):

@@ -22,6 +22,7 @@ _BRAILLE = 0x2800
 _DOT_BITS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 _GUTTER = 3
 _AXIS_LINES = 2
+_LONGEST_KEY = 30
 _CELLS_A_RULE = 6
 """With less room than this for each, shocks are marked on the axis alone."""
 _BLANK = Span(" ")
@@ -52,7 +53,7 @@ def plot(
         for own, unit, rows in zip(points, units, heights, strict=False)
     ]
     labels = [_labels(scale, unit) for scale, unit in zip(scales, units, strict=False)]
-    margin = 1 + max(len(label) for own in labels for label in own.values())
+    margin = 1 + max((len(label) for own in labels for label in own.values()), default=0)
     days = Days(first, max(last, first + 1), range(margin + 1, max(margin + 2, width - _GUTTER)))
     moments = [moment for moment in moments if moment.until >= first and moment.day <= last]
     ground = _ground(moments, days, cursor)
@@ -85,7 +86,9 @@ def _legend(curves: Sequence[Curve], cursor: int | None, width: int) -> list[Lin
         value = figure(curve.latest if cursor is None else curve.on(cursor), curve.unit)
         # The value's room is kept, or the legend would jump as the cursor moves.
         figures = Span(f" {value:<4} ", "strong")
-        name = cut(line(Span(f" {curve.letter}━ ", curve.tone), curve.label), width - 7)
+        name = cut(
+            line(Span(f" {curve.letter}━ ", curve.tone), curve.label), min(_LONGEST_KEY, width - 7)
+        )
         if lines[-1] and width_of((*lines[-1], *name, figures)) > width:
             lines.append(())
         lines[-1] += (*name, figures)

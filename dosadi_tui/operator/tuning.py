@@ -125,7 +125,7 @@ class Tuning(LiveView):
         self.weights.display = width >= _WEIGHTS_FROM_WIDTH
         self.weights.styles.width = 68
         self.presets.styles.width = "1fr" if width >= _STORIES_FROM_WIDTH else 22
-        self.query_one(Horizontal).styles.height = max(8, min(16, height // 3))
+        self.query_one(Horizontal).styles.height = max(8, min(13, height // 3))
 
     async def fetch(self) -> None:
         if found := await self.monitor.worker.call(requests.tuning, self._stamp):

@@ -3,6 +3,8 @@
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
+from dosadi_tui.operator.curves import Curve
+from dosadi_tui.operator.requests.series import curves_of
 from dosadi_tui.page import Link
 
 if TYPE_CHECKING:
@@ -94,7 +96,8 @@ class VoteRow(NamedTuple):
 
 class Sitting(NamedTuple):
     generation: int
-    day: int
+    mean: Curve
+    """The council's performance on the last days on which it sat. It does not in a lockdown."""
     status: Status
     standings: tuple[Standing, ...]
     votes: tuple[VoteRow, ...]
@@ -106,9 +109,11 @@ def sitting(desk: "Desk", generation: int, newest_vote: str) -> Sitting:
     """The arguments say what the screen has already."""
     sim, known = desk.sim, newest_vote if generation == desk.run.generation else ""
     votes = takewhile(lambda vote: vote.id != known, reversed(sim.history.votes))
+    days = [row for row in sim.history.days if not row.values["lockdown"]]
+    (mean,) = curves_of(days[-TREND_DAYS - 1 :], ["avg_performance"])
     return Sitting(
         desk.run.generation,
-        sim.day,
+        mean,
         _status(sim),
         _standings(sim),
         tuple(map(_vote, votes)),

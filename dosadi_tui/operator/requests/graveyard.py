@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from sim.core.clock import ticks
+
 if TYPE_CHECKING:
     from dosadi_tui.worker.desk import Desk
     from sim.council.records import GraveyardRecord
@@ -21,6 +23,8 @@ class GraveRow(NamedTuple):
     happiness: float
     wins: int
     losses: int
+    tenure: tuple[float, float] = (0.0, 1.0)
+    """When they joined and left, as shares of the time up to the last departure."""
 
 
 class Graves(NamedTuple):
@@ -47,7 +51,7 @@ def graves(desk: "Desk", known: object) -> Graves | None:
     figures = statistics_of(kept)
     return Graves(
         stamp,
-        tuple(map(_row, reversed(kept))),
+        tuple(_row(grave, max(1, kept[-1].tick)) for grave in reversed(kept)),
         figures["avg_final_performance"],
         figures["avg_lifespan_days"],
         figures["total_wins"],
@@ -57,17 +61,19 @@ def graves(desk: "Desk", known: object) -> Graves | None:
     )
 
 
-def _row(grave: "GraveyardRecord") -> GraveRow:
+def _row(grave: "GraveyardRecord", last_tick: int) -> GraveRow:
     metrics = grave.final_metrics
+    served = (grave.terminated_at - grave.created_at).total_seconds() / _SECONDS_A_DAY
     return GraveRow(
         grave.id,
         grave.tick,
         grave.councillor_name,
         metrics["specialization"],
         grave.reason,
-        (grave.terminated_at - grave.created_at).total_seconds() / _SECONDS_A_DAY,
+        served,
         metrics["performance"],
         metrics["happiness"],
         grave.wins,
         grave.losses,
+        (max(0, grave.tick - ticks(served)) / last_tick, grave.tick / last_tick),
     )

@@ -73,7 +73,9 @@ class Forecast(NamedTuple):
 
 def tuning(desk: "Desk", known: object) -> Tuning | None:
     """None if it is still as it was at the stamp `known`."""
+    from sim.core.structure import flatten
     from sim.settings.catalogue import presets
+    from sim.settings.layers import preset_layer
     from sim.settings.schema import Settings, walk
 
     stamp = hash(repr(desk.sim.settings))
@@ -81,10 +83,13 @@ def tuning(desk: "Desk", known: object) -> Tuning | None:
         return None
     defaults = {setting.key: written(setting.value) for setting in walk(Settings())}
     rows = [_row(setting, defaults.get(setting.key, "")) for setting in walk(desk.sim.settings)]
-    strategies = []
-    for name, about in presets().items():
-        ahead = forecast(desk, Change(name))
-        strategies.append(PresetRow(name, about, in_force=not (ahead.changes or ahead.refusal)))
+    now = {(row.key, row.value) for row in rows}
+
+    def in_force(preset: str) -> bool:
+        wanted = flatten(preset_layer(preset).table).items()
+        return all((key, written(value)) in now for key, value in wanted)
+
+    strategies = [PresetRow(name, about, in_force(name)) for name, about in presets().items()]
     return Tuning(stamp, tuple(rows), tuple(strategies))
 
 
