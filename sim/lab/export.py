@@ -128,8 +128,10 @@ class Export:
 
     def _begin(self) -> None:
         if self._capture.model == MODEL_VERSION:
-            self._run = Simulation(repeatable(self._capture))
-            self._run.attach(self._write)
+            # The timeline is held back, so that tick 0's commands are heard each with its author.
+            self._run = Simulation(attrs.evolve(self._capture.scenario, timeline=()))
+            self._run.attach(self._write, replays=True)
+            self._run.follow(repeatable(self._capture).timeline, frontier=0)
         else:
             self._settle_for_history(
                 f"This run began under version {self._capture.model} of the model, which version "

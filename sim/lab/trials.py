@@ -18,7 +18,7 @@ from sim.world import MODEL_VERSION
 AUTHOR = "sweep"
 Origin = Scenario | Capture
 
-# A cluster's worker may have several threads, and simulations in one process share caches.
+# A cluster's worker may have several threads. Runs side by side would cost memory and gain no time.
 _ONE_AT_A_TIME = threading.Lock()
 
 

@@ -30,6 +30,7 @@ def run():
     settings = {"history.records": 10, "system_caps.max_loops_per_task": 1}
     run = Simulation.new("runaway", seed=5, population=48, settings=settings)
     run.apply("lockdown", by="ines", on=True)
+    run.apply("praise", by="omar", councillor="Ada")
     run.advance(1)
     run.apply("lockdown", by="omar", on=False)
     run.apply("halt", target="Ada")
