@@ -85,9 +85,9 @@ class Shell(App[int], inherit_bindings=False):
             if not self.screen.is_mounted:
                 await AwaitMount(self.screen, [self.screen])
             if isinstance(event, events.Key) and await self._route(event):
+                self.redraw_footer()
                 # A coroutine that the key started gets as far as opening its dialog.
                 await asyncio.sleep(0)
-                self.redraw_footer()
                 return
         await super().on_event(event)
 

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from textual.messages import Update
+
 from dosadi_tui.keymap import key_label
 from dosadi_tui.spans import Line, Span, fit, line, tinted, width_of
 from dosadi_tui.widgets.drawing import Drawing
@@ -14,6 +16,13 @@ def hint(key: str, label: str, action: str = "") -> Line:
 
 class Footer(Drawing):
     DEFAULT_CSS = "Footer { dock: bottom; height: 1; }"
+
+    def redraw(self) -> None:
+        before = self._drawn
+        super().redraw()
+        if self._drawn != before:
+            # Left to its next idle moment, it would be painted one frame after the panes.
+            self.screen.post_message(Update(self))
 
     def draw(self, width: int, height: int) -> list[Line]:
         if getattr(self.screen.focused, "typing", False):
