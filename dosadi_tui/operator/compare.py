@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _OLD, _NEW = "warn", "accent"
 _MOST_COMMANDS = 200
+_SHORTER = {"reports_strain_high": "Strain flags", "reports_queue_chronic": "Queue flags"}
 
 
 def _mean(title: str, of: Callable[[tuple[float, float]], float], about: str) -> Column[SeriesPair]:
@@ -42,6 +43,10 @@ def _mean(title: str, of: Callable[[tuple[float, float]], float], about: str) ->
     return Column(title, cell, about, right=True, order=order, drop=int(gap))
 
 
+def _total_name(row: TotalPair) -> str:
+    return _SHORTER.get(row.key, row.key.replace("_", " ").capitalize())
+
+
 _SERIES: list[Column[SeriesPair]] = [
     Column("Mean of", lambda row: row.branch.label, "The selected one is plotted", 10, fill=True),
     _mean("A", lambda means: means[0], "In the replaced future, since they parted"),
@@ -49,7 +54,7 @@ _SERIES: list[Column[SeriesPair]] = [
     _mean("B−A", lambda means: means[1] - means[0], "What the branch changed"),
 ]
 _TOTALS: list[Column[TotalPair]] = [
-    Column("Total", lambda row: row.key.replace("_", " ").capitalize(), least=10, fill=True),
+    Column("Total", _total_name, least=15, fill=True),
     Column(
         "A", lambda row: f"{row.replaced:,}", "Replaced", right=True, order=lambda r: r.replaced
     ),
@@ -103,6 +108,14 @@ class Compare(PlotView):
         self._above.display = self.totals.display = self._found is not None
         if self._found is None:
             self.focus_pane(self.differences)
+
+    @property
+    def link(self) -> Link | None:
+        """Beyond the branch's end lie only days of the other future."""
+        link = self.plot.link
+        return (
+            link if link and self._found and (link.tick or 0) <= self._found.branch.tick else None
+        )
 
     def may_next_pane(self) -> bool:
         return self._found is not None

@@ -9,11 +9,10 @@ from textual.containers import Horizontal, Vertical
 from dosadi_tui.operator import council_tables as tables
 from dosadi_tui.operator.council_status import status_page
 from dosadi_tui.operator.curves import Curve
-from dosadi_tui.operator.opening import bring_up
+from dosadi_tui.operator.opening import FurtherView, bring_up
 from dosadi_tui.operator.plot import Plot
 from dosadi_tui.operator.requests.council import TREND_DAYS, BallotRow, VoteRow, sitting
 from dosadi_tui.page import Link
-from dosadi_tui.screens.live import LiveView
 from dosadi_tui.spans import Line, Span, join, line
 from dosadi_tui.widgets.preview import Preview
 from dosadi_tui.widgets.reader import Reader
@@ -45,10 +44,10 @@ class _Ballots(RecordTable[BallotRow]):
             for (choice, won), total in sorted(tally.items(), key=lambda pair: -pair[1])
         ]
         left, right = super().notes()
-        return left or join(sums), right
+        return left or join(sums, "  "), right
 
 
-class Council(LiveView):
+class Council(FurtherView):
     DEFAULT_CSS = """
     Council #status { width: 3fr; }
     Council #beside { width: 4fr; }
@@ -64,7 +63,7 @@ class Council(LiveView):
             empty="Waiting for a councillor.",
             opened=lambda _: self._open(),
         )
-        self.plot = Plot(f"The last {TREND_DAYS} days", "Waiting for the end of the first day.")
+        self.plot = Plot(f"The last {TREND_DAYS} meetings", "Waiting for the end of the first day.")
         self.plot.can_focus = False
         self.votes = RecordTable(
             "Votes",

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from dosadi_tui.operator.opening import bring_up
+from dosadi_tui.operator.opening import FurtherView, bring_up
 from dosadi_tui.operator.requests.graveyard import GraveRow, Graves, graves
 from dosadi_tui.page import Link, Page, facts
-from dosadi_tui.screens.live import LiveView
 from dosadi_tui.spans import Line, Span, join, line
 from dosadi_tui.widgets.columns import Column
 from dosadi_tui.widgets.meters import grade
@@ -79,9 +78,7 @@ _COLUMNS: list[Column[GraveRow]] = [
 ]
 
 
-class Graveyard(LiveView):
-    DEFAULT_CSS = "Graveyard RecordTable { width: 2fr; }"
-
+class Graveyard(FurtherView):
     def __init__(self) -> None:
         super().__init__()
         self.figures = Reader()
@@ -111,6 +108,7 @@ class Graveyard(LiveView):
     def fit_to_terminal(self) -> None:
         wide = self.app.size.width >= _PREVIEW_FROM_WIDTH
         self._both.styles.layout = "horizontal" if wide else "vertical"
+        self.graves.styles.width = "2fr" if wide else "1fr"
         self._beside.styles.height = "1fr" if wide else _FIGURES_HEIGHT
         self._beside.display = bool(self.graves.records)
         self.figures.styles.height = _FIGURES_HEIGHT + wide

@@ -11,9 +11,9 @@ from dosadi_tui.widgets.timeline import MARKS
 
 # Later ones are drawn over earlier ones.
 SIGNS = {
+    "lockdown": MARKS["lockdown"],
     "firing": MARKS["firing"],
     "shock": MARKS["shock"],
-    "lockdown": MARKS["lockdown"],
     "branch": MARKS["command"],
 }
 LEAST_WIDTH, LEAST_HEIGHT = 20, 5

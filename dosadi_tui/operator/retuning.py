@@ -85,6 +85,7 @@ class _Retune(Dialog[None]):
         self.preview.can_focus = False
         self._stale = asyncio.Event()
         self._applying = False
+        self._refused: tuple[Change, str] | None = None
 
     @property
     def change(self) -> Change:
@@ -117,6 +118,8 @@ class _Retune(Dialog[None]):
                 return  # The app says so, and offers the autosave.
             except DosadiError as error:
                 forecast = Forecast(refusal=str(error))
+            if self._refused and self._refused[0] == change:
+                forecast = forecast._replace(refusal=self._refused[1])
             if change == self.change:
                 self.foresee(forecast)
 
@@ -129,13 +132,14 @@ class _Retune(Dialog[None]):
     async def do_open(self) -> None:
         if self._applying:
             return
-        self._applying = True
+        self._applying, change = True, self.change
         try:
-            await worker_of(self).call(requests.retune, self.change)
-        except InputError:
+            await worker_of(self).call(requests.retune, change)
+        except InputError as error:
             if self.app.screen is not self:
                 raise
-            self._stale.set()  # The forecast gives the reason.
+            self._refused = change, str(error)
+            self._stale.set()
         else:
             self.close(None)
         finally:
@@ -143,13 +147,11 @@ class _Retune(Dialog[None]):
 
 
 class ChangeSetting(_Retune):
-    DEFAULT_CSS = "ChangeSetting #verdict { min-height: 1; }"
-
     def __init__(self, setting: SettingRow) -> None:
         super().__init__(setting.key)
         self.setting = setting
         self.field = Field(setting.value)
-        self._verdict = Paragraph(id="verdict")
+        self._keys, self._verdict = Paragraph(), Paragraph()
 
     def fields(self) -> ComposeResult:
         setting = self.setting
@@ -157,6 +159,7 @@ class ChangeSetting(_Retune):
         yield Paragraph(setting.doc)
         yield Paragraph(join([Span(text, "dim") for text in (setting.allowed, default) if text]))
         yield self.field
+        yield self._keys
         yield self._verdict
         yield self.preview
 
@@ -168,11 +171,10 @@ class ChangeSetting(_Retune):
         steps = self.change.typed != nudged(self.field.value.strip(), 1, self.setting.choices)
         up, down = ("Previous", "Next") if self.setting.choices else ("More", "Less")
         keys = line(hint("↑", up, "up"), hint("↓", down, "down")) if steps else ()
-        warnings = [Span(f" ▲ {text}", "warn") for text in forecast.warnings]
-        self._verdict.show(
-            line(keys, refusal(forecast.refusal) if forecast.refusal else "", *warnings)
-        )
-        self.show_preview(weight_entries(forecast), room_taken=11)
+        warnings = [Span(f"▲ {text} ", "warn") for text in forecast.warnings]
+        self._keys.show(keys)
+        self._verdict.show(refusal(forecast.refusal) if forecast.refusal else line(*warnings))
+        self.show_preview(weight_entries(forecast), room_taken=12)
 
     def do_up(self) -> None:
         self._nudge(-1 if self.setting.choices else 1)

@@ -59,7 +59,8 @@ def branching(desk: "Desk") -> Branching | None:
         return None
     if desk not in _unpacked or _unpacked[desk][0] is not abandoned:
         _unpacked[desk] = abandoned, Simulation(abandoned)
-    found = compare(_unpacked[desk][1], desk.sim)
+    replaced = _unpacked[desk][1]
+    found = compare(replaced, desk.sim)
     a, b = found.a, found.b
     names = (*KEY_SERIES, "stress", "morale", *(f"staff_{work}" for work in WORK_NAMES))
     curves = zip(names, curves_of(a.days, names), curves_of(b.days, names), strict=True)
@@ -71,12 +72,24 @@ def branching(desk: "Desk") -> Branching | None:
         tuple((key, _value(old), _value(new)) for key, (old, new) in found.settings.items()),
         tuple(SeriesPair(name, old, new, found.means(name)) for name, old, new in curves),
         tuple(TotalPair(name, total, b.totals[name]) for name, total in a.totals.items()),
-        moments_of(desk.sim),
+        _merged(moments_of(replaced), moments_of(desk.sim)),
     )
 
 
 def forget_branching(desk: "Desk") -> None:
     _unpacked.pop(desk, None)
+
+
+def _merged(a: tuple[Moment, ...], b: tuple[Moment, ...]) -> tuple[Moment, ...]:
+    """What happened in only one of the two says which."""
+    both = set(a) & set(b)
+    own = [
+        moment._replace(text=f"In {letter}: {moment.text}")
+        for letter, moments in (("A", a), ("B", b))
+        for moment in moments
+        if moment not in both
+    ]
+    return (*sorted(both), *own)
 
 
 def _future(side: "Side") -> Future:

@@ -8,6 +8,8 @@ import pytest
 from dosadi_tui.operator.requests.graveyard import Graves
 from dosadi_tui.operator.requests.series import Recorded
 from dosadi_tui.operator_actions import OPERATOR
+from dosadi_tui.widgets.pane import Pane
+from dosadi_tui.worker.frames import Pace
 from tests.tui.driving import HOSTILE, asynchronous, messages, press, screen_text, send, until
 from tests.tui.operator import samples
 from tests.tui.operator.mouse import click_on
@@ -116,6 +118,26 @@ async def test_a_question_is_about_the_councillor_it_named_even_if_they_have_lef
 
 
 @asynchronous
+async def test_escape_cancels_a_rewind_before_it_leaves_the_screen():
+    app = monitor(later(pace=Pace(replay=0.4)))
+    async with app.run_test() as pilot:
+        await press(pilot, "t", "escape")
+        await until(pilot, lambda: app.worker.asked("cancel_rewind"))
+        assert len(app.screen_stack) == 2
+
+
+@asynchronous
+async def test_a_setting_is_changed_by_mouse_alone():
+    app = monitor()
+    async with app.run_test() as pilot:
+        await press(pilot, "o")
+        await click_on(pilot, "council.enabled", times=2)
+        await click_on(pilot, "↓ Next")
+        await click_on(pilot, "enter Apply")
+        await until(pilot, lambda: app.worker.asked("retune") == [(("council.enabled", "false"),)])
+
+
+@asynchronous
 async def test_a_cancelled_export_is_undone():
     app = monitor(begin_export=True, continue_export=lambda: 0.5, end_export=True)
     answer = app.worker.call
@@ -160,6 +182,8 @@ async def test_any_size(key):
             assert len(screen_text(app).split("\n")) == size[1]
         await pilot.resize_terminal(120, 36)
         await until(pilot, OPENERS[key].replace("Allowed", "Settings"))
+        panes, whole = app.screen.query(Pane), app.screen.region
+        await until(pilot, lambda: all(whole.contains_region(pane.region) for pane in panes))
 
 
 @asynchronous

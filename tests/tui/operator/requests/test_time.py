@@ -5,7 +5,7 @@ import pytest
 from dosadi_tui.operator.requests import breakpoints, compare, travel
 from dosadi_tui.operator.travel import read_moment
 from sim.breakpoints import NAMES
-from sim.commands import Praise, Set
+from sim.commands import Fire, Set
 from sim.core.clock import time_of_day
 from sim.core.errors import InputError
 from tests.tui.operator.local import settle
@@ -61,7 +61,7 @@ def test_every_valid_name_is_listed_once(desk):
 
 def test_a_branch_is_set_against_the_future_that_it_replaced(open_desk):
     desk = open_desk(days=5)
-    desk.apply(Praise("Ada"))
+    desk.apply(Fire("Ada"))
     desk.sim.advance(1)
     travel.set_out(desk, 2 * DAY)
     settle(desk)
@@ -70,8 +70,9 @@ def test_a_branch_is_set_against_the_future_that_it_replaced(open_desk):
     desk.sim.advance(3)
     found = compare.branching(desk)
     assert found.parts_at == 2 * DAY
-    assert found.replaced == (6 * DAY, ((5 * DAY, "praise Ada", "operator"),))
+    assert found.replaced == (6 * DAY, ((5 * DAY, "fire Ada", "operator"),))
     assert [(key, new) for key, _, new in found.settings] == [("colony.work.demand", "2")]
+    assert [m.text[:12] for m in found.moments if m.kind == "firing"] == ["In A: Ada is"]
     strain = found.series[0]
     assert strain.replaced.values[:2] == strain.branch.values[:2]
     assert (strain.replaced.days[-1], strain.branch.days[-1]) == (6, 5)
