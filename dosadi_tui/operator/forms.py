@@ -190,4 +190,5 @@ async def see_through(
     except WorkerGoneError:
         pass  # The app says so, and offers the autosave.
     finally:
-        dialog.close(None)
+        if dialog in app.screen_stack:  # On quitting, every screen has gone by now.
+            dialog.close(None)
