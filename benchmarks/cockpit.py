@@ -1,6 +1,6 @@
 """How the monitor feels, in a real pseudo-terminal, beside a bare Textual app in the same run.
 
-python benchmarks/cockpit.py [--keys 150] [--rounds 5]
+python benchmarks/cockpit.py [--keys 150] [--starts 5]
 """
 
 import argparse
@@ -31,7 +31,7 @@ BARE = [sys.executable, str(Path(__file__).with_name("bare_app.py"))]
 PAINTED = rb"Quit"
 """In both apps, the line that holds this word is painted after the key, and at no other time."""
 FULL_INBOX_COLONIST_DAYS = 70_000
-STRETCH_SECONDS = 4
+STRETCHES, STRETCH_SECONDS = 16, 1.5
 
 
 class Session:
@@ -103,22 +103,23 @@ def first_paint(command: list[str]) -> float:
         return (time.perf_counter() - session.started) * 1000
 
 
-def at_max_speed(population: int, keys: int, rounds: int, bare: float) -> None:
+def at_max_speed(population: int, keys: int, bare: float) -> None:
     headless = Simulation.new(seed=7, population=population)
     with running([*DOSADI, "--population", str(population), "--speed", "max"]) as session:
         while session.day() * population < FULL_INBOX_COLONIST_DAYS:
             pass
-        ratios = []
-        for _ in range(rounds):
+        # Short turns over the same days, since a machine's speed drifts from second to second.
+        watched = alone = 0.0
+        for _ in range(STRETCHES):
             first, began = session.day(), time.perf_counter()
             session.drain(STRETCH_SECONDS)
             last = session.day()
-            watched = (last - first) / (time.perf_counter() - began)
+            watched += time.perf_counter() - began
             session.time_key(b" ", b"PAUSED")
             headless.advance(days=max(0, first - headless.tick / 120_000))
             began = time.perf_counter()
             headless.advance(days=last - first)
-            ratios.append(watched * (time.perf_counter() - began) / (last - first))
+            alone += time.perf_counter() - began
             session.time_key(b" ", "▶".encode())
         session.drain(0.5)
         times = key_times(session, keys)
@@ -134,16 +135,16 @@ def at_max_speed(population: int, keys: int, rounds: int, bare: float) -> None:
     print(
         f"  lockdown shown   p95 {p95(switch):.0f} ms = {p95(switch) / 100:.2f} frames (target 2)"
     )
-    print(f"  simulation       {statistics.median(ratios):.2f}× headless (target 0.85×)")
+    print(f"  simulation       {alone / watched:.2f}× headless (target 0.85×)")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--keys", type=int, default=150)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--starts", type=int, default=5)
     options = parser.parse_args()
 
-    pairs = [(first_paint(BARE), first_paint(DOSADI)) for _ in range(options.rounds)]
+    pairs = [(first_paint(BARE), first_paint(DOSADI)) for _ in range(options.starts)]
     bare, ours = map(statistics.median, zip(*pairs, strict=True))
     print(f"First paint        {ours:.0f} ms = {ours / bare:.2f}× bare (target 3×)")
 
@@ -159,7 +160,7 @@ def main() -> None:
         bare = p95(key_times(session, options.keys))
     print(f"Bare app           key to paint p95 {bare:.0f} ms")
     for population in (240, 10_000):
-        at_max_speed(population, options.keys, options.rounds, bare)
+        at_max_speed(population, options.keys, bare)
 
 
 if __name__ == "__main__":

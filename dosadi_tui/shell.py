@@ -79,9 +79,10 @@ class Shell(App[int], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         """Route each key to its end before the next, so typing ahead cannot outrun a dialog."""
-        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
-            if not self.screen_stack:
-                return
+        is_input = isinstance(event, events.InputEvent | events.Paste)
+        if is_input and not self.screen_stack:
+            return  # It was still on its way when the app closed.
+        if is_input and not event.is_forwarded:
             if not self.screen.is_mounted:
                 await AwaitMount(self.screen, [self.screen])
             if isinstance(event, events.Key) and await self._route(event):

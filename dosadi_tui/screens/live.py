@@ -45,6 +45,10 @@ class LiveView(View):
         self._stale.set()
         self.run_worker(self._keep_fetching)
 
+    def may_back(self) -> bool:
+        """During a rewind, escape is the app's, and cancels it."""
+        return super().may_back() and not self.monitor.may_back()
+
     def show(self, frame: Frame) -> None:
         self._header.show(frame)
         self._stale.set()

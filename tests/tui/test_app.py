@@ -255,8 +255,9 @@ async def test_a_rewind_to_the_selected_moment_asks_shows_progress_and_can_be_ca
         await until(pilot, lambda: app.worker.asked("rewind") == [(41 * DAY,)])
         await app.show(later(pace=Pace(paused=True, replay=0.4)))
         await until(pilot, "rewinding 40%")
-        await press(pilot, "escape")
-        assert app.worker.calls[-1] == ("cancel_rewind",)
+        await press(pilot, "enter", "escape")
+        assert app.worker.asked("cancel_rewind") == [()]
+        assert app.screen is not app.dashboard
 
 
 @asynchronous

@@ -2,6 +2,7 @@
 
 import attrs
 import pytest
+from textual import events
 
 from dosadi_tui.monitor_actions import ACTIONS
 from dosadi_tui.page import Page, entry
@@ -62,6 +63,17 @@ async def test_a_list_that_goes_empty_under_the_cursor_takes_any_key():
         assert app.screen is app.dashboard
         assert app.worker.calls == []
         await until(pilot, "The council has no members")
+
+
+@asynchronous
+async def test_keys_still_on_their_way_when_the_app_quits_are_dropped():
+    app = monitor()
+    async with app.run_test() as pilot:
+        await press(pilot, *"9" * 5)
+    late = events.Key("9", "9")
+    late._set_forwarded()
+    await app.on_event(late)
+    assert app.return_code == 0
 
 
 @pytest.mark.parametrize("keys", ["", "?", ":", "4w", "2r", "3/a"])
