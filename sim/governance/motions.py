@@ -12,6 +12,7 @@ from sim.governance.state import Choice
 CONVINCING = 0.25
 LEAST_CASE = 0.35
 CASE_PER_STRAIN = 0.5
+CASE_PER_CALM_DAY = 0.03
 ROUTINE_CASE = 0.6
 MOST_ORDERS = 2
 """Under way at once for one work type."""
@@ -139,5 +140,9 @@ def _settle(office: Office, evidence: Evidence, reserve: int) -> Motion | None:
     # One cut at a time: the next waits for the review of the last.
     if surplus > 0 and calm_days >= office.staffing.calm_days and not office.orders(work):
         size = min(surplus, _bump(office, work))
-        return Motion(evidence, Choice.LOWER, size, -ROUTINE_CASE, f"Calm for {calm_days} days")
+        # A first cut is a close call, where weights decide. It gets clearer as the calm lasts.
+        case = min(
+            ROUTINE_CASE, LEAST_CASE + CASE_PER_CALM_DAY * (calm_days - office.staffing.calm_days)
+        )
+        return Motion(evidence, Choice.LOWER, size, -case, f"Calm for {calm_days} days")
     return None

@@ -11,15 +11,15 @@ from sim.governance.orders import MIDDLING_SKILL, wait
 from sim.governance.state import Choice, Stage, Task
 
 MIDDLING_HANDOVER = 0.48
-HANDOVER_PER_SKILL = 1.5
+HANDOVER_PER_SKILL = 1.2
 HANDOVER_NOISE = 0.15
 BURNOUT_ERRORS = 0.15
 SIMPLER_TASKS = 0.08
-BOTCHED_BELOW = 0.08
+BOTCHED_BELOW = 0.06
 HANDOVER_SHARE = 0.6
 """Of the review. The rest is what later reports show."""
 UNCHANGED_RESULT = 0.7
-EXPECTED_STEPS = 3.3
+EXPECTED_STEPS = 3.0
 
 
 def finish(office: Office, task: Task, holder: Councillor) -> None:

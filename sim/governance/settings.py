@@ -24,7 +24,7 @@ class TaskSettings:
     step_hours: float = setting(2.0, "One step of a task, for a middling councillor.", 0.1, 240)
     deadline_hours: float = setting(20.0, "A task that takes longer has missed its deadline.", 0.1)
     review_days: float = setting(2.0, "Time from the end of a task to its review.", 0.1, 365)
-    pass_mark: float = setting(0.5, "A review below this fails the task.", 0, 1)
+    pass_mark: float = setting(0.45, "A review below this fails the task.", 0, 1)
     base_refusal: float = setting(
         0.45, "Chance that a calm work type refuses to give workers.", 0, 1
     )
