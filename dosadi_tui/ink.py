@@ -104,7 +104,7 @@ def _basic_colors(dark: bool) -> dict[str, Style]:
 
 
 def textual_theme(theme: Theme, name: str) -> TextualTheme:
-    """The same colours for Textual's own widgets: fields, toasts and plots."""
+    """The same colours for Textual's own widgets: fields and the frames of dialogs."""
     colors = theme.colors
     return TextualTheme(
         name,

@@ -1,5 +1,6 @@
 """The worker's desk: the live run, its pace, and what the screen has yet to hear of."""
 
+import gc
 from collections.abc import Generator
 from time import monotonic
 from typing import TypeAlias, TypeVar
@@ -90,6 +91,8 @@ class Desk:
         self._shown, self._feeds, self.urgent = sim, Feeds(), True
         self._epoch += 1
         self.pacer.restart()
+        del before
+        gc.collect()  # The run that was replaced is full of cycles, and may be large.
 
     def _marks(self, sim: Simulation) -> tuple[Mark, ...]:
         """What has happened and, after a rewind, what is known to lie ahead."""

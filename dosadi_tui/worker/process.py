@@ -1,6 +1,7 @@
 """The worker's loop: a slice of simulation, then whatever the screen has asked for."""
 
 import contextlib
+import gc
 import inspect
 import select
 import signal
@@ -18,6 +19,7 @@ from sim.sessions.live import LiveRun
 _WAIT_RUNNING_SECONDS = 0.025
 _WAIT_PAUSED_SECONDS = 0.2
 _WAIT_ON_SAVE_SECONDS = 0.01
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 class Loop:
@@ -84,6 +86,9 @@ class Loop:
 def main(channel: socket.socket) -> None:
     # Saves are packed in a thread, which must hand back quickly whenever a key is waiting.
     sys.setswitchinterval(0.001)
+    # Checkpoints keep many records alive, which the collector would scan again and again.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     start, speed, paused = receive(channel)
     try:
         desk = Desk(LiveRun.open(start), Pacer(speed, paused))

@@ -24,7 +24,7 @@ def assert_sound(app):
 
 @pytest.mark.parametrize("text", HOSTILE, ids=range(len(HOSTILE)))
 @asynchronous
-async def test_outside_text_stays_text_in_every_row_title_toast_and_dialog(text):
+async def test_outside_text_stays_text_in_every_row_title_message_and_dialog(text):
     frame = attrs.evolve(
         FRAME,
         name=text,
@@ -69,11 +69,11 @@ async def test_a_list_that_goes_empty_under_the_cursor_takes_any_key():
 async def test_keys_still_on_their_way_when_the_app_quits_are_dropped():
     app = monitor()
     async with app.run_test() as pilot:
-        await press(pilot, *"9" * 5)
+        await pilot.exit(0)
     late = events.Key("9", "9")
     late._set_forwarded()
-    await app.on_event(late)
-    assert app.return_code == 0
+    assert not app.screen_stack
+    await app.on_event(late)  # It would raise, looking for a screen.
 
 
 @pytest.mark.parametrize("keys", ["", "?", ":", "4w", "2r", "3/a"])
