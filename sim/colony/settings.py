@@ -54,7 +54,7 @@ class QueueSettings:
     utilisation: float = setting(
         0.16, "Share of the time that a facility is normally busy.", 0.01, 1
     )
-    slowdown: float = setting(2.9, "Most that backlog adds to service time, in services.", 0, 10)
+    slowdown: float = setting(2.7, "Most that backlog adds to service time, in services.", 0, 10)
     slowdown_scale: float = setting(0.17, "Backlog, in days, that adds 63% of it.", 0.01, 100)
     tolerance: float = setting(0.7, "Wait that counts as a queue, in normal services.", 0, 100)
 
@@ -64,13 +64,13 @@ class ShortageSettings:
     buffer_days: float = setting(4.0, "Days that a gauge takes to follow its backlog.", 0.05, 100)
     ration_cut: float = setting(0.4, "Part of a drink or meal withheld when none is left.", 0, 0.9)
     poor_sleep: float = setting(0.1, "Sleep pressure left on waking, with no comfort.", 0, 0.25)
-    discomfort_stress: float = setting(0.04, "Stress from a night with no comfort.", 0, 1)
+    discomfort_stress: float = setting(0.03, "Stress from a night with no comfort.", 0, 1)
     crisis_stress: float = setting(0.03, "Stress from waking starved or parched.", 0, 1)
-    supply_failures: float = setting(0.08, "Chance that work fails with no supplies left.", 0, 1)
+    supply_failures: float = setting(0.04, "Chance that work fails with no supplies left.", 0, 1)
     base_incidents: float = setting(0.002, "Chance of an incident in any work episode.", 0, 1)
     stress_incidents: float = setting(0.02, "Chance added at full stress.", 0, 1)
-    wear_incidents: float = setting(0.03, "Chance added with all suits worn.", 0, 1)
-    hazard_incidents: float = setting(0.03, "Chance added with no hazard mapped.", 0, 1)
+    wear_incidents: float = setting(0.02, "Chance added with all suits worn.", 0, 1)
+    hazard_incidents: float = setting(0.02, "Chance added with no hazard mapped.", 0, 1)
 
 
 @attrs.frozen

@@ -19,7 +19,7 @@ BOTCHED_BELOW = 0.06
 HANDOVER_SHARE = 0.6
 """Of the review. The rest is what later reports show."""
 UNCHANGED_RESULT = 0.7
-EXPECTED_STEPS = 3.0
+EXPECTED_STEPS = 3.1
 
 
 def finish(office: Office, task: Task, holder: Councillor) -> None:
