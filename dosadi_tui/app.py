@@ -49,7 +49,7 @@ class Monitor(Shell):
             # What exists by now lasts as long as the app, and scanning it again delays keys.
             gc.freeze()
         self._announce(self.frame)
-        self.run_worker(self._follow_worker)
+        self.run_worker(self._follow_worker)  # type: ignore[arg-type]
 
     async def _follow_worker(self) -> None:
         while True:

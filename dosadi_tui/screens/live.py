@@ -43,7 +43,7 @@ class LiveView(View):
 
     def on_mount(self) -> None:
         self._stale.set()
-        self.run_worker(self._keep_fetching)
+        self.run_worker(self._keep_fetching)  # type: ignore[arg-type]
 
     def may_back(self) -> bool:
         """During a rewind, escape is the app's, and cancels it."""

@@ -4,7 +4,7 @@ from dosadi_tui.page import Entry
 from dosadi_tui.spans import Line, Span, cut, fit, line, tinted, width_of
 from dosadi_tui.widgets.drawing import Drawing
 
-_LIGHT, _HEAVY = "╭╮╰╯─│", "┏┓┗┛━┃"
+_LIGHT, _HEAVY = tuple("╭╮╰╯─│"), tuple("┏┓┗┛━┃")
 
 
 class Pane(Drawing, can_focus=True):

@@ -20,6 +20,10 @@ class PageLine(NamedTuple):
     """True for the first line of a link, where the cursor stops."""
 
 
+def _words_of(each: Entry) -> str:
+    return plain(each.text)
+
+
 class Reader(Rows[PageLine]):
     def __init__(
         self,
@@ -56,7 +60,7 @@ class Reader(Rows[PageLine]):
     def arrange_rows(self, *, rearranged: bool = False) -> None:
         if not self._wrapped_for:
             return
-        passes = compile_query(self.filter_text, lambda each: plain(each.text), {})
+        passes = compile_query(self.filter_text, _words_of, {})
         seen: Counter[str] = Counter()
         lines = []
         for text, link, hang in filter(passes, self._entries()):
