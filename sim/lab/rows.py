@@ -49,7 +49,8 @@ class Row:
             progress(run.tick - first)
         if self._recorded and run.digest() != self._recorded.digest:
             raise DosadiError(
-                f"Run again, this row does not give its recorded digest. Was {self._path} "
-                "edited? Repeating the sweep's command restores it."
+                f"Run again, this row does not give its recorded digest. If {self._path} was "
+                "edited, repeat the sweep's command to restore it. If Dosadi has changed, "
+                "sweep again into a new folder."
             )
         return run
