@@ -25,12 +25,21 @@ VARIANTS = {
 NEWCOMERS_APTITUDE = (0.4 + 0.95) / 2
 
 
+def unweighted(vote):
+    """The options that would have led, had every councillor weighed the same."""
+    tally = {
+        o: round(sum(b.confidence for b in vote.ballots if b.choice == o), 9) for o in vote.tally
+    }
+    return [option for option, votes in tally.items() if votes == max(tally.values())]
+
+
 def measure(seed, options):
-    sim, spreads = Simulation.new(seed=seed, **options), []
+    sim, spreads, swung = Simulation.new(seed=seed, **options), [], []
 
     def on_record(record):
         if isinstance(record, Vote) and (weights := [ballot.weight for ballot in record.ballots]):
             spreads.append(max(weights) - min(weights))
+            swung.append(record.outcome == "carried" and record.winner not in unweighted(record))
 
     sim.attach(on_record)
     founders = mean(councillor.aptitude for councillor in sim.world.council.councillors)
@@ -38,8 +47,10 @@ def measure(seed, options):
     days = [day.values for day in sim.history.days]
     return {
         "Fired or quit": days[-1]["turnover"],
+        "Quit": sim.world.council.state.quit,
         "Spread of weights": mean(day["weight_spread"] for day in days),
         "Spread on ballots": mean(spreads),
+        "Votes swung by weight, %": 100 * mean(swung),
         "Aptitude, founders": founders,
         "Aptitude, last half": mean(day["avg_aptitude"] for day in days[182:]),
     }

@@ -70,6 +70,10 @@ class Monitor(Shell):
         for screen in self.screen_stack[1:][-2:]:
             if isinstance(screen, LiveView):
                 screen.show(frame)
+        if frame.epoch != before.epoch:
+            self.forget(*self.messages)  # They were about another run, or another time.
+        elif before.pace.paused and not frame.pace.paused:
+            self.forget(*(old for old in self.messages if old.severity == "warning"))
         self._announce(frame)
         if before.pace.paused != frame.pace.paused or before.pace.replay != frame.pace.replay:
             self.redraw_footer()

@@ -31,6 +31,7 @@ FRESH_SEEDS = 100_000
 """Few enough digits to read off the screen and type again."""
 
 _NEVER = 2**62
+_BREAKPOINT = "breakpoint"
 
 Sink = Callable[[Record], object]
 AnyPath = str | PathLike[str]
@@ -163,10 +164,9 @@ class Simulation:
         tripped = [point for point in points if point.trips(self.world, self._fresh)]
         self._fresh.clear()
         for point in tripped:
-            if point.lockdown:
-                self.apply(
-                    commands.Lockdown(True, f"Breakpoint {point.condition}"), by="breakpoint"
-                )
+            throw = commands.Lockdown(True, point.condition)
+            if point.lockdown and not self._has_thrown(throw):
+                self.apply(throw, by=_BREAKPOINT)
         return tripped[0] if tripped else None
 
     def apply(
@@ -264,6 +264,11 @@ class Simulation:
         self.breakpoints = list(map(attrs.evolve, capture.breakpoints))
         self.applied, self.frontier = capture.applied, capture.frontier
         self._scripted = bisect.bisect(self.scenario.timeline, self.tick, key=lambda e: e.tick)
+
+    def _has_thrown(self, throw: Command) -> bool:
+        """Whether this is a replay of a breakpoint's own doing, which must not start a branch."""
+        since = (entry for entry in self.journal if entry.tick >= self.tick)
+        return any(entry.by == _BREAKPOINT and entry.command == throw for entry in since)
 
     def _next_command_tick(self) -> int:
         timeline, journal = self.scenario.timeline, self.journal

@@ -14,6 +14,8 @@ from sim.core.records import RISKS
 
 _FOLD_WITHIN_ROWS = 4
 _MEMBERS_KEPT = 200
+_NEVER_FOLDED = ("lockdown_engaged", "lockdown_lifted")
+"""Their order says which way the switch stands."""
 _NARROW = 46
 _BADGES = {
     "low": Span("  low", "dim"),
@@ -190,7 +192,12 @@ class AlertsPane(Inbox[Fold]):
 
 
 def _alike(one: AlertRow, other: AlertRow) -> bool:
-    return (one.kind, one.subject, one.risk, one.acknowledged) == (
+    return one.kind not in _NEVER_FOLDED and (
+        one.kind,
+        one.subject,
+        one.risk,
+        one.acknowledged,
+    ) == (
         other.kind,
         other.subject,
         other.risk,

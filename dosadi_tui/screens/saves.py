@@ -16,6 +16,7 @@ from dosadi_tui.worker.client import Worker
 from dosadi_tui.worker.frames import SaveRow
 from sim.core.clock import day_of
 from sim.core.errors import DosadiError, InputError, quote
+from sim.core.files import read_text
 from sim.sessions.start import Start
 
 if TYPE_CHECKING:
@@ -91,6 +92,7 @@ class LoadDialog(Picker[SaveRow]):
         hint = "Type to search, or a path"
         super().__init__("Load", _COLUMNS, [], accept="Load", empty="Looking…", placeholder=hint)
         self.table.opened = lambda _: self.do_open()
+        self.table.no_match = "No save here has that name. Enter tries it as a path or a scenario."
         self._listed = asyncio.Event()
 
     def on_mount(self) -> None:
@@ -122,6 +124,17 @@ def load(app: "Monitor") -> None:
     app.push_screen(LoadDialog())
 
 
+def _about(autosave: Path) -> str:
+    """It may be of an earlier run than the one on screen, so say which."""
+    from sim.sessions.savefile import MAX_SAVE_BYTES, read_heading
+
+    try:
+        heading = read_heading(autosave, read_text(autosave, MAX_SAVE_BYTES))
+    except InputError:
+        return autosave.name
+    return f"{heading.scenario}, seed {heading.seed}, day {heading.day}"
+
+
 async def recover(app: "Monitor", why: str) -> bool:
     """Offer to go on with a new worker. False if the user would rather quit."""
     from sim.sessions.run_folder import last_autosave  # It would slow the first paint.
@@ -132,7 +145,7 @@ async def recover(app: "Monitor", why: str) -> bool:
     # The worker may have saved once more as it went, so its folder knows best.
     if autosave := last_autosave(Path(frame.folder)) or frame.autosave:
         start = Start(str(autosave), saves=old.start.saves)
-        offer = f"Reopen the last autosave, {autosave.name}?"
+        offer = f"Reopen the last autosave ({_about(autosave)})?"
     else:
         start = attrs.evolve(old.start, seed=frame.seed if frame.epoch == 0 else old.start.seed)
         offer = "There is no autosave yet. Start again as this session began?"

@@ -38,6 +38,8 @@ class Rows(Pane, Generic[R]):
         super().__init__(title, number=number, id=id)
         self.listing: Listing[R] = Listing(feed=feed)
         self.empty = empty
+        self.no_match = ""
+        """Shown instead of the usual hint when a filter leaves nothing."""
         self.opened = opened
         self.filter_text = ""
         self.typing = False

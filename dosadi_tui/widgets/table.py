@@ -111,7 +111,9 @@ class RecordTable(Rows[R]):
         if not rows:
             keys = " ".join(f"{key}:" for key in self._own_terms or self._terms)
             missed = f"Nothing matches. Try words, or {keys}" if keys else "Nothing matches."
-            return self.nothing(missed if self.records else self.empty, width, height)
+            return self.nothing(
+                (self.no_match or missed) if self.records else self.empty, width, height
+            )
         cells = [[column.cell(row) for column in self.columns] for row in rows]
         texts = [[cell if callable(cell) else line(cell) for cell in row] for row in cells]
         for at in range(len(self.columns)):

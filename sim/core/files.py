@@ -15,12 +15,14 @@ def read_text(path: Path, limit: int) -> str:
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
-            raise InputError(f"{path} is a folder. Name a file inside it.")
+            raise IsADirectoryError
         too_large = status.st_size > limit
         if not too_large:
             with path.open("rb") as file:
                 # A pipe or a device reports no size, so the read itself is bounded too.
                 data = file.read(status.st_size + 1 if status.st_size else limit + 1)
+    except IsADirectoryError:
+        raise InputError(f"{path} is a folder. Name a file inside it.") from None
     except FileNotFoundError:
         raise InputError(f"{path} does not exist. Check the name.") from None
     except (OSError, ValueError) as error:

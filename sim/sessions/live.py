@@ -14,8 +14,8 @@ from sim.core.clock import when
 from sim.core.errors import InputError
 from sim.core.records import Record
 from sim.sessions import replay
+from sim.sessions.abandoned import AbandonedFuture
 from sim.sessions.capture import Capture
-from sim.sessions.compare import Comparison, compare
 from sim.sessions.folders import ABANDONED, path_for, saves_folder
 from sim.sessions.run_folder import RunFolder
 from sim.sessions.savefile import write_save
@@ -51,8 +51,8 @@ class LiveRun:
     sim: Simulation
     folder: RunFolder
     rewind: Rewind | None
-    abandoned: Capture | None
-    """The future that the last branch replaced."""
+    abandoned: AbandonedFuture | None
+    """That of the last branch."""
     _future: Capture | None
     """The run at its frontier, while its past is being replayed."""
     _autosaved: object
@@ -108,7 +108,13 @@ class LiveRun:
         path = path_for(self.saves, name)
         if not overwrite and path.exists():
             raise SaveExistsError(f"There is a save called {path.stem} already.")
-        self._write(path, self.sim.capture(), f"Saved {when(self.sim.tick)} as {path.stem}")
+        capture = self.sim.capture()
+
+        def write() -> Path:
+            write_save(path, capture)
+            return path
+
+        self.writer.submit(write, f"Saved {when(capture.tick)} as {path.stem}")
         return path
 
     def autosave(self) -> None:
@@ -157,10 +163,6 @@ class LiveRun:
     def cancel_rewind(self) -> None:
         self.rewind = None
 
-    def compare_with_abandoned(self) -> Comparison | None:
-        """The future that the last branch replaced (A) against this run (B)."""
-        return compare(Simulation(self.abandoned), self.sim) if self.abandoned else None
-
     def close(self) -> None:
         self.autosave()
         self.notices += self.writer.collect(block=True)
@@ -170,7 +172,6 @@ class LiveRun:
     def _begin(self, sim: Simulation) -> None:
         self.checkpoints = replay.Checkpoints()
         self._checkpoint(sim)
-        # A save made during a replay holds its future as a journal only. That will have to do.
         self.abandoned, self._future = None, self.checkpoints.kept[0] if sim.replaying else None
         self.folder = RunFolder(self.saves, sim, self._complain)
         self._adopt(sim, past=True)
@@ -193,9 +194,10 @@ class LiveRun:
 
     def _branch(self) -> None:
         assert self._future
-        self.abandoned, self._future = self._future, None
+        self.abandoned = AbandonedFuture(self._future, self.folder.path / ABANDONED)
+        self._future = None
         text = f"A branch begins. The future that it replaces is saved in {self.folder.path.name}"
-        self._write(self.folder.path / ABANDONED, self.abandoned, text)
+        self.writer.submit(self.abandoned.write, text)
         self.checkpoints.drop_future(self.sim.tick, self.sim.applied - 1)
         self.folder.switchboard.close()
         self.folder = RunFolder(self.saves, self.sim, self._complain)
@@ -210,13 +212,6 @@ class LiveRun:
         began = perf_counter()
         self.checkpoints.add(sim.capture())
         self._work, self._checkpoint_cost = 0.0, perf_counter() - began
-
-    def _write(self, path: Path, capture: Capture, success: str) -> None:
-        def write() -> Path:
-            write_save(path, capture)
-            return path
-
-        self.writer.submit(write, success)
 
     def _serve(self, request: Request) -> None:
         switchboard, reason = self.folder.switchboard, request.reason[:500]

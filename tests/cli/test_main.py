@@ -68,7 +68,7 @@ def test_commands_that_do_not_draw_never_import_textual():
         (["confg"], "Did you mean 'config'"),
         (["drougt"], "Did you mean 'drought'"),
         (["--seed", "1", "run"], "command comes before its options"),
-        (["config", "."], "is a folder"),
+        (["config", "."], "dosadi: . is a folder. Name a file inside it.\n"),
         (["config", "x" * 5000], "no file, scenario or save"),
         (["config", "--set", "colony.populaton=30"], "Did you mean 'colony.population'"),
         (["config", "--set", "colony.population"], "KEY=VALUE"),

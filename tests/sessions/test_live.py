@@ -8,6 +8,7 @@ from sim import InputError, Simulation
 from sim.breakpoints import Breakpoint
 from sim.commands import Fire, Lockdown, Praise, Set
 from sim.council import Graveyard
+from sim.sessions.compare import compare
 from sim.sessions.folders import newest_first, path_for, saves_folder
 from sim.sessions.live import LiveRun, SaveExistsError
 from sim.sessions.run_folder import last_autosave
@@ -163,9 +164,34 @@ def test_a_branch_has_its_own_log_and_the_old_future_stays_loadable(live):
     first = log_of(live.folder.path)[0]
     assert (first["event_type"], first["by"]) == ("lockdown_engaged", "Noor")
     assert Simulation.load(old_folder / "abandoned-future.toml").digest() == old_digest
-    assert live.compare_with_abandoned().parts_at == 7 * DAY
+    assert compare(Simulation(live.abandoned.capture), live.sim).parts_at == 7 * DAY
     rewind(live, 8)
     assert live.sim.world.lockdown  # no checkpoint of the old future is left
+
+
+def test_a_branch_of_a_run_saved_mid_replay_abandons_its_whole_future(live):
+    run_to(live, 4)
+    live.apply(Praise("Ada"))
+    run_to(live, 6)
+    digest = live.sim.digest()
+    rewind(live, 2)
+    live.save("past")
+    live.load(Start("past"))
+    live.apply(Fire("Bob"))
+    settle(live)
+    live.abandoned.wait()
+    assert live.abandoned.capture.digest == Simulation.load(live.abandoned.path).digest() == digest
+
+
+def test_replaying_past_a_breakpoint_s_lockdown_starts_no_branch(live):
+    live.sim.breakpoints.append(Breakpoint("day >= 3", lockdown=True))
+    assert live.advance(9 * DAY, 60)
+    live.apply(Lockdown(False))
+    run_to(live, 5)
+    digest = live.sim.digest()
+    rewind(live, 1)
+    run_to(live, 5)
+    assert (live.abandoned, live.sim.digest()) == (None, digest)
 
 
 def test_a_cancelled_rewind_changes_nothing(live):

@@ -54,9 +54,10 @@ def branching(desk: "Desk") -> Branching | None:
     from sim.sessions.compare import KEY_SERIES, compare
     from sim.simulation import Simulation
 
-    if (abandoned := desk.run.abandoned) is None:
+    if desk.run.abandoned is None:
         forget_branching(desk)
         return None
+    abandoned = desk.run.abandoned.capture
     if desk not in _unpacked or _unpacked[desk][0] is not abandoned:
         _unpacked[desk] = abandoned, Simulation(abandoned)
     replaced = _unpacked[desk][1]

@@ -79,3 +79,22 @@ async def test_a_load_starts_both_feeds_afresh_and_they_say_what_they_wait_for()
         await until(pilot, "Waiting for the first reports")
         assert "No alerts. Waiting for" in screen_text(app)
         assert "unread" not in screen_text(app)
+
+
+@asynchronous
+async def test_the_switch_is_never_folded_out_of_order():
+    app = monitor()
+    async with app.run_test():
+        kinds = ["lockdown_engaged", "lockdown_lifted", "lockdown_engaged"]
+        thrown = [alert(12, key=f"s{at}")._replace(kind=kind) for at, kind in enumerate(kinds)]
+        await app.show(later(alerts=tuple(thrown)))
+        assert [fold.key for fold in app.dashboard.alerts.records[:3]] == ["s2", "s1", "s0"]
+
+
+@asynchronous
+async def test_messages_about_one_run_go_when_another_is_loaded():
+    app = monitor()
+    async with app.run_test():
+        app.say("That file is damaged.", "error")
+        await app.show(later(epoch=1))
+        assert app.messages == []
