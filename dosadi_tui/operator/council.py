@@ -9,10 +9,11 @@ from textual.containers import Horizontal, Vertical
 from dosadi_tui.operator import council_tables as tables
 from dosadi_tui.operator.council_status import status_page
 from dosadi_tui.operator.curves import Curve
-from dosadi_tui.operator.opening import FurtherView, bring_up
+from dosadi_tui.operator.opening import bring_up
 from dosadi_tui.operator.plot import Plot
 from dosadi_tui.operator.requests.council import TREND_DAYS, BallotRow, VoteRow, sitting
 from dosadi_tui.page import Link
+from dosadi_tui.screens.live import LiveView
 from dosadi_tui.spans import Line, Span, join, line
 from dosadi_tui.widgets.preview import Preview
 from dosadi_tui.widgets.reader import Reader
@@ -47,7 +48,7 @@ class _Ballots(RecordTable[BallotRow]):
         return left or join(sums, "  "), right
 
 
-class Council(FurtherView):
+class Council(LiveView):
     DEFAULT_CSS = """
     Council #status { width: 3fr; }
     Council #beside { width: 4fr; }

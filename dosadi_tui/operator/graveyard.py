@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from dosadi_tui.operator.opening import FurtherView, bring_up
+from dosadi_tui.operator.opening import bring_up
 from dosadi_tui.operator.requests.graveyard import GraveRow, Graves, graves
 from dosadi_tui.page import Link, Page, facts
+from dosadi_tui.screens.live import LiveView
 from dosadi_tui.spans import Line, Span, join, line
 from dosadi_tui.widgets.columns import Column
 from dosadi_tui.widgets.meters import grade
@@ -78,7 +79,7 @@ _COLUMNS: list[Column[GraveRow]] = [
 ]
 
 
-class Graveyard(FurtherView):
+class Graveyard(LiveView):
     def __init__(self) -> None:
         super().__init__()
         self.figures = Reader()

@@ -8,16 +8,7 @@ if TYPE_CHECKING:
     from dosadi_tui.app import Monitor
 
 
-class FurtherView(LiveView):
-    def do_back(self) -> None:
-        """During a rewind, escape cancels it, as the footer says."""
-        if self.monitor.may_back():
-            self.monitor.carry_out(self.monitor.do_back)
-        else:
-            super().do_back()
-
-
-V = TypeVar("V", bound=FurtherView)
+V = TypeVar("V", bound=LiveView)
 
 
 def bring_up(app: "Monitor", kind: type[V]) -> V:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from dosadi_tui.operator.axes import Days
 from dosadi_tui.operator.curves import Curve, Moment
-from dosadi_tui.operator.opening import FurtherView
 from dosadi_tui.operator.plotting import LEAST_HEIGHT, LEAST_WIDTH, SIGNS, plot
 from dosadi_tui.page import Entry, Link, entry, facts, section
+from dosadi_tui.screens.live import LiveView
 from dosadi_tui.spans import Line, Span, join, line, wrap
 from dosadi_tui.widgets.pane import Pane
 from sim.core.clock import TICKS_PER_DAY
@@ -179,7 +179,7 @@ class Plot(Pane):
             self.shell.redraw_footer()
 
 
-class PlotView(FurtherView):
+class PlotView(LiveView):
     """A screen on which the plot's keys work from every pane."""
 
     plot: Plot

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from dosadi_tui.operator.opening import FurtherView, bring_up
+from dosadi_tui.operator.opening import bring_up
 from dosadi_tui.operator.requests import tuning as requests
 from dosadi_tui.operator.requests.tuning import Change, PresetRow, SettingRow
 from dosadi_tui.operator.retuning import ApplyPreset, ChangeSetting, change_entries, weight_entries
 from dosadi_tui.page import Page, entry, facts
+from dosadi_tui.screens.live import LiveView
 from dosadi_tui.spans import Line, Span, join, line
 from dosadi_tui.widgets.columns import Column
 from dosadi_tui.widgets.reader import Reader
@@ -86,7 +87,7 @@ class _Settings(RecordTable[SettingRow]):
         )
 
 
-class Tuning(FurtherView):
+class Tuning(LiveView):
     DEFAULT_CSS = "Tuning Horizontal { height: 11; }"
 
     def __init__(self) -> None:
