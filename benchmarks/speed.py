@@ -7,7 +7,7 @@ waiting processes. Samples of both are interleaved, in processor time, and compa
 """
 
 import argparse
-import resource
+import re
 import sys
 import tempfile
 import tracemalloc
@@ -76,24 +76,22 @@ def scaling():
     ]
 
 
-def _live_ten_years(folder):
-    """In a process of its own, so that its peak memory is this run's alone."""
+def _peaks():
+    """In a process of its own. `getrusage` would not do: a child inherits its parent's peak."""
     sim, peaks = Simulation.new(seed=1), []
-    for year in range(1, 11):
-        sim.advance(365)
-        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-        if year in (1, 9):
-            sim.save(Path(folder, f"{year}.toml"))
-    return peaks[1], peaks[9]
+    for years in (2, 8):
+        sim.advance(365 * years)
+        peaks.append(int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]))
+    return peaks
 
 
 def ageing():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool,
-    ):
-        after_two, after_ten = pool.submit(_live_ten_years, folder).result()
-        sims = [Simulation.load(Path(folder, f"{year}.toml")) for year in (1, 9)]
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
+        peaks = pool.submit(_peaks)
+        sims = [Simulation.new(seed=1) for _ in range(2)]
+        for sim, years in zip(sims, (1, 9), strict=True):
+            sim.advance(365 * years)
+        after_two, after_ten = peaks.result()
     samples = [[colonist_day(sim, 5) for sim in sims] for _ in range(73)]
     young, old = map(median, zip(*samples, strict=True))
     return [

@@ -26,8 +26,8 @@ from sim.simulation import Simulation
 from sim.supervision.switchboard import Request
 
 AUTOSAVE_SECONDS = 30.0
-WORK_PER_CHECKPOINT = 25
-"""A checkpoint is taken once this many times its own cost has gone into running: 4% of the time."""
+WORK_PER_CHECKPOINT = 60
+"""A checkpoint is taken once this many times its own cost has gone into running: under 2%."""
 
 
 class SaveExistsError(InputError):

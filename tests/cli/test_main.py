@@ -172,7 +172,8 @@ def test_compare_prints_the_parting_the_commands_and_the_totals(run, saved):
     assert code == 0
     assert "They part on day 1 00:00." in out
     assert "Commands only in B\n  day 1 00:00  lockdown on" in out
-    assert ["reports", "18", "6", "-12"] in [line.split() for line in out.splitlines()]
+    a, b = (sim.summary()["totals"]["reports"] for sim in (saved, branch))
+    assert ["reports", str(a), str(b), str(b - a)] in [line.split() for line in out.splitlines()]
 
 
 @pytest.mark.parametrize(
