@@ -9,7 +9,7 @@ from enum import Enum, IntEnum, auto
 
 import attrs
 
-from sim.colony.people import Trace
+from sim.colony.people import Trace, crew_id
 from sim.colony.wards import PLACES
 from sim.colony.work_types import WORK_TYPES
 
@@ -152,7 +152,7 @@ def _report(episode: Episode, work: str, *values: int) -> Episode:
         details={
             "log_id": f"admin_log:{log}",
             "work_type": work.upper(),
-            "crew_id": f"crew:{work}:{crew}",
+            "crew_id": crew_id(work, crew),
             "episodes_work_related": float(episodes),
             "episodes_strain": float(strain),
             "episodes_incidents": float(incidents),

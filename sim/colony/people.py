@@ -12,6 +12,10 @@ Trace = tuple[int, ...]
 """An episode as it is kept: `(tick, verb, actor, where, *values)`. `episodes.py` spells it out."""
 
 
+def crew_id(work_type: str, number: int) -> str:
+    return f"crew:{work_type}:{number}"
+
+
 class Goal(IntEnum):
     """What a colonist is doing, most urgent first. A report is written in between."""
 
@@ -86,7 +90,7 @@ class Crew:
 
     @property
     def id(self) -> str:
-        return f"crew:{self.department.work_type}:{self.number}"
+        return crew_id(self.department.work_type, self.number)
 
     @property
     def label(self) -> str:

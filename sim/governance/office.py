@@ -51,12 +51,8 @@ class Office:
     def retune(self, staffing: StaffingSettings, tasks: TaskSettings, caps: SystemCaps) -> None:
         self.staffing, self.task_settings, self.supervision.caps = staffing, tasks, caps
 
-    def order_for(self, work: WorkType) -> Task | None:
-        """The newest order for `work` that is being carried out."""
-        return next((task for task in reversed(self.orders(work)) if task.under_way), None)
-
     def orders(self, work: WorkType) -> list[Task]:
-        """Its open orders, those that await review included."""
+        """The open orders for `work`, those that await review included."""
         tasks = self.state.tasks.values()
         return [t for t in tasks if t.work_type is work and t.choice is not Choice.HOLD]
 
