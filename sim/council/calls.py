@@ -3,12 +3,25 @@
 import asyncio
 import contextvars
 import inspect
+import re
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, TypeVar
 
+T = TypeVar("T")
 LlmFunction = Callable[[str], str | Awaitable[str]]
+
+_TAG = r"(?:think|thinking|thought|reasoning)"
+_REASONING = re.compile(
+    # A server that opens the block in its chat template sends only the closing tag.
+    rf"\A(?:(?!<{_TAG}>).)*?(?<!`)</{_TAG}>"
+    r"|(?P<code>```.*?```|`[^`\n]*`)"
+    # A reply that ran out of tokens never closes its block.
+    rf"|^[ ]*<{_TAG}>.*?(?:</{_TAG}>|\Z)"
+    rf"|<{_TAG}>(?:(?!<{_TAG}>).)*?</{_TAG}>",
+    re.DOTALL | re.IGNORECASE | re.MULTILINE,
+)
 
 
 class NoReplyError(Exception):
@@ -22,12 +35,20 @@ async def ask(function: LlmFunction, prompt: str) -> str:
         reply = await _in_thread(function, prompt)
         if inspect.isawaitable(reply):
             reply = await reply
-    if reply is None or not str(reply).strip():
+    if not isinstance(reply, str | None):
+        raise NoReplyError(f"llm_func must return a str, not {type(reply).__name__}")
+    if not reply or reply.isspace():
         raise NoReplyError("llm_func returned no text")
-    return str(reply)
+    return reply
 
 
-async def within(seconds: float, work: Coroutine[Any, Any, str]) -> str:
+def without_reasoning(reply: str) -> str:
+    """`reply` without the blocks in which a model thinks aloud. Tags in code are left alone."""
+    text = _REASONING.sub(lambda found: found["code"] or "", reply)
+    return reply if text == reply else text.strip()
+
+
+async def within(seconds: float, work: Coroutine[Any, Any, T]) -> T:
     """What `work` returns. Whatever else it does becomes a `NoReplyError`."""
     # Unlike `wait_for`, this does not wait on a call that ignores its cancellation.
     task = asyncio.create_task(work)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Coroutine
 from os import PathLike
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -12,7 +12,7 @@ from sim.core.records import Link, link_to
 from sim.core.schema import setting
 from sim.core.structure import structure
 from sim.council import competition, prompts
-from sim.council.calls import LlmFunction, NoReplyError, ask, within
+from sim.council.calls import LlmFunction, NoReplyError, ask, within, without_reasoning
 from sim.council.competition import AgentSet
 from sim.council.council import Council
 from sim.council.councillor import Councillor
@@ -21,7 +21,10 @@ from sim.council.performance import TaskResult
 from sim.council.records import GraveyardRecord, Vote
 from sim.council.settings.charter import Charter
 from sim.council.settings.tenure import MOST_COUNCILLORS, CompetitiveSettings, CouncilSettings
-from sim.council.voting import Choice
+from sim.council.verdicts import UnclearVerdictError, read_verdict
+from sim.council.voting import Choice, Question, hold_vote
+
+T = TypeVar("T")
 
 
 @attrs.frozen
@@ -35,6 +38,7 @@ class CompetitiveConfig(CompetitiveSettings):
 @attrs.frozen
 class CompetitiveResult:
     round: int
+    """A round in which no set answered does not count, so the next has the same number."""
     winner_set_id: str | None
     """None if no set answered."""
     winner_answer: str | None
@@ -87,12 +91,19 @@ class CompetitiveCouncil(Council):
                 *(self._attempt(each.id, self._answer(each, text), errors) for each in sets)
             )
             answers = {s.id: a for s, a in zip(sets, drafts, strict=True) if a is not None}
+            if not answers:
+                return self._void_round(text, errors)
             voters = self.available
             verdicts = await asyncio.gather(
-                *(self._judge(v, text, answers, errors) for v in voters)
+                *(self._attempt(v.id, self._judge(v, text, answers), errors) for v in voters)
             )
             choices = {voter: v for voter, v in zip(voters, verdicts, strict=True) if v}
             return self._settle(text, sets, answers, choices, errors)
+
+    def _void_round(self, text: str, errors: dict[str, str]) -> CompetitiveResult:
+        """When nobody answers, the fault is the model's: no councillor loses by it."""
+        vote = hold_vote(self, Question(text, [], competition.NO_WINNER, kind="plan"), {})
+        return CompetitiveResult(self.state.rounds + 1, None, None, {}, errors, vote, [])
 
     def _settle(
         self,
@@ -119,30 +130,31 @@ class CompetitiveCouncil(Council):
             self._write_graves()
         except StorageError as error:  # the answers are paid for, and the next round tries again
             errors["graveyard"] = str(error)
-        winner = vote.winner if vote.winner in answers else None
         return CompetitiveResult(
-            self.state.rounds, winner, answers.get(vote.winner), answers, errors, vote, graves
+            self.state.rounds, vote.winner, answers[vote.winner], answers, errors, vote, graves
         )
 
     async def _answer(self, team: AgentSet, task: str) -> str:
-        first = await self._ask(prompts.draft(team.employee, team.id, task))
-        return await self._ask(prompts.refine(team.supervisor, team.id, task, first))
+        first = await self._write(prompts.draft(team.employee, team.id, task))
+        return await self._write(prompts.refine(team.supervisor, team.id, task, first))
 
-    async def _judge(
-        self, voter: Councillor, task: str, answers: dict[str, str], errors: dict[str, str]
-    ) -> Choice | None:
+    async def _write(self, prompt: str) -> str:
+        if answer := without_reasoning(await self._ask(prompt)):
+            return answer
+        raise NoReplyError("The reply has reasoning, but no answer")
+
+    async def _judge(self, voter: Councillor, task: str, answers: dict[str, str]) -> Choice | None:
         others = {k: answer for k, answer in answers.items() if k != competition.set_id_of(voter)}
         if not others:
             return None
-        reply = await self._attempt(voter.id, self._ask(prompts.judge(voter, task, others)), errors)
-        verdict = None if reply is None else prompts.read_verdict(reply, others)
-        if verdict is None:
-            errors.setdefault(voter.id, "The reply named no set on the ballot")
-        return verdict
+        try:
+            return read_verdict(await self._ask(prompts.judge(voter, task, others)), others)
+        except UnclearVerdictError:
+            return read_verdict(await self._ask(prompts.judge_again(voter, task, others)), others)
 
     async def _attempt(
-        self, who: str, work: Coroutine[Any, Any, str], errors: dict[str, str]
-    ) -> str | None:
+        self, who: str, work: Coroutine[Any, Any, T], errors: dict[str, str]
+    ) -> T | None:
         try:
             return await within(self.config.timeout_seconds, work)
         except NoReplyError as error:

@@ -8,7 +8,6 @@ import pytest
 
 from sim.core.errors import InputError
 from sim.council import CompetitiveConfig, CompetitiveCouncil, Graveyard, create_competitive_council
-from sim.council.prompts import read_verdict
 
 PATIENCE = 60
 
@@ -90,6 +89,10 @@ def test_async_calls_are_under_way_together():
         (False, asyncio.CancelledError(), "cancelled"),
         (True, None, "no text"),
         (False, " \n", "no text"),
+        (True, {"content": "beans"}, "must return a str, not dict"),
+        (True, b"beans", "must return a str, not bytes"),
+        (True, (word for word in ["beans"]), "must return a str, not generator"),
+        (False, "<think>Beans, or perhaps", "reasoning, but no answer"),
     ],
 )
 def test_a_set_that_fails_loses_and_the_rest_go_on(sync, failure, message):
@@ -222,21 +225,38 @@ def test_a_bad_config_is_refused_by_name(config, message):
         one_round(None, **config)
 
 
-@pytest.mark.parametrize(
-    ("reply", "verdict"),
-    [
-        ("set_2 confidence: 0.9", ("set_2", 0.9)),
-        ("Set 3. Confidence: .6", ("set_3", 0.6)),
-        ('{"vote": "set_3", "confidence": 0.7}', ("set_3", 0.7)),
-        ("**SET-2**, my confidence is 75%", ("set_2", 0.75)),
-        ("confidence 3/5, answer #2", ("set_2", 0.6)),
-        ("set_2, confidence: 9", ("set_2", 0.9)),
-        ("set_2 is weak, so I vote for set_3", ("set_3", 0.8)),
-        ("set_1 is mine; set_3 then", ("set_3", 0.8)),
-        ("2", ("set_2", 0.8)),
-        ("set_23", None),
-        ("confidence: 0.2", None),
-    ],
-)
-def test_replies_as_models_write_them(reply, verdict):
-    assert read_verdict(reply, {"set_2": "", "set_3": ""}) == verdict
+def test_a_judge_who_is_unclear_is_asked_once_more_with_the_same_question():
+    asked = []
+
+    def rambling(prompt):
+        if not author(prompt):
+            asked.append(prompt)
+            if "could not be counted" not in prompt:
+                return "I would never vote for set_3."
+        return model(prompt)
+
+    result = one_round(rambling)
+    assert (result.winner_set_id, result.errors, len(asked)) == ("set_3", {}, 12)
+    assert all("Vote for the best answer" in prompt for prompt in asked)
+
+
+def test_a_judge_who_stays_unclear_abstains_and_the_errors_say_why():
+    result = one_round(lambda p: model(p) if author(p) else "Rate limit reached, retry in 2 s")
+    assert result.vote.ballots == ()
+    assert list(result.errors.values()) == ["The reply has no plain verdict"] * 6
+
+
+def test_reasoning_reaches_neither_the_answers_nor_other_prompts():
+    prompts = []
+    result = one_round(lambda p: prompts.append(p) or f"<think>hmm, set_1</think>\n\n{model(p)}")
+    assert (result.winner_answer, result.errors) == ("final of set_3", {})
+    assert not any("hmm" in prompt for prompt in prompts)
+
+
+def test_rounds_that_nobody_answers_cost_no_councillor_anything():
+    council = CompetitiveCouncil(llm_func=lambda prompt: 1 / 0)
+    before = council.get_leaderboard()
+    results = [asyncio.run(council.process_task("x")) for _ in range(10)]
+    assert {(r.round, r.winner_answer, len(r.errors)) for r in results} == {(1, None, 3)}
+    assert council.get_leaderboard() == before
+    assert council.graveyard.get_records() == []
