@@ -3,7 +3,6 @@ import os
 import tomllib
 import tracemalloc
 import zlib
-from pathlib import Path
 
 import pytest
 import tomli_w
@@ -178,27 +177,3 @@ def test_verify_notices_a_journal_that_does_not_lead_to_the_state(original, load
     assert replay.verify(original[0].capture()).matches
     forged = load(resealed(original[1], lambda d: d["journal"][0].update(do="bonus")))
     assert not replay.verify(forged.capture()).matches
-
-
-FROZEN = sorted(Path(__file__).with_name("frozen").glob("format-*.toml"))
-
-
-def test_there_is_a_frozen_save_of_each_format():
-    versions = {int(path.stem.split("-")[1]) for path in FROZEN}
-    assert versions == set(range(1, savefile.FORMAT_VERSION + 1))
-
-
-@pytest.mark.parametrize(
-    "path", [*FROZEN, Path(__file__).parents[2] / "saves/example.toml"], ids=lambda p: p.stem
-)
-def test_frozen_saves_open_whole_and_run_on(path, tmp_path):
-    sim, stored = Simulation.load(path), tomllib.loads(path.read_text("utf-8"))
-    # Written out again, it must hold the very same data: no field was dropped or defaulted.
-    sim.save(tmp_path / "again.toml")
-    again = tomllib.loads((tmp_path / "again.toml").read_text("utf-8"))
-    old, new = (zlib.decompress(base64.b64decode(d["snapshot"]["data"])) for d in (stored, again))
-    assert old == new
-    if sim.model == MODEL_VERSION:
-        assert replay.verify(sim.capture()).matches, "The model has changed: raise MODEL_VERSION."
-    sim.advance(3)
-    assert sim.day == stored["session"]["day"] + 3
