@@ -19,8 +19,8 @@ SAVER = """
 import sys
 from pathlib import Path
 from sim import Simulation
-from sim.sessions import savefile
-from sim.sessions.run_folder import RunFolder
+from sim.storage import savefile
+from sim.live.run_folder import RunFolder
 
 sim = Simulation.new(seed=1)
 sim.advance(3)

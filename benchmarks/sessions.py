@@ -12,8 +12,8 @@ from time import perf_counter, process_time
 
 from sim import Simulation
 from sim.core.clock import TICKS_PER_DAY
-from sim.sessions.folders import newest_first
-from sim.sessions.live import AUTOSAVE_SECONDS, LiveRun
+from sim.live.live_run import AUTOSAVE_SECONDS, LiveRun
+from sim.storage.folders import newest_first
 
 SLICE_SECONDS = 0.005
 STRETCH_DAYS = 73

@@ -10,7 +10,7 @@ from dosadi_tui.app import Monitor
 from dosadi_tui.worker import requests
 from dosadi_tui.worker.client import Worker
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
-from sim.sessions.start import Start
+from sim.storage.start import Start
 
 SIZE = (120, 36)
 EARLIEST_DAY, LATEST_DAY = 20, 120

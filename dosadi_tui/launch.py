@@ -10,7 +10,7 @@ from sim.core.errors import DosadiError
 from sim.core.text import printable
 
 if TYPE_CHECKING:
-    from sim.sessions.start import Start
+    from sim.storage.start import Start
 
 
 def run_monitor(start: "Start", *, speed: float | None, paused: bool, theme: str | None) -> int:

@@ -18,12 +18,12 @@ from sim.core.errors import InputError, quote
 from sim.core.records import Record
 from sim.core.text import printable
 from sim.history import History, order_of
-from sim.sessions import savefile, snapshot
-from sim.sessions.capture import Capture, digest_of
-from sim.sessions.opening import resolve
-from sim.sessions.start import Start
 from sim.settings.scenario import Scenario
 from sim.settings.schema import Settings
+from sim.storage import savefile, snapshot
+from sim.storage.capture import Capture, digest_of
+from sim.storage.opening import resolve
+from sim.storage.start import Start
 from sim.summary import Summary, summarise
 from sim.world import MODEL_VERSION, World
 

@@ -10,7 +10,7 @@ from sim.core.errors import quote
 from sim.core.text import printable
 
 if TYPE_CHECKING:
-    from sim.sessions.compare import Comparison
+    from sim.live.compare import Comparison
 
 _BARS = "▁▂▃▄▅▆▇█"
 _SPARK_WIDTH = 16
@@ -19,10 +19,10 @@ _MOST_COMMANDS = 30
 
 def command(a: Save, b: Save, saves: options.Saves = None) -> None:
     """Show where two saves part, what differs, and what came of it."""
-    from sim.sessions.compare import compare
-    from sim.sessions.folders import saves_folder
-    from sim.sessions.opening import locate
+    from sim.live.compare import compare
     from sim.simulation import Simulation
+    from sim.storage.folders import saves_folder
+    from sim.storage.opening import locate
 
     paths = [locate(name, saves_folder(saves)) for name in (a, b)]
     result = compare(*map(Simulation.load, paths))
@@ -60,7 +60,7 @@ def _print_commands(result: "Comparison") -> None:
 
 def _print_series(result: "Comparison") -> None:
     from sim.core.numbers import mean
-    from sim.sessions.compare import KEY_SERIES
+    from sim.live.compare import KEY_SERIES
 
     since, until = result.parts_at or 0, result.shared_until
     rows = []

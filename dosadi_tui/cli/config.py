@@ -17,8 +17,8 @@ def command(
     """Check the settings and print them, in full, as TOML."""
     import tomli_w
 
-    from sim.sessions.opening import resolve
     from sim.settings.scenario import to_table
+    from sim.storage.opening import resolve
 
     start = options.start_of(source, seed, population, presets, configs, assignments, saves)
     scenario = resolve(start).scenario

@@ -10,7 +10,7 @@ from sim.lab.findings import Finding, Verdict
 from sim.lab.intervals import Estimate
 from sim.lab.plan import Plan, Variant
 from sim.lab.trials import MEASURES
-from sim.sessions.capture import Capture
+from sim.storage.capture import Capture
 
 PLOT_WIDTH = 17
 

@@ -18,10 +18,10 @@ from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.errors import InputError, StorageError, quote
 from sim.lab.export import FILES, Export
 from sim.lab.places import TakenError, check_save
-from sim.sessions.folders import saves_folder
-from sim.sessions.slices import advance_for
-from sim.sessions.start import Start
+from sim.live.slices import advance_for
 from sim.simulation import Simulation
+from sim.storage.folders import saves_folder
+from sim.storage.start import Start
 
 SLICE_SECONDS = 0.05
 

@@ -11,7 +11,7 @@ from dosadi_tui.cli import options
 from sim.core.errors import InputError, quote
 
 if TYPE_CHECKING:
-    from sim.sessions.start import Start
+    from sim.storage.start import Start
 
 
 def _complete_theme(incomplete: str) -> list[str]:
@@ -79,7 +79,7 @@ def _refuse_without_terminal(start: "Start", theme: str | None) -> None:
     """Bad input is named first, as it would be in a terminal."""
     from dosadi_tui.themes import choose_theme
     from sim.breakpoints import Breakpoint
-    from sim.sessions.opening import resolve
+    from sim.storage.opening import resolve
 
     resolve(start)
     choose_theme(theme)

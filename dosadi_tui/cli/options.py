@@ -10,12 +10,12 @@ import typer
 from sim.core.text import printable
 
 if TYPE_CHECKING:
-    from sim.sessions.start import Start
+    from sim.storage.start import Start
 
 
 def complete_source(incomplete: str) -> list[str]:
-    from sim.sessions.folders import save_paths, saves_folder
     from sim.settings.catalogue import scenarios
+    from sim.storage.folders import save_paths, saves_folder
 
     files = map(str, Path().glob("*.toml"))
     return [
@@ -86,7 +86,7 @@ def start_of(
     saves: Path | None,
     breakpoints: list[str] | None = None,
 ) -> "Start":
-    from sim.sessions.start import Start
+    from sim.storage.start import Start
 
     layers = presets or (), configs or (), assignments or ()
     return Start(source, seed, population, *layers, saves=saves, breakpoints=breakpoints or ())

@@ -15,7 +15,7 @@ def command(
     breakpoints: monitor.Breakpoints = None,
 ) -> None:
     """Reopen the newest save or autosave."""
-    from sim.sessions.folders import newest_first, saves_folder
+    from sim.storage.folders import newest_first, saves_folder
 
     folder = saves_folder(saves)
     for info in newest_first(folder):

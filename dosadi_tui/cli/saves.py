@@ -11,7 +11,7 @@ from dosadi_tui.cli.tables import print_table
 
 def command(saves: options.Saves = None, as_json: options.Json = False) -> None:
     """List the saves and autosaves, the newest first."""
-    from sim.sessions.folders import newest_first, saves_folder
+    from sim.storage.folders import newest_first, saves_folder
 
     folder = saves_folder(saves)
     found = list(newest_first(folder))

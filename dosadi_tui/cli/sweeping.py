@@ -20,7 +20,7 @@ from sim.lab.plan import Plan
 from sim.lab.pools import LocalPool, Pool, cores
 from sim.lab.rows import Row
 from sim.lab.sweep import run_missing
-from sim.sessions.start import Start
+from sim.storage.start import Start
 
 
 def carry_out(plan: Plan, out: Path, jobs: int | None, scheduler: str | None) -> None:

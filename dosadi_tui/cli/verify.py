@@ -16,10 +16,10 @@ Save = Annotated[
 
 def command(save: Save, saves: options.Saves = None) -> None:
     """Replay a save from its seed and journal, and compare digests."""
-    from sim.sessions.folders import saves_folder
-    from sim.sessions.opening import locate
-    from sim.sessions.replay import verify
-    from sim.sessions.savefile import read_save
+    from sim.live.replay import verify
+    from sim.storage.folders import saves_folder
+    from sim.storage.opening import locate
+    from sim.storage.savefile import read_save
 
     path = locate(save, saves_folder(saves))
     capture = read_save(path)

@@ -17,7 +17,7 @@ from dosadi_tui.worker.frames import SaveRow
 from sim.core.clock import day_of
 from sim.core.errors import DosadiError, InputError, quote
 from sim.core.files import read_text
-from sim.sessions.start import Start
+from sim.storage.start import Start
 
 if TYPE_CHECKING:
     from dosadi_tui.app import Monitor
@@ -126,7 +126,7 @@ def load(app: "Monitor") -> None:
 
 def _about(autosave: Path) -> str:
     """It may be of an earlier run than the one on screen, so say which."""
-    from sim.sessions.savefile import MAX_SAVE_BYTES, read_heading
+    from sim.storage.savefile import MAX_SAVE_BYTES, read_heading
 
     try:
         heading = read_heading(autosave, read_text(autosave, MAX_SAVE_BYTES))
@@ -137,7 +137,7 @@ def _about(autosave: Path) -> str:
 
 async def recover(app: "Monitor", why: str) -> bool:
     """Offer to go on with a new worker. False if the user would rather quit."""
-    from sim.sessions.run_folder import last_autosave  # It would slow the first paint.
+    from sim.live.run_folder import last_autosave  # It would slow the first paint.
 
     app.go_home()
     frame, old = app.frame, app.worker

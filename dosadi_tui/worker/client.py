@@ -17,7 +17,7 @@ from sim.core.errors import DosadiError
 if TYPE_CHECKING:
     from dosadi_tui.worker.desk import Desk, Later
     from dosadi_tui.worker.frames import Frame
-    from sim.sessions.start import Start
+    from sim.storage.start import Start
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")

@@ -17,7 +17,7 @@ from sim.breakpoints import Breakpoint
 from sim.commands import Command
 from sim.core.clock import when
 from sim.core.errors import StorageError
-from sim.sessions.live import LiveRun
+from sim.live.live_run import LiveRun
 from sim.simulation import Simulation
 
 T = TypeVar("T")

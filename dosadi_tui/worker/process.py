@@ -14,7 +14,7 @@ from dosadi_tui.worker.desk import Desk, Later
 from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.wire import FAULT, Call, Reply, WantFrame, pack, receive
 from sim.core.errors import DosadiError
-from sim.sessions.live import LiveRun
+from sim.live.live_run import LiveRun
 
 _WAIT_RUNNING_SECONDS = 0.025
 _WAIT_PAUSED_SECONDS = 0.2

@@ -84,7 +84,7 @@ def mark_seen(desk: "Desk", ids: list[str]) -> None:
 
 def save(desk: "Desk", name: str, overwrite: bool) -> bool:
     """False if it would replace a save unasked. A notice tells when the file is written."""
-    from sim.sessions.live import SaveExistsError
+    from sim.live.live_run import SaveExistsError
 
     try:
         desk.run.save(name, overwrite)
@@ -95,7 +95,7 @@ def save(desk: "Desk", name: str, overwrite: bool) -> bool:
 
 
 def list_saves(desk: "Desk") -> "Later[list[SaveRow]]":
-    from sim.sessions.folders import newest_first
+    from sim.storage.folders import newest_first
 
     while desk.run.writer.busy:  # A save that is still being written belongs in the list.
         desk.run.notices += desk.run.writer.collect()
@@ -122,7 +122,7 @@ def list_saves(desk: "Desk") -> "Later[list[SaveRow]]":
 
 def load(desk: "Desk", source: str) -> None:
     """Replace the run with a save or a scenario, by path or by name."""
-    from sim.sessions.start import Start
+    from sim.storage.start import Start
 
     desk.run.load(Start(source))
     desk.tell(f"Loaded {desk.sim.scenario.name}, seed {desk.sim.seed}, at {when(desk.sim.tick)}")

@@ -19,10 +19,10 @@ from sim.core.records import Record
 from sim.history import order_of
 from sim.lab.places import TakenError, check_folder, present, unwritable
 from sim.lab.record_files import RECORD_FILES, RecordFiles
-from sim.sessions.capture import Capture
-from sim.sessions.slices import advance_for
+from sim.live.slices import advance_for
 from sim.settings.scenario import Scenario, to_table
 from sim.simulation import Simulation
+from sim.storage.capture import Capture
 from sim.supervision.switchboard import is_run
 from sim.world import MODEL_VERSION
 

@@ -22,8 +22,8 @@ from sim.lab.places import check_folder, present, unwritable
 from sim.lab.plan import MOST_RUNS, Plan, Variant
 from sim.lab.sheets import csv_line
 from sim.lab.trials import MEASURES, Outcome
-from sim.sessions.capture import Capture
-from sim.sessions.savefile import write_save
+from sim.storage.capture import Capture
+from sim.storage.savefile import write_save
 from sim.world import MODEL_VERSION
 
 FORMAT_VERSION = 1

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sim.core.errors import InputError, StorageError
 from sim.core.files import read_text, reason
-from sim.sessions.savefile import MAX_SAVE_BYTES, read_heading
+from sim.storage.savefile import MAX_SAVE_BYTES, read_heading
 
 
 class TakenError(InputError):

@@ -12,13 +12,13 @@ from sim.core.text import printable
 from sim.history import History
 from sim.lab.axes import NO_PRESET, PRESET, Axis
 from sim.lab.trials import AUTHOR, Origin, Trial
-from sim.sessions.capture import Capture
-from sim.sessions.opening import Opening, resolve
-from sim.sessions.start import Start
 from sim.settings.documents import parse_value
 from sim.settings.layers import Layer, split_assignment
 from sim.settings.schema import Settings
 from sim.simulation import Simulation
+from sim.storage.capture import Capture
+from sim.storage.opening import Opening, resolve
+from sim.storage.start import Start
 
 MOST_VARIANTS = 500
 MOST_RUNS = 100_000

@@ -16,7 +16,7 @@ from sim.council.records import GraveyardRecord, Vote
 from sim.governance.series import SERIES, DayRecord
 from sim.lab.places import unwritable
 from sim.lab.sheets import csv_line
-from sim.sessions.run_folder import GRAVEYARD
+from sim.live.run_folder import GRAVEYARD
 from sim.supervision.events import ID_KEYS, MONITORS
 from sim.supervision.layout import LOG
 

@@ -9,10 +9,10 @@ from sim.lab.ledger import MANIFEST, Manifest, read_outcomes, variant_path
 from sim.lab.places import present
 from sim.lab.plan import describe_row
 from sim.lab.trials import Trial
-from sim.sessions.opening import resolve
-from sim.sessions.slices import advance_for
-from sim.sessions.start import Start
+from sim.live.slices import advance_for
 from sim.simulation import Simulation
+from sim.storage.opening import resolve
+from sim.storage.start import Start
 from sim.world import MODEL_VERSION
 
 _SLICE_SECONDS = 0.05

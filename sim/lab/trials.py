@@ -9,9 +9,9 @@ from sim.core.errors import DosadiError
 from sim.core.numbers import mean, share
 from sim.core.records import Record
 from sim.governance.series import DayRecord
-from sim.sessions.capture import Capture
 from sim.settings.scenario import Scenario
 from sim.simulation import Simulation
+from sim.storage.capture import Capture
 from sim.summary import totals_of
 from sim.world import MODEL_VERSION
 

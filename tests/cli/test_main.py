@@ -8,7 +8,7 @@ import pytest
 from dosadi_tui.cli import monitor
 from dosadi_tui.cli.main import main
 from sim import Simulation
-from sim.sessions import replay
+from sim.live import replay
 from tests.runs import DAY, calm, dosadi
 
 

@@ -13,7 +13,7 @@ from dosadi_tui.cli import headless
 from sim import Simulation
 from sim.core.records import Event
 from sim.lab.record_files import RecordFiles
-from sim.sessions.savefile import write_save
+from sim.storage.savefile import write_save
 from tests.lab.support import SMALL, contents, dosadi, lines, started, table
 from tests.supervision.support import PATIENCE, until
 from tests.tui.terminal import DOSADI, Terminal

@@ -17,7 +17,7 @@ from sim.lab.ledger import Ledger
 from sim.lab.plan import make_plan
 from sim.lab.sweep import run_missing
 from sim.lab.trials import run_trial
-from sim.sessions.start import Start
+from sim.storage.start import Start
 from tests.tui.terminal import DOSADI
 
 SMALL = ("--population", 24)

@@ -17,8 +17,8 @@ from sim.core.records import Event
 from sim.lab.export import FILES, Export
 from sim.lab.places import TakenError
 from sim.lab.record_files import LOG_KEYS, RecordFiles
-from sim.sessions.replay import rewound
-from sim.sessions.run_folder import RunFolder
+from sim.live.replay import rewound
+from sim.live.run_folder import RunFolder
 from tests.lab.support import contents, lines, table
 
 FORMULA = "=SUM(A1:A9)"

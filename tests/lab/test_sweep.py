@@ -11,7 +11,7 @@ from sim.core.clock import TICKS_PER_DAY
 from sim.lab.ledger import Ledger
 from sim.lab.rows import Row
 from sim.lab.trials import run_trial
-from sim.sessions.replay import rewound, verify
+from sim.live.replay import rewound, verify
 from tests.lab.support import InlinePool, contents, plan_of, sweep, table
 
 VARY = "staffing.use_reports=true,false"

@@ -15,7 +15,8 @@ from pathlib import Path
 import pytest
 
 from sim import Simulation
-from sim.sessions import replay, savefile
+from sim.live import replay
+from sim.storage import savefile
 from sim.supervision import TaskSupervisor
 from tests.runs import dosadi
 

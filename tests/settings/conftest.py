@@ -1,7 +1,7 @@
 import pytest
 
-from sim.sessions.opening import resolve
-from sim.sessions.start import Start
+from sim.storage.opening import resolve
+from sim.storage.start import Start
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from dosadi_tui.monitor_actions import ACTIONS
 from dosadi_tui.worker import requests
 from dosadi_tui.worker.client import Worker
 from dosadi_tui.worker.wire import FAULT
-from sim.sessions.start import Start
+from sim.storage.start import Start
 from tests.tui.driving import asynchronous, messages, press, send, until
 
 PRESSES = int(os.environ.get("DOSADI_MONKEY_PRESSES", "600"))

@@ -9,9 +9,9 @@ from dosadi_tui.operator.requests.tuning import written
 
 if TYPE_CHECKING:
     from dosadi_tui.worker.desk import Desk
-    from sim.sessions.capture import Capture
-    from sim.sessions.compare import Side
+    from sim.live.compare import Side
     from sim.simulation import Simulation
+    from sim.storage.capture import Capture
 
 # Unpacking a large colony twice a second would starve the run.
 _unpacked: "WeakKeyDictionary[Desk, tuple[Capture, Simulation]]" = WeakKeyDictionary()
@@ -51,7 +51,7 @@ class Branching(NamedTuple):
 def branching(desk: "Desk") -> Branching | None:
     """None until a command after a rewind has started a branch."""
     from sim.colony.work_types import WORK_NAMES
-    from sim.sessions.compare import KEY_SERIES, compare
+    from sim.live.compare import KEY_SERIES, compare
     from sim.simulation import Simulation
 
     if desk.run.abandoned is None:

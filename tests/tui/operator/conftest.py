@@ -2,8 +2,8 @@ import pytest
 
 from dosadi_tui.worker.desk import Desk
 from dosadi_tui.worker.pacing import Pacer
-from sim.sessions.live import LiveRun
-from sim.sessions.start import Start
+from sim.live.live_run import LiveRun
+from sim.storage.start import Start
 
 
 @pytest.fixture

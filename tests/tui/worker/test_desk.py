@@ -14,8 +14,8 @@ from dosadi_tui.worker.frames import Mark
 from dosadi_tui.worker.pacing import Pacer
 from sim import commands, history
 from sim.core.errors import InputError
-from sim.sessions.live import LiveRun
-from sim.sessions.start import Start
+from sim.live.live_run import LiveRun
+from sim.storage.start import Start
 
 DAY = 120_000
 WATER = "water_handling"

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from sim import DosadiError, InputError, Simulation, StorageError
 from sim.breakpoints import Breakpoint
-from sim.sessions import packing, replay, savefile
+from sim.live import replay
+from sim.storage import packing, savefile
 from sim.world import MODEL_VERSION
 from tests.runs import DAY, any_run, any_script, calm, play
 

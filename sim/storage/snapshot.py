@@ -23,8 +23,8 @@ from sim.core.streams import Streams
 from sim.council.roster import CouncilState
 from sim.governance.state import OfficeState
 from sim.history import History
-from sim.sessions.colony_rows import dump_colony, load_colony
 from sim.settings.schema import Settings
+from sim.storage.colony_rows import dump_colony, load_colony
 from sim.supervision.memory import MemoryStore
 from sim.world import World, WorldParts
 

@@ -5,9 +5,9 @@ import threading
 from pathlib import Path
 
 from sim.core.errors import StorageError
-from sim.sessions.capture import Capture
-from sim.sessions.savefile import write_save
 from sim.simulation import Simulation
+from sim.storage.capture import Capture
+from sim.storage.savefile import write_save
 
 
 class AbandonedFuture:

@@ -12,10 +12,10 @@ from sim.core.files import reason
 from sim.core.records import Event, Record
 from sim.council.graveyard import Graveyard
 from sim.council.records import GraveyardRecord
-from sim.sessions.capture import Capture
-from sim.sessions.folders import RUNS
-from sim.sessions.savefile import write_save
 from sim.simulation import Simulation
+from sim.storage.capture import Capture
+from sim.storage.folders import RUNS
+from sim.storage.savefile import write_save
 from sim.supervision.audit import AuditLog
 from sim.supervision.layout import LOG
 from sim.supervision.switchboard import Switchboard

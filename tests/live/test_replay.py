@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim import InputError, Simulation
-from sim.sessions import replay
-from sim.sessions.compare import compare
+from sim.live import replay
+from sim.live.compare import compare
 from tests.runs import DAY, any_run, any_script, calm, play
 
 

@@ -8,15 +8,15 @@ import attrs
 from sim.commands import Command
 from sim.core.errors import InputError, UnknownSourceError, quote, suggest
 from sim.core.files import read_text
-from sim.sessions.capture import Capture
-from sim.sessions.folders import save_paths, saves_folder
-from sim.sessions.savefile import MAX_SAVE_BYTES, is_save, read_save
-from sim.sessions.start import Start
 from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS
 from sim.settings.changes import command_for
 from sim.settings.documents import MAX_BYTES, parse_document, parse_value, read_document
 from sim.settings.layers import preset_layer, split_assignment
 from sim.settings.scenario import Scenario, Sheet, build_scenario
+from sim.storage.capture import Capture
+from sim.storage.folders import save_paths, saves_folder
+from sim.storage.savefile import MAX_SAVE_BYTES, is_save, read_save
+from sim.storage.start import Start
 
 
 @attrs.frozen

@@ -14,12 +14,12 @@ from sim.core.clock import day_of, timestamp
 from sim.core.errors import InputError, quote
 from sim.core.files import read_text, write_atomic
 from sim.core.text import printable
-from sim.sessions.capture import Capture
-from sim.sessions.packing import pack, unpack
-from sim.sessions.snapshot import SCHEMA_VERSION
 from sim.settings import scenario as scenarios
 from sim.settings.documents import Table, parse_toml
 from sim.settings.scenario import Scenario, Sheet, build_scenario
+from sim.storage.capture import Capture
+from sim.storage.packing import pack, unpack
+from sim.storage.snapshot import SCHEMA_VERSION
 
 FORMAT_VERSION = 1
 MAX_SAVE_BYTES = 200_000_000

@@ -13,16 +13,16 @@ from sim.commands import Command
 from sim.core.clock import when
 from sim.core.errors import InputError
 from sim.core.records import Record
-from sim.sessions import replay
-from sim.sessions.abandoned import AbandonedFuture
-from sim.sessions.capture import Capture
-from sim.sessions.folders import ABANDONED, path_for, saves_folder
-from sim.sessions.run_folder import RunFolder
-from sim.sessions.savefile import write_save
-from sim.sessions.slices import advance_for
-from sim.sessions.start import Start
-from sim.sessions.writer import Notice, Writer
+from sim.live import replay
+from sim.live.abandoned import AbandonedFuture
+from sim.live.run_folder import RunFolder
+from sim.live.slices import advance_for
+from sim.live.writer import Notice, Writer
 from sim.simulation import Simulation
+from sim.storage.capture import Capture
+from sim.storage.folders import ABANDONED, path_for, saves_folder
+from sim.storage.savefile import write_save
+from sim.storage.start import Start
 from sim.supervision.switchboard import Request
 
 AUTOSAVE_SECONDS = 30.0
@@ -134,11 +134,6 @@ class LiveRun:
         fresh = Simulation(attrs.evolve(self.sim.scenario, settings=self.sim.settings))
         fresh.breakpoints = [attrs.evolve(point, holding=False) for point in self.sim.breakpoints]
         self._replace(fresh)
-
-    @property
-    def earliest(self) -> int:
-        """The first tick that it can be rewound to. The last is `sim.frontier`."""
-        return replay.earliest_tick(self.sim, self.checkpoints)
 
     def begin_rewind(self, tick: int) -> None:
         """Then call `continue_rewind` until `rewind` is None. Until then `sim` stays as it is."""

@@ -8,11 +8,11 @@ from sim import InputError, Simulation
 from sim.breakpoints import Breakpoint
 from sim.commands import Fire, Lockdown, Praise, Set
 from sim.council import Graveyard
-from sim.sessions.compare import compare
-from sim.sessions.folders import newest_first, path_for, saves_folder
-from sim.sessions.live import LiveRun, SaveExistsError
-from sim.sessions.run_folder import last_autosave
-from sim.sessions.start import Start
+from sim.live.compare import compare
+from sim.live.live_run import LiveRun, SaveExistsError
+from sim.live.run_folder import last_autosave
+from sim.storage.folders import newest_first, path_for, saves_folder
+from sim.storage.start import Start
 from sim.supervision import control
 from sim.supervision.switchboard import Request
 from tests.runs import DAY, calm

@@ -13,8 +13,8 @@ import platformdirs
 from sim.core.errors import InputError, quote
 from sim.core.files import read_text
 from sim.core.text import printable
-from sim.sessions.savefile import MAX_SAVE_BYTES, Heading, is_save, read_heading
 from sim.settings.documents import parse_toml
+from sim.storage.savefile import MAX_SAVE_BYTES, Heading, is_save, read_heading
 
 RUNS = "runs"
 ABANDONED = "abandoned-future.toml"

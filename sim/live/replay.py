@@ -7,8 +7,8 @@ import attrs
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.errors import DosadiError, InputError
 from sim.history import History
-from sim.sessions.capture import Capture
 from sim.simulation import Simulation
+from sim.storage.capture import Capture
 from sim.world import MODEL_VERSION
 
 MOST_CHECKPOINTS = 16

@@ -11,9 +11,9 @@ from sim.breakpoints import Breakpoint
 from sim.core.errors import InputError
 from sim.core.structure import structure, unstructure
 from sim.history import History
-from sim.sessions import snapshot
-from sim.sessions.capture import Capture
 from sim.settings.schema import Settings
+from sim.storage import snapshot
+from sim.storage.capture import Capture
 
 MAX_UNPACKED_BYTES = 400_000_000
 _CHUNK_BYTES = 1 << 20

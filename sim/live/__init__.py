@@ -1,0 +1,1 @@
+"""A run in progress: advancing in slices, autosaves, checkpoints, rewinding and comparing."""

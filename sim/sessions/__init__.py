@@ -1,1 +1,0 @@
-"""Saving, loading, autosaving, rewinding and comparing runs."""
