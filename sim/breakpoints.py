@@ -8,7 +8,7 @@ from sim.colony.reports import AdminLogEntry
 from sim.core.conditions import condition
 from sim.core.records import Event, Record
 from sim.council.records import Vote
-from sim.governance.readings import READINGS
+from sim.governance.condition_names import READINGS
 from sim.world import World
 
 

@@ -70,18 +70,18 @@ def _dispatch(world: World, command: Command, record: Link) -> None:
 
 def _on_work(world: World, command: commands.WorkCommand, record: Link) -> None:
     work = WorkType(command.work_type)
-    desk = world.office.state.desks[work]
+    state = world.office.state.work[work]
     match command:
         case commands.Shock(_, load, days):
             world.colony.shocks.start(world.recorder, work, load, days, record)
         case commands.Pin(_, target):
             overrides.check_pin(world.office, work, target)
-            desk.pinned, desk.pin_record = target, record
+            state.pinned, state.pin_record = target, record
             overrides.enforce_pins(world.office)
         case commands.Release():
-            if desk.pinned is None:
+            if state.pinned is None:
                 raise InputError(f"{work.label} is not pinned.")
-            desk.pinned = desk.pin_record = None
+            state.pinned = state.pin_record = None
 
 
 def _on_councillor(world: World, command: commands.CouncillorCommand, record: Link) -> None:

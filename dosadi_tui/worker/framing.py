@@ -60,7 +60,7 @@ def staffing(simulation: Simulation) -> tuple[StaffRow, ...]:
             _days(simulation, f"reported_strain_{work}"),
             _order(office, work),
             colony.shocks.load_on(work),
-            office.state.desks[work].pinned is not None,
+            office.state.work[work].pinned is not None,
         )
         for work, department in colony.departments.items()
     )

@@ -56,7 +56,7 @@ def _council(simulation: Simulation) -> str:
             way = "for" if task.choice is Choice.RAISE else "from"
             workers = plural(task.wanted, "worker")
             return f"{holder.name} is {verb} {workers} {way} {task.work_type.label}"
-    if any(desk.stranded for desk in world.office.state.desks.values()):
+    if any(desk.stranded for desk in world.office.state.work.values()):
         return "the council has nobody to spare"
     since = world.tick - TICKS_PER_DAY
     for event in takewhile(lambda event: event.tick > since, reversed(history.events)):

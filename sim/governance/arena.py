@@ -10,7 +10,7 @@ from sim.core.records import Link, link_to
 from sim.council.competition import AgentSet, cull_if_due, set_id_of, sets_of, settle_round
 from sim.council.councillor import Councillor
 from sim.governance.deliberation import choose_pattern
-from sim.governance.evidence import Evidence, misread
+from sim.governance.evidence import Evidence, as_read_by
 from sim.governance.motions import Motion, decide, options_for, size_of
 from sim.governance.office import Office
 from sim.governance.orders import issue_order
@@ -30,7 +30,7 @@ def hold_round(office: Office, evidence: dict[WorkType, Evidence], motions: list
     council = office.council
     cases = dict.fromkeys(evidence, 0.0) | {m.work_type: m.case for m in motions}
     views = {
-        councillor: [misread(office, councillor, work, cases[work]) for work in WORK_TYPES]
+        councillor: [as_read_by(office, councillor, work, cases[work]) for work in WORK_TYPES]
         for councillor in council.available
     }
     teams = [team for team in sets_of(council) if any(member in views for member in team.members)]

@@ -9,7 +9,7 @@ from sim.core.numbers import clamp, share
 from sim.core.records import link_to
 from sim.council.records import Vote
 from sim.council.voting import Question, electorate, hold_vote
-from sim.governance.evidence import misread
+from sim.governance.evidence import as_read_by
 from sim.governance.motions import Motion, decide, options_for, size_of
 from sim.governance.office import Office
 from sim.governance.orders import issue_order
@@ -36,7 +36,7 @@ def deliberate(office: Office, motion: Motion) -> None:
         work.value,
         motion.evidence.links,
     )
-    decisions = [decide(misread(office, voter, work, motion.case), options) for voter in voters]
+    decisions = [decide(as_read_by(office, voter, work, motion.case), options) for voter in voters]
     choices = {v: (choice.value, sure) for v, (choice, sure) in zip(voters, decisions, strict=True)}
     vote = hold_vote(office.council, question, choices)
     if (choice := Choice(vote.winner)) is not Choice.HOLD:
@@ -58,7 +58,7 @@ def choose_pattern(
     options = list(dict.fromkeys(rules.options))
     choices = {}
     for voter in electorate(office.council, staffing.councils):
-        difficulty = clamp(misread(office, voter, work, HARD if hard else EASY))
+        difficulty = clamp(as_read_by(office, voter, work, HARD if hard else EASY))
         miss, pattern = min((abs(_SUITS[option] - difficulty), option) for option in options)
         choices[voter] = pattern, round(1 - miss, 2)
     question = Question(

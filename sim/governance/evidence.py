@@ -46,11 +46,11 @@ class Evidence:
 
 def read_gauges(office: Office) -> None:
     """Move each direct metric one day towards its gauge."""
-    for work, desk in office.state.desks.items():
+    for work, state in office.state.work.items():
         department = office.colony.departments[work]
         # In days of present demand: the same gap is sooner made up where more gets done.
         days_behind = -log(max(department.level, 1e-9)) / max(1.0, department.load)
-        desk.shortfall += (days_behind - desk.shortfall) / office.staffing.direct_smoothing_days
+        state.shortfall += (days_behind - state.shortfall) / office.staffing.direct_smoothing_days
 
 
 def gather(office: Office) -> dict[WorkType, Evidence]:
@@ -58,7 +58,7 @@ def gather(office: Office) -> dict[WorkType, Evidence]:
     readings = office.colony.readings() if rules.use_reports else {}
     evidence = {}
     for work in WORK_TYPES:
-        reading, shortfall = readings.get(work), office.state.desks[work].shortfall
+        reading, shortfall = readings.get(work), office.state.work[work].shortfall
         flagged = max(reading.strain_flags, reading.queue_flags) if reading else 0.0
         evidence[work] = Evidence(
             work,
@@ -71,7 +71,7 @@ def gather(office: Office) -> dict[WorkType, Evidence]:
     return evidence
 
 
-def misread(office: Office, councillor: Councillor, work: WorkType, value: float) -> float:
+def as_read_by(office: Office, councillor: Councillor, work: WorkType, value: float) -> float:
     """`value` as this councillor takes it to be."""
     noise = office.staffing.reading_noise * max(LEAST_NOISE, FLAWLESS_SKILL - councillor.skill)
     if councillor.specialization == work.field:

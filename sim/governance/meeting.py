@@ -2,8 +2,8 @@
 
 from sim.core.clock import day_of
 from sim.governance import arena, deliberation, evidence, motions, orders
+from sim.governance.condition_names import READINGS
 from sim.governance.office import Office
-from sim.governance.readings import READINGS
 
 MEETING_HOUR = 6
 

@@ -43,11 +43,11 @@ def draft_motions(office: Office, evidence: dict[WorkType, Evidence]) -> list[Mo
     promised = 0
     motions = []
     for each in sorted(evidence.values(), key=lambda e: (not e.needs_hands, -e.strain)):
-        desk = office.state.desks[each.work_type]
-        desk.calm_days = desk.calm_days + 1 if each.calm else 0
+        state = office.state.work[each.work_type]
+        state.calm_days = state.calm_days + 1 if each.calm else 0
         # A need is met anew each day, even while yesterday's order is still being rethought.
         under_way = sum(task.under_way for task in office.orders(each.work_type))
-        if desk.pinned is not None or under_way >= (MOST_ORDERS if each.needs_hands else 1):
+        if state.pinned is not None or under_way >= (MOST_ORDERS if each.needs_hands else 1):
             continue
         reserve = max(0, len(office.colony.state.reserve) - promised)
         if motion := _raise(office, each, donors, reserve) or _settle(office, each, reserve):
@@ -59,7 +59,7 @@ def draft_motions(office: Office, evidence: dict[WorkType, Evidence]) -> list[Mo
 def spare(office: Office, work: WorkType) -> int:
     """How many workers `work` could give up."""
     department = office.colony.departments[work]
-    if office.state.desks[work].pinned is not None:
+    if office.state.work[work].pinned is not None:
         return 0
     floor = max(1, round(department.founding * office.staffing.donor_floor))
     return max(0, department.staff - floor)
@@ -112,12 +112,12 @@ def _raise(
     office: Office, evidence: Evidence, donors: list[WorkType], reserve: int
 ) -> Motion | None:
     work, reading = evidence.work_type, evidence.reading
-    desk = office.state.desks[work]
-    was_stranded, desk.stranded = desk.stranded, evidence.needs_hands and not (reserve or donors)
-    if desk.stranded and not was_stranded:
+    state = office.state.work[work]
+    was_stranded, state.stranded = state.stranded, evidence.needs_hands and not (reserve or donors)
+    if state.stranded and not was_stranded:
         text = f"{work.label} needs workers, but nobody can be spared"
         office.recorder.note("stranded", text, work.value, risk="high", caused_by=evidence.links)
-    if desk.stranded or not evidence.needs_hands:
+    if state.stranded or not evidence.needs_hands:
         return None
     if reading and evidence.reported_need:
         reason = (
@@ -132,7 +132,7 @@ def _raise(
 def _settle(office: Office, evidence: Evidence, reserve: int) -> Motion | None:
     """Back towards founding staffing: up from the reserve, or down after a calm spell."""
     work = evidence.work_type
-    department, calm_days = office.colony.departments[work], office.state.desks[work].calm_days
+    department, calm_days = office.colony.departments[work], office.state.work[work].calm_days
     surplus = department.staff - department.founding
     if surplus < 0 and reserve:
         reason = "It is below founding strength"

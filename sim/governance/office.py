@@ -12,9 +12,9 @@ from sim.core.numbers import share
 from sim.core.records import RISKS, Event, Link, Recorder
 from sim.core.schedule import Schedule
 from sim.council.council import Council
+from sim.governance.event_text import describe_event
 from sim.governance.settings import StaffingSettings, TaskSettings
 from sim.governance.state import Choice, OfficeState, Task
-from sim.governance.wording import describe_event
 from sim.supervision.memory import MemoryStore
 from sim.supervision.rules import Supervision
 from sim.supervision.settings import SystemCaps
@@ -58,7 +58,7 @@ class Office:
 
     def target(self, work: WorkType) -> int:
         """The staff that `work` is meant to have."""
-        department, pinned = self.colony.departments[work], self.state.desks[work].pinned
+        department, pinned = self.colony.departments[work], self.state.work[work].pinned
         if pinned is not None:
             return pinned
         if orders := [task for task in self.orders(work) if task.under_way]:

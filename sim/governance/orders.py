@@ -8,7 +8,7 @@ from sim.core.numbers import clamp
 from sim.core.records import Link
 from sim.council.councillor import Councillor
 from sim.council.performance import workload_of
-from sim.governance.evidence import Evidence, misread
+from sim.governance.evidence import Evidence, as_read_by
 from sim.governance.motions import Motion, size_of
 from sim.governance.office import Office
 from sim.governance.state import Choice, Stage, Task
@@ -61,7 +61,7 @@ def issue_inspections(office: Office, evidence: dict[WorkType, Evidence]) -> Non
             text = f"{holder.name} is to inspect {work.label}"
             details = {"councillor": holder.id}
             record = office.recorder.note("inspection", text, work.value, details=details)
-            estimate = clamp(misread(office, holder, work, evidence[work].strain))
+            estimate = clamp(as_read_by(office, holder, work, evidence[work].strain))
             task = Task(record, Choice.HOLD, work, 0, holder.id, "sequential", [], 0.0, estimate)
             task.stage = Stage.SEARCH
             _open(office, task, holder)

@@ -30,7 +30,7 @@ def halt_context(office: Office, target: str) -> tuple[str, dict[str, str]]:
 
 
 def check_pin(office: Office, work: WorkType, target: int) -> None:
-    others = (office.state.desks[other].pinned or 1 for other in WORK_TYPES if other is not work)
+    others = (office.state.work[other].pinned or 1 for other in WORK_TYPES if other is not work)
     most = len(office.colony.state.colonists) - sum(others)
     if target > most:
         raise InputError(f"{work.label} can have {most:,} workers at most. Pin it lower.")
@@ -38,18 +38,18 @@ def check_pin(office: Office, work: WorkType, target: int) -> None:
 
 def enforce_pins(office: Office) -> None:
     """Bring pinned work types to their targets: from the reserve, then from whoever has most."""
-    pinned = [(w, desk) for w, desk in office.state.desks.items() if desk.pinned is not None]
+    pinned = [(w, state) for w, state in office.state.work.items() if state.pinned is not None]
     if not pinned or office.store.lockdown:
         return
     colony = office.colony
-    for work, desk in pinned:
-        assert desk.pinned and desk.pin_record
+    for work, state in pinned:
+        assert state.pinned and state.pin_record
         department = colony.departments[work]
-        while gap := desk.pinned - department.staff:
+        while gap := state.pinned - department.staff:
             source, count = (work, -gap) if gap < 0 else _source(office, gap)
             if (
                 not count
-                or not colony.move(source, work if gap > 0 else None, count, desk.pin_record)[0]
+                or not colony.move(source, work if gap > 0 else None, count, state.pin_record)[0]
             ):
                 break
 
@@ -62,7 +62,7 @@ def _source(office: Office, wanted: int) -> tuple[WorkType | None, int]:
     if spare(office, donor):
         return donor, min(wanted, spare(office, donor))
     # Past what anyone can spare, the best staffed gives a tenth at a time, to share the pain.
-    free = [d for d in colony.state.departments if office.state.desks[d.work_type].pinned is None]
+    free = [d for d in colony.state.departments if office.state.work[d.work_type].pinned is None]
     richest = max(
         (d for d in free if d.staff > 1), key=lambda d: d.staff / d.founding, default=None
     )

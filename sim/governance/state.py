@@ -1,4 +1,4 @@
-"""What the council's office keeps track of: each work type's desk, and the open tasks."""
+"""What the council's office keeps track of: each work type, and the open tasks."""
 
 from enum import StrEnum
 
@@ -24,7 +24,7 @@ class Stage(StrEnum):
 
 
 @attrs.define
-class Desk:
+class WorkState:
     shortfall: float = 0.0
     """The direct metric: days of work behind, as read off the gauge and smoothed."""
     calm_days: int = 0
@@ -83,7 +83,9 @@ class Task:
 
 @attrs.define
 class OfficeState:
-    desks: dict[WorkType, Desk] = attrs.Factory(lambda: {work: Desk() for work in WORK_TYPES})
+    work: dict[WorkType, WorkState] = attrs.Factory(
+        lambda: {work: WorkState() for work in WORK_TYPES}
+    )
     tasks: dict[str, Task] = attrs.Factory(dict)
     locked_since: int | None = None
     meeting_held_up: bool = False

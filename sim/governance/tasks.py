@@ -130,7 +130,7 @@ def _try_once(office: Office, task: Task, holder: Councillor) -> bool:
         2 if holder.suffers("reduced_output") else 1
     )
     count = min(task.wanted - task.found, math.ceil(task.wanted / parts), available)
-    if count > 0 and office.state.desks[work].pinned is None:
+    if count > 0 and office.state.work[work].pinned is None:
         goal = work if task.choice is Choice.RAISE else None
         moved, record = colony.move(source, goal, count, task.record, *task.trail)
         task.found += moved
@@ -146,7 +146,7 @@ def _donors(office: Office, task: Task) -> list[WorkType]:
 
 def _more_to_be_had(office: Office, task: Task) -> bool:
     department = office.colony.departments[task.work_type]
-    if office.state.desks[task.work_type].pinned is not None:
+    if office.state.work[task.work_type].pinned is not None:
         return False
     if task.choice is Choice.LOWER:
         return department.staff > department.founding

@@ -11,7 +11,7 @@ from sim.core.errors import InputError
 from sim.core.schema import Rule, SettingError, rule_of, setting
 from sim.core.structure import join, key_of, unstructure
 from sim.council.settings.charter import Charter
-from sim.governance.readings import READINGS
+from sim.governance.condition_names import READINGS
 from sim.governance.settings import StaffingSettings, TaskSettings
 from sim.supervision.settings import SystemCaps
 

@@ -19,13 +19,15 @@ from sim.settings.documents import Table, parse_toml
 from sim.settings.scenario import Scenario, Sheet, build_scenario
 from sim.storage.capture import Capture
 from sim.storage.packing import pack, unpack
-from sim.storage.snapshot import SCHEMA_VERSION
+from sim.storage.schema import SCHEMA_VERSION
 
 FORMAT_VERSION = 1
 MAX_SAVE_BYTES = 200_000_000
 _SAVE_KEYS = ("format", "session", "journal", "snapshot")
 _MARKS_OF_A_SAVE = re.compile(r"^(?:format ?=|\[session\]|\[snapshot\])", re.MULTILINE)
 _SEAL = "# crc32 {:08x}\n"
+"""A save's last line, which only a listing reads. Checking the real checksum means parsing the
+whole file: that is fifty times slower, and takes seconds for one save near `MAX_SAVE_BYTES`."""
 _MEND = "Load an earlier save or autosave; `dosadi saves` lists them."
 
 

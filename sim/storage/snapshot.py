@@ -1,23 +1,14 @@
-"""The world and its history as JSON, and back. `docs/saves.md` describes the schema.
-
-A frozen save in the tests holds this module to that schema: whoever renames or moves a field of
-the runtime classes must map it here, so that older saves still open.
-"""
+"""The world and its history as JSON, and back. `schema.py` says which fields that covers."""
 
 import contextlib
-import functools
 import gc
 import json
-from collections import deque
-from collections.abc import Iterator, Mapping
-from datetime import datetime
-from typing import Any, get_origin
-
-import cattrs
+from collections.abc import Iterator
+from typing import Any
 
 from sim.colony.reports import AdminLog
 from sim.colony.shocks import Shocks
-from sim.core.records import Link, Recorder
+from sim.core.records import Recorder
 from sim.core.schedule import Schedule
 from sim.core.streams import Streams
 from sim.council.roster import CouncilState
@@ -25,15 +16,14 @@ from sim.governance.state import OfficeState
 from sim.history import History
 from sim.settings.schema import Settings
 from sim.storage.colony_rows import dump_colony, load_colony
+from sim.storage.schema import SCHEMA_VERSION, converter
 from sim.supervision.memory import MemoryStore
 from sim.world import World, WorldParts
-
-SCHEMA_VERSION = 1
 
 
 def encode_world(world: World) -> bytes:
     """The same world always gives the same bytes. They hold no settings, and no history."""
-    plain = _converter().unstructure
+    plain = converter(SCHEMA_VERSION).unstructure
     with _no_collections():
         return encode(
             {
@@ -54,7 +44,7 @@ def encode_world(world: World) -> bytes:
 
 
 def decode_world(encoded: bytes, settings: Settings) -> World:
-    build = _converter().structure
+    build = converter(SCHEMA_VERSION).structure
     with _no_collections():
         data = json.loads(encoded)
         streams = Streams(data["stream_seed"])
@@ -72,11 +62,11 @@ def decode_world(encoded: bytes, settings: Settings) -> World:
 
 
 def dump_history(history: History) -> Any:
-    return _converter().unstructure(history)
+    return converter(SCHEMA_VERSION).unstructure(history)
 
 
 def load_history(data: Any) -> History:
-    return _converter().structure(data, History)
+    return converter(SCHEMA_VERSION).structure(data, History)
 
 
 def encode(data: object) -> bytes:
@@ -93,24 +83,3 @@ def _no_collections() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
-
-
-@functools.cache
-def _converter() -> cattrs.Converter:
-    converter = cattrs.Converter(
-        detailed_validation=False, unstruct_collection_overrides={set: sorted, deque: list}
-    )
-    # Numbers pass as they are: were 100 to come back as 100.0, the digest would change.
-    converter.register_structure_hook(float, lambda value, _: value)
-    converter.register_unstructure_hook(Link, lambda link: link)
-    converter.register_structure_hook(Link, lambda pair, _: Link(*pair))
-    converter.register_unstructure_hook(datetime, datetime.isoformat)
-    converter.register_structure_hook(datetime, lambda text, _: datetime.fromisoformat(text))
-    # A record's read-only mappings hold JSON values already.
-    converter.register_unstructure_hook_func(_is_mapping, lambda mapping: mapping)
-    converter.register_structure_hook_func(_is_mapping, lambda mapping, _: mapping)
-    return converter
-
-
-def _is_mapping(kind: Any) -> bool:
-    return get_origin(kind) is Mapping

@@ -9,7 +9,7 @@ import pytest
 
 from sim.colony.work_types import WORK_NAMES
 from sim.council import Charter
-from sim.governance.readings import READINGS
+from sim.governance.condition_names import READINGS
 from sim.settings import load_settings
 
 PAGE = (Path(__file__).parents[2] / "docs/council.md").read_text(encoding="utf-8")

@@ -33,7 +33,7 @@ def test_reports_are_ignored_when_they_are_switched_off():
 
 def test_a_blind_council_goes_by_the_gauge():
     sim = calm()
-    sim.world.office.state.desks[FOOD].shortfall = 0.6
+    sim.world.office.state.work[FOOD].shortfall = 0.6
     known = evidence.gather(sim.world.office)[FOOD]
     assert (known.reading, known.calm) == (None, False)
     assert agenda(sim) == [(FOOD, "raise", 1)]

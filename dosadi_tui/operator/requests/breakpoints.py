@@ -23,7 +23,7 @@ def vocabulary(desk: "Desk") -> Vocabulary:
     from sim.breakpoints import MOMENTS
     from sim.colony.work_types import WORK_NAMES
     from sim.council import monitoring
-    from sim.governance.readings import READINGS
+    from sim.governance.condition_names import READINGS
 
     of_work = [name for name in READINGS if name.endswith(WORK_NAMES)]
     rest = [name for name in READINGS if name not in (*of_work, *monitoring.READINGS)]

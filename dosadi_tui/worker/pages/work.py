@@ -26,7 +26,7 @@ _CHANGES_SHOWN, _MOST_CREWS = 8, 500
 def work_page(simulation: Simulation, name: str) -> Page:
     work, world, history = WorkType(name), simulation.world, simulation.history
     office, department = world.office, world.colony.departments[work]
-    reading, pinned = world.colony.readings().get(work), office.state.desks[work].pinned
+    reading, pinned = world.colony.readings().get(work), office.state.work[work].pinned
     target, true_strain = office.target(work), office.true_strain(work)
     shocks = [
         entry(
