@@ -6,6 +6,7 @@ target is missed.
 
 import fcntl
 import json
+import math
 import os
 import pty
 import select
@@ -42,9 +43,10 @@ def per_call(work: Callable[[], object], calls: int = 500) -> float:
     return (time.perf_counter() - started) / calls
 
 
-def monitor_call(folder: Path) -> list[float]:
-    supervisor = TaskSupervisor(folder)
-    event = supervisor.monitor_loop("task-123", 1)["event"]
+def against_append(folder: Path, call: Callable[[TaskSupervisor], dict], **caps) -> list[float]:
+    """A bare append of the event that `call` logs, and `call` itself."""
+    supervisor = TaskSupervisor(folder, **caps)
+    event = call(supervisor)["event"]
     bare_log = str(folder / "bare.jsonl")
 
     def bare() -> None:
@@ -52,10 +54,22 @@ def monitor_call(folder: Path) -> list[float]:
         with open(bare_log, "a") as file:  # noqa: PTH123 - a Path would slow the baseline
             file.write(json.dumps(event) + "\n")
 
-    def monitored() -> None:
-        supervisor.monitor_loop("task-123", 1)
+    return interleaved(41, lambda: per_call(bare), lambda: per_call(lambda: call(supervisor)))
 
-    return interleaved(41, lambda: per_call(bare), lambda: per_call(monitored))
+
+def calls(root: Path) -> list[bool]:
+    budget = {"max_tokens_per_task": 10**9, "max_cost_per_task": 1e6, "max_seconds_per_task": 1e6}
+    pairs = {
+        "monitor_loop": against_append(root / "loop", lambda s: s.monitor_loop("task-123", 1)),
+        "monitor_budget": against_append(
+            root / "budget", lambda s: s.monitor_budget("task-123", 900, 0.0027), **budget
+        ),
+    }
+    # So short a window is always full, which is the detector's worst case. It has no target.
+    surge = {"surge_delegations": 10**9, "surge_seconds": 0.02}
+    pair = against_append(root / "surge", lambda s: s.monitor_delegation("scout", 0), **surge)
+    compare("monitor_delegation, counting a surge", pair, "µs", 1e6, math.inf)
+    return [compare(name, pair, "µs", 1e6, CALL_TARGET) for name, pair in pairs.items()]
 
 
 def write_log(folder: Path, lines: int) -> Path:
@@ -104,14 +118,15 @@ def on_screen(folder: Path, text: str) -> tuple[float, float]:
 def compare(name: str, pair: list[float], unit: str, scale: float, target: float) -> bool:
     base, measured = pair
     figures = f"{measured * scale:7.1f} against {base * scale:7.1f} {unit}"
-    print(f"{name:<38} {figures}  {measured / base:.2f}× (at most {target:g}×)")
+    limit = f" (at most {target:g}×)" if math.isfinite(target) else ""
+    print(f"{name:<38} {figures}  {measured / base:.2f}×{limit}")
     return measured / base <= target
 
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        met = [compare("monitor call", monitor_call(root / "calls"), "µs", 1e6, CALL_TARGET)]
+        met = calls(root)
         short, long = write_log(root / "short", SHORT), write_log(root / "long", LONG)
         pair = interleaved(7, lambda: once(short), lambda: once(long))
         met.append(compare("watch --once, 1,000,000 : 1,000 lines", pair, "ms", 1e3, WATCH_TARGET))

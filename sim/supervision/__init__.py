@@ -1,4 +1,4 @@
-"""The task supervisor: caps on loops, delegation and reflection, an audit log and a kill switch.
+"""The task supervisor: caps on what agents do and spend, an audit log and a kill switch.
 
 The plain functions share a supervisor whose folder is `$DOSADI_SUPERVISOR_DIR`, else the current
 one. Make a `TaskSupervisor` for any other folder, or to pass caps or a memory callback.
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         get_supervision_status,
         halt_task,
         log_supervision_event,
+        monitor_budget,
         monitor_delegation,
         monitor_loop,
         monitor_reflection,
@@ -24,6 +25,7 @@ __all__ = [
     "get_supervision_status",
     "halt_task",
     "log_supervision_event",
+    "monitor_budget",
     "monitor_delegation",
     "monitor_loop",
     "monitor_reflection",

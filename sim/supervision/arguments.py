@@ -1,7 +1,10 @@
 """Checks on what callers pass in, made before anything is logged or changed."""
 
+import contextlib
+import numbers
 import operator
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import SupportsIndex
 
 from sim.core.errors import InputError, quote
@@ -20,9 +23,21 @@ def check_text(name: str, value: object) -> None:
         raise InputError(f"{name} must be a string, not {quote(value)}.")
 
 
-def check_switch(on: object) -> None:
-    if not isinstance(on, bool):
-        raise InputError(f"on must be True or False, not {quote(on)}.")
+def checked_switch(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be True or False, not {quote(value)}.")
+    return value
+
+
+def checked_amount(name: str, value: object) -> float:
+    """`value` as a float. A `Decimal`, a `Fraction` and NumPy's numbers are welcome."""
+    if type(value) is float and 0 <= value <= _LARGEST_COUNT:
+        return value
+    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
+        with contextlib.suppress(OverflowError, ValueError):
+            if 0 <= (amount := float(value)) <= _LARGEST_COUNT:
+                return amount
+    raise InputError(f"{name} must be a number, 0 or more, not {quote(value)}.")
 
 
 def checked_count(name: str, value: object) -> int:

@@ -74,11 +74,7 @@ class AuditLog:
         """False if the file was rotated, by us or another, so that it must be opened again."""
         # Opened for each line: threads then lock each other out just as processes do, and
         # neither a fork nor a deleted log leaves a stale handle.
-        try:
-            descriptor = os.open(self._name, _APPEND, 0o666)
-        except FileNotFoundError:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            descriptor = os.open(self._name, _APPEND, 0o666)
+        descriptor = disk.create(self._name, _APPEND)
         try:
             # Without the lock an append is still whole; only rotating and mending must wait.
             if disk.lock(descriptor, self._patience):

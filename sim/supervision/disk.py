@@ -1,19 +1,25 @@
 """File locks and small JSON notes: how processes that share a folder agree."""
 
 import contextlib
+import errno
 import fcntl
 import json
 import os
 import stat
 import time
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Self
 
 PATIENCE_SECONDS = 2.0
 """How long to wait for a lock. A holder that slow is suspended, and must not stop the rest."""
 
 _RETRY_SECONDS = 0.0005
 _NOTE_BYTES = 64 * 1024 * 1024
+_LOCKED_FILE_BYTES = 4096
+_UPDATE = os.O_RDWR | os.O_CREAT | os.O_NONBLOCK
+
+_stuck: set[str] = set()
+"""The files whose lock was waited for in vain. Nobody waits again until it has been free."""
 
 
 def lock(descriptor: int, patience: float = PATIENCE_SECONDS) -> bool:
@@ -31,6 +37,15 @@ def lock(descriptor: int, patience: float = PATIENCE_SECONDS) -> bool:
             return False
         else:
             return True
+
+
+def create(name: str, flags: int) -> int:
+    """Open a file with `flags` that create it, making its folders if they are missing."""
+    try:
+        return os.open(name, flags, 0o666)
+    except FileNotFoundError:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        return os.open(name, flags, 0o666)
 
 
 def release(descriptor: int) -> None:
@@ -91,3 +106,35 @@ def write_note(path: Path, note: object) -> None:
 def discard(path: Path) -> None:
     with contextlib.suppress(OSError):
         path.unlink()
+
+
+class LockedFile:
+    """A small file that is read and rewritten under its lock, so that no update is lost.
+
+    It is rewritten in place with one write, which costs a fraction of replacing the file.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._descriptor = create(name, _UPDATE)
+        self._length = 0
+        if not lock(self._descriptor, 0 if name in _stuck else PATIENCE_SECONDS):
+            _stuck.add(name)
+            os.close(self._descriptor)
+            raise OSError(errno.EBUSY, "its lock cannot be taken")
+        _stuck.discard(name)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        release(self._descriptor)
+
+    def read(self) -> bytes:
+        data = os.pread(self._descriptor, _LOCKED_FILE_BYTES, 0)
+        self._length = len(data)
+        return data
+
+    def write(self, text: str) -> None:
+        data = text.encode().ljust(self._length)
+        if os.pwrite(self._descriptor, data, 0) < len(data):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

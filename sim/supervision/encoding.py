@@ -35,6 +35,12 @@ def storable(event: Event) -> Event:
     return {**copy, "converted_fields": converted}
 
 
+def spellings(value: object) -> list[str]:
+    """An id that is no plain string, as the log shows it and as `str` gives it."""
+    logged = json.loads(_ENCODER.encode(_plain(value, ())))
+    return list(dict.fromkeys([str(logged), _text(value)]))
+
+
 def _fits(value: object) -> bool:
     try:
         _ENCODER.encode(value)

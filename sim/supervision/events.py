@@ -64,6 +64,22 @@ REFLECTION = Monitor(
 MONITORS = (LOOP, DELEGATION, REFLECTION)
 
 
+@attrs.frozen
+class Budget:
+    """One thing that a task spends, and the fields in which events hold its total and its cap."""
+
+    label: str
+    spent_key: str
+    cap_key: str
+
+
+BUDGETS = (
+    Budget("Token count", "tokens_spent", "max_tokens"),
+    Budget("Cost", "cost_spent", "max_cost"),
+    Budget("Time in seconds", "seconds_spent", "max_seconds"),
+)
+
+
 def risk_of(count: int, cap: int) -> str:
     if count > cap:
         return "high"

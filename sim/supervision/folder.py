@@ -5,7 +5,6 @@ it. Nothing is cached, so the very next monitor call in any process sees a chang
 """
 
 import contextlib
-import hashlib
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,9 +14,10 @@ from sim.core.files import reason as why
 from sim.supervision import disk, layout
 from sim.supervision.audit import AuditLog
 from sim.supervision.events import Event
+from sim.supervision.spending import Accounts
 from sim.supervision.state import Lockdown
+from sim.supervision.surgefile import SurgeFile
 
-_SPELLED_BYTES = 64
 _UNREADABLE_HALT = "its halt marker cannot be read"
 
 
@@ -27,6 +27,8 @@ class FolderStore:
     def __init__(self, folder: Path, log: AuditLog, on_failure: Callable[[str], object]) -> None:
         self.folder = folder
         self.log = log
+        self.accounts = Accounts(folder, on_failure)
+        self.surge = SurgeFile(folder, on_failure)
         self._on_failure = on_failure
         # Plain strings, as these two are looked at on every call.
         self._marker = str(folder / layout.LOCKDOWN)
@@ -103,11 +105,7 @@ class FolderStore:
             yield
 
     def _halt_marker(self, target: str) -> str:
-        # Encoded, since an id may hold a slash or differ from another only in case. A short one
-        # can be read back from the name, even if a full disk left the marker empty.
-        data = target.encode("utf-8", "surrogatepass")
-        name = data.hex() if len(data) <= _SPELLED_BYTES else "x" + hashlib.sha256(data).hexdigest()
-        return f"{self._halts}/{name}.json"
+        return f"{self._halts}/{layout.file_stem(target)}.json"
 
 
 def _spelled_id(marker: Path) -> str | None:

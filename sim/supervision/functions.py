@@ -33,6 +33,13 @@ def monitor_reflection(agent_id: str, reflection_count: int, *, context: Context
     return _supervisor().monitor_reflection(agent_id, reflection_count, context=context)
 
 
+def monitor_budget(
+    task_id: str, tokens: int = 0, cost: float = 0.0, *, context: Context = None
+) -> Result:
+    """Add to what a task has spent. Past a cap the status is `error`, and it is halted."""
+    return _supervisor().monitor_budget(task_id, tokens, cost, context=context)
+
+
 def halt_task(task_id_or_agent: str, reason: str) -> Result:
     """Make every monitor refuse this id, in every process, until `resume_task`."""
     return _supervisor().halt_task(task_id_or_agent, reason)

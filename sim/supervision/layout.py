@@ -1,5 +1,6 @@
 """What lies where in a supervised folder."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -7,12 +8,23 @@ LOG = "task_log.jsonl"
 CAPS = "config/system_caps.json"
 LOCKDOWN = "LOCKDOWN"
 HALTS = ".supervisor/halts"
+SPENDING = ".supervisor/spending"
+SURGE = ".supervisor/surge.json"
 COUNTS = ".supervisor/counts.json"
 RUN_LOCK = ".supervisor/run.lock"
 RUN_STATE = ".supervisor/run.json"
 REQUESTS = ".supervisor/requests"
 
 _DIGITS = 6
+_SPELLED_BYTES = 64
+
+
+def file_stem(target: str) -> str:
+    """The name of the file that holds a halt on this id, or its spending."""
+    # Encoded, since an id may hold a slash or differ from another only in case. A short one
+    # can be read back from the name, even if a full disk left the file empty.
+    data = target.encode("utf-8", "surrogatepass")
+    return data.hex() if len(data) <= _SPELLED_BYTES else "x" + hashlib.sha256(data).hexdigest()
 
 
 def archive(log: Path, number: int) -> Path:

@@ -1,15 +1,16 @@
 """The rules of supervision. They keep no state of their own, and do no I/O but the store's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Protocol
 
 from sim.supervision.arguments import (
     check_id,
-    check_switch,
     check_text,
     checked_count,
     checked_event,
+    checked_switch,
 )
+from sim.supervision.encoding import spellings
 from sim.supervision.events import (
     ALERT_LEVELS,
     DELEGATION,
@@ -109,7 +110,7 @@ class Supervision:
 
     def set_lockdown(self, on: bool, reason: str = "", by: str = "") -> bool:
         """Throw the switch. False, and no event, if it was already so."""
-        check_switch(on)
+        checked_switch("on", on)
         check_text("reason", reason)
         check_text("by", by)
         if self.store.lockdown == on:
@@ -147,17 +148,19 @@ class Supervision:
         event = self._log(self._event(monitor.passed, fields, risk, reason, context))
         return {"status": "ok", "reason": "within_limits", "event": event}
 
-    def _refusal(self, id_key: str, subject: str, context: Context) -> Result | None:
-        """The answer during lockdown or a halt, when the count no longer matters."""
+    def _refusal(
+        self, id_key: str, subject: str, context: Context, measured: Event | None = None
+    ) -> Result | None:
+        """The answer during lockdown or a halt, when the caps no longer matter."""
         who = {id_key: subject}
         if self.store.lockdown:
+            fields = {**who, **(measured or {})}
             reason = "Global lockdown mode active"
-            event = self._log(self._event("lockdown_enforced", who, "critical", reason, context))
+            event = self._log(self._event("lockdown_enforced", fields, "critical", reason, context))
             return {"status": "error", "reason": "lockdown_mode_active", **who, "event": event}
-        related = (context.get("task_id"), context.get("agent_id")) if context else ()
-        for target in (subject, *related):
-            if isinstance(target, str) and (why := self.store.halt_reason(target)) is not None:
-                fields = {**who, "task_id_or_agent": target}
+        for target in (subject, *_ids_in(context)) if context else (subject,):
+            if (why := self.store.halt_reason(target)) is not None:
+                fields = {**who, **(measured or {}), "task_id_or_agent": target}
                 reason = f"Still halted: {why}"
                 event = self._log(self._event("halt_enforced", fields, "high", reason, context))
                 return {"status": "error", "reason": "task_halted", **who, "event": event}
@@ -183,3 +186,16 @@ class Supervision:
         if self._memory and write_to_memory and event["risk_level"] in ALERT_LEVELS:
             self._memory(system_alert(event))
         return event
+
+
+def _ids_in(context: Mapping[str, Any]) -> Iterator[str]:
+    """The names under which the task and the agent in `context` may have been halted.
+
+    A UUID, a number or an enum's member is halted by its `str()`, or by what the log shows.
+    """
+    for key in ("task_id", "agent_id"):
+        value = context.get(key)
+        if type(value) is str:
+            yield value
+        elif value is not None:
+            yield from spellings(value)

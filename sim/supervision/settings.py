@@ -17,7 +17,7 @@ class SystemCaps:
     )
 
     def __attrs_post_init__(self) -> None:
-        for key, value in self.in_force().items():
+        for key, value in SystemCaps.in_force(self).items():
             if type(value) is not int:
                 raise SettingError(key, f"must be a whole number, not {quote(value)}.")
 
@@ -25,7 +25,7 @@ class SystemCaps:
     def reflection_cap(self) -> int:
         return self.max_loops_per_task if self.max_reflections is None else self.max_reflections
 
-    def in_force(self) -> dict[str, int]:
+    def in_force(self) -> dict[str, float]:
         """Each cap by its key, with "auto" worked out."""
         return {
             "max_loops_per_task": self.max_loops_per_task,

@@ -13,14 +13,15 @@ from sim.core.clock import timestamp
 from sim.supervision import layout
 from sim.supervision.arguments import checked_event
 from sim.supervision.audit import DEFAULT_MAX_BYTES, AuditLog
+from sim.supervision.caps import FleetCaps
 from sim.supervision.capsfile import CapsFile
 from sim.supervision.counts import count_events
 from sim.supervision.encoding import storable
 from sim.supervision.events import Event, Result
+from sim.supervision.fleet import FleetSupervision
 from sim.supervision.folder import FolderStore
 from sim.supervision.outlets import logger, report_failure, to_console, to_memory
-from sim.supervision.rules import Context, Supervision
-from sim.supervision.settings import SystemCaps
+from sim.supervision.rules import Context
 
 FOLDER_VARIABLE = "DOSADI_SUPERVISOR_DIR"
 
@@ -30,12 +31,12 @@ def stamp() -> Event:
 
 
 class TaskSupervisor:
-    """Guards agents against runaway loops, delegation and reflection, and obeys the lockdown.
+    """Guards agents against runaway loops, delegation, reflection and spending.
 
     All supervisors on one `folder` (by default `$DOSADI_SUPERVISOR_DIR`, else the current one)
-    share its log, halts and lockdown, from any thread or process. A cap given here wins over
-    `config/system_caps.json` in that folder. `memory` is called with a `system_alert` for each
-    event of medium risk or above. The log rotates at `max_log_bytes`.
+    share its log, halts, spending and lockdown, from any thread or process. A cap given here wins
+    over `config/system_caps.json` in that folder. `memory` is called with a `system_alert` for
+    each event of medium risk or above. The log rotates at `max_log_bytes`.
     """
 
     def __init__(
@@ -45,6 +46,12 @@ class TaskSupervisor:
         max_loops_per_task: int | None = None,
         max_delegation_depth: int | None = None,
         max_reflections: int | None = None,
+        max_tokens_per_task: int | None = None,
+        max_cost_per_task: float | None = None,
+        max_seconds_per_task: float | None = None,
+        surge_delegations: int | None = None,
+        surge_seconds: float | None = None,
+        surge_lockdown: bool | None = None,
         memory: Callable[[Event], object] | None = None,
         max_log_bytes: int = DEFAULT_MAX_BYTES,
     ) -> None:
@@ -55,12 +62,18 @@ class TaskSupervisor:
             "max_loops_per_task": max_loops_per_task,
             "max_delegation_depth": max_delegation_depth,
             "max_reflections": max_reflections,
+            "max_tokens_per_task": max_tokens_per_task,
+            "max_cost_per_task": max_cost_per_task,
+            "max_seconds_per_task": max_seconds_per_task,
+            "surge_delegations": surge_delegations,
+            "surge_seconds": surge_seconds,
+            "surge_lockdown": surge_lockdown,
         }
         overrides = {key: cap for key, cap in given.items() if cap is not None}
         self._caps = CapsFile(self.folder / layout.CAPS, overrides, report_failure)
         self._log = AuditLog(self.folder / layout.LOG, max_log_bytes, on_failure=report_failure)
         self._store = FolderStore(self.folder, self._log, report_failure)
-        self._rules = Supervision(
+        self._rules = FleetSupervision(
             self._store,
             self.caps,
             stamp=stamp,
@@ -69,7 +82,7 @@ class TaskSupervisor:
         )
 
     @property
-    def caps(self) -> SystemCaps:
+    def caps(self) -> FleetCaps:
         return self._caps.current()
 
     def monitor_loop(self, task_id: str, loop_count: int, *, context: Context = None) -> Result:
@@ -93,6 +106,16 @@ class TaskSupervisor:
         """Call before reflecting. Past the cap the status is `warned`: pause the task."""
         self._rules.caps = self.caps
         return self._rules.monitor_reflection(agent_id, reflection_count, context=context)
+
+    def monitor_budget(
+        self, task_id: str, tokens: int = 0, cost: float = 0.0, *, context: Context = None
+    ) -> Result:
+        """Add to what a task has spent. Past a cap the status is `error`, and it is halted.
+
+        The task's time runs from its first call. With no amounts, the call only checks.
+        """
+        self._rules.caps = self.caps
+        return self._rules.monitor_budget(task_id, tokens, cost, context=context)
 
     def halt_task(self, task_id_or_agent: str, reason: str) -> Result:
         """Make every monitor refuse this id, in every process, until `resume_task`."""

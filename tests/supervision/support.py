@@ -19,6 +19,11 @@ def kinds(folder):
     return [event["event_type"] for event in logged(folder)]
 
 
+def write_caps(folder, **caps):
+    (folder / "config").mkdir(exist_ok=True)
+    (folder / "config/system_caps.json").write_text(json.dumps(caps))
+
+
 def python(code, *arguments, **options):
     command = [sys.executable, "-c", code, *map(str, arguments)]
     return subprocess.Popen(command, text=True, stdout=subprocess.PIPE, **options)

@@ -14,8 +14,7 @@ PAGE = Path(__file__).parents[2] / "docs/supervision.md"
 
 
 def block(language):
-    (text,) = re.findall(rf"```{language}\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
-    return text
+    return "".join(re.findall(rf"```{language}\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL))
 
 
 def timeless(text):
@@ -47,4 +46,4 @@ def test_the_python_session(tmp_path, monkeypatch):
 def test_the_caps_file(tmp_path):
     (tmp_path / "config").mkdir()
     (tmp_path / "config/system_caps.json").write_text(block("json"))
-    assert list(TaskSupervisor(tmp_path).caps.in_force().values()) == [20, 4, 5]
+    assert list(TaskSupervisor(tmp_path).caps.in_force().values()) == [20, 4, 5, 2.5]
