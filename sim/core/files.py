@@ -1,13 +1,20 @@
-"""Reading text as people save it, and writing so that a crash never leaves half a file."""
+"""Paths as people type them, text as they save it, and writes that a crash cannot halve."""
 
 import codecs
 import contextlib
+import fcntl
 import os
 import secrets
 import stat
 from pathlib import Path
 
 from sim.core.errors import InputError, StorageError
+
+
+def user_path(typed: str | os.PathLike[str]) -> Path:
+    """The path that a user means. A shell leaves `~` alone after `=`, and a dialog has no shell."""
+    # Unlike `Path.expanduser`, this takes an unknown `~name` for a name, as a shell does.
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -43,22 +50,50 @@ def decode(data: bytes, path: Path) -> str:
 
 
 def write_atomic(path: Path, text: str) -> None:
-    """Replace `path` with `text` in one step, or raise `StorageError` and leave it as it was."""
-    draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    """Replace `path` with `text` in one step, or raise `StorageError` and leave it as it was.
+
+    A file that is replaced keeps its permissions, and a link still leads to it.
+    """
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as file:
-            file.write(text.encode("utf-8", "replace"))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(Path(os.path.realpath(path)), text.encode("utf-8", "replace"))
     except (OSError, ValueError) as error:
         raise StorageError(
             f"Cannot write {path}: {reason(error)}. Free some space or choose another place."
         ) from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    if path.exists() and not path.is_file():
+        raise OSError("it is not a regular file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            # There may be no older file, and some file systems have no permissions.
+            with contextlib.suppress(OSError):
+                draft.chmod(stat.S_IMODE(path.stat().st_mode))
+            file.write(data)
+            file.flush()
+            _sync(file.fileno())
+        draft.replace(path)
     finally:
-        with contextlib.suppress(OSError, ValueError):
+        with contextlib.suppress(OSError):
             draft.unlink()
+    # The new name is on the disk only once its folder is. Not every file system can sync one.
+    with contextlib.suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            _sync(folder)
+        finally:
+            os.close(folder)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    # On macOS, `fsync` leaves the data in the drive's own cache. A network drive refuses this.
+    if hasattr(fcntl, "F_FULLFSYNC"):
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def reason(error: Exception) -> str:

@@ -59,7 +59,7 @@ class CompetitiveCouncil(Council):
         self.llm_func = llm_func
         self.graveyard = Graveyard(config.graveyard_path)
         self._lock: tuple[asyncio.AbstractEventLoop, asyncio.Lock] | None = None
-        self._unburied: list[GraveyardRecord] = []
+        self._new_graves: list[GraveyardRecord] = []
         given = {key: getattr(config, key) for key in attrs.fields_dict(CompetitiveSettings)}
         rules = CouncilSettings(
             mode="competitive",
@@ -74,7 +74,7 @@ class CompetitiveCouncil(Council):
 
     def bury(self, grave: GraveyardRecord) -> None:
         super().bury(grave)
-        self._unburied.append(grave)
+        self._new_graves.append(grave)
 
     def fire(self, councillor: Councillor | str, reason: str = "on request", *causes: Link) -> None:
         super().fire(councillor, reason, *causes)
@@ -123,9 +123,8 @@ class CompetitiveCouncil(Council):
                 if member in self.councillors:  # unless fired while the round was under way
                     self.record_task(member, result, link_to(vote))
         self.end_day()
-        waiting = len(self._unburied)
         competition.cull_if_due(self, vote)
-        graves = self._unburied[waiting:]
+        graves = list(self._new_graves)
         try:
             self._write_graves()
         except StorageError as error:  # the answers are paid for, and the next round tries again
@@ -173,9 +172,9 @@ class CompetitiveCouncil(Council):
         return self._lock[1]
 
     def _write_graves(self) -> None:
-        if self._unburied:
-            self.graveyard.add(*self._unburied)
-            self._unburied.clear()
+        """Also with none, since the graveyard then tries again what it could not write before."""
+        graves, self._new_graves = self._new_graves, []
+        self.graveyard.add(*graves)
 
 
 async def create_competitive_council(

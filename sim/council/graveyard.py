@@ -6,13 +6,15 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from os import PathLike
-from pathlib import Path
 from typing import Any, TypedDict
 
 from sim.core.errors import StorageError
-from sim.core.files import reason
+from sim.core.files import reason, user_path
 from sim.core.numbers import mean
 from sim.council.records import GraveyardRecord
+
+PATIENCE_SECONDS = 1.0
+"""How long to wait while another program writes."""
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS graveyard (
@@ -45,22 +47,37 @@ def statistics_of(records: Iterable[GraveyardRecord]) -> GraveyardStatistics:
 
 
 class Graveyard:
-    """With no path, the database lives in memory."""
+    """With no path, the database lives in memory.
+
+    A new file gets SQLite's write-ahead log, under which no reader can hold up a burial.
+    """
 
     def __init__(self, path: str | PathLike[str] | None = None) -> None:
-        self.path = None if path is None or path == ":memory:" else Path(path).expanduser()
+        self.path = None if path is None or path == ":memory:" else user_path(path)
         self._memory = None if self.path else sqlite3.connect(":memory:", check_same_thread=False)
+        self._unwritten: list[GraveyardRecord] = []
 
     def initialize(self) -> None:
         """Create the file and its table, unless they exist. Every other method does so too."""
         self.add()
 
     def add(self, *records: GraveyardRecord) -> None:
-        with self._database() as database:
-            marks = ", ".join("?" * 11)
-            database.executemany(
-                f"INSERT OR REPLACE INTO graveyard VALUES ({marks})", map(_row, records)
-            )
+        """Raises `StorageError` if they cannot be written, and the next call then tries again."""
+        patience = 0 if self._unwritten else PATIENCE_SECONDS
+        rows = [_row(record) for record in (*self._unwritten, *records)]
+        try:
+            with self._database(patience) as database:
+                marks = ", ".join("?" * 11)
+                database.executemany(f"INSERT OR REPLACE INTO graveyard VALUES ({marks})", rows)
+        except StorageError:
+            self._unwritten += records
+            raise
+        self._unwritten.clear()
+
+    def archive(self) -> None:
+        """Make the file readable from a read-only folder, unless somebody has it open."""
+        with contextlib.suppress(StorageError), self._database(patience=0) as database:
+            database.execute("PRAGMA journal_mode = DELETE")
 
     def get_records(self, limit: int | None = None) -> list[GraveyardRecord]:
         """The most recently buried first."""
@@ -73,14 +90,20 @@ class Graveyard:
         return statistics_of(self.get_records())
 
     @contextlib.contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
+    def _database(self, patience: float = PATIENCE_SECONDS) -> Iterator[sqlite3.Connection]:
         try:
             with contextlib.ExitStack() as stack:
                 database = self._memory
                 if database is None:
                     assert self.path
                     self.path.parent.mkdir(parents=True, exist_ok=True)
-                    database = stack.enter_context(contextlib.closing(sqlite3.connect(self.path)))
+                    is_new = not self.path.exists()
+                    database = sqlite3.connect(self.path, timeout=patience)
+                    stack.callback(database.close)
+                    if is_new:
+                        # It fails at once if another program is making the file too.
+                        with contextlib.suppress(sqlite3.OperationalError):
+                            database.execute("PRAGMA journal_mode = WAL")
                 with database:
                     database.execute(_SCHEMA)
                     yield database

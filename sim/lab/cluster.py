@@ -1,13 +1,19 @@
 """A pool of Dask workers, reached through their scheduler."""
 
+import asyncio
 import contextlib
+import importlib.metadata
 import logging
+import pickle
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+import attrs
+
 from sim.core.errors import DosadiError, InputError, quote
+from sim.core.text import printable
 from sim.lab.trials import Outcome, Trial, run_trial
 
 PATIENCE_SECONDS = 10.0
@@ -34,23 +40,28 @@ class DaskPool:
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address, self._notify = quote(address, 200), notify
         self._threads, self._counted_at = -1, -_RECOUNT_SECONDS
+        self._running: set[Future[Outcome]] = set()
         connect: Callable[..., Any] = distributed.Client
         try:
+            self._check_version(asyncio.run(_scheduler_version(address)))
             self._client = connect(address, timeout=PATIENCE_SECONDS, set_as_default=False)
-        except (ValueError, TypeError, AssertionError):
+        except ValueError:
             raise InputError(
                 f"--scheduler {self._address} is not an address. Write tcp://HOST:PORT."
             ) from None
-        except (OSError, RuntimeError):
+        except (OSError, RuntimeError, LookupError, TypeError, AssertionError):
+            # The last three come from a server that answers, but is no scheduler.
             raise DosadiError(
-                f"Cannot reach a Dask scheduler at {self._address}. Check the address, and that "
-                "`dask scheduler` is running there."
+                f"Cannot reach a Dask scheduler at {self._address}. Check that `dask scheduler` "
+                "is running there, and that the port is its own (8786 by default) and not its "
+                "dashboard's."
             ) from None
         self._executor = self._client.get_executor(pure=False)
 
     def capacity(self) -> int:
         if self._client.status != "running":
             raise self._lost()
+        self._check_failures()
         if time.monotonic() - self._counted_at >= _RECOUNT_SECONDS:
             try:
                 counts = self._client.sync(
@@ -64,15 +75,64 @@ class DaskPool:
         return _RUNS_A_THREAD * self._threads
 
     def submit(self, trial: Trial) -> Future[Outcome]:
+        call = pickle.dumps(_Call(trial))
         try:
-            future: Future[Outcome] = self._executor.submit(run_trial, trial)
+            future: Future[Outcome] = self._executor.submit(pickle.loads, call)
         except (OSError, RuntimeError):
             raise self._lost() from None
+        self._running.add(future)
         return future
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self._client.close(timeout=PATIENCE_SECONDS)
 
+    def _check_version(self, theirs: str) -> None:
+        """Dask's protocol changes from one month's release to the next, without notice."""
+        ours = importlib.metadata.version("distributed")
+        if theirs.split(".")[:2] != ours.split(".")[:2]:
+            raise DosadiError(
+                f"The scheduler at {self._address} has Dask {printable(theirs, 40)}, and this "
+                f"machine has {ours}. Install the same version on every machine."
+            )
+
+    def _check_failures(self) -> None:
+        """A worker without Dosadi fails each run at once, and so would soon be given them all."""
+        for future in [future for future in self._running if future.done()]:
+            self._running.remove(future)
+            if not future.cancelled() and isinstance(error := future.exception(), ImportError):
+                raise DosadiError(
+                    f"A Dask worker cannot run Dosadi: {printable(str(error), 200)}. "
+                    "Install the same Dosadi on every worker."
+                )
+
     def _lost(self) -> DosadiError:
         return DosadiError(f"The Dask scheduler at {self._address} has stopped answering.")
+
+
+@attrs.frozen
+class _Call:
+    """A trial that runs when it is unpickled.
+
+    A Dask worker dies of a task that it cannot import. Sent as bytes for `pickle.loads`, such a
+    trial merely fails, and the scheduler needs no Dosadi.
+    """
+
+    trial: Trial
+
+    def __reduce__(self) -> tuple[Callable[[Trial], Outcome], tuple[Trial]]:
+        return run_trial, (self.trial,)
+
+
+async def _scheduler_version(address: str) -> str:
+    """Asked before a client connects, since Dask's own handshake has no timeout."""
+    import distributed
+
+    dask: Any = distributed  # Its functions have no type annotations.
+    security = dask.Security().get_connection_args("client")
+    async with (
+        asyncio.timeout(PATIENCE_SECONDS),
+        dask.rpc(address, connection_args=security) as scheduler,
+    ):
+        versions = await scheduler.versions()
+    return str(versions["packages"]["distributed"])

@@ -1,9 +1,11 @@
 """Where a sweep's runs are carried out: here, the processes of this machine."""
 
+import contextlib
 import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from multiprocessing.connection import Connection
 from typing import Protocol
@@ -50,8 +52,9 @@ class LocalPool:
                 del self._lanes[lane]
                 lane.shutdown()
         try:
-            lane = ProcessPoolExecutor(1, self._context, _hold_on, (self._lifeline,))
-            return self._start(lane, trial)
+            with _safe_path():
+                lane = ProcessPoolExecutor(1, self._context, _hold_on, (self._lifeline,))
+                return self._start(lane, trial)
         except OSError as error:
             raise DosadiError(f"Cannot start a worker: {reason(error)}. Lower --jobs.") from None
 
@@ -69,6 +72,23 @@ class LocalPool:
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
         return self._lanes[lane]
+
+
+@contextlib.contextmanager
+def _safe_path() -> Iterator[None]:
+    """Keep the current folder off the import path of the processes that start meanwhile.
+
+    `multiprocessing` starts them with `python -c`, where a user's `signal.py` would be imported
+    in place of Python's own. It has no way to pass them `-P` but this variable.
+    """
+    if os.environ.get("PYTHONSAFEPATH"):
+        yield
+        return
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        del os.environ["PYTHONSAFEPATH"]
 
 
 def _hold_on(lifeline: Connection) -> None:

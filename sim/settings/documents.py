@@ -15,7 +15,9 @@ MAX_BYTES = 1_000_000
 MAX_DEPTH = 16
 MAX_VALUES = 50_000
 """In a settings file, with YAML aliases expanded."""
-# The TOML parser takes quadratic time over one endlessly dotted key.
+
+# `MAX_DEPTH` is checked on parsed data, but `tomllib` takes quadratic time and memory over one
+# dotted key, and would never finish a long one. So such a key is looked for in the text first.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){16}""")
 _TEXT_OR_DEEP_KEY = re.compile(
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?|#[^\n]*+'
@@ -36,9 +38,11 @@ def parse_document(text: str, path: Path) -> Table:
     try:
         return _parse(text, path)
     except InputError:
+        # Text copied from a web page has no-break spaces. Version 0.1 read such files, so they
+        # must go on loading. They are replaced only after a failure, as strings may hold them.
         if "\xa0" not in text:
             raise
-        return _parse(text.replace("\xa0", " "), path)  # text copied from a web page has these
+        return _parse(text.replace("\xa0", " "), path)
 
 
 def _parse(text: str, path: Path) -> Table:

@@ -3,9 +3,9 @@
 import warnings
 from collections.abc import Mapping
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
+from sim.core.files import user_path
 from sim.settings.documents import read_document
 from sim.settings.layers import preset_layer
 from sim.settings.scenario import Scenario, Sheet, build_scenario
@@ -21,7 +21,7 @@ def load_settings(
     """The defaults, then `preset`, then the file `config`, then `settings` by dotted key."""
     sheets = [Sheet(preset_layer(preset))] if preset else []
     if config is not None:
-        sheets.append(Sheet.of(str(config), read_document(Path(config))))
+        sheets.append(Sheet.of(str(config), read_document(user_path(config))))
     if settings:
         sheets.append(Sheet.of("settings", dict(settings)))
     scenario = build_scenario(Scenario(), sheets)

@@ -54,7 +54,8 @@ _StrictLoader.add_constructor("tag:yaml.org,2002:set", _StrictLoader.construct_u
 def parse_yaml(text: str, path: Path, max_depth: int, max_values: int) -> object:
     try:
         _measure(text, path, max_depth, max_values)
-        data = yaml.load(text, _StrictLoader)  # a safe loader: it builds plain data only
+        # This is a safe loader: it builds plain data only. A last `---` begins an empty document.
+        documents = [data for data in yaml.load_all(text, _StrictLoader) if data is not None]
     except InputError:
         raise
     except yaml.MarkedYAMLError as error:
@@ -62,12 +63,17 @@ def parse_yaml(text: str, path: Path, max_depth: int, max_values: int) -> object
         line = f", line {mark.line + 1}," if mark else ""
         tabbed = mark and "\t" in "".join(text.splitlines()[mark.line : mark.line + 1])
         mend = "Use spaces, not tabs" if tabbed else "Correct that line"
-        problem = printable(error.problem or "", 200)
+        # PyYAML splits its sentence in two, and either half may make no sense alone.
+        problem = printable(", ".join(filter(None, (error.context, error.problem))), 200)
         raise InputError(f"{path}{line} is not valid YAML: {problem}. {mend}.") from None
     except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError) as error:
         # The last four come from scalars that do not fit their tags, such as `!!bool maybe`.
         raise InputError(f"{path} is not valid YAML: {printable(str(error), 200)}.") from None
-    return {} if data is None else data
+    if len(documents) > 1:
+        raise InputError(
+            f"{path} holds {len(documents):,} YAML documents, parted by `---`. Make them one."
+        )
+    return documents[0] if documents else {}
 
 
 def _measure(text: str, path: Path, max_depth: int, max_values: int) -> None:

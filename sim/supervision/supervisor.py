@@ -6,10 +6,10 @@ import uuid
 from collections import Counter
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 from sim.core.clock import timestamp
+from sim.core.files import user_path
 from sim.supervision import layout
 from sim.supervision.arguments import checked_event
 from sim.supervision.audit import DEFAULT_MAX_BYTES, AuditLog
@@ -57,7 +57,7 @@ class TaskSupervisor:
     ) -> None:
         if folder is None:
             folder = os.environ.get(FOLDER_VARIABLE, "")
-        self.folder = Path(folder).expanduser().absolute()
+        self.folder = user_path(folder).absolute()
         given = {
             "max_loops_per_task": max_loops_per_task,
             "max_delegation_depth": max_delegation_depth,

@@ -1,4 +1,6 @@
+import fcntl
 import os
+import stat
 
 import pytest
 
@@ -32,3 +34,39 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
     with pytest.raises(StorageError, match="no space left"):
         write_atomic(path, "new")
     assert (path.read_text(), list(path.parent.iterdir())) == ("old", [path])
+
+
+def test_a_file_that_is_replaced_keeps_its_mode_and_its_links(tmp_path):
+    private, link = tmp_path / "private", tmp_path / "link"
+    private.touch(0o600)
+    link.symlink_to(private)
+    write_atomic(link, "new")
+    assert link.is_symlink()
+    assert (private.read_text(), stat.S_IMODE(private.stat().st_mode)) == ("new", 0o600)
+
+
+def test_a_pipe_is_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(StorageError, match="not a regular file"):
+        write_atomic(tmp_path / "pipe", "new")
+    assert (tmp_path / "pipe").is_fifo()
+
+
+def test_the_text_is_synced_before_the_rename_and_the_folder_after_it(tmp_path, monkeypatch):
+    steps = []
+
+    def noting(call):
+        def note(descriptor, *_):
+            is_folder = stat.S_ISDIR(os.fstat(descriptor).st_mode)
+            steps.append((call, "folder" if is_folder else "file", (tmp_path / "a").exists()))
+
+        return note
+
+    monkeypatch.setattr(os, "fsync", noting("fsync"))
+    monkeypatch.setattr(fcntl, "fcntl", noting("full"))
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)  # as on macOS
+    write_atomic(tmp_path / "a", "new")
+    assert steps == [
+        *[(call, "file", False) for call in ("fsync", "full")],
+        *[(call, "folder", True) for call in ("fsync", "full")],
+    ]

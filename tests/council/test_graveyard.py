@@ -92,3 +92,35 @@ def test_a_grave_is_all_that_stays_in_a_run_and_in_its_save(tmp_path):
     assert (record.councillor_name, record.reason) == ("Bob", "Fired: late")
     assert (record.final_metrics["performance"], record.final_metrics["happiness"]) == (0.75, 78)
     assert b"bob_002" not in loaded.capture().world
+
+
+def names_in(path):
+    return [record.councillor_name for record in Graveyard(path).get_records()]
+
+
+def test_a_half_read_query_holds_up_no_burial(tmp_path):
+    graveyard = Graveyard(tmp_path / "g.db")
+    graveyard.add(grave("Ada"), grave("Bob"), grave("Cy"))
+    with contextlib.closing(sqlite3.connect(graveyard.path)) as reader:
+        rows = reader.execute("SELECT councillor_name FROM graveyard")
+        assert rows.fetchone() == ("Ada",)
+        graveyard.add(grave("Dee"))
+        graveyard.archive()
+        assert names_in(graveyard.path) == ["Dee", "Cy", "Bob", "Ada"]
+        rows.close()
+    graveyard.archive()
+    with contextlib.closing(sqlite3.connect(graveyard.path)) as reader:
+        assert reader.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+    assert [path.name for path in tmp_path.iterdir()] == ["g.db"]
+
+
+def test_a_grave_that_another_writer_locked_out_is_written_with_the_next(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.council.graveyard.PATIENCE_SECONDS", 0)
+    graveyard = Graveyard(tmp_path / "g.db")
+    graveyard.initialize()
+    with contextlib.closing(sqlite3.connect(graveyard.path)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        with pytest.raises(StorageError, match="locked"):
+            graveyard.add(grave("Ada"))
+    graveyard.add(grave("Bob"))
+    assert names_in(graveyard.path) == ["Bob", "Ada"]

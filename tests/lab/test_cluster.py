@@ -99,6 +99,28 @@ def test_what_is_no_address(address, silent_port, tmp_path):
     assert "tcp://HOST:" in result.err
 
 
+def test_a_port_that_never_answers_as_a_scheduler_would(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        address = f"127.0.0.1:{listening.getsockname()[1]}"
+        result = dosadi(*SWEEP, "--out", tmp_path / "out", "--scheduler", address)
+    assert result.code == 1
+    assert "not its dashboard's" in result.err
+
+
+def test_machines_that_differ_are_named(dask, scheduler, tmp_path, monkeypatch):
+    arguments = (*SWEEP, "--out", tmp_path / "out", "--scheduler", scheduler.address)
+    with monkeypatch.context() as patch:
+        patch.setattr("importlib.metadata.version", lambda name: "2024.8.0")
+        assert "and this machine has 2024.8.0" in dosadi(*arguments).err
+
+    without_dosadi = "import sys; sys.modules['sim'] = None"
+    worker = dask("worker", scheduler.address, "--no-nanny", "--preload", without_dosadi)
+    result = dosadi(*arguments)
+    assert (result.code, worker.poll()) == (1, None)
+    assert "Install the same Dosadi on every worker. 0 of 10 runs are done" in result.err
+
+
 def test_a_missing_extra(silent_port, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = dosadi(*SWEEP, "--out", tmp_path, "--scheduler", f"127.0.0.1:{silent_port}")

@@ -12,7 +12,8 @@ from sim.lab.ledger import Ledger
 from sim.lab.rows import Row
 from sim.lab.trials import run_trial
 from sim.live.replay import rewound, verify
-from tests.lab.support import InlinePool, contents, plan_of, sweep, table
+from tests.lab.support import SMALL, InlinePool, contents, plan_of, started, sweep, table
+from tests.supervision.support import PATIENCE
 
 VARY = "staffing.use_reports=true,false"
 
@@ -180,3 +181,13 @@ def test_the_rows_open_in_pandas_and_duckdb_and_a_formula_stays_text(tmp_path):
     names, path = ["'=1+1", '"a,b"'], tmp_path / "runs.csv"
     assert list(pd.read_csv(path)["name"]) == names
     assert [name for (name,) in duckdb.sql(f"SELECT name FROM '{path}'").fetchall()] == names
+
+
+def test_a_users_file_never_stands_in_for_one_of_pythons_modules(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    (tmp_path / "signal.py").write_text("open('imported', 'w')")
+    with started("sweep", *SMALL, "--seeds", 1, "--days", 1, "--out", "out") as process:
+        _, errors = process.communicate(timeout=PATIENCE)
+    assert process.returncode == 0, errors
+    assert not (tmp_path / "imported").exists()

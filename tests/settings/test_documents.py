@@ -71,6 +71,10 @@ def test_dots_in_toml_text_are_no_nesting(mark):
         parse("c.toml", f"{text}{dotted} is never parsed")
 
 
+def test_empty_yaml_documents_do_not_count():
+    assert parse("c.yaml", "---\n# A heading\n---\na: 1\n---\n") == {"a": 1}
+
+
 def test_yaml_aliases_and_merges_work():
     assert parse("c.yaml", "a: &x {p: 1, q: 2}\nb: {<<: *x, q: 3}")["b"] == {"p": 1, "q": 3}
 
@@ -85,7 +89,8 @@ def test_yaml_aliases_and_merges_work():
         ("c.json", "[1]", "keys and values"),
         ("c.yaml", "a:\n\tb: 1", "line 2.*not tabs"),
         ("c.yaml", "a: 1\na: 2", "line 2.*'a' is given twice"),
-        ("c.yaml", "a: 1\n---\nb: 2", "line 2"),
+        ("c.yaml", "a: 1\n---\nb: 2", "holds 2 YAML documents"),
+        ("c.yaml", "a: &x 1\nb: &x 2", "line 2.*duplicate anchor.*second occurrence"),
         ("c.yaml", "? [a]\n: 1", "not plain text"),
         ("c.yaml", "a: !!python/name:len", "not valid YAML"),
         ("c.yaml", "a: !!bool maybe", "not valid YAML"),
