@@ -10,9 +10,9 @@ from typing import Any
 import attrs
 
 from sim.colony.settings import MAX_POPULATION
-from sim.colony.work_types import WORK_NAMES
+from sim.colony.work_types import WORK_NAMES, work_name
 from sim.core.errors import quote, suggest
-from sim.core.schema import SettingError, required, setting
+from sim.core.schema import Rule, SettingError, required, setting
 from sim.core.structure import join, structure, unstructure
 
 MAX_SEED = 2**63 - 1
@@ -59,7 +59,10 @@ class Reseed(Command):
 
 @attrs.frozen
 class WorkCommand(Command):
-    work_type: str = required("a work type, such as 'water_handling'.", choices=WORK_NAMES)
+    work_type: str = attrs.field(
+        converter=work_name,
+        validator=Rule("a work type, such as 'water_handling'.", choices=WORK_NAMES),
+    )
 
 
 @attrs.frozen

@@ -15,6 +15,7 @@ from sim.breakpoints import Breakpoint
 from sim.commands import Command, Entry
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY, day_of, timestamp
 from sim.core.errors import InputError, quote
+from sim.core.files import user_path
 from sim.core.records import Record
 from sim.core.text import printable
 from sim.history import History, order_of
@@ -82,12 +83,13 @@ class Simulation:
     ) -> "Simulation":
         """Start a scenario, by name or path. `settings` maps dotted keys to values."""
         source = None if scenario is None else fspath(scenario)
-        presets, configs = [preset] if preset else [], [Path(config)] if config else []
+        presets, configs = [preset] if preset else [], [user_path(config)] if config else []
         return cls.open(Start(source, seed, population, presets, configs, settings=settings or {}))
 
     @classmethod
     def load(cls, path: AnyPath) -> "Simulation":
-        return cls._revive(Path(path), savefile.read_save(Path(path)))
+        file = user_path(path)
+        return cls._revive(file, savefile.read_save(file))
 
     @classmethod
     def open(cls, start: Start) -> "Simulation":
@@ -231,7 +233,7 @@ class Simulation:
 
     def save(self, path: AnyPath) -> None:
         """Write the run to `path` in one step, or raise `StorageError`."""
-        savefile.write_save(Path(path), self.capture())
+        savefile.write_save(user_path(path), self.capture())
 
     def follow(self, journal: Sequence[Entry], frontier: int) -> None:
         """Take on a known future: `journal` must begin with what has been applied so far."""

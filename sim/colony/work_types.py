@@ -42,3 +42,9 @@ _FACTS = {
 
 WORK_TYPES = tuple(WorkType)
 WORK_NAMES = tuple(work.value for work in WorkType)
+_NAME_BY_LABEL = {work.label.lower(): work.value for work in WorkType}
+
+
+def work_name(typed: str) -> str:
+    """A work type's own name, also if `typed` is its label on screen. Other text is unchanged."""
+    return _NAME_BY_LABEL.get(str(typed).lower(), typed)

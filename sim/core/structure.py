@@ -21,7 +21,7 @@ AUTO = "auto"
 MAX_KEY = 100
 MAX_TEXT = 500
 MAX_ITEMS = 200
-_QUOTED_BY_MISTAKE = re.compile(r"-?[0-9.]{1,20}|true|false")
+_QUOTED_BY_MISTAKE = re.compile(r"-?[0-9]{0,20}\.?[0-9]{1,20}|true|false")
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
@@ -92,8 +92,6 @@ def lower_keys(data: object, path: str) -> dict[str, Any]:
         return {}
     if not isinstance(data, dict):
         raise SettingError(path, f"must be a table of keys and values, not {quote(data)}.")
-    if len(data) > MAX_ITEMS:
-        raise SettingError(path, f"has over {MAX_ITEMS} keys. Remove some.")
     table = {}
     for key, value in data.items():
         if (name := str(key).strip().lower()) in table:
@@ -129,6 +127,8 @@ def _value(value: object, kind: Any, path: str, choices: Iterable[str]) -> objec
         )
     if origin is dict:
         table = lower_keys(value, path)
+        if len(table) > MAX_ITEMS:
+            raise SettingError(path, f"has over {MAX_ITEMS} keys. Remove some.")
         for name in table:
             _check_name(name, path)
         return {

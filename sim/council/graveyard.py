@@ -76,8 +76,10 @@ class Graveyard:
 
     def archive(self) -> None:
         """Make the file readable from a read-only folder, unless somebody has it open."""
-        with contextlib.suppress(StorageError), self._database(patience=0) as database:
-            database.execute("PRAGMA journal_mode = DELETE")
+        with contextlib.suppress(StorageError, OSError):
+            if self.path and self.path.exists():
+                with self._database(patience=0) as database:
+                    database.execute("PRAGMA journal_mode = DELETE")
 
     def get_records(self, limit: int | None = None) -> list[GraveyardRecord]:
         """The most recently buried first."""

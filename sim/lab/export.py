@@ -94,6 +94,9 @@ class Export:
         summary = {**self._run.summary(), "model": MODEL_VERSION, "complete": not self.warning}
         write_atomic(self.folder / SUMMARY, json.dumps(summary, indent=2) + "\n")
         self._closed = True
+        for name in present(self._aside, FILES):
+            with contextlib.suppress(OSError):
+                shutil.copymode(self._aside / name, self.folder / name)
         shutil.rmtree(self._aside, ignore_errors=True)
 
     def cancel(self) -> None:

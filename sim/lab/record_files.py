@@ -66,6 +66,7 @@ class RecordFiles:
                 finish()
             except (OSError, StorageError) as error:
                 self._fail(error)
+        self._graveyard.archive()
 
     def _route(self, record: Record, by: str) -> None:
         if isinstance(record, AdminLogEntry):

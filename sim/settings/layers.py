@@ -2,14 +2,17 @@
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import attrs
 
 from sim.colony.work_types import WORK_TYPES
 from sim.core.errors import InputError, quote, suggest
+from sim.core.records import Recorder
 from sim.core.schema import SettingError
 from sim.core.structure import UnknownKeyError, flatten, join, key_of, structure
+from sim.council.council import Council
 from sim.settings.catalogue import PRESETS
 from sim.settings.documents import Table, check_size, read_document
 from sim.settings.schema import Settings, walk
@@ -88,6 +91,7 @@ def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str
     if settings.councils and unowned:
         first = next(iter(settings.councils))
         found.append(f"No council owns {', '.join(unowned)}; the first, {first}, takes them.")
+    found += _councils_left_short(settings) if settings.councils else []
     council = settings.council
     if council.mode == "standard" and len(council.councillors) > council.max_councillors:
         found.append(
@@ -95,6 +99,22 @@ def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str
             f"{len(council.councillors)} in council.councillors."
         )
     return found
+
+
+def _councils_left_short(settings: Settings) -> list[str]:
+    """Found by seating them, since founders, vacancies and the rules of hiring all have a say."""
+    seated = Counter(each.chamber for each in Council(settings, recorder=Recorder()).councillors)
+    mend = (
+        "Raise council.max_councillors"
+        if settings.council.spawning.triggers.below_minimum
+        else "Turn on council.spawning.triggers.below_minimum"
+    )
+    return [
+        f"councils.{name} seats only {seated[name]} of its min_councillors "
+        f"({chamber.min_councillors}). {mend}, or change council.councillors."
+        for name, chamber in settings.councils.items()
+        if seated[name] < chamber.min_councillors
+    ]
 
 
 def _opened(table: object) -> Table:

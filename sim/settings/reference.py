@@ -84,7 +84,7 @@ _LIMITS = (
     ("YAML aliases", MAX_ALIASES),
     ("Entries in one list or table", MAX_ITEMS),
     ("Fields, in all councils together", MOST_FIELDS),
-    ("Entries in a timeline", MAX_TIMELINE),
+    ("Entries in a timeline, not counting an export's journal", MAX_TIMELINE),
     ("Characters in a text", MAX_TEXT),
     ("Characters in a key", MAX_KEY),
 )

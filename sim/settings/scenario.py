@@ -64,7 +64,7 @@ class Sheet:
         heading = {key: rest.pop(key) for key in attrs.fields_dict(_Heading) if key in rest}
         try:
             timeline = rest.pop("timeline", None)
-            if isinstance(timeline, list) and len(timeline) > MAX_TIMELINE:
+            if isinstance(timeline, list) and sum(map(_by_hand, timeline)) > MAX_TIMELINE:
                 raise SettingError("timeline", f"has over {MAX_TIMELINE:,} entries. Remove some.")
             entries = None if timeline is None else read_entries(timeline, "timeline")
             return cls(Layer.of(source, rest), structure(heading, _Heading), entries)
@@ -122,6 +122,11 @@ def entry_tables(entries: Iterable[Entry]) -> list[Table]:
             table.update(by=entry.by, at=entry.at)
         tables.append(table)
     return tables
+
+
+def _by_hand(table: object) -> bool:
+    """An entry with an author comes from a run's journal, which has no limit."""
+    return not (isinstance(table, dict) and "by" in table)
 
 
 def _entry(table: Table, path: str) -> Entry:

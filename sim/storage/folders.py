@@ -11,7 +11,7 @@ import attrs
 import platformdirs
 
 from sim.core.errors import InputError, quote
-from sim.core.files import read_text
+from sim.core.files import read_text, user_path
 from sim.core.text import printable
 from sim.settings.documents import parse_toml
 from sim.storage.savefile import MAX_SAVE_BYTES, Heading, is_save, read_heading
@@ -52,7 +52,7 @@ class SaveInfo:
 def saves_folder(given: Path | None = None) -> Path:
     """`given`, else `$DOSADI_SAVES`, else `./saves` if it exists, else the user's data folder."""
     if chosen := given or os.environ.get("DOSADI_SAVES"):
-        return Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path's version raises on ~nobody)
+        return user_path(chosen)
     return (
         Path("saves") if Path("saves").is_dir() else platformdirs.user_data_path("dosadi") / "saves"
     )

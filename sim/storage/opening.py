@@ -1,22 +1,34 @@
 """Finding and reading a scenario or a save, by path or by name, with the flags laid over it."""
 
+import contextlib
 import os
+import re
 from pathlib import Path
 
 import attrs
 
 from sim.commands import Command
 from sim.core.errors import InputError, UnknownSourceError, quote, suggest
-from sim.core.files import read_text
+from sim.core.files import read_text, user_path
 from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS
 from sim.settings.changes import command_for
-from sim.settings.documents import MAX_BYTES, parse_document, parse_value, read_document
+from sim.settings.documents import (
+    MAX_BYTES,
+    Table,
+    parse_document,
+    parse_toml,
+    parse_value,
+    read_document,
+)
 from sim.settings.layers import preset_layer, split_assignment
 from sim.settings.scenario import Scenario, Sheet, build_scenario
 from sim.storage.capture import Capture
 from sim.storage.folders import save_paths, saves_folder
 from sim.storage.savefile import MAX_SAVE_BYTES, is_save, read_save
 from sim.storage.start import Start
+
+_AUTHOR = re.compile(r'\bby = "')
+"""What tells an operator's command in an exported timeline from one that was written by hand."""
 
 
 @attrs.frozen
@@ -34,13 +46,9 @@ class Opening:
 def resolve(start: Start) -> Opening:
     path = locate(start.source, saves_folder(start.saves))
     text = read_text(path, MAX_SAVE_BYTES)
-    if is_save(text) and path.suffix.lower() not in (".yaml", ".yml", ".json"):
+    if _holds_save(path, text):
         return _onward(path, read_save(path, text), _sheets(start))
-    if len(text) > MAX_BYTES:
-        raise InputError(
-            f"{path} is no save, and is over a scenario's limit of {MAX_BYTES:,} bytes."
-        )
-    if not (table := parse_document(text, path)):
+    if not (table := _scenario_table(path, text)):
         raise InputError(f"{path} is empty. A scenario needs at least one line, such as seed = 7.")
     label = f"scenario {path.stem}" if path.parent == SCENARIOS else str(path)
     base = Scenario(name=path.stem.encode("utf-8", "replace").decode())
@@ -51,9 +59,9 @@ def locate(source: str | None, saves: Path) -> Path:
     """An existing file; else the built-in scenario, or the file in `saves`, of that name."""
     if source is None:
         return SCENARIOS / f"{DEFAULT_SCENARIO}.toml"
-    path = Path(source)
+    path = user_path(source)
     # `os.path` answers False for a name that is too long or otherwise impossible; `Path` raises.
-    exists, is_folder = os.path.exists(source), os.path.isdir(source)  # noqa: PTH110, PTH112
+    exists, is_folder = os.path.exists(path), os.path.isdir(path)  # noqa: PTH110, PTH112
     if exists and not is_folder:
         return path
     named = [*((p.stem, p) for p in sorted(SCENARIOS.glob("*.toml"))), *save_paths(saves).items()]
@@ -69,7 +77,7 @@ def locate(source: str | None, saves: Path) -> Path:
             f"{quote(source)} is ambiguous: it may mean {meanings}. "
             "Give the save's path, or rename it."
         )
-    if found or is_folder:
+    if found or (is_folder and source):
         return found[0] if found else path
     hint = suggest(Path(stem).name, [name for name, _ in named if "/" not in name])
     raise UnknownSourceError(
@@ -77,10 +85,29 @@ def locate(source: str | None, saves: Path) -> Path:
     )
 
 
+def _holds_save(path: Path, text: str) -> bool:
+    """A save is TOML whatever its name, and begins with its format, as no YAML or JSON can."""
+    if path.suffix.lower() in (".yaml", ".yml", ".json"):
+        return text.startswith("format = ")
+    return is_save(text)
+
+
+def _scenario_table(path: Path, text: str) -> Table:
+    if path.suffix.lower() == ".toml" and _AUTHOR.search(text):
+        # An export holds a whole journal, and so may be as large as a save.
+        with contextlib.suppress(InputError):
+            return parse_toml(text, path)
+    if len(text) > MAX_BYTES:
+        raise InputError(
+            f"{path} is no save, and is over a scenario's limit of {MAX_BYTES:,} bytes."
+        )
+    return parse_document(text, path)
+
+
 def _sheets(start: Start) -> list[Sheet]:
     sheets = [Sheet(preset_layer(name)) for name in start.presets]
     for path in start.configs:
-        sheets.append(Sheet.of(str(path), read_document(path)))
+        sheets.append(Sheet.of(str(path), read_document(user_path(path))))
     for key, value in map(split_assignment, start.assignments):
         sheets.append(Sheet.of("--set", {key: parse_value(value)}))
     if start.settings:

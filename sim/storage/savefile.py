@@ -18,7 +18,7 @@ from sim.settings import scenario as scenarios
 from sim.settings.documents import Table, parse_toml
 from sim.settings.scenario import Scenario, Sheet, build_scenario
 from sim.storage.capture import Capture
-from sim.storage.packing import pack, unpack
+from sim.storage.packing import pack, too_large_to_save, unpack
 from sim.storage.schema import SCHEMA_VERSION
 
 FORMAT_VERSION = 1
@@ -79,7 +79,11 @@ def write_save(path: Path, capture: Capture) -> None:
     document["session"]["checksum"] = checksum(document | {"snapshot": snapshot})
     # By hand, as a literal string: the writer would look at each of its millions of characters.
     text = f"{tomli_w.dumps(document)}\n[snapshot]\nschema = {SCHEMA_VERSION}\ndata = '{data}'\n"
-    write_atomic(path, text + _SEAL.format(zlib.crc32(text.encode())))
+    encoded = text.encode()
+    seal = _SEAL.format(zlib.crc32(encoded))
+    if len(encoded) + len(seal) > MAX_SAVE_BYTES:
+        raise too_large_to_save()
+    write_atomic(path, text + seal)
 
 
 def read_save(path: Path, text: str | None = None) -> Capture:

@@ -139,3 +139,22 @@ def test_a_live_preset_moves_the_weights_at_once():
     sim = Simulation.new(seed=1, population=24)
     sim.apply("preset", name="democratic")
     assert sim.world.council.find("Ada").vote_weight == pytest.approx(1.1 * 1.05)
+
+
+@pytest.mark.parametrize("count", [190, 201])
+def test_a_file_full_of_unknown_keys_is_blamed_and_not_a_later_flag(write, scenario, count):
+    path = write("many.toml", "".join(f"key{number} = 1\n" for number in range(count)))
+    with pytest.raises(InputError, match=r"many\.toml: key0 is not a known key"):
+        scenario(path, seed=1)
+
+
+@pytest.mark.parametrize(("most", "warned"), [(7, True), (8, False)])
+def test_a_council_with_no_room_to_reach_its_minimum_is_warned_of(config, most, warned):
+    # Of the six founders one is an architect, so the second council needs two more seats.
+    warnings = config(f"""
+        council.max_councillors: {most}
+        councils.first.specializations: [coding, design, testing, review]
+        councils.second: {{specializations: [architecture], min_councillors: 3}}
+    """).warnings
+    expected = "councils.second seats only 2 of its min_councillors (3). Raise council.max"
+    assert [warning.startswith(expected) for warning in warnings] == [True] * warned

@@ -74,7 +74,7 @@ def test_a_command_that_no_longer_makes_sense_is_skipped_aloud(config):
         ("{day: 1}", "do is missing"),
         ("{day: 1, do: shok}", "Did you mean 'shock'"),
         ("{day: 1, do: shock}", "work_type is missing"),
-        ("{day: 1, do: shock, work_type: water}", "Did you mean 'water_handling'"),
+        ("{day: 1, do: shock, work_type: water_hand}", "Did you mean 'water_handling'"),
         ("{day: 1, do: shock, work_type: env_control, lod: 2}", "Did you mean 'load'"),
         ("{day: 4, do: set, key: tasks.rethink, value: 2}", "day 4: tasks.rethink must be"),
         ("{day: 4, do: set, key: colony.population, value: 30}", "cannot change"),
@@ -86,3 +86,8 @@ def test_a_bad_entry_is_refused_before_the_run(config, entry, message):
     first = "{day: 0, do: set, key: council.max_councillors, value: 4}"
     with pytest.raises(InputError, match=rf"c\.yaml: .*{message}"):
         config(f"timeline: [{first}, {entry}]")
+
+
+def test_a_work_type_may_be_named_as_on_screen(config):
+    (entry,) = config("timeline: [{day: 1, do: shock, work_type: Climate}]").timeline
+    assert entry.command == Shock("Climate") == Shock("env_control")

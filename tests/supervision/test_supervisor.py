@@ -173,7 +173,7 @@ def test_arguments_win_over_the_caps_file(tmp_path, content):
         (b'{"max_delegation_depth": "2"}', "max_delegation_depth must be a whole number"),
         (b'{"max_reflections": 1, "max_reflections": 2}', "set twice"),
         (b"[3]", "expected an object"),
-        pytest.param(b"[" * 50_000, "too large", id="deep"),
+        pytest.param(b"[" * 50_000, "Write it as", id="deep"),  # Pythons differ on why
     ],
 )
 def test_a_bad_caps_file_is_refused_by_name(tmp_path, content, words):
