@@ -6,9 +6,9 @@ import re
 import tempfile
 from pathlib import Path
 
-from dosadi_tui.app import Monitor
+from dosadi_tui.monitor.app import Monitor
 from dosadi_tui.worker import requests
-from dosadi_tui.worker.client import Worker
+from dosadi_tui.client.connection import Worker
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.storage.start import Start
 

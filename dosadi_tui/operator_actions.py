@@ -4,10 +4,10 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from dosadi_tui.keymap import Action
+from dosadi_tui.ui.keymap import Action
 
 if TYPE_CHECKING:
-    from dosadi_tui.app import Monitor
+    from dosadi_tui.monitor.app import Monitor
 
 
 def _later(module: str, function: str, *args: str) -> Callable[["Monitor"], object]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def _complete_theme(incomplete: str) -> list[str]:
-    from dosadi_tui.themes import theme_files
+    from dosadi_tui.ui.themes import theme_files
 
     return [name for name in theme_files() if name.startswith(incomplete)]
 
@@ -58,7 +58,7 @@ def show(start: "Start", speed: str | None, paused: bool, theme: str | None) -> 
     days_a_second = None if speed is None else parse_speed(speed)
     if not (os.isatty(0) and sys.stdout.isatty()):
         _refuse_without_terminal(start, theme)
-    from dosadi_tui.launch import run_monitor
+    from dosadi_tui.monitor.launch import run_monitor
 
     raise typer.Exit(run_monitor(start, speed=days_a_second, paused=paused, theme=theme))
 
@@ -77,7 +77,7 @@ def parse_speed(text: str) -> float:
 
 def _refuse_without_terminal(start: "Start", theme: str | None) -> None:
     """Bad input is named first, as it would be in a terminal."""
-    from dosadi_tui.themes import choose_theme
+    from dosadi_tui.ui.themes import choose_theme
     from sim.breakpoints import Breakpoint
     from sim.storage.opening import resolve
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, TypeVar
 
-from dosadi_tui.screens.live import LiveView
+from dosadi_tui.monitor.live_view import LiveView
 
 if TYPE_CHECKING:
-    from dosadi_tui.app import Monitor
+    from dosadi_tui.monitor.app import Monitor
 
 
 V = TypeVar("V", bound=LiveView)

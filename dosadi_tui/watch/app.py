@@ -9,17 +9,17 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from dosadi_tui import actions
-from dosadi_tui.keymap import Action
-from dosadi_tui.panes.lockdown import LockdownPane
-from dosadi_tui.rows import LockdownRow
-from dosadi_tui.screens.dialogs import Confirm, Prompt
-from dosadi_tui.screens.view import View
-from dosadi_tui.shell import Shell
-from dosadi_tui.spans import Line, Span, join
+from dosadi_tui.ui.keymap import Action
+from dosadi_tui.ui.panes.lockdown import LockdownPane
+from dosadi_tui.protocol.frames import LockdownRow
+from dosadi_tui.ui.dialogs.dialog import Confirm, Prompt
+from dosadi_tui.ui.screens.view import View
+from dosadi_tui.ui.base_app import Shell
+from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.watch.entries import LONGEST_ID
 from dosadi_tui.watch.panes import Header, LogAlerts, caps_table, counts_table
 from dosadi_tui.watch.tally import Tally
-from dosadi_tui.widgets.footer import Footer
+from dosadi_tui.ui.widgets.footer import Footer
 from sim.core.text import plural, printable
 from sim.supervision import control
 from sim.supervision.control import FolderState

@@ -2,7 +2,7 @@
 
 import json
 
-from dosadi_tui.rows import AlertRow
+from dosadi_tui.protocol.frames import AlertRow
 from dosadi_tui.watch.entries import Entry
 from sim.core.text import printable
 from sim.supervision.events import UNEXPLAINED

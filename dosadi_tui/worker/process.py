@@ -10,9 +10,9 @@ import sys
 import time
 from typing import Any
 
-from dosadi_tui.worker.desk import Desk, Later
+from dosadi_tui.worker.session import Desk, Later
 from dosadi_tui.worker.pacing import Pacer
-from dosadi_tui.worker.wire import FAULT, Call, Reply, WantFrame, pack, receive
+from dosadi_tui.protocol.wire import FAULT, Call, Reply, WantFrame, pack, receive
 from sim.core.errors import DosadiError
 from sim.live.live_run import LiveRun
 

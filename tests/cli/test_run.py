@@ -16,7 +16,7 @@ from sim.lab.record_files import RecordFiles
 from sim.storage.savefile import write_save
 from tests.lab.support import SMALL, contents, dosadi, lines, started, table
 from tests.supervision.support import PATIENCE, until
-from tests.tui.terminal import DOSADI, Terminal
+from tests.terminal import DOSADI, Terminal
 
 RUN = ("run", "--seed", 7, *SMALL)
 FOR_EVER = ("--days", 1_000_000)

@@ -12,7 +12,7 @@ from dosadi_tui.cli import sweeping
 from sim import Simulation
 from tests.lab.support import SMALL, InlinePool, contents, dosadi, started, table
 from tests.supervision.support import PATIENCE, until
-from tests.tui.terminal import DOSADI, Terminal, has_ended
+from tests.terminal import DOSADI, Terminal, has_ended
 
 SWEEP = ("sweep", "drought", *SMALL, "--vary", "preset=none,specialist", "--seeds", 3, "--days", 8)
 RUNS = Path("out/runs.csv")

@@ -18,7 +18,7 @@ from sim.lab.plan import make_plan
 from sim.lab.sweep import run_missing
 from sim.lab.trials import run_trial
 from sim.storage.start import Start
-from tests.tui.terminal import DOSADI
+from tests.terminal import DOSADI
 
 SMALL = ("--population", 24)
 

@@ -2,13 +2,13 @@ import contextlib
 import json
 import re
 
-from dosadi_tui.keymap import clash
+from dosadi_tui.ui.keymap import clash
 from dosadi_tui.watch.app import ACTIONS, WatchApp
 from sim.supervision import TaskSupervisor
 from sim.supervision.follow import Follower
 from sim.supervision.switchboard import Switchboard
 from tests.supervision.support import kinds, logged
-from tests.tui.driving import HOSTILE, asynchronous, messages, press, screen_text, until
+from tests.ui.driving import HOSTILE, asynchronous, messages, press, screen_text, until
 
 
 @contextlib.asynccontextmanager

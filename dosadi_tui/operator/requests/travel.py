@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from dosadi_tui.worker import requests
 
 if TYPE_CHECKING:
-    from dosadi_tui.worker.desk import Desk
+    from dosadi_tui.worker.session import Desk
 
 
 def set_out(desk: "Desk", tick: int) -> int | None:

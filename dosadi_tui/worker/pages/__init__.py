@@ -1,6 +1,6 @@
 """Pages of details, written in the worker from the run as it stands."""
 
-from dosadi_tui.page import Link, Page
+from dosadi_tui.text.page import Link, Page
 from dosadi_tui.worker.pages.colony import colonist_page, crew_page
 from dosadi_tui.worker.pages.council import councillor_page
 from dosadi_tui.worker.pages.records import quiet_day_page, record_page

@@ -2,9 +2,9 @@
 
 import math
 
-from dosadi_tui.page import Entry, Link, Page, entry, facts, grid, section
-from dosadi_tui.spans import Line, Span, join
-from dosadi_tui.widgets.meters import meter
+from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
+from dosadi_tui.text.spans import Line, Span, join
+from dosadi_tui.text.meters import meter
 from dosadi_tui.worker.pages.parts import (
     as_json,
     gauge,

@@ -1,6 +1,6 @@
 import pytest
 
-from dosadi_tui.worker.desk import Desk
+from dosadi_tui.worker.session import Desk
 from dosadi_tui.worker.pacing import Pacer
 from sim.live.live_run import LiveRun
 from sim.storage.start import Start

@@ -1,0 +1,221 @@
+"""The compare screen: a branch laid over the future that it replaced."""
+
+import contextlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from dosadi_tui.operator import travel
+from dosadi_tui.text.curves import Moment, figure
+from dosadi_tui.operator.opening import bring_up
+from dosadi_tui.monitor.charts.plot import Plot, PlotView
+from dosadi_tui.operator.requests import compare as requests
+from dosadi_tui.worker.handlers.compare import Branching, Future, SeriesPair, TotalPair
+from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
+from dosadi_tui.text.spans import Line, Span, line
+from dosadi_tui.ui.widgets.columns import Column
+from dosadi_tui.ui.widgets.reader import Reader
+from dosadi_tui.ui.widgets.table import RecordTable
+from dosadi_tui.client.connection import WorkerGoneError
+from sim.core.clock import TICKS_PER_DAY, day_of, time_of_day, when
+
+if TYPE_CHECKING:
+    from dosadi_tui.monitor.app import Monitor
+
+_OLD, _NEW = "warn", "accent"
+_MOST_COMMANDS = 200
+_SHORTER = {"reports_strain_high": "Strain flags", "reports_queue_chronic": "Queue flags"}
+
+
+def _mean(title: str, of: Callable[[tuple[float, float]], float], about: str) -> Column[SeriesPair]:
+    gap = title == "B−A"
+
+    def cell(row: SeriesPair) -> Span:
+        if row.means is None:
+            return Span("–", "dim")
+        return Span(figure(of(row.means), row.branch.unit, signed=gap, fine=True), "strong" * gap)
+
+    def order(row: SeriesPair) -> float:
+        return of(row.means) if row.means else 0
+
+    return Column(title, cell, about, right=True, order=order, drop=int(gap))
+
+
+def _total_name(row: TotalPair) -> str:
+    return _SHORTER.get(row.key, row.key.replace("_", " ").capitalize())
+
+
+_SERIES: list[Column[SeriesPair]] = [
+    Column("Mean of", lambda row: row.branch.label, "The selected one is plotted", 10, fill=True),
+    _mean("A", lambda means: means[0], "In the replaced future, since they parted"),
+    _mean("B", lambda means: means[1], "In the branch, over the same days"),
+    _mean("B−A", lambda means: means[1] - means[0], "What the branch changed"),
+]
+_TOTALS: list[Column[TotalPair]] = [
+    Column("Total", _total_name, least=15, fill=True),
+    Column(
+        "A", lambda row: f"{row.replaced:,}", "Replaced", right=True, order=lambda r: r.replaced
+    ),
+    Column("B", lambda row: f"{row.branch:,}", "The branch", right=True, order=lambda r: r.branch),
+    Column(
+        "B−A",
+        lambda row: Span(f"{gap:+,}" if (gap := row.branch - row.replaced) else "", "strong"),
+        "Fair only once both have run for as long",
+        right=True,
+        drop=1,
+        order=lambda row: row.branch - row.replaced,
+    ),
+]
+
+
+class _Totals(RecordTable[TotalPair]):
+    ends: tuple[int, int] | None = None
+
+    def status(self) -> Line:
+        if self.ends is None:
+            return ()
+        a, b = map(day_of, self.ends)
+        if self.ends[0] == self.ends[1]:
+            return line(Span(f"both to d{a}", "dim"))
+        return line(Span(f"A to d{a}, B to d{b}" if a != b else "at other hours", "warn"))
+
+
+class Compare(PlotView):
+    DEFAULT_CSS = "Compare Horizontal { height: 1fr; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.series = RecordTable(
+            "Series", _SERIES, about="Means of the days that both have run since they parted."
+        )
+        self.plot = Plot("Overlay", "Waiting for the end of the first day.")
+        self.totals = _Totals("Totals", _TOTALS, about="Counted from day 0.")
+        self.differences = Reader(follow_link=self.monitor.open, empty="Fetching…")
+        self._above = Horizontal(self.series, self.plot)
+        self._found: Branching | None = None
+
+    def content(self) -> ComposeResult:
+        yield self._above
+        yield Horizontal(self.totals, self.differences)
+
+    def fit_to_terminal(self) -> None:
+        width, height = self.app.size
+        self.series.styles.width = self.totals.styles.width = max(36, min(56, width * 2 // 5))
+        self._above.styles.height = max(12, height - 22, (height - 3) * 3 // 5)
+        # With nothing to compare, one pane says how to get there.
+        self._above.display = self.totals.display = self._found is not None
+        if self._found is None:
+            self.focus_pane(self.differences)
+
+    @property
+    def link(self) -> Link | None:
+        """Beyond the branch's end lie only days of the other future."""
+        link = self.plot.link
+        return (
+            link if link and self._found and (link.tick or 0) <= self._found.branch.tick else None
+        )
+
+    def may_next_pane(self) -> bool:
+        return self._found is not None
+
+    may_previous_pane = may_fewer_days = may_more_days = may_next_pane
+
+    async def fetch(self) -> None:
+        before = self._found
+        found = self._found = await self.monitor.worker.call(requests.branching)
+        self.differences.show(self._page(found) if found else self._how_to())
+        if (before is None) != (found is None):
+            self.fit_to_terminal()
+            self.focus_pane(self.series if found else self.differences)
+        if found:
+            self.totals.ends = found.replaced.tick, found.branch.tick
+            self.totals.show(found.totals)
+            self.series.show(found.series)
+        self._overlay()
+        self.monitor.redraw_footer()
+
+    def on_rows_selected(self) -> None:
+        self._overlay()
+
+    def _overlay(self) -> None:
+        found, pair = self._found, self.series.selected
+        if not (found and pair):
+            self.plot.show(())
+            return
+        parting: list[Moment] = []
+        if found.parts_at is not None:
+            day = found.parts_at / TICKS_PER_DAY
+            parting = [Moment("branch", day, day, found.verdict)]
+        self.plot.title = pair.branch.label
+        curves = [
+            pair.replaced._replace(label="replaced", letter="A", tone=_OLD),
+            pair.branch._replace(label="branch", letter="B", tone=_NEW),
+        ]
+        self.plot.show(curves, [*found.moments, *parting])
+
+    def _how_to(self) -> Page:
+        key = self.monitor.key_for
+        steps = [
+            (key("go_to_day"), "Go back to an earlier day."),
+            (key("act"), "Do something else there: pin a target, fire a councillor, retune."),
+            (key("pause"), "Let the branch run, and come back here."),
+        ]
+        intro = "There is no branch yet. A command given after a rewind starts one."
+        rows = grid([(Span(name, "accent strong"), text) for name, text in steps])
+        return Page("Compare", (entry(), entry(Span(intro, "strong")), entry(), *rows))
+
+    def _page(self, found: Branching) -> Page:
+        parting = None if found.parts_at is None else Link("rewind", "", found.parts_at)
+        settings = [
+            Entry(line(f"{key}  ", Span(f"A {old}  ", _OLD), Span(f"B {new}", _NEW)), hang=2)
+            for key, old, new in found.settings
+        ]
+        commands = [*_commands("A", _OLD, found.replaced), *_commands("B", _NEW, found.branch)]
+        ends = [
+            (Span("A", _OLD), f"The replaced future, to {when(found.replaced.tick)}"),
+            (Span("B", _NEW), f"This branch, at {when(found.branch.tick)}"),
+        ]
+        entries = (
+            entry(Span(found.verdict, "strong"), link=parting),
+            *section("Commands in only one", grid(commands), "None."),
+            *section("Settings that differ", settings, "None."),
+            *section("The two runs", grid(ends)),
+        )
+        return Page("Differences", entries)
+
+    def may_catch_up(self) -> bool:
+        return self._found is not None and self._found.replaced.tick != self._found.branch.tick
+
+    async def do_catch_up(self) -> None:
+        if self._found:
+            await travel.go(self.monitor, self._found.replaced.tick)
+
+    def on_unmount(self) -> None:
+        worker = self.monitor.worker
+
+        async def forget() -> None:
+            with contextlib.suppress(WorkerGoneError):
+                await worker.call(requests.forget_branching)
+
+        if self.monitor.is_running:
+            self.monitor.carry_out(forget)
+
+
+def _commands(letter: str, tone: str, future: Future) -> list[tuple[Span, Span, Line]]:
+    rows = [
+        (
+            Span(letter, tone),
+            Span(f"d{day_of(tick)} {time_of_day(tick)}", "dim"),
+            line(text, Span(f" ({by})" * (by != "operator"), "dim")),
+        )
+        for tick, text, by in future.commands[:_MOST_COMMANDS]
+    ]
+    if (more := len(future.commands) - _MOST_COMMANDS) > 0:
+        rows.append((Span(letter, tone), Span(""), line(Span(f"and {more:,} more", "dim"))))
+    return rows
+
+
+def show(app: "Monitor") -> None:
+    bring_up(app, Compare)

@@ -1,0 +1,71 @@
+"""The council's status as a page: who sits, which alerts are raised, and the councils."""
+
+from dosadi_tui.worker.handlers.council import Chamber, Status, Watch
+from dosadi_tui.text.page import Entry, Page, entry, section
+from dosadi_tui.text.spans import Span, Text, join, line
+from dosadi_tui.text.meters import grade
+from sim.core.text import plural, printable
+
+_LONGEST_NAME = 40
+
+
+def status_page(status: Status) -> Page:
+    seats: list[Text] = [
+        Span(f"{status.active} active", "strong"),
+        Span(f"{status.on_probation} on trial", "accent") if status.on_probation else "",
+        Span(f"{status.suspended} suspended", "warn") if status.suspended else "",
+    ]
+    means = [
+        line("Perf ", Span(f"{status.performance:.0%}", grade(status.performance, 0.6, 0.4))),
+        line("happiness ", Span(f"{status.happiness:.0f}", grade(status.happiness, 40, 20))),
+    ]
+    work = [plural(status.tasks, "task"), plural(status.votes, "vote")]
+    raised = [watch for watch in status.watches if watch.raised]
+    quiet = [watch for watch in status.watches if not watch.raised]
+    entries = [
+        entry(join(seats)),
+        entry(join(means)),
+        entry(join(work)),
+        *_exceptions(status),
+        *[each for watch in raised for each in _watch(watch)],
+        *[entry(Span("✓ No alert is raised", "good"))] * (not raised),
+        *[each for chamber in status.chambers for each in _chamber(chamber)],
+        *section("Watching for", [each for watch in quiet for each in _watch(watch)]),
+    ]
+    return Page("Status", tuple(entries))
+
+
+def _exceptions(status: Status) -> list[Entry]:
+    notes: list[Text] = [
+        "" if status.meets else Span("▲ It does not meet: council.enabled is false", "warn"),
+        Span("▲ Evaluations are paused", "warn") if status.evaluations_paused else "",
+    ]
+    if status.rounds is not None:
+        cull = f"a cull in {status.rounds_to_cull:,}" if status.rounds_to_cull else "no culls"
+        notes.append(join([plural(status.rounds, "round"), cull]))
+    return [entry(note) for note in notes if note]
+
+
+def _watch(watch: Watch) -> list[Entry]:
+    name = printable(watch.name, _LONGEST_NAME).replace("_", " ")
+    name = name[:1].upper() + name[1:]
+    title = Span(f"▲ {name}", "bad strong") if watch.raised else Span(name)
+    action = f"→ {watch.action.replace('_', ' ')}"
+    rule = [watch.condition, action] if watch.raised else [watch.condition]
+    return [
+        entry(title, link=watch.link),
+        *[Entry(line(Span(f"  {t}", "dim")), hang=2) for t in rule],
+    ]
+
+
+def _chamber(chamber: Chamber) -> list[Entry]:
+    members = ", ".join(printable(name, _LONGEST_NAME) for name in chamber.members)
+    owns = ", ".join(chamber.work) or "joint votes only"
+    heading = line(
+        Span(printable(chamber.name, _LONGEST_NAME), "accent strong"),
+        Span(f" quorum {chamber.quorum:.0%}", "dim"),
+    )
+    return [
+        Entry(heading, hang=2),
+        Entry(line("  ", owns, Span(f": {members or 'nobody'}", "dim")), hang=2),
+    ]

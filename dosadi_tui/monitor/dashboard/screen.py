@@ -1,0 +1,143 @@
+"""The first screen: the five panes, and more around them as the terminal grows."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from dosadi_tui.text.page import Link
+from dosadi_tui.ui.panes.alerts import AlertsPane, Fold
+from dosadi_tui.monitor.dashboard.councillors import CouncillorsPane
+from dosadi_tui.ui.panes.lockdown import LockdownPane
+from dosadi_tui.monitor.dashboard.reports import ReportsPane
+from dosadi_tui.monitor.dashboard.staffing import StaffingPane
+from dosadi_tui.monitor.live_view import LiveView
+from dosadi_tui.monitor.preview import Preview
+from dosadi_tui.monitor.dashboard.timeline import Timeline
+from dosadi_tui.monitor.dashboard.vitals import Vitals
+from dosadi_tui.protocol.frames import Frame
+
+_PREVIEW_FROM_WIDTH = 170
+_VITALS_FROM_HEIGHT = 30
+_FRAME_AND_TITLES = 3
+_MARKS_UP_TO_SPEED = 1.0
+"""In days a second. Any faster and every value would be marked all the time."""
+
+
+class Dashboard(LiveView):
+    DEFAULT_CSS = """
+    Dashboard Preview { width: 29%; }
+    Dashboard #reports { width: 43fr; }
+    Dashboard #alerts { width: 57fr; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        monitor = self.monitor
+        self.vitals = Vitals()
+        self.staffing = StaffingPane(lambda _: self._open())
+        self.councillors = CouncillorsPane(lambda _: self._open())
+        self.reports = ReportsPane(lambda _: self._open(), monitor.mark_seen)
+        self.alerts = AlertsPane(
+            number=4,
+            keep=1_000_000,
+            empty="No alerts. Waiting for a shock, a halted task or a warning.",
+            opened=lambda _: self._open(),
+            acknowledged=monitor.mark_seen,
+        )
+        self.lockdown = LockdownPane(number=5)
+        self.preview = Preview(monitor, lambda: self.link)
+        self.timeline = Timeline(monitor.frame, monitor.offer_rewind)
+        self._tables = Horizontal(self.staffing, self.councillors, id="tables")
+        self._epoch = monitor.frame.epoch
+        self._shaded = False
+
+    def content(self) -> ComposeResult:
+        yield self.vitals
+        feeds = Horizontal(self.reports, self.alerts)
+        yield Horizontal(Vertical(self._tables, feeds, id="panes"), self.preview)
+        yield self.lockdown
+        yield self.timeline
+
+    def on_mount(self) -> None:
+        self.show(self.monitor.frame)
+
+    def show(self, frame: Frame) -> None:
+        super().show(frame)
+        fresh, self._epoch = frame.epoch != self._epoch, frame.epoch
+        if fresh:
+            self.start_afresh()
+        marks = not fresh and (frame.pace.paused or frame.pace.speed <= _MARKS_UP_TO_SPEED)
+        if frame.shaded != self._shaded:
+            self._shaded = frame.shaded
+            self.staffing.show_true_strain(frame.shaded)
+        self.staffing.reserve = frame.reserve
+        self.staffing.show(frame.staffing, mark_changes=marks)
+        self.councillors.show_council(frame.councillors, mark_changes=marks)
+        self.reports.add(frame.reports, forget_before=frame.oldest_report)
+        self.alerts.add(frame.alerts, forget_before=frame.oldest_alert)
+        self.lockdown.show(frame.lockdown)
+        self.vitals.show(frame.vitals)
+        self.timeline.show(frame)
+        self.fit_to_terminal()
+
+    def start_afresh(self) -> None:
+        self.reports.clear()
+        self.alerts.clear()
+
+    def fit_to_terminal(self) -> None:
+        width, height = self.app.size
+        whole = not (self.zoomed or self.cramped)
+        self.vitals.display = whole and height >= _VITALS_FROM_HEIGHT
+        self.vitals.styles.height = max(4, height // 7)
+        self.preview.display = not self.cramped and width >= _PREVIEW_FROM_WIDTH
+        self._stale.set()
+        self.timeline.display = height >= 10
+        self._header.styles.height = 2 if height >= 10 else 1
+        self._header.with_vitals = not self.vitals.display
+        rows = max(6, min(len(self.councillors.records), (height - 12) // 2 - 1))
+        self._tables.styles.height = rows + _FRAME_AND_TITLES if whole else "1fr"
+
+    @property
+    def link(self) -> Link | None:
+        """The record under the cursor of the focused pane."""
+        pane = self.focused
+        if pane is self.staffing and (work := self.staffing.selected):
+            return Link("work", work.key)
+        if pane is self.councillors and (councillor := self.councillors.selected):
+            return Link("councillor", councillor.key)
+        if pane is self.reports and (report := self.reports.selected):
+            return report.link
+        if pane is self.alerts and (fold := self.alerts.selected):
+            return _link_to(fold)
+        return Link("lockdown", "") if pane is self.lockdown else None
+
+    def _open(self, *, raw: bool = False) -> None:
+        if link := self.link:
+            self.monitor.open(link, raw=raw)
+
+    async def fetch(self) -> None:
+        await self.preview.fetch()
+
+    def on_rows_selected(self) -> None:
+        self.preview.follow_cursor()
+
+    on_descendant_focus = on_rows_selected
+
+    def may_raw(self) -> bool:
+        return self.link is not None and self.focused is not self.lockdown
+
+    may_copy = may_raw
+
+    def do_raw(self) -> None:
+        self._open(raw=True)
+
+    async def do_copy(self) -> None:
+        if link := self.link:
+            self.monitor.copy((await self.monitor.page(link)).raw)
+
+    def do_true_strain(self) -> None:
+        self.staffing.toggle_true_strain()
+
+
+def _link_to(fold: Fold) -> Link:
+    """The latest of the alerts, followed by those that it repeats."""
+    return Link("record", " ".join(alert.key for alert in fold.alerts[::-1]), fold.latest.tick)

@@ -1,0 +1,142 @@
+"""The six kinds of work: who is on each, what the reports say, and the council's order."""
+
+from collections.abc import Callable
+from functools import partial
+
+from dosadi_tui.text.spans import Cell, Line, Span, line
+from dosadi_tui.ui.widgets.columns import Column
+from dosadi_tui.text.meters import grade, meter, sparkline
+from dosadi_tui.ui.widgets.table import RecordTable
+from dosadi_tui.protocol.frames import StaffRow
+
+_FLAGGED, _SEVERE = 0.3, 0.5
+
+
+def _tone(share: float) -> str:
+    return grade(share, _FLAGGED, _SEVERE)
+
+
+def share_cell(share: float | None) -> Span:
+    if share is None:
+        return Span("blind", "dim")
+    flagged = share > _FLAGGED
+    return Span(f"{'▲' if flagged else ''}{share:.0%}", _tone(share) if flagged else "")
+
+
+def _staff(row: StaffRow) -> Line:
+    short = "warn" if row.actual < row.target else ""
+    return line(Span(f"{row.actual:,}", short), Span(f"/{row.target:,}", "dim"))
+
+
+def _order(row: StaffRow) -> Span:
+    if row.pinned:
+        return Span("pin", "accent")
+    return Span(row.order, "dim" if row.order == "hold" else "accent strong")
+
+
+def _level(row: StaffRow) -> Cell:
+    return partial(meter, row.level, tone=grade(row.level, 0.75, 0.5))
+
+
+def _load(row: StaffRow) -> Span:
+    return Span(f"{row.load:.1f}×", "bad strong") if row.load != 1 else Span("1.0×", "dim")
+
+
+_TRUE_STRAIN: Column[StaffRow] = Column(
+    "True",
+    lambda row: share_cell(row.true_strain),
+    "The strain there really was yesterday, which the council never sees",
+    right=True,
+    order=lambda row: row.true_strain,
+)
+_COLUMNS: list[Column[StaffRow]] = [
+    Column(
+        "Work",
+        lambda row: Span(row.label, "bad strong" if row.load > 1 else "strong"),
+        "The kind of work",
+    ),
+    Column(
+        "Staff",
+        _staff,
+        "Workers now / the target",
+        right=True,
+        order=lambda r: r.actual,
+        marked=True,
+    ),
+    Column(
+        "Strain",
+        lambda row: share_cell(row.strain),
+        "Strained episodes in recent reports; ▲ above 30%; blind with no report",
+        right=True,
+        order=lambda row: row.strain or 0,
+    ),
+    Column(
+        "Queue",
+        lambda row: share_cell(row.queue),
+        "Episodes with a long queue in the same reports",
+        right=True,
+        drop=2,
+        order=lambda row: row.queue or 0,
+    ),
+    Column(
+        "Trend",
+        lambda row: partial(sparkline, row.days, tone=_tone),
+        "Reported strain, a bar a day",
+        least=8,
+        most=60,
+        fill=True,
+        drop=3,
+        order=lambda row: sum(day for day in row.days if day == day),
+    ),
+    Column(
+        "Load",
+        _load,
+        "Demand against normal; a shock raises it",
+        right=True,
+        drop=4,
+        order=lambda r: r.load,
+    ),
+    Column(
+        "Kept up",
+        _level,
+        "The gauge that this work keeps up, such as the water depot",
+        least=8,
+        most=12,
+        fill=True,
+        drop=5,
+        order=lambda row: row.level,
+    ),
+    Column(
+        "Order",
+        _order,
+        "The council's order: ✓ once carried out, pin for your own target",
+        drop=1,
+        marked=True,
+    ),
+]
+
+
+class StaffingPane(RecordTable[StaffRow]):
+    scope = "staffing"
+
+    def __init__(self, opened: Callable[[StaffRow], object]) -> None:
+        super().__init__(
+            "Staffing",
+            _COLUMNS,
+            terms={"work": lambda row: f"{row.label} {row.key}"},
+            about="Labour is scarce: more hands on one kind of work means fewer on another.",
+            empty="Waiting for the colony.",
+            opened=opened,
+            number=1,
+            id="staffing",
+        )
+        self.reserve = 0
+
+    def status(self) -> Line:
+        return line(Span(f"{self.reserve:,} in reserve", "dim"))
+
+    def show_true_strain(self, shown: bool) -> None:
+        self.set_columns([*_COLUMNS[:3], _TRUE_STRAIN, *_COLUMNS[3:]] if shown else _COLUMNS)
+
+    def toggle_true_strain(self) -> None:
+        self.show_true_strain(_TRUE_STRAIN not in self.columns)

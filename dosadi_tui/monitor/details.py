@@ -1,0 +1,45 @@
+"""One record in full. Opening its links stacks further screens, and escape walks back."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from dosadi_tui.text.page import Link
+from dosadi_tui.monitor.live_view import LiveView
+from dosadi_tui.monitor.preview import Preview
+from dosadi_tui.ui.widgets.reader import Reader
+
+_PREVIEW_FROM_WIDTH = 120
+_SCOPES = {"councillor": "councillors", "work": "staffing"}
+
+
+class Details(LiveView):
+    def __init__(self, link: Link, *, raw: bool = False) -> None:
+        super().__init__()
+        self.link = link
+        self.scope = _SCOPES.get(link.kind, "")
+        self.reader = Reader(follow_link=self.monitor.open, raw=raw, empty="Fetching…")
+        self.preview = Preview(
+            self.monitor, lambda: self.reader.selected and self.reader.selected.link
+        )
+        self.preview.display = False
+
+    def content(self) -> ComposeResult:
+        yield Horizontal(self.reader, self.preview)
+
+    def fit_to_terminal(self) -> None:
+        page = self.reader.page
+        leads_on = bool(page and not page.gone and any(entry.link for entry in page.entries))
+        roomy = self.app.size.width >= _PREVIEW_FROM_WIDTH and not self.cramped
+        self.preview.display = roomy and leads_on and not self.reader.raw
+        self.preview.follow_cursor()
+
+    on_rows_selected = fit_to_terminal
+
+    async def fetch(self) -> None:
+        page = await self.monitor.page(self.link)
+        # A record that ages out while it is being read stays on the screen.
+        if not (page.gone and self.reader.page):
+            self.reader.show(page)
+            self.fit_to_terminal()
+            self.monitor.redraw_footer()
+        await self.preview.fetch()

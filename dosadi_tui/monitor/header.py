@@ -1,0 +1,90 @@
+"""The top of the monitor: which run, when, how fast, and one sentence on how it is going."""
+
+import math
+
+from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of
+from dosadi_tui.ui.widgets.drawing import Drawing
+from dosadi_tui.text.meters import meter
+from dosadi_tui.protocol.frames import Frame, Pace
+from sim.core.clock import day_of, time_of_day
+from sim.core.text import printable
+
+_KEEPING_UP = 0.85
+_GAP = Span("   ")
+
+
+def speed_words(speed: float) -> str:
+    """Days a second, in whichever unit gives a number that is easy to read."""
+    if speed == math.inf:
+        return "max"
+    if speed >= 0.95:
+        return (
+            f"{speed:,.0f} days/s"
+            if speed >= 9.95
+            else f"{round(speed, 1):g} days/s".replace("1 days", "1 day", speed < 1.05)
+        )
+    return f"1 day/{1 / speed:,.0f} s" if speed < 0.105 else f"1 day/{round(1 / speed, 1):g} s"
+
+
+def _pace(pace: Pace) -> Line:
+    if pace.replay is not None:
+        return line(
+            Span(f"◀ rewinding {pace.replay:.0%} ", "warn strong"), meter(pace.replay, 8, "warn")
+        )
+    if pace.paused:
+        return line(
+            Span("‖ PAUSED", "warn strong", "pause"), Span(f" {speed_words(pace.speed)}", "dim")
+        )
+    words = speed_words(pace.speed)
+    if 0 < pace.achieved < pace.speed * _KEEPING_UP:
+        words = speed_words(pace.achieved) + (
+            " max" if pace.speed == math.inf else f", not {words}"
+        )
+    return line(Span("▶ ", "good", "pause"), Span(words, "", "pause"))
+
+
+class Header(Drawing):
+    DEFAULT_CSS = "Header { dock: top; height: 2; }"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__()
+        self.frame = frame
+        self.with_vitals = True
+
+    def show(self, frame: Frame) -> None:
+        self.frame = frame
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        frame = self.frame
+        locked = frame.lockdown.active
+        clock = line(Span(f"Day {day_of(frame.tick)}", "strong"), f" {time_of_day(frame.tick)}")
+        worst = sorted(
+            frame.vitals, key=lambda vital: ("bad", "warn", vital.tone).index(vital.tone)
+        )
+        # Each part with how long it holds its place as room shrinks.
+        left: list[tuple[int, Line]] = [
+            (4, line(Span("Dosadi", "accent strong"))),
+            (5, line(printable(frame.name, 24))),
+            (8, line(Span(f"seed {frame.seed}", "dim"))),
+            (10, clock),
+            (9, _pace(frame.pace)),
+            *([(7, line(Span("replay", "accent strong")))] if frame.last_tick > frame.tick else []),
+            *([(11, line("LOCKDOWN ACTIVE"))] if locked else []),
+        ]
+        right: list[tuple[int, Line]] = [(2, line(Span(f"{frame.population:,} colonists", "dim")))]
+        for vital in frame.vitals if self.with_vitals else ():
+            text = line(Span(f"{vital.label} ", "dim"), Span(f"{vital.value:.0%}", vital.tone))
+            right.append(((6, 3, 1)[min(2, worst.index(vital))], text))
+        for rank in range(1, 11):
+            for side in (right, left):
+                for part in reversed([part for part in side if part[0] == rank]):
+                    if sum(width_of(text) + 2 for _, text in left + right) > width:
+                        side.remove(part)
+        roomy = sum(width_of(text) + 3 for _, text in left + right) <= width
+        gap = _GAP if roomy else Span("  ")
+        start, end = (
+            line(*[p for _, text in side for p in (gap, text)][1:]) for side in (left, right)
+        )
+        top = fit(line(" ", fit(start, width - width_of(end) - 2), end), width)
+        return [tinted(top, "alarm" if locked else "bar"), fit(line(" ", frame.verdict), width)]

@@ -1,0 +1,39 @@
+"""From the command line to the monitor and back, leaving no process behind."""
+
+import io
+import sys
+from typing import TYPE_CHECKING
+
+from dosadi_tui.ui.themes import choose_theme
+from dosadi_tui.client.connection import Worker
+from sim.core.errors import DosadiError
+from sim.core.text import printable
+
+if TYPE_CHECKING:
+    from sim.storage.start import Start
+
+
+def run_monitor(start: "Start", *, speed: float | None, paused: bool, theme: str | None) -> int:
+    """Show `start` until the user quits, and return the exit code.
+
+    `speed` is in days a second. Bad input raises `InputError` before the terminal is touched.
+    """
+    choose_theme(theme)
+    worker = Worker(start, speed=speed, paused=paused)
+    app = None
+    try:
+        # Imported while the worker founds the colony, so that the two waits overlap.
+        from dosadi_tui.monitor.app import Monitor
+
+        if isinstance(sys.__stderr__, io.TextIOWrapper):
+            sys.__stderr__.reconfigure(errors="replace")  # For a terminal that is not UTF-8.
+        app = Monitor(worker, worker.first_frame(), theme=theme)
+        code = app.run() or app.return_code or 0
+    finally:
+        failure = (app.worker if app else worker).close(lambda: print("Saving…", file=sys.stderr))
+    if failure and not code:
+        raise DosadiError(failure)
+    if not code:
+        folder = printable(app.frame.folder)
+        print(f"Autosaved in {folder}\nTo go on from here: dosadi resume", file=sys.stderr)
+    return code

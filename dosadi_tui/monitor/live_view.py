@@ -1,0 +1,69 @@
+"""A screen of the monitor: under its header, and kept up to date as the run goes on."""
+
+import asyncio
+from typing import TYPE_CHECKING, cast
+
+from textual.app import ComposeResult
+
+from dosadi_tui.ui.screens.view import View
+from dosadi_tui.ui.widgets.footer import Footer
+from dosadi_tui.monitor.header import Header
+from dosadi_tui.client.connection import WorkerGoneError
+from dosadi_tui.protocol.frames import Frame
+from sim.core.errors import DosadiError
+
+if TYPE_CHECKING:
+    from dosadi_tui.monitor.app import Monitor
+
+_SECONDS_BETWEEN_FETCHES = 0.5
+
+
+class LiveView(View):
+    """Yield the panes from `content`, and ask the worker for what they show in `fetch`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._header = Header(self.monitor.frame)
+        self._stale = asyncio.Event()
+
+    @property
+    def monitor(self) -> "Monitor":
+        return cast("Monitor", self.app)
+
+    def content(self) -> ComposeResult:
+        raise NotImplementedError
+
+    async def fetch(self) -> None:
+        """Called when the screen opens, and twice a second at most while the run changes."""
+
+    def compose(self) -> ComposeResult:
+        yield self._header
+        yield from self.content()
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self._stale.set()
+        self.run_worker(self._keep_fetching)  # type: ignore[arg-type]
+
+    def may_back(self) -> bool:
+        """During a rewind, escape is the app's, and cancels it."""
+        return super().may_back() and not self.monitor.may_back()
+
+    def show(self, frame: Frame) -> None:
+        self._header.show(frame)
+        self._stale.set()
+
+    def on_screen_resume(self) -> None:
+        self._header.show(self.monitor.frame)
+        self._stale.set()
+
+    async def _keep_fetching(self) -> None:
+        while await self._stale.wait():
+            self._stale.clear()
+            try:
+                await self.fetch()
+            except WorkerGoneError:
+                pass  # The app says so, and offers the autosave.
+            except DosadiError as error:
+                self.monitor.say(str(error), "error")
+            await asyncio.sleep(_SECONDS_BETWEEN_FETCHES)

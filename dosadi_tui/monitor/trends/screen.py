@@ -1,0 +1,147 @@
+"""The trends screen: any of the recorded series, several at once."""
+
+import math
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from dosadi_tui.text.curves import Curve, Moment, figure
+from dosadi_tui.operator.opening import bring_up
+from dosadi_tui.monitor.charts.plot import Plot, PlotView
+from dosadi_tui.worker.handlers.series import recorded
+from dosadi_tui.text.spans import Line, Span, line
+from dosadi_tui.ui.widgets.columns import Column
+from dosadi_tui.text.meters import sparkline
+from dosadi_tui.ui.widgets.table import RecordTable
+
+if TYPE_CHECKING:
+    from dosadi_tui.monitor.app import Monitor
+
+_PENS = {"a": "accent", "b": "warn", "c": "good", "d": "bad", "e": "", "f": "dim"}
+_AT_FIRST = {"a": "strain", "b": "water", "c": "avg_happiness"}
+_chosen: "WeakKeyDictionary[Monitor, dict[str, str]]" = WeakKeyDictionary()
+"""The series that each letter draws, kept for the next visit."""
+
+
+class _Row(NamedTuple):
+    key: str
+    curve: Curve
+    plotted: bool
+
+
+def _box(row: _Row) -> Span:
+    curve = row.curve
+    return Span(f"{curve.letter}━", curve.tone) if row.plotted else Span("·", "dim")
+
+
+def _lately(curve: Curve, width: int) -> Line:
+    known = [value for value in curve.values[-width:] if math.isfinite(value)]
+    top = max(known, default=0) or 1
+    return sparkline(curve.values, width, 0, max(top, curve.unit == "share"), "accent faint")
+
+
+_COLUMNS: list[Column[_Row]] = [
+    Column("", _box, order=lambda row: row.plotted),
+    Column(
+        "Series",
+        lambda row: Span(row.curve.label, "strong" if row.plotted else ""),
+        least=12,
+        most=23,
+    ),
+    Column(
+        "Now",
+        lambda row: figure(row.curve.latest, row.curve.unit),
+        "At the end of the last whole day",
+        right=True,
+        drop=3,
+    ),
+    Column("Lately", lambda row: partial(_lately, row.curve), least=8, most=20, fill=True, drop=4),
+]
+
+
+class _Series(RecordTable[_Row]):
+    def status(self) -> Line:
+        return line(Span(f"{self.shell.key_for('open')} plots", "dim", "open"))
+
+    def clicked(self, x: int, y: int, *, double: bool) -> None:
+        """One click on a row's letter, or on the dot in its place, switches it."""
+        on_box = x <= 4 and y > self.header_lines
+        if not (on_box and double):
+            super().clicked(x, y, double=double or on_box)
+
+
+class Trends(PlotView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.series = _Series(
+            "Series",
+            _COLUMNS,
+            terms={
+                "key": lambda row: row.key,
+                "about": lambda row: row.curve.about,
+            },
+            about=f"Enter plots a series, or takes it off. Up to {len(_PENS)} show at once.",
+            empty="Fetching…",
+            opened=self._switch,
+        )
+        self.plot = Plot("Trends", "")
+        self._chosen = _chosen.setdefault(self.monitor, dict(_AT_FIRST))
+        self._curves: tuple[Curve, ...] = ()
+        self._moments: tuple[Moment, ...] = ()
+        self._stamp: object = None
+
+    def content(self) -> ComposeResult:
+        yield Horizontal(self.series, self.plot)
+
+    def fit_to_terminal(self) -> None:
+        width = self.app.size.width
+        self.series.styles.width = 27 if width < 110 else 38 if width < 160 else 56
+
+    async def fetch(self) -> None:
+        found = await self.monitor.worker.call(recorded, self._stamp)
+        if found.curves is not None:
+            self._curves = found.curves
+        self._stamp, self._moments = found.stamp, found.moments
+        self._draw()
+        self.monitor.redraw_footer()
+
+    def _draw(self) -> None:
+        letters = {key: letter for letter, key in self._chosen.items()}
+        rows = [
+            _Row(c.key, c._replace(letter=letter, tone=_PENS[letter]), True)
+            if (letter := letters.get(c.key))
+            else _Row(c.key, c, False)
+            for c in self._curves
+        ]
+        self.series.show(rows)
+        self.plot.empty = (
+            "Waiting for the end of the first day." if letters else "Choose a series to plot."
+        )
+        curves = sorted((row.curve for row in rows if row.plotted), key=lambda c: c.letter)
+        self.plot.show(curves, self._moments)
+
+    def _switch(self, row: _Row) -> None:
+        own = [letter for letter, key in self._chosen.items() if key == row.key]
+        free = [letter for letter in _PENS if letter not in self._chosen]
+        if own:
+            del self._chosen[own[0]]
+        elif free:
+            self._chosen[free[0]] = row.key
+        else:
+            self.monitor.say(f"A plot holds {len(_PENS)} series. Take one off first.")
+        self._draw()
+
+    def may_only_series(self) -> bool:
+        return self.series.selected is not None
+
+    def do_only_series(self) -> None:
+        if row := self.series.selected:
+            self._chosen.clear()
+            self._switch(row)
+
+
+def show(app: "Monitor") -> None:
+    bring_up(app, Trends)

@@ -1,0 +1,218 @@
+"""Changing a setting or applying a preset, with what it would do shown first."""
+
+import asyncio
+from decimal import Decimal, InvalidOperation
+
+from textual.app import ComposeResult
+
+from dosadi_tui.monitor.dialogs.form import refusal, worker_of
+from dosadi_tui.operator.requests import tuning as requests
+from dosadi_tui.worker.handlers.tuning import Change, Forecast, PresetRow, SettingRow
+from dosadi_tui.text.page import Entry, Page, entry, grid
+from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph
+from dosadi_tui.text.spans import Line, Span, fit, join, line
+from dosadi_tui.ui.widgets.field import Field
+from dosadi_tui.ui.widgets.footer import hint
+from dosadi_tui.ui.widgets.reader import Reader
+from dosadi_tui.client.connection import WorkerGoneError
+from sim.core.errors import DosadiError, InputError
+from sim.core.text import plural
+
+_SECONDS_BETWEEN_FORECASTS = 1.0
+_PAIR_WIDTH = 14
+
+
+def _pair(values: tuple[float, float], form: str) -> Line:
+    now, then = (format(value, form).rjust(4) for value in values)
+    if now == then:
+        return fit(line(now), _PAIR_WIDTH)
+    rises = values[1] > values[0]
+    after = Span(f"{then} {'▲' if rises else '▼'}", "good strong" if rises else "warn strong")
+    return fit(line(now, Span(" → ", "dim"), after), _PAIR_WIDTH)
+
+
+def weight_entries(forecast: Forecast) -> list[Entry]:
+    rows = [
+        (each.name, _pair(each.usual, ".2f"), _pair(each.in_field, ".2f"), _pair(each.share, ".0%"))
+        for each in forecast.weights
+    ]
+    moved = any(a != b for each in forecast.weights for a, b in (each.usual, each.in_field))
+    idle = [entry(Span("No vote weight changes at once.", "dim"))]
+    table = grid(rows, head=("Councillor", "Vote weight", "In own field", "Share of the vote"))
+    return table + idle * (bool(forecast.changes) and not moved)
+
+
+def change_entries(forecast: Forecast) -> list[Entry]:
+    if forecast.refusal:
+        return [entry(refusal(forecast.refusal))]
+    changes = [
+        Entry(
+            line(key, Span(f"  {now or 'not set'} → ", "dim"), Span(then, "accent strong")), hang=2
+        )
+        for key, now, then in forecast.changes
+    ]
+    warnings = [entry(Span(f"▲ {text}", "warn")) for text in forecast.warnings]
+    return (changes or [entry(Span("The settings are like that already.", "dim"))]) + warnings
+
+
+def nudged(text: str, way: int, choices: tuple[str, ...]) -> str:
+    """The next of the choices, or a number changed by one in its last place."""
+    if choices:
+        at = choices.index(text) + way if text in choices else 0
+        return choices[at % len(choices)]
+    try:
+        number = Decimal(text)
+    except InvalidOperation:
+        return text
+    place = number.as_tuple().exponent
+    if not isinstance(place, int) or not -9 <= place <= 0 or number.adjusted() > 15:
+        return text
+    return f"{number + Decimal(way).scaleb(place):f}"
+
+
+class _Retune(Dialog[None]):
+    """Keeps the forecast of `change` up to date, and applies it on enter."""
+
+    DEFAULT_CSS = """
+    _Retune > #box { width: 84; padding: 0 1; }
+    _Retune Reader { height: 10; }
+    _Retune Buttons { margin: 0; }
+    """
+
+    def __init__(self, heading: str) -> None:
+        super().__init__(heading, accept="Apply")
+        self.preview = Reader(empty="Working it out…")
+        self.preview.can_focus = False
+        self._stale = asyncio.Event()
+        self._applying = False
+        self._refused: tuple[Change, str] | None = None
+
+    @property
+    def change(self) -> Change:
+        raise NotImplementedError
+
+    def foresee(self, forecast: Forecast) -> None:
+        raise NotImplementedError
+
+    def show_preview(self, entries: list[Entry], room_taken: int) -> None:
+        room = max(3, self.app.size.height - room_taken)
+        self.preview.styles.height = min(room, len(entries) + 3)
+        self.preview.show(Page("If applied", tuple(entries)))
+
+    def on_mount(self) -> None:
+        self._stale.set()
+        self.set_interval(_SECONDS_BETWEEN_FORECASTS, self._stale.set)
+        self.run_worker(self._keep_forecasting())
+
+    def on_input_changed(self) -> None:
+        self._stale.set()
+
+    on_resize = on_input_changed
+
+    async def _keep_forecasting(self) -> None:
+        while await self._stale.wait():
+            self._stale.clear()
+            try:
+                forecast = await worker_of(self).call(requests.forecast, change := self.change)
+            except WorkerGoneError:
+                return  # The app says so, and offers the autosave.
+            except DosadiError as error:
+                forecast = Forecast(refusal=str(error))
+            if self._refused and self._refused[0] == change:
+                forecast = forecast._replace(refusal=self._refused[1])
+            if change == self.change:
+                self.foresee(forecast)
+
+    def do_page_down(self) -> None:
+        self.preview.do_page_down()
+
+    def do_page_up(self) -> None:
+        self.preview.do_page_up()
+
+    async def do_open(self) -> None:
+        if self._applying:
+            return
+        self._applying, change = True, self.change
+        try:
+            await worker_of(self).call(requests.retune, change)
+        except InputError as error:
+            if self.app.screen is not self:
+                raise
+            self._refused = change, str(error)
+            self._stale.set()
+        else:
+            self.close(None)
+        finally:
+            self._applying = False
+
+
+class ChangeSetting(_Retune):
+    def __init__(self, setting: SettingRow) -> None:
+        super().__init__(setting.key)
+        self.setting = setting
+        self.field = Field(setting.value)
+        self._keys, self._verdict = Paragraph(), Paragraph()
+
+    def fields(self) -> ComposeResult:
+        setting = self.setting
+        default = f"default {setting.default}" if 0 < len(setting.default) < 40 else ""
+        yield Paragraph(setting.doc)
+        yield Paragraph(join([Span(text, "dim") for text in (setting.allowed, default) if text]))
+        yield self.field
+        yield self._keys
+        yield self._verdict
+        yield self.preview
+
+    @property
+    def change(self) -> Change:
+        return Change(self.setting.key, self.field.value.strip())
+
+    def foresee(self, forecast: Forecast) -> None:
+        steps = self.change.typed != nudged(self.field.value.strip(), 1, self.setting.choices)
+        up, down = ("Previous", "Next") if self.setting.choices else ("More", "Less")
+        keys = line(hint("↑", up, "up"), hint("↓", down, "down")) if steps else ()
+        warnings = [Span(f"▲ {text} ", "warn") for text in forecast.warnings]
+        self._keys.show(keys)
+        self._verdict.show(refusal(forecast.refusal) if forecast.refusal else line(*warnings))
+        self.show_preview(weight_entries(forecast), room_taken=12)
+
+    def do_up(self) -> None:
+        self._nudge(-1 if self.setting.choices else 1)
+
+    def do_down(self) -> None:
+        self._nudge(1 if self.setting.choices else -1)
+
+    def _nudge(self, way: int) -> None:
+        self.field.value = nudged(self.field.value.strip(), way, self.setting.choices)
+        self.set_focus(self.field)
+        self.field.select_all()
+
+
+class ApplyPreset(_Retune):
+    def __init__(self, preset: PresetRow) -> None:
+        super().__init__(f"Preset {preset.key}")
+        self.preset = preset
+
+    def fields(self) -> ComposeResult:
+        yield Paragraph(self.preset.about)
+        yield self.preview
+
+    @property
+    def change(self) -> Change:
+        return Change(self.preset.key)
+
+    def foresee(self, forecast: Forecast) -> None:
+        self.show_preview(preset_entries(forecast), room_taken=5)
+
+    def do_up(self) -> None:
+        self.preview.do_up()
+
+    def do_down(self) -> None:
+        self.preview.do_down()
+
+
+def preset_entries(forecast: Forecast) -> list[Entry]:
+    if forecast.refusal or not forecast.changes:
+        return change_entries(forecast)
+    count = entry(Span(f"It changes {plural(len(forecast.changes), 'setting')}", "accent strong"))
+    return [*weight_entries(forecast), entry(), count, *change_entries(forecast)]

@@ -1,0 +1,169 @@
+"""Small questions in a box. Escape, or a click outside, always answers None."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.geometry import Size
+from textual.screen import ModalScreen
+
+from dosadi_tui.ui.screens.base import BaseScreen
+from dosadi_tui.text.spans import Line, Span, Text, fit, line, wrap
+from dosadi_tui.ui.widgets.drawing import Drawing
+from dosadi_tui.ui.widgets.field import Field
+from dosadi_tui.ui.widgets.footer import hint
+from sim.core.errors import DosadiError, InputError
+from sim.core.text import printable
+
+T = TypeVar("T")
+_LONGEST_PARAGRAPH = 600
+
+
+class Paragraph(Drawing):
+    """Wrapped text that is as tall as it needs."""
+
+    DEFAULT_CSS = "Paragraph { height: auto; }"
+
+    def __init__(self, text: Text = "", *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._text = _bounded(text)
+
+    def show(self, text: Text) -> None:
+        self._text = _bounded(text)
+        self.redraw()
+        self.refresh(layout=True)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.draw(width, 0))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return wrap(self._text, width) if any(span.text for span in self._text) else []
+
+
+def _bounded(text: Text) -> Line:
+    return tuple(s._replace(text=printable(s.text, _LONGEST_PARAGRAPH)) for s in line(text))
+
+
+class Buttons(Drawing):
+    DEFAULT_CSS = "Buttons { height: 1; margin-top: 1; dock: bottom; }"
+
+    def __init__(self, labels: Sequence[tuple[str, str]]) -> None:
+        super().__init__()
+        self._labels = labels
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        shell = self.shell
+        # A field has its own enter and escape, whatever those actions have been rebound to.
+        fixed = {"open": "enter", "back": "esc"} if isinstance(self.screen.focused, Field) else {}
+        hints = [
+            hint(fixed.get(name) or shell.key_for(name), label, name)
+            for name, label in self._labels
+        ]
+        return [fit(line(*hints), width, right=True)]
+
+
+class Dialog(BaseScreen[T | None], ModalScreen[T | None], Generic[T]):
+    """Yield the contents from `fields`, answer in `do_open`, and end with `close`."""
+
+    DEFAULT_CSS = """
+    Dialog { align: center middle; background: $background 55%; }
+    Dialog > #box {
+        width: 64; max-width: 100%; height: auto; max-height: 100%; padding: 1 2 0 2;
+        background: $background; border: heavy $primary; border-title-style: bold;
+    }
+    Dialog Field { margin-top: 1; }
+    """
+
+    def __init__(self, heading: str, accept: str = "OK", cancel: str = "Cancel") -> None:
+        super().__init__()
+        self.heading = heading
+        self.buttons = [pair for pair in (("open", accept), ("back", cancel)) if pair[1]]
+
+    def fields(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="box") as box:
+            box.border_title = Content(printable(self.heading, 120))
+            yield from self.fields()
+            yield Buttons(self.buttons)
+
+    def on_mount(self) -> None:
+        self.set_focus(next((each for each in self.query("*") if each.can_focus), None))
+
+    def close(self, answer: T | None) -> None:
+        if self.app.screen is self:
+            self.dismiss(answer)
+
+    def do_back(self) -> None:
+        self.close(None)
+
+    def do_next_pane(self) -> None:
+        self.focus_next()
+
+    def do_previous_pane(self) -> None:
+        self.focus_previous()
+
+    def on_click(self, event: events.Click) -> None:
+        # The second half of the double click that opened this dialog must not close it.
+        if event.widget is self and event.chain == 1:
+            self.do_back()
+
+
+class Confirm(Dialog[bool]):
+    """Answers True for enter or `y`."""
+
+    def __init__(
+        self, heading: str, question: Text, accept: str = "Yes", cancel: str = "Cancel"
+    ) -> None:
+        super().__init__(heading, accept, cancel)
+        self._question = question
+
+    def fields(self) -> ComposeResult:
+        yield Paragraph(self._question)
+
+    def do_open(self) -> None:
+        self.close(True)
+
+    def own_key(self, key: str) -> bool:
+        if key in ("y", "n"):
+            self.close(key == "y" or None)
+        return key in ("y", "n")
+
+
+class Prompt(Dialog[T]):
+    """Answers `parse(text)`. If that raises `InputError`, the dialog says why and stays open."""
+
+    def __init__(
+        self,
+        heading: str,
+        question: Text,
+        parse: Callable[[str], T],
+        *,
+        value: str = "",
+        placeholder: str = "",
+        accept: str = "OK",
+    ) -> None:
+        super().__init__(heading, accept)
+        self._question, self._parse = question, parse
+        self.field = Field(value, placeholder)
+        self._problem = Paragraph()
+
+    def fields(self) -> ComposeResult:
+        yield Paragraph(self._question)
+        yield self.field
+        yield self._problem
+
+    def do_open(self) -> None:
+        try:
+            answer = self._parse(self.field.value.strip())
+        except InputError as error:
+            self.refuse(error)
+        else:
+            self.close(answer)
+
+    def refuse(self, error: DosadiError) -> None:
+        self._problem.show(Span(f"✕ {error}", "bad"))

@@ -1,0 +1,37 @@
+"""What Reports and Alerts share: a feed in which some rows wait for the reader."""
+
+from collections.abc import Sequence
+
+from dosadi_tui.ui.widgets.listing import R
+from dosadi_tui.ui.widgets.table import RecordTable
+
+
+class Inbox(RecordTable[R]):
+    def waits(self, row: R) -> bool:
+        """Whether the row is unread, or not acknowledged."""
+        raise NotImplementedError
+
+    def mark(self, rows: Sequence[R]) -> None:
+        raise NotImplementedError
+
+    def may_mark(self) -> bool:
+        return self.selected is not None
+
+    may_mark_all = may_next_unread = may_mark
+
+    def do_mark(self) -> None:
+        if row := self.selected:
+            self.mark([row] if self.waits(row) else [])
+            self.do_down()
+
+    def do_mark_all(self) -> None:
+        self.mark([row for row in self.listing.rows if self.waits(row)])
+
+    def do_next_unread(self) -> None:
+        rows, start = self.listing.rows, self.listing.cursor + (not self.listing.following)
+        for step in range(len(rows)):
+            if self.waits(rows[at := (start + step) % len(rows)]):
+                self.listing.move_to(at)
+                self.moved()
+                return
+        self.shell.say(f"Nothing in {self.title} is waiting for you.")

@@ -1,0 +1,104 @@
+"""A whole screen of panes: focus, zoom, and one pane at a time when the terminal is small."""
+
+from textual import events
+from textual.widget import Widget
+
+from dosadi_tui.ui.screens.base import BaseScreen
+from dosadi_tui.ui.widgets.pane import Pane
+
+ROOMY_WIDTH, ROOMY_HEIGHT = 80, 24
+
+
+class View(BaseScreen[None]):
+    """Compose panes in any containers, and a `Footer`."""
+
+    DEFAULT_CSS = """
+    View .aside { display: none !important; }
+    View .zoomed, View .around-zoomed { width: 1fr !important; height: 1fr !important; }
+    View .zoomed, View .around-zoomed { max-height: 100% !important; max-width: 100% !important; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.zoomed = False
+        self._alone: Widget | None = None
+
+    @property
+    def panes(self) -> list[Pane]:
+        return [pane for pane in self.query(Pane) if pane.can_focus]
+
+    @property
+    def cramped(self) -> bool:
+        return self.app.size.width < ROOMY_WIDTH or self.app.size.height < ROOMY_HEIGHT
+
+    def on_mount(self) -> None:
+        if self.focused is None and self.panes:
+            self.focus_pane(self.panes[0])
+
+    def on_resize(self, _event: events.Resize) -> None:
+        self._show_focused()
+        self.fit_to_terminal()
+
+    def fit_to_terminal(self) -> None:
+        """Called when the size or the zoom has changed."""
+
+    def set_focus(
+        self, widget: Widget | None, scroll_visible: bool = True, from_app_focus: bool = False
+    ) -> None:
+        # The keys always need a pane to act on, also after a click beside every one.
+        if (
+            widget is not None
+            or not self.is_running
+            or not (self.focused and self.focused.is_attached)
+        ):
+            super().set_focus(widget, False, from_app_focus)
+
+    def focus_pane(self, pane: Widget) -> None:
+        self._show_alone(pane if (self.zoomed or self.cramped) and self.panes[1:] else None)
+        self.set_focus(pane)
+
+    def _show_focused(self) -> None:
+        if isinstance(self.focused, Pane):
+            self.focus_pane(self.focused)
+
+    def _show_alone(self, alone: Widget | None) -> None:
+        if alone is self._alone:
+            return
+        self._alone = alone
+        around = set(alone.ancestors) if alone else set()
+        for pane in self.panes:
+            for node in pane.ancestors_with_self:
+                if node is self:
+                    break
+                node.set_class(bool(alone) and node is not alone and node not in around, "aside")
+                node.set_class(node is alone, "zoomed")
+                node.set_class(node in around, "around-zoomed")
+
+    def _turn(self, by: int) -> None:
+        stops = [each for each in self.query(Widget) if each.can_focus]
+        if stops:
+            at = stops.index(self.focused) if self.focused in stops else -by
+            self.focus_pane(stops[(at + by) % len(stops)])
+
+    def do_next_pane(self) -> None:
+        self._turn(1)
+
+    def do_previous_pane(self) -> None:
+        self._turn(-1)
+
+    def may_zoom(self) -> bool:
+        return len(self.panes) > 1 and not self.cramped
+
+    def do_zoom(self) -> None:
+        self.zoomed = not self.zoomed
+        self._show_focused()
+        self.fit_to_terminal()
+
+    def may_back(self) -> bool:
+        return self.zoomed or self is not self.app.screen_stack[0]
+
+    def do_back(self) -> None:
+        if self.zoomed:
+            self.do_zoom()
+        elif self.app.screen is self:
+            self.app.pop_screen()

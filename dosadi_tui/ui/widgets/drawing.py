@@ -1,0 +1,74 @@
+"""The base of our widgets: say what each line holds, and only lines that changed are painted."""
+
+from typing import TYPE_CHECKING, cast
+
+from rich.cells import cell_len
+from textual import events
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from dosadi_tui.text.spans import Line
+
+if TYPE_CHECKING:
+    from dosadi_tui.ui.base_app import Shell
+
+
+class Drawing(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.auto_links = False
+        self._drawn: list[Line] = []
+        self._drawn_size = (0, 0)
+
+    @property
+    def shell(self) -> "Shell":
+        return cast("Shell", self.app)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        """Call after anything that `draw` reads has changed."""
+        if not self.is_mounted:
+            return
+        before = self._drawn
+        self._draw_now()
+        after = self._drawn
+        if len(before) != len(after):
+            self.refresh()
+        elif changed := [y for y, spans in enumerate(after) if spans != before[y]]:
+            self.refresh(*[Region(0, y, self._drawn_size[0], 1) for y in changed])
+
+    def _draw_now(self) -> None:
+        width, height = self._drawn_size = self.size
+        lines = self.draw(width, height)[:height] if width and height else []
+        self._drawn = lines + [()] * (height - len(lines))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self.size != self._drawn_size:
+            self._draw_now()
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        spans = self._drawn[y] if y < len(self._drawn) else ()
+        return self.shell.ink.strip(spans, self._drawn_size[0])
+
+    def on_click(self, event: events.Click) -> None:
+        at = event.get_content_offset(self)
+        if at is None or at.y >= len(self._drawn) or self.screen is not self.app.screen:
+            return
+        edge = 0
+        for span in self._drawn[at.y]:
+            edge += cell_len(span.text)
+            if at.x < edge:
+                if span.action:
+                    self.shell.perform(span.action)
+                    return
+                break
+        self.clicked(at.x, at.y, double=event.chain > 1)
+
+    def clicked(self, x: int, y: int, *, double: bool) -> None:
+        """A click that hit no span with an action."""

@@ -1,0 +1,183 @@
+"""The record table: keyed rows in columns that fit the room, to sort and filter."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+
+from rich.cells import cell_len
+
+from dosadi_tui.text.page import Entry, entry, facts, section
+from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of
+from dosadi_tui.ui.widgets.columns import Column, share_width
+from dosadi_tui.ui.widgets.listing import R
+from dosadi_tui.ui.widgets.query import compile_query
+from dosadi_tui.ui.widgets.rows import Rows
+
+_MARK_SECONDS = 1.2
+
+
+class RecordTable(Rows[R]):
+    """Shows frozen rows that have a unique `key`. A `feed` is given newest first.
+
+    The filter knows each column's title as a key, and those in `terms`.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        columns: Sequence[Column[R]],
+        *,
+        terms: Mapping[str, Callable[[R], str]] | None = None,
+        about: str = "",
+        empty: str = "",
+        feed: bool = False,
+        header: bool = True,
+        opened: Callable[[R], object] | None = None,
+        number: int = 0,
+        id: str | None = None,
+    ) -> None:
+        super().__init__(title, empty=empty, feed=feed, opened=opened, number=number, id=id)
+        self.about = about
+        self.header_lines = int(header)
+        self.records: Sequence[R] = ()
+        self._own_terms = dict(terms or {})
+        self._verdicts: dict[str, tuple[R, bool]] = {}
+        self._changed_at: dict[tuple[str, int], float] = {}
+        self._widths: dict[int, int] = {}
+        self._gap = 1
+        self._adopt(columns)
+
+    def _adopt(self, columns: Sequence[Column[R]]) -> None:
+        self.columns = columns
+        self._sorted_by: int | None = None
+        self._descending = False
+        self._natural = [cell_len(column.title) for column in columns]
+        named = {column.title.lower(): column.text for column in columns if column.title.isalpha()}
+        self._terms: dict[str, Callable[[R], str]] = {**named, **self._own_terms}
+
+    def set_columns(self, columns: Sequence[Column[R]]) -> None:
+        self._adopt(columns)
+        self.set_filter(self.filter_text)
+
+    def show(self, records: Sequence[R], *, mark_changes: bool = True) -> None:
+        if mark_changes:
+            self._mark_changes(records)
+        self.records = records
+        self.arrange_rows()
+        self.redraw()
+
+    def _mark_changes(self, records: Sequence[R]) -> None:
+        marked = [(at, column) for at, column in enumerate(self.columns) if column.marked]
+        before = {row.key: row for row in self.listing.visible} if marked else {}
+        changes = {
+            (row.key, at): time.monotonic()
+            for row in (records if before else ())
+            for at, column in marked
+            if row.key in before and column.text(row) != column.text(before[row.key])
+        }
+        if changes and self.is_mounted:
+            self._changed_at |= changes
+            self.set_timer(_MARK_SECONDS, self._fade_marks)
+
+    def _fade_marks(self) -> None:
+        oldest = time.monotonic() - _MARK_SECONDS * 0.9
+        self._changed_at = {cell: at for cell, at in self._changed_at.items() if at > oldest}
+        self.redraw()
+
+    def _words(self, row: R) -> str:
+        return " ".join(
+            [of(row) for of in (*[c.text for c in self.columns], *self._own_terms.values())]
+        )
+
+    def arrange_rows(self, *, rearranged: bool = False) -> None:
+        rows = self.records
+        passes = compile_query(self.filter_text, self._words, self._terms)
+        known, self._verdicts = {} if rearranged else self._verdicts, {}
+        if passes:
+            for row in rows:
+                verdict = known.get(row.key)
+                self._verdicts[row.key] = (
+                    verdict if verdict and verdict[0] is row else (row, passes(row))
+                )
+            rows = [row for row, passed in self._verdicts.values() if passed]
+        if self._sorted_by is not None:
+            column = self.columns[self._sorted_by]
+            order = column.order or (lambda row: column.text(row).casefold())
+            rows = sorted(rows, key=order, reverse=self._descending)
+        self.listing.replace(rows, rearranged=rearranged)
+
+    def body(self, width: int, height: int) -> list[Line]:
+        self.listing.resize(height - self.header_lines)
+        rows = self.listing.visible
+        if not rows:
+            keys = " ".join(f"{key}:" for key in self._own_terms or self._terms)
+            missed = f"Nothing matches. Try words, or {keys}" if keys else "Nothing matches."
+            return self.nothing(
+                (self.no_match or missed) if self.records else self.empty, width, height
+            )
+        cells = [[column.cell(row) for column in self.columns] for row in rows]
+        texts = [[cell if callable(cell) else line(cell) for cell in row] for row in cells]
+        for at in range(len(self.columns)):
+            # A column never narrows, or its neighbours would jitter as values come and go.
+            sizes = [width_of(text) for row in texts if not callable(text := row[at])]
+            title = cell_len(self.columns[at].title) + (at == self._sorted_by)
+            self._natural[at] = max(self._natural[at], title, *sizes)
+        self._widths, self._gap = share_width(self.columns, self._natural, width - 2)
+        gap = Span(" " * self._gap)
+        lines: list[Line] = []
+        for row, row_texts in zip(rows, texts, strict=True):
+            spans: list[Span] = []
+            for at, size in self._widths.items():
+                text = row_texts[at]
+                drawn = text(size) if callable(text) else text
+                if (row.key, at) in self._changed_at:
+                    drawn = tinted(drawn, "changed")
+                spans += (*fit(drawn, size, right=self.columns[at].right), gap)
+            lines.append(tuple(spans[:-1]))
+        return [self._header()] * self.header_lines + self.with_cursor(lines, width)
+
+    def _header(self) -> Line:
+        spans = [Span(" ")]
+        for at, size in self._widths.items():
+            column = self.columns[at]
+            title = Span(column.title, "dim")
+            if at == self._sorted_by:
+                title = Span(column.title + "↑↓"[self._descending], "accent strong")
+            spans += (*fit(line(title), size, right=column.right), Span(" " * self._gap))
+        return tuple(spans[:-1])
+
+    def notes(self) -> tuple[Line, Line]:
+        left, right = super().notes()
+        if self._sorted_by is not None and not (left or self.header_lines):
+            title = self.columns[self._sorted_by].title + "↑↓"[self._descending]
+            left = line(Span(f"by {title}", "accent", "sort"))
+        return left, right
+
+    def explain(self) -> list[Entry]:
+        columns = facts(*[(column.title, column.help) for column in self.columns])
+        keys = ", ".join(f"{key}:" for key in self._terms)
+        how = f'Words, "a phrase", -not, and the terms {keys} as in key:one,other.'
+        return [entry(self.about), *section("Columns", columns), *section("Filter", [entry(how)])]
+
+    def sort_by(self, at: int | None, *, descending: bool = False) -> None:
+        self._sorted_by, self._descending = at, descending
+        self.arrange_rows(rearranged=True)
+        self.moved()
+
+    def do_sort(self) -> None:
+        after = -1 if self._sorted_by is None else self._sorted_by
+        at = next((at for at in self._widths if at > after and self.columns[at].title), None)
+        self.sort_by(at, descending=at is not None and self.columns[at].order is not None)
+
+    def do_reverse(self) -> None:
+        self.sort_by(self._sorted_by or 0, descending=not self._descending)
+
+    def clicked(self, x: int, y: int, *, double: bool) -> None:
+        if not (self.header_lines and y == self.framed and self.listing.rows):
+            super().clicked(x, y, double=double)
+            return
+        edge = self.framed + 1
+        for at, size in self._widths.items():
+            edge += size + self._gap
+            if x < edge:
+                self.sort_by(at, descending=at == self._sorted_by and not self._descending)
+                return

@@ -1,0 +1,72 @@
+"""The header's sentence: whether the colony is well, and what the council is doing about it."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from dosadi_tui.text.spans import Line, Span, join
+from dosadi_tui.protocol.frames import StaffRow
+from dosadi_tui.worker.pages.parts import vote_result
+from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
+from sim.core.text import plural
+from sim.governance.meeting import MEETING_HOUR
+from sim.governance.state import Choice
+from sim.simulation import Simulation
+
+_NAMED_AT_MOST = 2
+_FAR_BEHIND = 0.5
+
+
+def verdict(simulation: Simulation, staffing: Sequence[StaffRow]) -> Line:
+    if simulation.world.lockdown:
+        return join([Span("■ Everything is halted", "bad strong"), "needs and backlog build up"])
+    return join([_colony(simulation, staffing), _council(simulation)])
+
+
+def _colony(simulation: Simulation, staffing: Sequence[StaffRow]) -> Span:
+    world = simulation.world
+    limit = world.settings.reports.flag_above
+    strained = [row.label for row in staffing if max(row.strain or 0, row.queue or 0) > limit]
+    behind = [row.label for row in staffing if row.level < _FAR_BEHIND]
+    if strained:
+        return Span(f"▲ {_named(strained)} strained", "bad strong")
+    if behind:
+        return Span(f"▲ {_named(behind)} far behind", "bad strong")
+    if shocks := [shock for shock in world.colony.shocks.active if shock.load > 1]:
+        work = shocks[-1].work_type
+        return Span(
+            f"· {work.trouble.capitalize()} in {work.label}, no strain reported", "warn strong"
+        )
+    return Span("✓ The colony is well", "good strong")
+
+
+def _named(labels: list[str]) -> str:
+    if len(labels) > _NAMED_AT_MOST:
+        return f"{len(labels)} kinds of work are"
+    return f"{' and '.join(labels)} {'are' if labels[1:] else 'is'}"
+
+
+def _council(simulation: Simulation) -> str:
+    world, history = simulation.world, simulation.history
+    if not world.settings.council.enabled:
+        return "the council is switched off"
+    for task in world.office.state.tasks.values():
+        holder = world.council.by_id(task.councillor_id)
+        if holder and task.under_way and task.choice is not Choice.HOLD:
+            verb = "finding" if task.choice is Choice.RAISE else "releasing"
+            way = "for" if task.choice is Choice.RAISE else "from"
+            workers = plural(task.wanted, "worker")
+            return f"{holder.name} is {verb} {workers} {way} {task.work_type.label}"
+    if any(desk.stranded for desk in world.office.state.work.values()):
+        return "the council has nobody to spare"
+    since = world.tick - TICKS_PER_DAY
+    for event in takewhile(lambda event: event.tick > since, reversed(history.events)):
+        if event.kind == "move":
+            return event.text
+    for vote in takewhile(lambda vote: vote.tick > since, reversed(history.votes)):
+        if vote.kind == "staffing":
+            return f"{vote.question.partition('?')[0]}? The council says {vote_result(vote)}"
+    if world.tick % TICKS_PER_DAY < MEETING_HOUR * TICKS_PER_HOUR:
+        return f"the council meets at {MEETING_HOUR:02}:00"
+    if not world.settings.staffing.use_reports:
+        return "the council goes by its gauges alone"
+    return "the council leaves staffing as it is"

@@ -1,0 +1,180 @@
+"""Frames made up for tests, and a stand-in for the worker, so no picture depends on the model."""
+
+import asyncio
+import math
+
+import attrs
+
+from dosadi_tui.monitor.app import Monitor
+from dosadi_tui.text.page import Link, Page, entry, facts, section
+from dosadi_tui.protocol.frames import AlertRow, LockdownRow
+from dosadi_tui.text.spans import Span, line
+from dosadi_tui.protocol.frames import (
+    CouncillorRow,
+    Frame,
+    Mark,
+    Pace,
+    ReportRow,
+    SaveRow,
+    StaffRow,
+    Vital,
+)
+
+DAY = 120_000
+
+
+def wave(level, swing, phase=0, days=42):
+    return tuple(round(level + swing * math.sin(day / 5 + phase), 3) for day in range(days))
+
+
+def report(number, **changes):
+    day = 30 + number // 3
+    if number % 3 == 0:
+        row = ReportRow(
+            f"day:{day}",
+            day * DAY,
+            "18 crews",
+            "",
+            "",
+            (),
+            "no trouble to report",
+            brief="all well",
+        )
+    else:
+        text = ("is strained in 47% of its work", "is 61% strained, 36% queuing")[number % 2]
+        flags = ("strain", "queue")[: 1 + number % 2]
+        crew = f"Water {number % 3}"
+        row = ReportRow(f"r{number}", day * DAY, crew, "Ilse Varo", "water", flags, text, day > 40)
+        row = row._replace(brief=("is strained", "strain, queues")[number % 2])
+    return row._replace(**changes)
+
+
+def alert(number, **changes):
+    risk, kind, text = [
+        ("high", "loop_exceeded", "Out of tries, 4 of 3: Bob's order"),
+        ("medium", "reflection_monitored", "Rethink 2 of 3: Ada's order"),
+        ("high", "shock", "Pump fault: Water has 1.8× the work for 10 days"),
+    ][number % 3]
+    day = 30 + number
+    return AlertRow(
+        f"a{number}", f"d{day}", risk, kind, str(number), text, tick=day * DAY
+    )._replace(**changes)
+
+
+STAFFING = (
+    StaffRow("water_handling", "Water", 48, 52, 0.67, 0.33, 0.7, 0.61, wave(0.4, 0.3), "+4", 1.8),
+    StaffRow("food_processing", "Food", 54, 54, 0.1, 0, 0.1, 0.98, wave(0.1, 0.05)),
+    StaffRow("env_control", "Climate", 36, 36, 0.21, 0, 0.2, 0.9, wave(0.2, 0.1, 2), "-3"),
+    StaffRow("suit_inspection", "Suits", 32, 32, 0.08, 0.04, 0.1, 1, wave(0.1, 0.1), pinned=True),
+    StaffRow("inventory_stores", "Stores", 32, 32, 0.35, 0.1, 0.4, 0.7, wave(0.3, 0.1, 4)),
+    StaffRow("scout_interior", "Scouts", 27, 27, None, None, 0.1, 1, (0.1, 0.2, math.nan)),
+)
+COUNCILLORS = tuple(
+    CouncillorRow(
+        name.lower(), name, field, "active", score, mood, weight, wave(score, 0.08, mood), note
+    )
+    for name, field, score, mood, weight, note in [
+        ("Ada", "coding", 0.92, 80, 2.11, ""),
+        ("Bob", "design", 0.38, 28, 0.98, "warned"),
+        ("Charlie", "testing", 0.85, 72, 1.93, ""),
+        ("Dana", "review", 0.71, 55, 1.6, "away"),
+        ("Eli", "architecture", 0.66, 50, 1.49, ""),
+        ("Wren", "coding", 0.7, 80, 1.39, "trial"),
+    ]
+)
+FRAME = Frame(
+    name="founding",
+    seed=7,
+    tick=42 * DAY + 70_834,
+    population=240,
+    reserve=11,
+    pace=Pace(achieved=0.25),
+    verdict=line(Span("▲ Water is strained", "bad"), " · the council adds 4 workers"),
+    vitals=(
+        Vital("water", 0.61, wave(0.8, 0.2), 0.4, 0.2),
+        Vital("food", 0.98, wave(0.95, 0.04), 0.7, 0.4),
+        Vital("comfort", 0.9, wave(0.9, 0.1, 1), 0.7, 0.4),
+        Vital("stress", 0.3, wave(0.2, 0.1), 0.4, 0.7),
+        Vital("morale", 0.66, wave(0.7, 0.1, 3), 0.45, 0.3),
+        Vital("council", 0.61, wave(0.6, 0.1, 2), 0.4, 0.2),
+    ),
+    staffing=STAFFING,
+    councillors=COUNCILLORS,
+    marks=(
+        Mark("shock", 3 * DAY, 3 * DAY),
+        Mark("lockdown", 12 * DAY, 15 * DAY),
+        Mark("firing", 25 * DAY, 25 * DAY),
+        Mark("command", 30 * DAY, 30 * DAY),
+    ),
+    reports=tuple(map(report, range(39))),
+    alerts=tuple(map(alert, range(13))),
+)
+LOCKED = LockdownRow(True, "day 41 09:30", "operator", "", ("229 workers", "2 tasks", "20 reports"))
+
+SAVES = [
+    SaveRow(
+        "/saves/runs/1/autosave-3.toml",
+        "runs/1/autosave-3",
+        True,
+        "20 s",
+        4,
+        "founding",
+        42,
+        7,
+        240,
+    ),
+    SaveRow(
+        "/saves/dry-spell.toml",
+        "dry-spell",
+        False,
+        "5 min",
+        3,
+        "drought",
+        1200,
+        31337,
+        10_000,
+        True,
+    ),
+    SaveRow("/saves/cut.toml", "cut", False, "2 h", 2, problem="It is cut short."),
+    SaveRow("/saves/dry.toml", "dry", False, "3 d", 1, "drought", 18, 5, 240),
+]
+
+
+def later(**changes):
+    """The frame after `FRAME`: no new rows, unless given."""
+    return attrs.evolve(FRAME, **{"reports": (), "alerts": (), **changes})
+
+
+def page_of(link):
+    about = facts(("Kind", link.kind), ("Id", link.id))
+    why = section("Because of", [entry("An order", link=Link("record", "order:1", DAY))])
+    return Page(f"About {link.id}", (*about, *why), '{\n  "id": "sample"\n}')
+
+
+class StandIn:
+    """Notes each request, and answers from `answers`: a value, an error, or a function."""
+
+    def __init__(self, **answers):
+        self.calls = []
+        self.answers = {"page": page_of, "set_lockdown": lambda on: LOCKED if on else LockdownRow()}
+        self.answers |= {"list_saves": [], **answers}
+        self.open = asyncio.Event()
+        self.open.set()
+
+    async def listen(self, _show):
+        await asyncio.Future()
+
+    async def call(self, function, *args):
+        self.calls.append((function.__name__, *args))
+        await self.open.wait()
+        answer = self.answers.get(function.__name__)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer(*args) if callable(answer) else answer
+
+    def asked(self, name):
+        return [call[1:] for call in self.calls if call[0] == name]
+
+
+def monitor(frame=FRAME, theme=None, **answers):
+    return Monitor(StandIn(**answers), frame, theme=theme)

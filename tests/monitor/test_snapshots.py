@@ -1,0 +1,36 @@
+"""Pictures of made-up answers. After an intended change, look, then --snapshot-update."""
+
+import pytest
+
+from tests.ui.driving import press, until
+from tests.monitor.screen_samples import ARENA, SEVERAL, monitor
+
+SMALL, MEDIUM, LARGE = (80, 24), (120, 36), (200, 55)
+PICTURES = {
+    "trends-80x24": (SMALL, {}, [("t", "Water gauge")]),
+    "trends-120x36-light": (
+        MEDIUM,
+        {"theme": "light"},
+        [("t", "Water gauge"), (["j", "enter", "tab", "g", "j", "j"], "Pump fault")],
+    ),
+    "leaderboard-80x24": (SMALL, {"sitting": ARENA}, [("c", "Leaderboard")]),
+    "councils-120x36-light": (MEDIUM, {"sitting": SEVERAL, "theme": "light"}, [("c", "quorum")]),
+    "council-200x55": (LARGE, {}, [("c", "About ada")]),
+    "graveyard-120x36": (MEDIUM, {}, [("x", "Statistics")]),
+    "tuning-120x36": (MEDIUM, {}, [("o", "Allowed")]),
+    "setting-80x24": (SMALL, {}, [("o", "Allowed"), (["enter"], "Share of the vote")]),
+    "compare-120x36": (MEDIUM, {}, [("C", "Settings that differ")]),
+    "breakpoints-80x24-light": (SMALL, {"theme": "light"}, [("b", "Valid names")]),
+}
+
+
+@pytest.mark.parametrize("name", PICTURES)
+def test_picture(snap_compare, name):
+    size, answers, steps = PICTURES[name]
+
+    async def drive(pilot):
+        for keys, text in steps:
+            await press(pilot, *keys)
+            await until(pilot, text)
+
+    assert snap_compare(monitor(**answers), terminal_size=size, run_before=drive)
