@@ -6,9 +6,10 @@ import re
 import tempfile
 from pathlib import Path
 
-from dosadi_tui.monitor.app import Monitor
-from dosadi_tui.worker import requests
-from dosadi_tui.client.connection import Worker
+from dosadi_tui.client.process import WorkerProcess
+from dosadi_tui.monitor.app import MonitorApp
+from dosadi_tui.protocol.clock import Step
+from dosadi_tui.protocol.lifecycle import Open
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.storage.start import Start
 
@@ -16,21 +17,21 @@ SIZE = (120, 36)
 EARLIEST_DAY, LATEST_DAY = 20, 120
 
 
-async def run_on(app: Monitor, ticks: int) -> None:
+async def run_on(app: MonitorApp, ticks: int) -> None:
     goal = app.frame.tick + ticks
-    await app.worker.call(requests.step, ticks)
+    await app.call(Step(ticks))
     while app.frame.tick < goal:
         await asyncio.sleep(0.02)
 
 
-def has_a_story(app: Monitor) -> bool:
+def has_a_story(app: MonitorApp) -> bool:
     """A shock that the reports show and the council is answering."""
     rows = app.frame.staffing
     return any(row.load > 1 and (row.strain or 0) > 0.3 and row.target > row.actual for row in rows)
 
 
-async def draw(worker: Worker) -> str:
-    app = Monitor(worker, worker.first_frame(), theme="dark")
+async def draw(worker: WorkerProcess) -> str:
+    app = MonitorApp(worker.connection, worker.first_frame(), theme="dark")
     async with app.run_test(size=SIZE) as pilot:
         await run_on(app, EARLIEST_DAY * TICKS_PER_DAY + 7 * TICKS_PER_HOUR)
         while not has_a_story(app) and app.frame.tick < LATEST_DAY * TICKS_PER_DAY:
@@ -46,7 +47,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(XDG_CONFIG_HOME=scratch, TERM="xterm-256color")
         os.environ.pop("NO_COLOR", None)
-        worker = Worker(Start(seed=7, saves=Path(scratch)), speed=None, paused=True)
+        worker = WorkerProcess(Open(Start(seed=7, saves=Path(scratch)), paused=True))
         try:
             picture = asyncio.run(draw(worker))
         finally:

@@ -1,5 +1,10 @@
+import os
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
+
+pytest_plugins = ["tests.worker.support"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -11,5 +16,15 @@ def _own_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in ("DOSADI_SAVES", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(home / name.lower()))
+    monkeypatch.setenv("LOGNAME", "ada")
+    monkeypatch.setenv("TERM", "xterm-256color")
     for name in ("NO_COLOR", "TEXTUAL_THEME", "DOSADI_SUPERVISOR_DIR"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def config():
+    """The user's config folder, empty."""
+    folder = Path(os.environ["XDG_CONFIG_HOME"], "dosadi")
+    (folder / "themes").mkdir(parents=True)
+    return folder

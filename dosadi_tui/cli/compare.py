@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from dosadi_tui.cli import options
 from dosadi_tui.cli.tables import print_table
 from dosadi_tui.cli.verify import Save
+from dosadi_tui.text.meters import chart
+from dosadi_tui.text.spans import plain
 from sim.core.clock import day_of, when
 from sim.core.errors import quote
 from sim.core.text import printable
@@ -12,7 +14,6 @@ from sim.core.text import printable
 if TYPE_CHECKING:
     from sim.live.compare import Comparison
 
-_BARS = "▁▂▃▄▅▆▇█"
 _SPARK_WIDTH = 16
 _MOST_COMMANDS = 30
 
@@ -73,8 +74,8 @@ def _print_series(result: "Comparison") -> None:
             sparks = []
             for values in both:
                 step = -(-len(values) // _SPARK_WIDTH)
-                heights = (mean(values[i : i + step]) - low for i in range(0, len(values), step))
-                sparks.append("".join(_BARS[round(7 * h / (high - low or 1))] for h in heights))
+                bars = [mean(values[i : i + step]) for i in range(0, len(values), step)]
+                sparks.append(plain(chart(bars, len(bars), 1, low, high)[0]))
             rows.append([name, f"{means[0]:.3f}", sparks[0], f"{means[1]:.3f}", sparks[1]])
     if rows:
         print()

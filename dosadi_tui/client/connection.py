@@ -1,139 +1,99 @@
-"""The screen's end of the worker: start it, ask it things, and see it off."""
+"""The client's end of a connection to a worker."""
 
 import asyncio
 import contextlib
-import pickle
 import socket
-import subprocess
-import sys
-import tempfile
-from collections.abc import Awaitable, Callable
 from itertools import count
-from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple, overload
+from typing import Any, TypeVar
 
-from dosadi_tui.protocol.wire import HEADER, Call, Reply, WantFrame, pack, receive
+from dosadi_tui.protocol import wire
+from dosadi_tui.protocol.request import Request
 from sim.core.errors import DosadiError
 
-if TYPE_CHECKING:
-    from dosadi_tui.worker.session import Desk, Later
-    from dosadi_tui.protocol.frames import Frame
-    from sim.storage.start import Start
-
 T = TypeVar("T")
-Args = TypeVarTuple("Args")
-
-_BRIEF_SECONDS = 1
-_STOPPED = "The simulation has stopped."
 
 
 class WorkerGoneError(DosadiError):
-    """The worker's process has ended."""
+    """The connection to the worker has ended."""
 
 
-class Worker:
-    """Starts the process at once, so that it founds the colony while Textual is being imported."""
+class Connection:
+    """Use `ask` where waiting does no harm, and `call` from then on in an app.
 
-    def __init__(self, start: "Start", *, speed: float | None, paused: bool) -> None:
-        self.start = start
-        self._socket, theirs = socket.socketpair()
-        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
-        # In a session of its own, no signal from the terminal reaches it. It learns that the
-        # screen has gone, however that happened, when its socket closes.
-        with theirs:
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "dosadi_tui.worker.process", str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=self._complaints,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
-        self._socket.sendall(pack((start, speed, paused)))
+    Both raise the `DosadiError` that the request's handler raised.
+    """
+
+    def __init__(self, channel: socket.socket) -> None:
+        self._channel = channel
+        self._reader = wire.MessageReader(channel, wire.Answer, wire.MAX_ANSWER_BYTES)
         self._numbers = count(1)
-        self._waiting: dict[int, asyncio.Future[Any]] = {}
-        self._writer: asyncio.StreamWriter | None = None
-        self._connected = asyncio.Event()
+        self._waiting: dict[int, asyncio.Future[wire.Answer | None]] = {}
+        self._sending = asyncio.Lock()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._ended = False
 
-    def first_frame(self) -> "Frame":
-        """Wait until the run is open. Raises what the worker raised if it cannot be."""
+    def ask(self, request: Request[T]) -> T:
+        self.send(request)
+        return self.receive(request)
+
+    def send(self, request: Request[Any]) -> None:
+        """The first half of `ask`, for a client with something to do in the meantime."""
+        with contextlib.suppress(ConnectionError):  # `receive` reports it.
+            self._channel.sendall(wire.pack_call(next(self._numbers), request))
+
+    def receive(self, request: Request[T]) -> T:
         try:
-            opened: Reply = receive(self._socket)
-        except EOFError:
-            raise self._gone() from None
-        if opened.error:
-            raise opened.error
-        frame: Frame = opened.value
-        return frame
-
-    async def listen(self, show: "Callable[[Frame], Awaitable[float]]") -> None:
-        """Pass each frame to `show`, which says how many seconds to leave before the next.
-
-        Ends only by raising `WorkerGoneError`.
-        """
-        reader, writer = await asyncio.open_connection(sock=self._socket.dup())
-        self._writer = writer
-        self._connected.set()
-        try:
-            writer.write(pack(WantFrame(0)))
-            while True:
-                (size,) = HEADER.unpack(await reader.readexactly(HEADER.size))
-                message = pickle.loads(await reader.readexactly(size))
-                if not isinstance(message, Reply):
-                    writer.write(pack(WantFrame(await show(message))))
-                elif (future := self._waiting.pop(message.number, None)) and not future.done():
-                    future.set_result(message)
+            return _reply(request, self._reader.wait())
         except (EOFError, ConnectionError):
-            raise self._gone() from None
-        finally:
-            self._writer = None
-            writer.close()
-            for number, future in self._waiting.items():
-                if not future.done():
-                    future.set_result(Reply(number, error=WorkerGoneError(_STOPPED)))
+            return _reply(request, None)
 
-    @overload
-    async def call(self, function: "Callable[[Desk, *Args], Later[T]]", *args: *Args) -> T: ...
-    @overload
-    async def call(self, function: "Callable[[Desk, *Args], T]", *args: *Args) -> T: ...
-    async def call(self, function: Callable[..., object], *args: object) -> object:
-        """Run `function(desk, *args)` in the worker between two slices, and return its result.
-
-        It must be a module's own function. A `DosadiError` that it raises is raised here.
-        """
-        await self._connected.wait()
-        if self._writer is None:
-            raise WorkerGoneError(_STOPPED)
+    async def call(self, request: Request[T]) -> T:
+        if self._ended:
+            return _reply(request, None)
+        loop = self._loop or self._listen()
         number = next(self._numbers)
-        future = self._waiting[number] = asyncio.get_running_loop().create_future()
-        self._writer.write(pack(Call(number, function, args)))
-        reply: Reply = await future
-        if reply.error:
-            raise reply.error
-        return reply.value
-
-    def close(self, slow: Callable[[], object] = lambda: None) -> str:
-        """Let the worker save and exit, and wait for it. Returns its last words, if it failed.
-
-        `slow` is called if that takes long enough to need explaining.
-        """
-        if self._complaints.closed:
-            return ""
-        with contextlib.suppress(OSError):
-            self._socket.shutdown(socket.SHUT_RDWR)
-        self._socket.close()
+        answer = self._waiting[number] = loop.create_future()
         try:
-            self.process.wait(_BRIEF_SECONDS)
-        except subprocess.TimeoutExpired:
-            slow()
-        with self._complaints:
-            return self._last_words() if self.process.wait() > 0 else ""
+            async with self._sending:
+                await loop.sock_sendall(self._channel, wire.pack_call(number, request))
+        except OSError:
+            self._end()
+        return _reply(request, await answer)
 
-    def _gone(self) -> WorkerGoneError:
-        code = self.process.wait()
-        how = f"was killed by signal {-code}" if code < 0 else "was told to stop"
-        how = f"failed ({self._last_words()})" if code > 0 else how
-        return WorkerGoneError(f"The simulation's process {how}.")
+    def close(self) -> None:
+        self._end()
+        self._channel.close()
 
-    def _last_words(self) -> str:
-        self._complaints.seek(0)
-        return self._complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
+    def _listen(self) -> asyncio.AbstractEventLoop:
+        self._loop = asyncio.get_running_loop()
+        self._channel.setblocking(False)
+        self._loop.add_reader(self._channel, self._read)
+        return self._loop
+
+    def _read(self) -> None:
+        try:
+            for answer in self._reader.read():
+                self._settle(answer.number, answer)
+        except (OSError, EOFError, wire.WireError):
+            self._end()
+
+    def _settle(self, number: int, answer: wire.Answer | None) -> None:
+        waiting = self._waiting.pop(number, None)
+        if waiting and not waiting.done():
+            waiting.set_result(answer)
+
+    def _end(self) -> None:
+        if self._loop and not (self._ended or self._loop.is_closed()):
+            self._loop.remove_reader(self._channel)
+            for number in list(self._waiting):
+                self._settle(number, None)
+        self._ended = True
+
+
+def _reply(request: Request[T], answer: wire.Answer | None) -> T:
+    if answer is None:
+        raise WorkerGoneError("The simulation has stopped.")
+    if answer.failure:
+        raise answer.failure.error()
+    reply: T = wire.restore(answer.reply, request.reply_type())
+    return reply

@@ -1,55 +1,127 @@
-"""The monitor's whole table of actions, in the order of its help."""
+"""The monitor's table of actions, in the order of its help."""
 
-import attrs
+from collections.abc import Callable
 
-from dosadi_tui import actions, controls
-from dosadi_tui.ui.keymap import Action
-from dosadi_tui.operator_actions import OPERATOR
-from dosadi_tui.screens import saves
+from dosadi_tui.monitor.charts import plot
+from dosadi_tui.monitor.compare.screen import CATCH_UP, Compare
+from dosadi_tui.monitor.council.screen import Council
+from dosadi_tui.monitor.dashboard.screen import TRUE_STRAIN
+from dosadi_tui.monitor.dialogs import breakpoints, commands, files, saves
+from dosadi_tui.monitor.dialogs.go_to_day import go_to_day, go_to_moment, has_moment
+from dosadi_tui.monitor.dialogs.row_actions import (
+    has_subject,
+    offer_commands,
+    on_councillor,
+    on_work,
+)
+from dosadi_tui.monitor.graveyard.screen import Graveyard
+from dosadi_tui.monitor.host import Monitor
+from dosadi_tui.monitor.live_view import LiveView
+from dosadi_tui.monitor.trends.screen import ONLY_SERIES, Trends
+from dosadi_tui.monitor.tuning.screen import Tuning, show_presets
+from dosadi_tui.protocol.clock import ShiftSpeed, Step, StepBack, TogglePause
+from dosadi_tui.protocol.request import Request
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Action, AppAction
+from dosadi_tui.ui.host import pane_actions
+from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 
-_TIME = (
-    Action("pause", ("space",), "Pause", "Pause, or play on", "Run", 95, run=controls.pause),
-    Action("faster", ("+", "="), "Faster", "Run faster, up to max", "Run", 82, run=controls.faster),
-    Action("slower", ("-", "_"), "Slower", "Run slower", "Run", 50, run=controls.slower),
-    Action(
-        "step_hour",
-        (".",),
-        "Step an hour",
-        "Pause, and go on an hour",
-        "Run",
-        run=controls.step_hour,
-    ),
-    Action(
-        "step_day", (">",), "Step a day", "Pause, and go on a day", "Run", run=controls.step_day
-    ),
-    Action(
-        "back_a_day",
-        ("<",),
-        "Rewind",
-        "Pause, and go back a day",
-        "Run",
-        22,
-        run=controls.back_a_day,
-    ),
-    Action(
+
+def _action(
+    name: str,
+    keys: str,
+    does: str,
+    group: str,
+    run: Callable[[Monitor], object],
+    *,
+    label: str = "",
+    footer: int = 0,
+    when: Callable[[Monitor], bool] = lambda _: True,
+) -> Action:
+    label = label or name.replace("_", " ").capitalize()
+    return AppAction(name, tuple(keys.split()), label, does, group, footer, run=run, when=when)
+
+
+def _clock(
+    name: str, keys: str, label: str, does: str, request: Request[None], footer: int = 0
+) -> Action:
+    return _action(
+        name, keys, does, "Run", lambda app: app.call(request), label=label, footer=footer
+    )
+
+
+def _screen(name: str, key: str, does: str, kind: type[LiveView], footer: int) -> Action:
+    return _action(name, key, does, "Screens", lambda app: app.bring_up(kind), footer=footer)
+
+
+_HOUR, _DAY = TICKS_PER_HOUR, TICKS_PER_DAY
+
+ACTIONS: tuple[Action, ...] = (
+    _clock("pause", "space", "Pause", "Pause, or play on", TogglePause(), 95),
+    _clock("faster", "+ =", "Faster", "Run faster, up to max", ShiftSpeed(+1), 82),
+    _clock("slower", "- _", "Slower", "Run slower", ShiftSpeed(-1), 50),
+    _clock("step_hour", ".", "Step an hour", "Pause, and go on an hour", Step(_HOUR)),
+    _clock("step_day", ">", "Step a day", "Pause, and go on a day", Step(_DAY)),
+    _clock("back_a_day", "<", "Rewind", "Pause, and go back a day", StepBack(_DAY), 22),
+    _action(
         "go_to_moment",
-        ("w",),
-        "Go to then",
+        "w",
         "Rewind to the selected report, vote or alert",
         "Run",
-        run=controls.go_to_moment,
-        when=controls.has_moment,
+        go_to_moment,
+        label="Go to then",
+        when=has_moment,
     ),
-)
-
-ACTIONS = (
-    *_TIME,
-    attrs.evolve(actions.LOCKDOWN, run=controls.throw_lockdown),
-    Action("save", ("ctrl+s",), "Save", "Save the session", "Run", 83, run=saves.save),
-    Action("load", ("ctrl+o",), "Load", "Load a save or an autosave", "Run", 79, run=saves.load),
-    *actions.focus_actions("Staffing", "Councillors", "Reports", "Alerts", "Lockdown"),
-    Action("true_strain", ("v",), "True strain", "Show true strain beside reported", "Panes"),
-    *OPERATOR,
+    actions.LOCKDOWN,
+    _action("save", "ctrl+s", "Save the session", "Run", saves.save, footer=83),
+    _action("load", "ctrl+o", "Load a save or an autosave", "Run", saves.load, footer=79),
+    *pane_actions("Staffing", "Councillors", "Reports", "Alerts", "Lockdown"),
+    TRUE_STRAIN,
+    _screen("trends", "t", "Plot any recorded series", Trends, 77),
+    _screen("council", "c", "Status, votes, performance and the leaderboard", Council, 76),
+    _screen("tuning", "o", "Search and change the settings", Tuning, 59),
+    _screen("graveyard", "x", "The councillors who are gone", Graveyard, 12),
+    _screen("compare", "C", "A branch against the future that it replaced", Compare, 11),
+    _action(
+        "act",
+        "a",
+        "All that can be done to the selected councillor or work",
+        "Councillors",
+        offer_commands,
+        footer=81,
+        when=has_subject,
+    ),
+    on_councillor("praise", "p", "Praise a councillor"),
+    on_councillor("criticise", "i", "Criticise a councillor"),
+    on_councillor("bonus", "$", "Give a councillor a bonus"),
+    on_councillor("vacation", "V", "Send a councillor away to recover"),
+    on_councillor("promote", "U", "End a councillor's probation, or make them senior"),
+    on_councillor("suspend", "Z", "Take away a councillor's vote and tasks"),
+    on_councillor("reinstate", "I", "End a councillor's suspension"),
+    on_councillor("fire", "F", "Fire a councillor; it asks first", commands.fire),
+    _action("hire", "h", "Hire a councillor", "Councillors", commands.hire),
+    on_work("pin", "P", "Hold a kind of work at your own target", commands.pin),
+    on_work("release", "u", "Give a pinned target back to the council", commands.release),
+    on_work("shock", "!", "Start a shock: more work for some days", commands.shock),
+    _action("go_to_day", "d", "Rewind, or run on, to any day", "Session", go_to_day),
+    _action("breakpoints", "b", "Pause when a condition comes true", "Session", breakpoints.edit),
+    _action("preset", "O", "Preview a preset, and apply it", "Session", show_presets),
+    _action(
+        "write_config", "W", "Write the changed settings to a file", "Session", files.write_config
+    ),
+    _action(
+        "restart", "R", "Restart this seed with the current settings", "Session", saves.restart
+    ),
+    _action("scenario", "N", "Start another scenario", "Session", saves.start_scenario),
+    _action("export", "e", "Write the whole run's records to a folder", "Session", files.export),
+    ONLY_SERIES,
+    plot.DAY_BEFORE,
+    plot.DAY_AFTER,
+    plot.FEWER_DAYS,
+    plot.MORE_DAYS,
+    CATCH_UP,
+    breakpoints.REMOVE,
+    breakpoints.LOCKDOWN_TOO,
     *actions.LISTS,
     *actions.APP,
 )

@@ -4,23 +4,30 @@ import asyncio
 import gc
 import math
 from functools import partial
+from typing import TypeVar
 
 import attrs
 from textual.screen import Screen
 
-from dosadi_tui import controls
-from dosadi_tui.ui.keymap import Action
+from dosadi_tui.client.connection import Connection, WorkerGoneError
+from dosadi_tui.client.process import WorkerProcess
 from dosadi_tui.monitor.actions import ACTIONS
-from dosadi_tui.text.page import Entry, Link, Page, entry, section
-from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.monitor.dashboard.screen import Dashboard
 from dosadi_tui.monitor.details import Details
+from dosadi_tui.monitor.dialogs.go_to_day import offer_rewind
+from dosadi_tui.monitor.dialogs.recovery import offer_reopening
 from dosadi_tui.monitor.live_view import LiveView
-from dosadi_tui.monitor.dialogs.saves import recover
-from dosadi_tui.ui.base_app import Shell
-from dosadi_tui.worker import requests
-from dosadi_tui.client.connection import Worker, WorkerGoneError
-from dosadi_tui.protocol.frames import Frame
+from dosadi_tui.protocol.clock import CancelRewind
+from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.frames import Frame, LockdownRow
+from dosadi_tui.protocol.request import Request
+from dosadi_tui.protocol.watching import MarkSeen, NextFrame
+from dosadi_tui.text.page import Entry, Link, entry, section
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Action, Handlers
+from dosadi_tui.ui.base_app import BaseApp
+from sim.core.clock import day_of
+from sim.core.errors import DosadiError
 
 _FRAME_SECONDS = 0.1
 _FRAME_SECONDS_AT_MAX = 0.2
@@ -28,16 +35,30 @@ _FRAME_SECONDS_AT_MAX = 0.2
 _FRAME_SECONDS_BEHIND_DIALOG = 0.5
 _DEEPEST_CHAIN = 30
 
+T = TypeVar("T")
+S = TypeVar("S", bound=Screen[None])
 
-class Monitor(Shell):
+
+class MonitorApp(BaseApp):
     TITLE = "Dosadi"
     dashboard: Dashboard
 
-    def __init__(self, worker: Worker, frame: Frame, *, theme: str | None = None) -> None:
+    def __init__(
+        self,
+        worker: Connection,
+        frame: Frame,
+        *,
+        theme: str | None = None,
+        process: WorkerProcess | None = None,
+    ) -> None:
         super().__init__(ACTIONS, theme=theme)
         self.worker = worker
+        self.process = process
+        """The worker's process, if this monitor started it."""
         self.frame = frame
-        self.lockdowns_asked: list[bool] = []
+        self.plotted: dict[str, str] | None = None
+        """The series that each letter draws in Trends, kept for the next visit."""
+        self._lockdowns_asked: list[bool] = []
         """Throws of the switch that the worker has yet to confirm."""
 
     def get_default_screen(self) -> Screen[None]:
@@ -49,28 +70,50 @@ class Monitor(Shell):
             # What exists by now lasts as long as the app, and scanning it again delays keys.
             gc.freeze()
         self._announce(self.frame)
-        self.run_worker(self._follow_worker)  # type: ignore[arg-type]
+        self.run_worker(self._follow_worker())
+
+    async def call(self, request: Request[T]) -> T:
+        """Ask the worker. Raises the `DosadiError` with which it refuses."""
+        return await self.worker.call(request)
 
     async def _follow_worker(self) -> None:
+        gap = 0.0
         while True:
             try:
-                await self.worker.listen(self.show)
+                gap = await self.show(await self.call(NextFrame(gap)))
             except WorkerGoneError as gone:
-                if not await recover(self, str(gone)):
-                    self.exit(1, message=str(gone))
+                why = await asyncio.to_thread(self.process.why_gone) if self.process else str(gone)
+                if not await self._recover(why):
+                    self.exit(1, message=why)
                     return
+
+    async def _recover(self, why: str) -> bool:
+        """Offer to go on with a new worker. False if the user would rather quit."""
+        while self.process and (opening := await offer_reopening(self, self.process, why)):
+            self.process = WorkerProcess(opening)
+            try:
+                first = await asyncio.to_thread(self.process.first_frame)
+            except DosadiError as error:
+                why = str(error)
+                continue
+            self.worker = self.process.connection
+            self.dashboard.start_afresh()
+            await self.show(first)
+            self.say(f"Reopened at day {day_of(first.tick)}, paused.")
+            return True
+        return False
 
     async def show(self, frame: Frame) -> float:
         """Paint a frame, and say how long the worker should leave before the next."""
         before = self.frame
         self.frame = attrs.evolve(frame, autosave=frame.autosave or before.autosave)
         self.dashboard.show(frame)
-        if self.lockdowns_asked:
-            self.show_lockdown(frame.lockdown)
+        if self._lockdowns_asked:
+            self._show_lockdown(frame.lockdown)
         for screen in self.screen_stack[1:][-2:]:
             if isinstance(screen, LiveView):
                 screen.show(frame)
-        if frame.epoch != before.epoch:
+        if frame.generation != before.generation:
             self.forget(*self.messages)  # They were about another run, or another time.
         elif before.pace.paused and not frame.pace.paused:
             self.forget(*(old for old in self.messages if old.severity == "warning"))
@@ -87,18 +130,39 @@ class Monitor(Shell):
         for notice in frame.notices:
             self.say(notice.text, notice.severity)
 
-    def show_lockdown(self, state: LockdownRow) -> None:
+    async def _throw_lockdown(self) -> None:
+        asked = self._lockdowns_asked
+        on = not (asked[-1] if asked else self.frame.lockdown.active)
+        asked.append(on)
+        self._show_lockdown(self.frame.lockdown)
+        state = None
+        try:
+            state = await self.call(SetLockdown(on))
+        finally:
+            asked.pop(0)
+            self._show_lockdown(state or self.frame.lockdown)
+
+    def _show_lockdown(self, state: LockdownRow) -> None:
         self.frame = attrs.evolve(self.frame, lockdown=state)
-        self.dashboard.lockdown.show(attrs.evolve(state, pending=bool(self.lockdowns_asked)))
+        self.dashboard.lockdown.show(attrs.evolve(state, pending=bool(self._lockdowns_asked)))
 
     @property
     def link(self) -> Link | None:
         """The record that the reader is on: the selected row, or the open page."""
-        views = [screen for screen in self.screen_stack if not screen.is_modal]
-        return getattr(views[-1], "link", None)
+        views = [screen for screen in self.screen_stack if isinstance(screen, LiveView)]
+        return views[-1].link if views else None
 
-    async def page(self, link: Link) -> Page:
-        return await self.worker.call(requests.page, link)
+    def bring_up(self, kind: type[S]) -> S:
+        """Show one screen over the dashboard, so that escape always leads home.
+
+        One that is open already, under pages of details, comes back as it was left.
+        """
+        while len(self.screen_stack) > 1:
+            if isinstance(self.screen, kind):
+                return self.screen
+            self.screen.dismiss()
+        self.push_screen(screen := kind())
+        return screen
 
     def open(self, link: Link, *, raw: bool = False) -> None:
         """Show a record's details. One that has aged out offers a rewind instead."""
@@ -110,10 +174,10 @@ class Monitor(Shell):
             self.push_screen(Details(link, raw=raw))
 
     def offer_rewind(self, tick: int) -> None:
-        self.carry_out(partial(controls.offer_rewind, self, tick))
+        self.carry_out(partial(offer_rewind, self, tick))
 
     def mark_seen(self, ids: list[str]) -> None:
-        self.carry_out(partial(self.worker.call, requests.mark_seen, ids))
+        self.carry_out(partial(self.call, MarkSeen(tuple(ids))))
 
     def more_help(self) -> list[Entry]:
         how = "From another terminal, dosadi watch and dosadi lockdown take this folder:"
@@ -122,12 +186,13 @@ class Monitor(Shell):
     def label(self, action: Action) -> str:
         if action.name == "pause" and self.frame.pace.paused:
             return "Play"
-        if action.name == "back" and self.may_back():
+        if action is actions.BACK and self.frame.pace.rewinding:
             return "Cancel"
         return action.label
 
-    def may_back(self) -> bool:
-        return self.frame.pace.replay is not None
-
-    async def do_back(self) -> None:
-        await self.worker.call(requests.cancel_rewind)
+    def handlers(self) -> Handlers:
+        cancel_rewind = partial(self.call, CancelRewind())
+        return super().handlers() | {
+            actions.LOCKDOWN: self._throw_lockdown,
+            actions.BACK: cancel_rewind if self.frame.pace.rewinding else None,
+        }

@@ -3,25 +3,28 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from dosadi_tui.text.page import Link
 from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.monitor.preview import Preview
+from dosadi_tui.protocol.watching import GetPage
+from dosadi_tui.text.page import Link
 from dosadi_tui.ui.widgets.reader import Reader
 
 _PREVIEW_FROM_WIDTH = 120
-_SCOPES = {"councillor": "councillors", "work": "staffing"}
 
 
 class Details(LiveView):
     def __init__(self, link: Link, *, raw: bool = False) -> None:
         super().__init__()
-        self.link = link
-        self.scope = _SCOPES.get(link.kind, "")
+        self._link = link
         self.reader = Reader(follow_link=self.monitor.open, raw=raw, empty="Fetching…")
         self.preview = Preview(
             self.monitor, lambda: self.reader.selected and self.reader.selected.link
         )
         self.preview.display = False
+
+    @property
+    def link(self) -> Link:
+        return self._link
 
     def content(self) -> ComposeResult:
         yield Horizontal(self.reader, self.preview)
@@ -36,7 +39,7 @@ class Details(LiveView):
     on_rows_selected = fit_to_terminal
 
     async def fetch(self) -> None:
-        page = await self.monitor.page(self.link)
+        page = await self.monitor.call(GetPage(self._link))
         # A record that ages out while it is being read stays on the screen.
         if not (page.gone and self.reader.page):
             self.reader.show(page)

@@ -2,10 +2,10 @@
 
 import math
 
+from dosadi_tui.protocol.frames import Frame, Pace
+from dosadi_tui.text.meters import meter
 from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of
 from dosadi_tui.ui.widgets.drawing import Drawing
-from dosadi_tui.text.meters import meter
-from dosadi_tui.protocol.frames import Frame, Pace
 from sim.core.clock import day_of, time_of_day
 from sim.core.text import printable
 
@@ -87,4 +87,4 @@ class Header(Drawing):
             line(*[p for _, text in side for p in (gap, text)][1:]) for side in (left, right)
         )
         top = fit(line(" ", fit(start, width - width_of(end) - 2), end), width)
-        return [tinted(top, "alarm" if locked else "bar"), fit(line(" ", frame.verdict), width)]
+        return [tinted(top, "alarm" if locked else "bar"), fit(line(" ", frame.headline), width)]

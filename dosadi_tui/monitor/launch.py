@@ -2,35 +2,34 @@
 
 import io
 import sys
-from typing import TYPE_CHECKING
 
+from dosadi_tui.client.process import WorkerProcess
+from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.themes import choose_theme
-from dosadi_tui.client.connection import Worker
 from sim.core.errors import DosadiError
 from sim.core.text import printable
-
-if TYPE_CHECKING:
-    from sim.storage.start import Start
+from sim.storage.start import Start
 
 
-def run_monitor(start: "Start", *, speed: float | None, paused: bool, theme: str | None) -> int:
+def run_monitor(start: Start, *, speed: float | None, paused: bool, theme: str | None) -> int:
     """Show `start` until the user quits, and return the exit code.
 
     `speed` is in days a second. Bad input raises `InputError` before the terminal is touched.
     """
     choose_theme(theme)
-    worker = Worker(start, speed=speed, paused=paused)
+    process = WorkerProcess(Open(start, speed, paused))
     app = None
     try:
         # Imported while the worker founds the colony, so that the two waits overlap.
-        from dosadi_tui.monitor.app import Monitor
+        from dosadi_tui.monitor.app import MonitorApp
 
         if isinstance(sys.__stderr__, io.TextIOWrapper):
             sys.__stderr__.reconfigure(errors="replace")  # For a terminal that is not UTF-8.
-        app = Monitor(worker, worker.first_frame(), theme=theme)
+        app = MonitorApp(process.connection, process.first_frame(), theme=theme, process=process)
         code = app.run() or app.return_code or 0
     finally:
-        failure = (app.worker if app else worker).close(lambda: print("Saving…", file=sys.stderr))
+        process = (app and app.process) or process  # After a recovery it is another one.
+        failure = process.close(lambda: print("Saving…", file=sys.stderr))
     if failure and not code:
         raise DosadiError(failure)
     if not code:

@@ -1,19 +1,19 @@
 """A screen of the monitor: under its header, and kept up to date as the run goes on."""
 
 import asyncio
-from typing import TYPE_CHECKING, cast
 
 from textual.app import ComposeResult
 
+from dosadi_tui.client.connection import WorkerGoneError
+from dosadi_tui.monitor.header import Header
+from dosadi_tui.monitor.host import Monitor, monitor_of
+from dosadi_tui.protocol.frames import Frame
+from dosadi_tui.text.page import Link
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.screens.view import View
 from dosadi_tui.ui.widgets.footer import Footer
-from dosadi_tui.monitor.header import Header
-from dosadi_tui.client.connection import WorkerGoneError
-from dosadi_tui.protocol.frames import Frame
 from sim.core.errors import DosadiError
-
-if TYPE_CHECKING:
-    from dosadi_tui.monitor.app import Monitor
 
 _SECONDS_BETWEEN_FETCHES = 0.5
 
@@ -27,8 +27,13 @@ class LiveView(View):
         self._stale = asyncio.Event()
 
     @property
-    def monitor(self) -> "Monitor":
-        return cast("Monitor", self.app)
+    def monitor(self) -> Monitor:
+        return monitor_of(self)
+
+    @property
+    def link(self) -> Link | None:
+        """The record that the reader is on, for the actions that act on one."""
+        return None
 
     def content(self) -> ComposeResult:
         raise NotImplementedError
@@ -43,11 +48,13 @@ class LiveView(View):
 
     def on_mount(self) -> None:
         self._stale.set()
-        self.run_worker(self._keep_fetching)  # type: ignore[arg-type]
+        self.run_worker(self._keep_fetching())
 
-    def may_back(self) -> bool:
-        """During a rewind, escape is the app's, and cancels it."""
-        return super().may_back() and not self.monitor.may_back()
+    def handlers(self) -> Handlers:
+        """During a rewind, escape is left to the app, which cancels it."""
+        return super().handlers() | (
+            {actions.BACK: None} if self.monitor.frame.pace.rewinding else {}
+        )
 
     def show(self, frame: Frame) -> None:
         self._header.show(frame)

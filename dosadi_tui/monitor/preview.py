@@ -1,17 +1,15 @@
 """On a wide screen, the page of whatever is under the cursor, beside it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from dosadi_tui.monitor.host import Monitor
+from dosadi_tui.protocol.watching import GetPage
 from dosadi_tui.text.page import Link
 from dosadi_tui.ui.widgets.reader import Reader
 
-if TYPE_CHECKING:
-    from dosadi_tui.monitor.app import Monitor
-
 
 class Preview(Reader, can_focus=False):
-    def __init__(self, monitor: "Monitor", wanted: Callable[[], Link | None]) -> None:
+    def __init__(self, monitor: Monitor, wanted: Callable[[], Link | None]) -> None:
         super().__init__(follow_link=monitor.open, empty="Nothing to preview here.")
         self._monitor = monitor
         self._wanted = wanted
@@ -21,7 +19,7 @@ class Preview(Reader, can_focus=False):
         if not (self.display and self.is_attached and self.screen.is_current):
             return
         link = self._wanted()
-        page = await self._monitor.page(link) if link and link.kind != "rewind" else None
+        page = await self._monitor.call(GetPage(link)) if link and link.kind != "rewind" else None
         if link == self._wanted():
             self.show(page, another=link != self._showing)
             self._showing = link

@@ -1,14 +1,14 @@
 """What the worker tells the screen: frozen, plain, and small however long the run has been."""
 
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import attrs
 
-from dosadi_tui.text.page import Link
-from dosadi_tui.protocol.frames import AlertRow, LockdownRow
-from dosadi_tui.text.spans import Line
 from dosadi_tui.text.meters import grade
+from dosadi_tui.text.page import Link
+from dosadi_tui.text.spans import Line
+from sim.live.notices import Notice
 
 
 class Vital(NamedTuple):
@@ -77,19 +77,31 @@ class ReportRow(NamedTuple):
         return Link("record" if self.flags else "day", self.key, self.tick)
 
 
-class SaveRow(NamedTuple):
+class AlertRow(NamedTuple):
     key: str
-    """Its path."""
-    name: str
-    automatic: bool
-    age: str
-    modified: float = 0.0
-    scenario: str = ""
-    day: int = 0
-    seed: int = 0
-    population: int = 0
-    lockdown: bool = False
-    problem: str = ""
+    when: str
+    """As shown: `d42 14:10`, or a time of day."""
+    risk: str
+    kind: str
+    subject: str
+    """The task or agent. Alerts close together with the same kind, subject and risk fold."""
+    text: str
+    acknowledged: bool = False
+    tick: int = 0
+    raw: str = ""
+    """The record as JSON, where the pane is to show it itself."""
+
+
+@attrs.frozen
+class LockdownRow:
+    active: bool = False
+    since: str = ""
+    by: str = ""
+    reason: str = ""
+    held: tuple[str, ...] = ()
+    """What is being held up, such as `3 tasks`."""
+    pending: bool = False
+    """The switch was thrown, and that is not confirmed yet."""
 
 
 class Mark(NamedTuple):
@@ -98,11 +110,6 @@ class Mark(NamedTuple):
     kind: str
     tick: int
     until: int
-
-
-class Notice(NamedTuple):
-    text: str
-    severity: Literal["information", "warning", "error"] = "information"
 
 
 @attrs.frozen
@@ -114,10 +121,14 @@ class Pace:
     replay: float | None = None
     """How far a rewind has come, from 0 to 1."""
 
+    @property
+    def rewinding(self) -> bool:
+        return self.replay is not None
+
 
 @attrs.frozen(kw_only=True)
 class Frame:
-    epoch: int = 0
+    generation: int = 0
     """Changes when a load or a rewind replaces the run. Reports and alerts then start afresh."""
     name: str
     seed: int
@@ -127,7 +138,7 @@ class Frame:
     population: int
     reserve: int = 0
     pace: Pace = Pace()
-    verdict: Line = ()
+    headline: Line = ()
     """How the colony is, and what the council is doing about it."""
     vitals: tuple[Vital, ...] = ()
     staffing: tuple[StaffRow, ...] = ()

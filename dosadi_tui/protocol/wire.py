@@ -1,55 +1,122 @@
-"""Messages between the screen and the worker that it started, over their private socket pair."""
+"""How requests and replies travel: one line of JSON each, matched by number."""
 
-import pickle
+import functools
+import json
 import socket
-import struct
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from pathlib import Path
+from types import NoneType
+from typing import Any, Generic, NamedTuple, TypeVar
 
-HEADER = struct.Struct("!Q")
-FAULT = "That hit a fault in Dosadi"
+import attrs
+import cattrs
+
+from dosadi_tui.protocol.request import Request
+from sim.core.errors import DosadiError, InputError, StorageError, UnknownSourceError
+
+T = TypeVar("T")
+
+MAX_CALL_BYTES = 8_000_000
+"""The longest real call marks every kept report as read."""
+MAX_ANSWER_BYTES = 500_000_000
+_READ_BYTES = 1 << 16
+
+
+class WireError(DosadiError):
+    """The other end sent something that is no message, so its connection cannot be used."""
 
 
 class Call(NamedTuple):
-    """Run `function(desk, *args)` in the worker. Functions travel by name."""
-
     number: int
-    function: Callable[..., object]
-    args: tuple[object, ...]
+    request: str
+    """The name of its class."""
+    fields: Any
 
 
-class Reply(NamedTuple):
+class Failure(NamedTuple):
+    kind: str
+    args: tuple[str, ...]
+
+    @classmethod
+    def of(cls, error: DosadiError) -> "Failure":
+        kind = next(kind for kind in _ERRORS.values() if isinstance(error, kind))
+        source = [error.source] if isinstance(error, UnknownSourceError) else []
+        return cls(kind.__name__, (str(error), *source))
+
+    def error(self) -> DosadiError:
+        return _ERRORS.get(self.kind, DosadiError)(*self.args)
+
+
+class Answer(NamedTuple):
     number: int
-    value: Any = None
-    error: Exception | None = None
+    reply: Any = None
+    failure: Failure | None = None
 
 
-class WantFrame(NamedTuple):
-    """Answered when something has changed, so a paused run costs nothing and nothing queues up."""
-
-    gap: float
-    """Seconds to leave after the frame before, unless the operator did something."""
-
-
-def pack(message: object) -> bytes:
-    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return HEADER.pack(len(data)) + data
+# The most particular come first.
+_ERRORS: dict[str, type[DosadiError]] = {
+    kind.__name__: kind for kind in (UnknownSourceError, InputError, StorageError, DosadiError)
+}
 
 
-def receive(channel: socket.socket) -> Any:
-    """Wait for one whole message. Raises `EOFError` once the other end has gone."""
-    (size,) = HEADER.unpack(_exactly(channel, HEADER.size))
-    return pickle.loads(_exactly(channel, size))
+def pack_call(number: int, request: Request[Any]) -> bytes:
+    return pack(Call(number, type(request).__name__, request))
 
 
-def _exactly(channel: socket.socket, size: int) -> bytearray:
-    data = bytearray()
-    while len(data) < size:
-        try:
-            part = channel.recv(size - len(data))
-        except ConnectionError:
-            part = b""
-        if not part:
+def pack(message: Call | Answer) -> bytes:
+    return json.dumps(message, default=_plain, separators=(",", ":")).encode() + b"\n"
+
+
+def restore(plain: object, kind: type[T]) -> T:
+    """The typed value that parsed JSON stands for."""
+    try:
+        return _converter().structure(plain, kind)
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+        raise WireError(f"A message is not of the expected form: {error}.") from None
+
+
+class MessageReader(Generic[T]):
+    """Cuts what arrives on a channel into messages of one kind."""
+
+    def __init__(self, channel: socket.socket, kind: type[T], limit: int) -> None:
+        self._channel, self._kind, self._limit = channel, kind, limit
+        self._unfinished = bytearray()
+
+    def read(self) -> list[T]:
+        """Read once, and return the messages that are now whole. Raises `EOFError` at the end."""
+        if not (data := self._channel.recv(_READ_BYTES)):
             raise EOFError
-        data += part
-    return data
+        self._unfinished += data
+        if len(self._unfinished) > self._limit:
+            raise WireError(f"A message is over the limit of {self._limit:,} bytes.")
+        if b"\n" not in data:
+            return []
+        *lines, self._unfinished = self._unfinished.split(b"\n")
+        try:
+            return [restore(json.loads(line), self._kind) for line in lines]
+        except (ValueError, RecursionError):
+            raise WireError("A message is not JSON.") from None
+
+    def wait(self) -> T:
+        """The one message that the other end sends before it waits in turn."""
+        while not (messages := self.read()):
+            pass
+        return messages[0]
+
+
+def _plain(value: Any) -> object:
+    return str(value) if isinstance(value, Path) else attrs.asdict(value, recurse=False)
+
+
+def _exactly(value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{type(value).__name__} in place of {kind.__name__}")
+    return value
+
+
+@functools.cache
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter(detailed_validation=False)
+    # Left to itself it would call `bool`, and so read the text "off" as true.
+    for kind in (bool, str, NoneType):
+        converter.register_structure_hook(kind, _exactly)
+    return converter

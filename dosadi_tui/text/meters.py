@@ -62,10 +62,16 @@ def sparkline(
     return chart(capped, width, 1, low, low + (high - low) * 7 / 6, tone)[0]
 
 
-def trend_line(shares: Sequence[float], width: int) -> Line:
-    """A sparkline scaled to its own range, though never so finely that noise looks like news."""
-    low, high = min(shares[-width:], default=0), max(shares[-width:], default=0)
+def trend_line(shares: Sequence[float], width: int, *, whole: bool = False) -> Line:
+    """A sparkline scaled to its own range, though never so finely that noise looks like news.
+
+    It shows the last shares that fit, or with `whole` a sample of them all.
+    """
+    shares = shares if whole else shares[-width:]
+    low, high = min(shares, default=0), max(shares, default=0)
     spare = max(0, _LEAST_RANGE - (high - low)) / 2
+    if len(shares) > width:
+        shares = [shares[at * (len(shares) - 1) // max(1, width - 1)] for at in range(width)]
     return sparkline(shares, width, low - spare, high + spare, "accent faint")
 
 

@@ -16,6 +16,8 @@ class Link(NamedTuple):
     kind: str
     id: str
     tick: int | None = None
+    repeats: tuple[str, ...] = ()
+    """The ids of earlier alerts that this one repeats."""
 
 
 class Entry(NamedTuple):

@@ -1,54 +1,118 @@
-"""The table of actions. It feeds the keys, the footer, the help and the palette."""
+"""What an action is, and those that both apps have. Each app lists its own in one table.
 
-from typing import TYPE_CHECKING
+That table feeds the keys, the footer, the help and the menu. An `AppAction` names the function
+that carries it out. A plain `Action` goes to whatever offers it in `handlers`, from the focused
+widget outwards to the app.
+"""
 
-from dosadi_tui.ui.keymap import Action
+from collections.abc import Callable, Mapping
+from typing import Generic, TypeVar
 
-if TYPE_CHECKING:
-    from dosadi_tui.ui.base_app import Shell
+import attrs
+from textual import events
 
-
-def focus_actions(*titles: str) -> tuple[Action, ...]:
-    """The digit keys, for the panes of the first screen in the order they are composed."""
-
-    def focus(number: int, title: str) -> Action:
-        def run(shell: "Shell") -> None:
-            shell.go_to_pane(number - 1)
-
-        return Action(f"pane_{number}", (str(number),), title, f"Go to {title}", "Panes", run=run)
-
-    return tuple(focus(number, title) for number, title in enumerate(titles, 1))
+App = TypeVar("App")
 
 
+@attrs.frozen(eq=False)
+class Action:
+    name: str
+    """As `keys.toml` knows it."""
+    keys: tuple[str, ...]
+    """The defaults: a character as typed (`G`, `?`), or a key's name (`space`, `ctrl+s`)."""
+    label: str
+    help: str
+    group: str
+    footer: int = 0
+    """Above 0, it is in the footer; the higher, the longer it stays as room shrinks."""
+    in_dialogs: bool = attrs.field(default=False, kw_only=True)
+    """Whether it still reaches the app while a dialog is open."""
+
+
+@attrs.frozen(eq=False)
+class AppAction(Action, Generic[App]):
+    run: Callable[[App], object] = attrs.field(kw_only=True)
+    """It may be a coroutine function."""
+    when: Callable[[App], bool] = attrs.field(default=lambda _: True, kw_only=True)
+
+
+Handler = Callable[[], object]
+Handlers = dict[Action, Handler | None]
+Keymap = Mapping[Action, tuple[str, ...]]
+"""An app's actions in the order of its help, each with its keys after the user's rebinding."""
+
+
+class Responder:
+    """A widget, screen or app that carries out actions."""
+
+    def handlers(self) -> Handlers:
+        """What it can do just now. An action that is absent or None is passed outwards."""
+        return {}
+
+
+class TextEntry:
+    """A widget that takes every key while `typing`, so that none of them reaches an action."""
+
+    typing = False
+
+    async def type_key(self, event: events.Key) -> None:
+        raise NotImplementedError
+
+
+OPEN = Action("open", ("enter",), "Open", "Open the selected row", "Lists", 84)
+BACK = Action("back", ("escape",), "Back", "Clear the filter, unzoom or go back", "Lists", 85)
+FILTER = Action("filter", ("/",), "Filter", "Filter by words and key:value terms", "Lists", 78)
+DOWN = Action("down", ("down", "j"), "Down", "Next row", "Move")
+UP = Action("up", ("up", "k"), "Up", "Previous row", "Move")
+PAGE_DOWN = Action("page_down", ("pagedown", "ctrl+d"), "Page down", "Next page", "Move")
+PAGE_UP = Action("page_up", ("pageup", "ctrl+u"), "Page up", "Previous page", "Move")
+FIRST = Action("first", ("home", "g"), "First", "First row", "Move")
+LAST = Action("last", ("end", "G"), "Last", "Last row", "Move")
+NEXT_PANE = Action("next_pane", ("tab", "right"), "Next pane", "Focus the next pane", "Move")
+PREVIOUS_PANE = Action(
+    "previous_pane", ("shift+tab", "left"), "Previous pane", "Focus the one before", "Move"
+)
+SORT = Action("sort", ("s",), "Sort", "Sort by the next column", "Lists", 20)
+REVERSE = Action("reverse", ("S",), "Reverse", "Reverse the sort", "Lists")
+ZOOM = Action("zoom", ("z",), "Zoom", "Give the pane the whole screen, and back", "Lists", 25)
+FOLLOW = Action("follow", ("f",), "Follow", "Follow the newest row, or stop", "Lists", 28)
+MARK = Action("mark", ("m",), "Mark", "Mark a report read, or acknowledge an alert", "Lists", 45)
+MARK_ALL = Action("mark_all", ("M",), "Mark all", "Mark every row that the filter shows", "Lists")
+NEXT_UNREAD = Action(
+    "next_unread", ("n",), "Next unread", "Go to the next unmarked row", "Lists", 30
+)
+RAW = Action("raw", ("r",), "Raw", "Show the raw record, and back", "Lists", 40)
+COPY = Action("copy", ("y",), "Copy", "Copy the raw record to the clipboard", "Lists", 15)
 LISTS = (
-    Action("open", ("enter",), "Open", "Open the selected row", "Lists", 84),
-    Action("back", ("escape",), "Back", "Clear the filter, unzoom or go back", "Lists", 85),
-    Action("filter", ("/",), "Filter", "Filter by words and key:value terms", "Lists", 78),
-    Action("down", ("down", "j"), "Down", "Next row", "Move"),
-    Action("up", ("up", "k"), "Up", "Previous row", "Move"),
-    Action("page_down", ("pagedown", "ctrl+d"), "Page down", "Next page", "Move"),
-    Action("page_up", ("pageup", "ctrl+u"), "Page up", "Previous page", "Move"),
-    Action("first", ("home", "g"), "First", "First row", "Move"),
-    Action("last", ("end", "G"), "Last", "Last row", "Move"),
-    Action("next_pane", ("tab", "right"), "Next pane", "Focus the next pane", "Move"),
-    Action("previous_pane", ("shift+tab", "left"), "Previous pane", "Focus the one before", "Move"),
-    Action("sort", ("s",), "Sort", "Sort by the next column", "Lists", 20),
-    Action("reverse", ("S",), "Reverse", "Reverse the sort", "Lists"),
-    Action("zoom", ("z",), "Zoom", "Give the pane the whole screen, and back", "Lists", 25),
-    Action("follow", ("f",), "Follow", "Follow the newest row, or stop", "Lists", 28),
-    Action("mark", ("m",), "Mark", "Mark a report read, or acknowledge an alert", "Lists", 45),
-    Action("mark_all", ("M",), "Mark all", "Mark every row that the filter shows", "Lists"),
-    Action("next_unread", ("n",), "Next unread", "Go to the next unmarked row", "Lists", 30),
-    Action("raw", ("r",), "Raw", "Show the raw record, and back", "Lists", 40),
-    Action("copy", ("y",), "Copy", "Copy the raw record to the clipboard", "Lists", 15),
+    OPEN,
+    BACK,
+    FILTER,
+    DOWN,
+    UP,
+    PAGE_DOWN,
+    PAGE_UP,
+    FIRST,
+    LAST,
+    NEXT_PANE,
+    PREVIOUS_PANE,
+    SORT,
+    REVERSE,
+    ZOOM,
+    FOLLOW,
+    MARK,
+    MARK_ALL,
+    NEXT_UNREAD,
+    RAW,
+    COPY,
 )
 
 LOCKDOWN = Action("lockdown", ("l",), "Lockdown", "Engage or lift the lockdown", "Run", 90)
 
-APP = (
-    Action("theme", ("T",), "Theme", "Pick a theme", "App"),
-    Action("palette", (":", "ctrl+p"), "Menu", "Search every action", "App", 86),
-    Action("suspend_app", ("ctrl+z",), "Shell", "Suspend; fg resumes", "App", in_dialogs=True),
-    Action("help", ("?", "f1"), "Help", "Keys, and the focused pane's columns", "App", 100),
-    Action("quit", ("q", "ctrl+q"), "Quit", "Quit; ctrl+c always does", "App", 99),
+THEME = Action("theme", ("T",), "Theme", "Pick a theme", "App")
+MENU = Action("palette", (":", "ctrl+p"), "Menu", "Search every action", "App", 86)
+SUSPEND_APP = Action(
+    "suspend_app", ("ctrl+z",), "Shell", "Suspend; fg resumes", "App", in_dialogs=True
 )
+HELP = Action("help", ("?", "f1"), "Help", "Keys, and the focused pane's columns", "App", 100)
+QUIT = Action("quit", ("q", "ctrl+q"), "Quit", "Quit; ctrl+c always does", "App", 99)
+APP = (THEME, MENU, SUSPEND_APP, HELP, QUIT)

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import os
 import signal
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -13,16 +13,23 @@ from textual.app import App
 from textual.screen import Screen
 from textual.widget import AwaitMount
 
-from dosadi_tui.ui.palette import Ink, textual_theme
-from dosadi_tui.ui.keymap import ALWAYS_QUITS, Action, key_label, rebind
 from dosadi_tui.text.page import Entry
-from dosadi_tui.ui.dialogs.help import Sheet, help_page, pick_theme, run_palette
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Action, AppAction, Handler, Handlers, Responder, TextEntry
+from dosadi_tui.ui.dialogs.help import help_page
+from dosadi_tui.ui.dialogs.menu import run_menu
+from dosadi_tui.ui.dialogs.sheet import Sheet
+from dosadi_tui.ui.dialogs.theme_picker import pick_theme
+from dosadi_tui.ui.keymap import ALWAYS_QUITS, default_keymap, key_label, rebind
+from dosadi_tui.ui.palette import Palette, textual_theme
+from dosadi_tui.ui.screens.base import BaseScreen
 from dosadi_tui.ui.screens.view import View
 from dosadi_tui.ui.themes import Theme, choose_theme
 from dosadi_tui.ui.widgets.footer import Footer
-from dosadi_tui.ui.widgets.messages import Message, Messages, Severity
+from dosadi_tui.ui.widgets.messages import Messages
 from sim.core.errors import DosadiError, InputError
 from sim.core.text import printable
+from sim.live.notices import Notice, Severity
 
 T = TypeVar("T")
 
@@ -31,7 +38,7 @@ _MOST_MESSAGES = 3
 _SECONDS_SHOWN = {"information": 4, "warning": 8, "error": 15}
 
 
-class Shell(App[int], inherit_bindings=False):
+class BaseApp(App[int], Responder, inherit_bindings=False):
     """Give it a table of actions and a `View` from `get_default_screen`.
 
     Raises `InputError` for an unknown theme, before the terminal is touched.
@@ -40,19 +47,20 @@ class Shell(App[int], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(
-        self, actions: Sequence[Action], *, theme: str | None = None, keys_section: str = ""
+        self, table: Sequence[Action], *, theme: str | None = None, keys_section: str = ""
     ) -> None:
         chosen, complaint = choose_theme(theme)
         super().__init__()
         self.animation_level = "none"
         self._complaints = [complaint] if complaint else []
-        self.messages: list[Message] = []
+        self.messages: list[Notice] = []
         try:
-            self.actions = rebind(actions, keys_section)
+            self.keymap = rebind(table, keys_section)
         except InputError as error:
-            self.actions = tuple(actions)
+            self.keymap = default_keymap(table)
             self._complaints.append(f"{error} Using the default keys.")
-        self.use_theme(chosen)
+        self._by_name = {action.name: action for action in table}
+        self._set_theme(chosen)
 
     def on_mount(self) -> None:
         for complaint in self._complaints:
@@ -65,17 +73,19 @@ class Shell(App[int], inherit_bindings=False):
             signal.signal(signal.SIGHUP, lambda number, _: os._exit(128 + number))
 
     def use_theme(self, theme: Theme) -> None:
-        if hasattr(self, "ink") and self.ink.theme == theme:
-            return
+        if theme != self.palette.theme:
+            self._set_theme(theme)
+            for screen in self.screen_stack:
+                for widget in screen.query("*"):
+                    widget.refresh()
+
+    def _set_theme(self, theme: Theme) -> None:
         few = self.console.color_system in (None, "standard") and not self.is_headless
-        self.ink: Ink = Ink(theme, plain=few, colorless=self.no_color)
+        self.palette = Palette(theme, plain=few, colorless=self.no_color)
         # Named by its content, since a file's name may hold anything and the file may be edited.
         name = f"dosadi-{abs(hash(theme))}"
         self.register_theme(textual_theme(theme, name))
         self.theme = name
-        for screen in self.screen_stack if self.is_running else ():
-            for widget in screen.query("*"):
-                widget.refresh()
 
     async def on_event(self, event: events.Event) -> None:
         """Route each key to its end before the next, so typing ahead cannot outrun a dialog."""
@@ -93,53 +103,54 @@ class Shell(App[int], inherit_bindings=False):
         await super().on_event(event)
 
     async def _route(self, event: events.Key) -> bool:
+        """True if the key has been dealt with, and False to leave it to Textual."""
         self.app_focus = True
         chord = event.key.startswith(("alt+", "ctrl+", "meta+", "super+")) or event.key == "space"
-        key = event.character if event.is_printable and not chord else event.key
-        focused: Any = self.focused
+        key = event.character if event.character and event.is_printable and not chord else event.key
+        focused, screen = self.focused, self.screen
         if key == ALWAYS_QUITS:
             self.exit(0)
-        elif getattr(focused, "typing", False):
+        elif isinstance(focused, TextEntry) and focused.typing:
             await focused.type_key(event)
-        elif focused is not None and focused.check_consume_key(event.key, event.character):
-            return False
-        elif not getattr(self.screen, "own_key", lambda _: False)(key):
-            for action in self.actions:
-                if key in action.keys and (handler := self.handler(action)):
-                    self.carry_out(handler)
-                    return True
-            return False
+        elif not (isinstance(screen, BaseScreen) and screen.own_key(key)):
+            action = next((action for action, keys in self.keymap.items() if key in keys), None)
+            return action is not None and self._perform(action)
         return True
 
-    def handler(
-        self, action: Action, screen: Screen[Any] | None = None
-    ) -> Callable[[], object] | None:
-        """What would carry out the action now, if anything."""
+    def on_offer(self, screen: Screen[Any] | None = None) -> dict[Action, Handler]:
+        """The actions that work just now, in the table's order, and what carries each out."""
         screen = screen or self.screen
-        chain = (screen.focused or screen).ancestors_with_self
-        if action.scope and all(getattr(node, "scope", "") != action.scope for node in chain):
-            return None
-        if action.when and not action.when(self):
-            return None
-        shielded = screen.is_modal and not action.in_dialogs
-        if action.run:
-            return None if shielded and not action.scope else partial(action.run, self)
-        for node in chain:
-            method: Callable[[], object] | None = getattr(node, f"do_{action.name}", None)
-            reachable = method and not (shielded and node is self)
-            if reachable and getattr(node, f"may_{action.name}", lambda: True)():
-                return method
-        return None
+        found = self.handlers()
+        for action in self.keymap:
+            if isinstance(action, AppAction) and action.when(self):
+                found[action] = partial(action.run, self)
+        if screen.is_modal:
+            found = {action: handler for action, handler in found.items() if action.in_dialogs}
+        for node in reversed((screen.focused or screen).ancestors_with_self):
+            if node is not self and isinstance(node, Responder):
+                found |= {action: each for action, each in node.handlers().items() if each}
+        return {action: handler for action in self.keymap if (handler := found.get(action))}
+
+    def handlers(self) -> Handlers:
+        return {
+            actions.HELP: lambda: self.push_screen(Sheet(help_page(self))),
+            actions.MENU: partial(run_menu, self),
+            actions.THEME: partial(pick_theme, self),
+            actions.SUSPEND_APP: self.action_suspend_process,
+            actions.QUIT: self.do_quit,
+        }
 
     def perform(self, name: str) -> None:
-        """Carry out an action by name, as its key would."""
-        for action in self.actions:
-            if action.name == name and (handler := self.handler(action)):
-                self.carry_out(handler)
-                self.redraw_footer()
-                return
+        """Carry out an action by name, as its key would. An unknown name raises `KeyError`."""
+        self._perform(self._by_name[name])
+        self.redraw_footer()
 
-    def carry_out(self, work: Callable[[], object]) -> None:
+    def _perform(self, action: Action) -> bool:
+        if handler := self.on_offer().get(action):
+            self.carry_out(handler)
+        return handler is not None
+
+    def carry_out(self, work: Handler) -> None:
         """Call `work`, in the background if it is a coroutine. A refusal becomes a message."""
         try:
             result = work()
@@ -155,19 +166,19 @@ class Shell(App[int], inherit_bindings=False):
         except DosadiError as error:
             self.say(str(error), "error")
 
-    async def ask(self, dialog: Screen[T | None]) -> T | None:
-        """Open a dialog and wait for its answer. For coroutines run by `carry_out`."""
-        return await self.push_screen(dialog, wait_for_dismiss=True)
+    def ask(self, dialog: Screen[T | None]) -> Awaitable[T | None]:
+        """Open a dialog at once, and give its answer to await. For what `carry_out` runs."""
+        return self.push_screen(dialog, wait_for_dismiss=True)
 
     def say(self, text: str, severity: Severity = "information") -> None:
         """Show a message as plain text. News replaces older news, but never a complaint."""
-        message = Message(printable(text, _LONGEST_MESSAGE), severity)
+        message = Notice(printable(text, _LONGEST_MESSAGE), severity)
         kept = [old for old in self.messages if old.severity != "information" and old != message]
         self.messages = [*kept, message][-_MOST_MESSAGES:]
         self.set_timer(_SECONDS_SHOWN[severity], partial(self.forget, message))
         self.show_messages()
 
-    def forget(self, *messages: Message) -> None:
+    def forget(self, *messages: Notice) -> None:
         self.messages = [m for m in self.messages if all(m is not gone for gone in messages)]
         self.show_messages()
 
@@ -190,7 +201,7 @@ class Shell(App[int], inherit_bindings=False):
 
     def key_for(self, name: str) -> str:
         """The key to name in a hint, after the user's rebinding."""
-        keys = next((action.keys for action in self.actions if action.name == name), ())
+        keys = self.keymap[self._by_name[name]]
         return key_label(keys[0]) if keys else "click"
 
     def redraw_footer(self) -> None:
@@ -213,18 +224,6 @@ class Shell(App[int], inherit_bindings=False):
         self.go_home()
         if isinstance(self.screen, View):
             self.screen.focus_pane(self.screen.panes[at])
-
-    def do_help(self) -> None:
-        self.push_screen(Sheet(help_page(self)))
-
-    async def do_palette(self) -> None:
-        await run_palette(self)
-
-    async def do_theme(self) -> None:
-        await pick_theme(self)
-
-    def do_suspend_app(self) -> None:
-        self.action_suspend_process()
 
     def do_quit(self) -> None:
         self.exit(0)

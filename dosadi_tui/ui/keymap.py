@@ -1,13 +1,12 @@
-"""What an action is, and how the user's `keys.toml` rebinds a table of them."""
+"""How the user's `keys.toml` rebinds a table of actions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import Any
 
-import attrs
 from textual.keys import Keys
 
+from dosadi_tui.ui.actions import Action, Keymap
 from dosadi_tui.ui.preferences import config_folder, read_table
 from sim.core.errors import InputError, quote, suggest
 
@@ -19,43 +18,24 @@ _SECTIONS = ("watch",)
 ALWAYS_QUITS = "ctrl+c"
 
 
-@attrs.frozen
-class Action:
-    """One row of the table behind the keys, the footer, the help and the palette.
-
-    Without `run`, it is carried out by the nearest `do_<name>` method from the focused widget up
-    to the app, unless a `may_<name>` method beside it says no. Either may be a coroutine.
-    """
-
-    name: str
-    keys: tuple[str, ...]
-    """A character as typed (`G`, `?`), or a key's name (`space`, `ctrl+s`). May be empty."""
-    label: str
-    help: str
-    group: str
-    footer: int = 0
-    """Above 0, it is in the footer; the higher, the longer it stays as room shrinks."""
-    scope: str = ""
-    """If set, it works only inside a widget or screen whose `scope` attribute is this word."""
-    run: Callable[[Any], object] | None = None
-    """Called with the app."""
-    when: Callable[[Any], object] | None = None
-    """Called with the app: whether the action is on offer."""
-    in_dialogs: bool = False
-    """Whether the app's handler is still reached while a dialog is open."""
-
-
 def key_label(key: str) -> str:
     return _SHORT.get(key, key.replace("ctrl+", "^"))
 
 
-def clash(actions: Sequence[Action]) -> str:
+def keys_label(keys: Sequence[str]) -> str:
+    return " ".join(map(key_label, keys))
+
+
+def default_keymap(actions: Sequence[Action]) -> Keymap:
+    return {action: action.keys for action in actions}
+
+
+def clash(keymap: Keymap) -> str:
     """The first key that two actions would both answer, in words, or nothing."""
-    for one, other in combinations(actions, 2):
-        if one.scope == other.scope or not (one.scope and other.scope):
-            for key in one.keys:
-                if key in other.keys:
-                    return f"{quote(key)} is bound to both {one.name} and {other.name}"
+    for one, other in combinations(keymap, 2):
+        for key in keymap[one]:
+            if key in keymap[other]:
+                return f"{quote(key)} is bound to both {one.name} and {other.name}"
     return ""
 
 
@@ -63,7 +43,7 @@ def keys_file() -> Path:
     return config_folder() / "keys.toml"
 
 
-def rebind(actions: Sequence[Action], section: str = "") -> tuple[Action, ...]:
+def rebind(actions: Sequence[Action], section: str = "") -> Keymap:
     """The table with the user's keys. An app with a `section` also reads the table of that name."""
     path = keys_file()
     table = read_table(path, optional=True)
@@ -77,12 +57,12 @@ def rebind(actions: Sequence[Action], section: str = "") -> tuple[Action, ...]:
     for name in wanted:
         if name not in names:
             raise InputError(f"{path}: there is no action {quote(name)}. {suggest(name, names)}")
-    rebound = tuple(
-        attrs.evolve(action, keys=_keys(wanted[action.name], f"{path}: {action.name}"))
+    rebound = {
+        action: _keys(wanted[action.name], f"{path}: {action.name}")
         if action.name in wanted
-        else action
+        else action.keys
         for action in actions
-    )
+    }
     if problem := clash(rebound):
         raise InputError(f"{path}: {problem}. Give one of them another key, or [] for none.")
     return rebound

@@ -1,4 +1,4 @@
-"""How a theme, and what the terminal can do, turn spans into something to paint."""
+"""The palette: how a theme, and what the terminal can do, turn spans into something to paint."""
 
 import os
 from functools import lru_cache
@@ -15,7 +15,7 @@ from sim.core.text import printable
 
 _FAINT = 0.5
 _BARE_TONES = {"dim", "strong", "accent", "good", "warn", "bad", "border"}
-"""Those in which a space looks like any other space."""
+"""The tones in which a space looks like any other space."""
 
 # The Linux console's fonts hold little more than code page 437.
 _CONSOLE_GLYPHS = str.maketrans(
@@ -24,7 +24,7 @@ _CONSOLE_GLYPHS = str.maketrans(
 )
 
 
-class Ink:
+class Palette:
     """`plain` is for terminals with 16 colours or none, where two dark grounds look alike."""
 
     def __init__(self, theme: Theme, *, plain: bool = False, colorless: bool = False) -> None:

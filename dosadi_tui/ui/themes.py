@@ -38,7 +38,7 @@ class Theme:
 
 
 def shipped_folder() -> Path:
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     installed = package / "shipped_themes"
     return installed if installed.is_dir() else package.parent / "themes"
 

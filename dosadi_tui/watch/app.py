@@ -8,29 +8,32 @@ from pathlib import Path
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from dosadi_tui import actions
-from dosadi_tui.ui.keymap import Action
-from dosadi_tui.ui.panes.lockdown import LockdownPane
 from dosadi_tui.protocol.frames import LockdownRow
-from dosadi_tui.ui.dialogs.dialog import Confirm, Prompt
-from dosadi_tui.ui.screens.view import View
-from dosadi_tui.ui.base_app import Shell
 from dosadi_tui.text.spans import Line, Span, join
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Action, Handlers
+from dosadi_tui.ui.base_app import BaseApp
+from dosadi_tui.ui.dialogs.questions import Confirm, Prompt
+from dosadi_tui.ui.host import pane_actions
+from dosadi_tui.ui.panes.lockdown import LockdownPane
+from dosadi_tui.ui.screens.view import View
+from dosadi_tui.ui.widgets.footer import Footer
 from dosadi_tui.watch.entries import LONGEST_ID
 from dosadi_tui.watch.panes import Header, LogAlerts, caps_table, counts_table
 from dosadi_tui.watch.tally import Tally
-from dosadi_tui.ui.widgets.footer import Footer
 from sim.core.text import plural, printable
 from sim.supervision import control
 from sim.supervision.control import FolderState
 from sim.supervision.follow import Follower
 from sim.supervision.switchboard import Request
 
+HALT = Action("halt", ("h",), "Halt", "Halt the selected task or agent", "Run", 88)
+RESUME = Action("resume", ("u",), "Resume", "Lift the selected one's halt", "Run", 87)
 ACTIONS = (
     actions.LOCKDOWN,
-    Action("halt", ("h",), "Halt", "Halt the selected task or agent", "Run", 88),
-    Action("resume", ("u",), "Resume", "Lift the selected one's halt", "Run", 87),
-    *actions.focus_actions("Alerts", "Caps", "Counts", "Switch"),
+    HALT,
+    RESUME,
+    *pane_actions("Alerts", "Caps", "Counts", "Switch"),
     *actions.LISTS,
     *actions.APP,
 )
@@ -63,7 +66,7 @@ class WatchView(View):
         yield Footer()
 
 
-class WatchApp(Shell):
+class WatchApp(BaseApp):
     def __init__(self, follower: Follower, theme: str | None = None) -> None:
         super().__init__(ACTIONS, theme=theme, keys_section="watch")
         self.view = WatchView()
@@ -174,7 +177,7 @@ class WatchApp(Shell):
         )
 
     def label(self, action: Action) -> str:
-        lifts = action.name == "lockdown" and self._state.lockdown.on
+        lifts = action is actions.LOCKDOWN and self._state.lockdown.on
         return "Lift" if lifts else action.label
 
     def _selected(self) -> str:
@@ -183,11 +186,14 @@ class WatchApp(Shell):
             return fold.latest.subject
         return view.caps.selected.key if view.focused is view.caps and view.caps.selected else ""
 
-    def may_halt(self) -> bool:
-        return 0 < len(self._selected().strip()) <= LONGEST_ID and not self.may_resume()
-
-    def may_resume(self) -> bool:
-        return self._selected() in self._state.halts
+    def handlers(self) -> Handlers:
+        target = self._selected()
+        halted = target in self._state.halts
+        return super().handlers() | {
+            actions.LOCKDOWN: self.do_lockdown,
+            HALT: self.do_halt if 0 < len(target.strip()) <= LONGEST_ID and not halted else None,
+            RESUME: self.do_resume if halted else None,
+        }
 
     async def do_halt(self) -> None:
         target = self._selected()

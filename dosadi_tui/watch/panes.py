@@ -8,16 +8,16 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from dosadi_tui.ui.panes.alerts import AlertsPane, badge
 from dosadi_tui.protocol.frames import AlertRow
+from dosadi_tui.text.meters import meter
 from dosadi_tui.text.spans import Cell, Line, Span, line, spread, tinted, width_of
+from dosadi_tui.ui.panes.alerts import AlertsPane, badge
+from dosadi_tui.ui.widgets.columns import Column
+from dosadi_tui.ui.widgets.drawing import Drawing
+from dosadi_tui.ui.widgets.table import RecordTable
 from dosadi_tui.watch.entries import Entry
 from dosadi_tui.watch.sentences import alert_row
 from dosadi_tui.watch.tally import KEPT_ALERTS, Standing, TypeCount
-from dosadi_tui.ui.widgets.columns import Column
-from dosadi_tui.ui.widgets.drawing import Drawing
-from dosadi_tui.text.meters import meter
-from dosadi_tui.ui.widgets.table import RecordTable
 from sim.core.text import printable
 
 

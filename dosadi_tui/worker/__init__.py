@@ -1,1 +1,1 @@
-"""The process that runs the simulation, its client, and what the two exchange."""
+"""The process that owns a run, and serves it to any number of clients."""

@@ -15,9 +15,10 @@ from sim.core.errors import InputError
 from sim.core.records import Record
 from sim.live import replay
 from sim.live.abandoned import AbandonedFuture
+from sim.live.notices import Notice
 from sim.live.run_folder import RunFolder
 from sim.live.slices import advance_for
-from sim.live.writer import Notice, Writer
+from sim.live.writer import Writer
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
 from sim.storage.folders import ABANDONED, path_for, saves_folder
@@ -62,8 +63,8 @@ class LiveRun:
         self, sim: Simulation, saves: Path, clock: Callable[[], float] = monotonic
     ) -> None:
         self.saves = saves
-        self.generation = 0
-        """Rises whenever `sim` is replaced, or its future is: by a load, a rewind or a branch."""
+        self.generation = -1
+        """Rises whenever `sim` is replaced, by a load or a rewind. The first run's is 0."""
         self.notices: list[Notice] = []
         self.writer = Writer()
         self._clock = clock
@@ -196,7 +197,6 @@ class LiveRun:
         self.checkpoints.drop_future(self.sim.tick, self.sim.applied - 1)
         self.folder.switchboard.close()
         self.folder = RunFolder(self.saves, self.sim, self._complain)
-        self.generation += 1
 
     def _count_work(self, sim: Simulation, seconds: float) -> None:
         self._work += seconds
@@ -234,7 +234,7 @@ class LiveRun:
         self.folder.record(record, self.sim.last_entry.by if self.sim.last_entry else "")
 
     def _complain(self, text: str) -> None:
-        self.notices.append(Notice(text, error=True))
+        self.notices.append(Notice(text, "error"))
 
     def _fingerprint(self) -> object:
         sim, history = self.sim, self.sim.history

@@ -7,14 +7,7 @@ from pathlib import Path
 import attrs
 
 from sim.core.errors import StorageError
-
-
-@attrs.frozen
-class Notice:
-    """Something to tell the user."""
-
-    text: str
-    error: bool = False
+from sim.live.notices import Notice
 
 
 @attrs.frozen
@@ -49,7 +42,7 @@ class Writer:
                 path = job.future.result()
             except StorageError as error:
                 if not (job.automatic and self.autosave_failing):
-                    notices.append(Notice(f"{'Autosave failed. ' * job.automatic}{error}", True))
+                    notices.append(Notice(f"{'Autosave failed. ' * job.automatic}{error}", "error"))
                 self.autosave_failing |= job.automatic
                 continue
             if job.automatic:

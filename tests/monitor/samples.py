@@ -2,23 +2,28 @@
 
 import asyncio
 import math
+from types import NoneType
 
 import attrs
 
-from dosadi_tui.monitor.app import Monitor
-from dosadi_tui.text.page import Link, Page, entry, facts, section
-from dosadi_tui.protocol.frames import AlertRow, LockdownRow
-from dosadi_tui.text.spans import Span, line
+from dosadi_tui.monitor.app import MonitorApp
+from dosadi_tui.protocol.clock import SetPaused
+from dosadi_tui.protocol.commands import SetLockdown
 from dosadi_tui.protocol.frames import (
+    AlertRow,
     CouncillorRow,
     Frame,
+    LockdownRow,
     Mark,
     Pace,
     ReportRow,
-    SaveRow,
     StaffRow,
     Vital,
 )
+from dosadi_tui.protocol.saves import ListSaves, SaveRow
+from dosadi_tui.protocol.watching import GetPage, NextFrame
+from dosadi_tui.text.page import Link, Page, entry, facts, section
+from dosadi_tui.text.spans import Span, line
 
 DAY = 120_000
 
@@ -89,7 +94,7 @@ FRAME = Frame(
     population=240,
     reserve=11,
     pace=Pace(achieved=0.25),
-    verdict=line(Span("▲ Water is strained", "bad"), " · the council adds 4 workers"),
+    headline=line(Span("▲ Water is strained", "bad"), " · the council adds 4 workers"),
     vitals=(
         Vital("water", 0.61, wave(0.8, 0.2), 0.4, 0.2),
         Vital("food", 0.98, wave(0.95, 0.04), 0.7, 0.4),
@@ -152,29 +157,39 @@ def page_of(link):
 
 
 class StandIn:
-    """Notes each request, and answers from `answers`: a value, an error, or a function."""
+    """Notes each request, and answers from `answers`: a value, an error, or a function of it.
 
-    def __init__(self, **answers):
+    A request that has a reply and no answer here fails the test. No frame ever comes.
+    """
+
+    def __init__(self, answers):
         self.calls = []
-        self.answers = {"page": page_of, "set_lockdown": lambda on: LOCKED if on else LockdownRow()}
-        self.answers |= {"list_saves": [], **answers}
+        self.answers = {
+            GetPage: lambda request: page_of(request.link),
+            SetLockdown: lambda request: LOCKED if request.on else LockdownRow(),
+            ListSaves: (),
+            SetPaused: False,
+            **answers,
+        }
         self.open = asyncio.Event()
         self.open.set()
 
-    async def listen(self, _show):
-        await asyncio.Future()
-
-    async def call(self, function, *args):
-        self.calls.append((function.__name__, *args))
+    async def call(self, request):
+        kind = type(request)
+        if kind is NextFrame:
+            await asyncio.Future()
+        self.calls.append(request)
         await self.open.wait()
-        answer = self.answers.get(function.__name__)
+        if kind not in self.answers and kind.reply_type() is NoneType:
+            return None
+        answer = self.answers[kind]
         if isinstance(answer, Exception):
             raise answer
-        return answer(*args) if callable(answer) else answer
+        return answer(request) if callable(answer) else answer
 
-    def asked(self, name):
-        return [call[1:] for call in self.calls if call[0] == name]
+    def asked(self, kind):
+        return [request for request in self.calls if type(request) is kind]
 
 
-def monitor(frame=FRAME, theme=None, **answers):
-    return Monitor(StandIn(**answers), frame, theme=theme)
+def monitor(frame=FRAME, theme=None, answers=None):
+    return MonitorApp(StandIn(answers or {}), frame, theme=theme)

@@ -2,24 +2,33 @@
 
 import math
 
-from dosadi_tui.text.curves import Curve, Moment
-from dosadi_tui.worker.handlers.breakpoints import BreakpointRow
-from dosadi_tui.worker.handlers.compare import Branching, Future, SeriesPair, TotalPair
-from dosadi_tui.worker.handlers.council import (
+from dosadi_tui.protocol.breakpoints import BreakpointRow, GetVocabulary, ListBreakpoints
+from dosadi_tui.protocol.commands import FieldRow, ListFields
+from dosadi_tui.protocol.compare import Branching, Future, GetBranching, SeriesPair, TotalPair
+from dosadi_tui.protocol.council import (
+    AlertRule,
     BallotRow,
     Chamber,
-    Sitting,
+    CouncilOverview,
+    GetCouncil,
     Standing,
     Status,
     VoteRow,
-    Watch,
 )
-from dosadi_tui.worker.handlers.graveyard import GraveRow, Graves
-from dosadi_tui.worker.handlers.commands import FieldRow
-from dosadi_tui.worker.handlers.files import ScenarioRow
-from dosadi_tui.worker.handlers.series import Recorded
-from dosadi_tui.worker.handlers.tuning import Forecast, PresetRow, SettingRow, Tuning, Weighing
-from tests.tui import samples
+from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
+from dosadi_tui.protocol.saves import ListScenarios, ScenarioRow
+from dosadi_tui.protocol.series import GetSeries, Recorded
+from dosadi_tui.protocol.tuning import (
+    Forecast,
+    GetForecast,
+    GetTuning,
+    PresetRow,
+    SettingRow,
+    SettingsInForce,
+    WeightChange,
+)
+from dosadi_tui.text.curves import Curve, Moment
+from tests.monitor import samples
 from tests.monitor.samples import COUNCILLORS, DAY, FRAME, wave
 
 DAYS = tuple(range(1, 43))
@@ -47,8 +56,8 @@ STATUS = Status(
     61,
     37,
     (
-        Watch("low_council_morale", "avg_happiness < 50", "notify_admin", True),
-        Watch("mass_firing_risk", "councillors_below_threshold > 2", "pause_evaluations"),
+        AlertRule("low_council_morale", "avg_happiness < 50", "notify_admin", True),
+        AlertRule("mass_firing_risk", "councillors_below_threshold > 2", "pause_evaluations"),
     ),
 )
 CHAMBERS = (
@@ -76,7 +85,7 @@ def vote(number, **changes):
 
 
 MEAN = Curve("mean", "Mean", "share", DAYS[11:], wave(0.7, 0.03)[11:])
-SITTING = Sitting(1, MEAN, STATUS, STANDINGS, tuple(map(vote, range(41, 11, -1))), 30)
+SITTING = CouncilOverview(1, MEAN, STATUS, STANDINGS, tuple(map(vote, range(41, 11, -1))), 30)
 SEVERAL = SITTING._replace(
     status=STATUS._replace(chambers=CHAMBERS),
     standings=tuple(
@@ -100,7 +109,7 @@ ARENA = SITTING._replace(
 )
 
 GRAVES = Graves(
-    1,
+    "1",
     (
         GraveRow("g3", 40 * DAY, "Ines", "review", "Quit: happiness 9", 15, 0.6, 9, 2, 5, (0.6, 1)),
         GraveRow("g2", 25 * DAY, "Gus", "coding", "Fired: 5 failures", 25, 0.3, 40, 4, 8, (0, 0.6)),
@@ -109,8 +118,8 @@ GRAVES = Graves(
 )
 
 SLOPE = "voting.weights.performance.scaling_factor"
-TUNING = Tuning(
-    1,
+TUNING = SettingsInForce(
+    "1",
     (
         SettingRow(SLOPE, "1.5", "1.5", "The slope of weight over performance.", "from 0 to 100"),
         SettingRow("council.enabled", "true", "true", "Whether it meets.", "", ("true", "false")),
@@ -123,7 +132,7 @@ TUNING = Tuning(
 FORECAST = Forecast(
     ((SLOPE, "1.5", "0.2"), ("voting.weights.specialization.coding", "1.3", "1")),
     tuple(
-        Weighing(c.name, (c.weight, 1.2), (c.weight * 1.3, 1.2), (c.weight / 9.5, 1 / 6))
+        WeightChange(c.name, (c.weight, 1.2), (c.weight * 1.3, 1.2), (c.weight / 9.5, 1 / 6))
         for c in COUNCILLORS
     ),
 )
@@ -152,18 +161,18 @@ BRANCHING = Branching(
 
 BREAKPOINTS = [BreakpointRow("firing", True), BreakpointRow("avg_happiness < 50", holding=True)]
 ANSWERS = {
-    "recorded": Recorded(1, CURVES, MOMENTS),
-    "sitting": SITTING,
-    "graves": GRAVES,
-    "tuning": TUNING,
-    "forecast": FORECAST,
-    "branching": BRANCHING,
-    "list_breakpoints": BREAKPOINTS,
-    "vocabulary": (("Events", ("firing", "quit")), ("Council", ("avg_happiness", "max_weight"))),
-    "list_fields": [FieldRow("design", 0, 1, 1.2, "Food"), FieldRow("coding", 2, 2, 1.3, "Water")],
-    "list_scenarios": [ScenarioRow("/scenarios/drought.toml", "drought", "Water runs short")],
+    GetSeries: Recorded("1", CURVES, MOMENTS),
+    GetCouncil: SITTING,
+    GetGraves: GRAVES,
+    GetTuning: TUNING,
+    GetForecast: FORECAST,
+    GetBranching: BRANCHING,
+    ListBreakpoints: BREAKPOINTS,
+    GetVocabulary: (("Events", ("firing", "quit")), ("Council", ("avg_happiness", "max_weight"))),
+    ListFields: [FieldRow("design", 0, 1, 1.2, "Food"), FieldRow("coding", 2, 2, 1.3, "Water")],
+    ListScenarios: [ScenarioRow("/scenarios/drought.toml", "drought", "Water runs short")],
 }
 
 
-def monitor(frame=FRAME, theme=None, **answers):
-    return samples.monitor(frame, theme, **ANSWERS | answers)
+def monitor(frame=FRAME, theme=None, answers=None):
+    return samples.monitor(frame, theme, ANSWERS | (answers or {}))

@@ -4,13 +4,25 @@ import re
 import pytest
 from textual import events
 
+from dosadi_tui.monitor.header import speed_words
+from dosadi_tui.protocol.clock import (
+    CancelRewind,
+    Rewind,
+    SetPaused,
+    ShiftSpeed,
+    Step,
+    StepBack,
+    TogglePause,
+)
+from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.frames import Pace
+from dosadi_tui.protocol.saves import ListSaves
+from dosadi_tui.protocol.watching import GetPage
 from dosadi_tui.text.page import Link, Page, entry, section
 from dosadi_tui.ui.themes import choose_theme
-from dosadi_tui.monitor.header import speed_words
-from dosadi_tui.protocol.frames import Pace
 from sim.core.errors import InputError
-from tests.ui.driving import asynchronous, messages, press, screen_strips, screen_text, until
 from tests.monitor.samples import COUNCILLORS, DAY, LOCKED, STAFFING, later, monitor
+from tests.ui.driving import asynchronous, messages, press, screen_strips, screen_text, until
 
 TITLES = ("Staffing", "Councillors", "Reports", "Alerts", "Lockdown")
 
@@ -60,12 +72,12 @@ async def test_the_time_keys_reach_the_worker():
     async with app.run_test() as pilot:
         await press(pilot, "space", *"+-.><")
         assert app.worker.calls == [
-            ("toggle_pause",),
-            ("shift_speed", 1),
-            ("shift_speed", -1),
-            ("step", 5000),
-            ("step", DAY),
-            ("step_back", DAY),
+            TogglePause(),
+            ShiftSpeed(1),
+            ShiftSpeed(-1),
+            Step(5000),
+            Step(DAY),
+            StepBack(DAY),
         ]
 
 
@@ -90,12 +102,12 @@ async def test_two_quick_throws_are_on_and_then_off():
     async with app.run_test() as pilot:
         app.worker.open.clear()
         await press(pilot, "l", "l")
-        assert app.worker.asked("set_lockdown") == [(True,), (False,)]
+        assert app.worker.asked(SetLockdown) == [SetLockdown(True), SetLockdown(False)]
 
 
 @asynchronous
 async def test_a_refused_throw_is_said_and_the_switch_is_as_it_was():
-    app = monitor(set_lockdown=InputError("Not now [/x]"))
+    app = monitor(answers={SetLockdown: InputError("Not now [/x]")})
     async with app.run_test() as pilot:
         await press(pilot, "l")
         await until(pilot, lambda: messages(app) == ["Not now [/x]"])
@@ -119,7 +131,7 @@ async def test_typing_ahead_into_any_field_triggers_no_action(field):
     async with app.run_test() as pilot:
         await press(pilot, field, *"lql", "space", *"l+1?")
         await until(pilot, "lql l+1?")
-        assert {call[0] for call in app.worker.calls} <= {"list_saves", "set_paused"}
+        assert set(map(type, app.worker.calls)) <= {ListSaves, SetPaused}
 
 
 @asynchronous
@@ -129,7 +141,7 @@ async def test_neither_a_paste_nor_a_chord_throws_the_switch():
         app.post_message(events.Paste("l"))
         app.post_message(events.Key("alt+l", "l"))
         await press(pilot, "space")
-        assert app.worker.calls == [("toggle_pause",)]
+        assert app.worker.calls == [TogglePause()]
 
 
 @asynchronous
@@ -150,7 +162,7 @@ async def test_the_mouse_throws_the_switch_sorts_opens_and_runs_the_footer():
         await pilot.click(offset=place_of(app, "OFF"))
         await until(pilot, "LOCKDOWN ACTIVE")
         await pilot.click(offset=place_of(app, "Pause"))
-        await until(pilot, lambda: app.worker.asked("toggle_pause"))
+        await until(pilot, lambda: app.worker.asked(TogglePause))
         await pilot.click(offset=place_of(app, "Weight"))
         assert app.dashboard.councillors.listing.rows[0].name == "Bob"
         await pilot.double_click(offset=place_of(app, "Charlie"))
@@ -216,7 +228,7 @@ async def test_the_palette_runs_an_action_by_its_name():
     app = monitor()
     async with app.run_test() as pilot:
         await press(pilot, *":step", "space", *"a", "space", *"day", "enter")
-        await until(pilot, lambda: app.worker.calls == [("step", DAY)])
+        await until(pilot, lambda: app.worker.calls == [Step(DAY)])
 
 
 @asynchronous
@@ -224,9 +236,9 @@ async def test_the_theme_picker_previews_reverts_and_remembers():
     app = monitor()
     async with app.run_test() as pilot:
         await press(pilot, *"Tlight")
-        await until(pilot, lambda: app.ink.theme.name == "light")
+        await until(pilot, lambda: app.palette.theme.name == "light")
         await press(pilot, "escape")
-        await until(pilot, lambda: app.ink.theme.name == "dark")
+        await until(pilot, lambda: app.palette.theme.name == "dark")
         await press(pilot, *"Tpaper", "enter")
         await until(pilot, lambda: choose_theme(None)[0].name == "paper")
         await until(pilot, lambda: style_of(app, "Ada").bgcolor.name == "#f6efdf")
@@ -252,11 +264,11 @@ async def test_a_rewind_to_the_selected_moment_asks_shows_progress_and_can_be_ca
         await press(pilot, "4", "j", "w")
         await until(pilot, "Go to day 41 00:00?")
         await press(pilot, "enter")
-        await until(pilot, lambda: app.worker.asked("rewind") == [(41 * DAY,)])
+        await until(pilot, lambda: app.worker.asked(Rewind) == [Rewind(41 * DAY)])
         await app.show(later(pace=Pace(paused=True, replay=0.4)))
         await until(pilot, "rewinding 40%")
         await press(pilot, "enter", "escape")
-        assert app.worker.asked("cancel_rewind") == [()]
+        assert app.worker.asked(CancelRewind) == [CancelRewind()]
         assert app.screen is not app.dashboard
 
 
@@ -275,12 +287,12 @@ async def test_an_aged_out_link_offers_a_rewind_and_a_page_being_read_stays():
     async with app.run_test() as pilot:
         await press(pilot, "4", "enter")
         await until(pilot, "About a12")
-        app.worker.answers["page"] = Page("Aged out", (offer,), gone=True)
+        app.worker.answers[GetPage] = Page("Aged out", (offer,), gone=True)
         await app.screen.fetch()
         await press(pilot, "enter")
         await until(pilot, "Rewind to it")
         await press(pilot, "enter", "enter")
-        await until(pilot, lambda: app.worker.asked("rewind") == [(3 * DAY,)])
+        await until(pilot, lambda: app.worker.asked(Rewind) == [Rewind(3 * DAY)])
         assert app.screen is app.dashboard
 
 
@@ -289,7 +301,9 @@ async def test_in_a_long_page_the_cursor_goes_from_link_to_link_and_tab_from_gro
     def group(name):
         return section(name, [entry(f"{name}{n}", link=Link("crew", f"{name}{n}")) for n in (1, 2)])
 
-    app = monitor(page=Page("Long", (*group("a"), *[entry("words")] * 40, *group("b"))))
+    app = monitor(
+        answers={GetPage: Page("Long", (*group("a"), *[entry("words")] * 40, *group("b")))}
+    )
     async with app.run_test() as pilot:
         await press(pilot, "enter")
         await until(pilot, "▌› a1")

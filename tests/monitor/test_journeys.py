@@ -1,12 +1,30 @@
 """Keys and clicks on a real run."""
 
+import contextlib
 from pathlib import Path
 
+import pytest
+
+from dosadi_tui.client.connection import Connection
+from dosadi_tui.monitor.app import MonitorApp
 from dosadi_tui.monitor.tuning.dialogs import nudged
-from tests.ui.driving import asynchronous, messages, press, screen_text, send, until
-from tests.worker.support import journal, monitor_on
-from tests.ui.mouse import click_on
+from dosadi_tui.protocol.watching import NextFrame
 from tests.monitor.samples import DAY
+from tests.ui.driving import asynchronous, messages, press, screen_text, send, until
+from tests.ui.mouse import click_on
+from tests.worker.support import journal, served
+
+
+@pytest.fixture
+def monitor_on():
+    with contextlib.ExitStack() as stack:
+
+        def opened(client):
+            (channel,) = stack.enter_context(served(client.session))
+            connection = Connection(channel)
+            return MonitorApp(connection, connection.ask(NextFrame()))
+
+        yield opened
 
 
 async def home(pilot):
@@ -14,8 +32,8 @@ async def home(pilot):
 
 
 @asynchronous
-async def test_the_hand_by_key_by_palette_and_by_mouse(desk):
-    app = monitor_on(desk)
+async def test_the_hand_by_key_by_palette_and_by_mouse(client, monitor_on):
+    app = monitor_on(client)
     async with app.run_test(size=(120, 36)) as pilot:
         await press(pilot, "2", "p", "F", "n", "j", "Z")
         await until(pilot, "Bob is suspended")
@@ -30,7 +48,7 @@ async def test_the_hand_by_key_by_palette_and_by_mouse(desk):
         await until(pilot, "Charlie is fired")
         send(app, "h", *"review", "enter")
         await until(pilot, "joins the council for review")
-    assert [text.partition("_")[0] for text in journal(desk)] == [
+    assert [text.partition("_")[0] for text in journal(client)] == [
         "praise ada",
         "suspend bob",
         "reinstate bob",
@@ -40,8 +58,8 @@ async def test_the_hand_by_key_by_palette_and_by_mouse(desk):
 
 
 @asynchronous
-async def test_a_refused_form_stays_open_and_two_enters_are_one_shock(desk):
-    app = monitor_on(desk)
+async def test_a_refused_form_stays_open_and_two_enters_are_one_shock(client, monitor_on):
+    app = monitor_on(client)
     async with app.run_test() as pilot:
         await press(pilot, "P", *"l qF", "enter")
         await until(pilot, "Workers must be a number, not 'l qF'")
@@ -51,7 +69,7 @@ async def test_a_refused_form_stays_open_and_two_enters_are_one_shock(desk):
         app.perform("open")
         app.perform("open")
         await until(pilot, "Food has 3× the work for 5 days")
-    assert journal(desk) == [
+    assert journal(client) == [
         "pin water_handling, target 6",
         "release water_handling",
         "shock food_processing, load 3, days 5",
@@ -59,11 +77,11 @@ async def test_a_refused_form_stays_open_and_two_enters_are_one_shock(desk):
 
 
 @asynchronous
-async def test_tuning_previews_refuses_applies_writes_and_restarts(open_desk):
-    desk = open_desk(days=2)
-    weight = desk.sim.world.council.find("Ada").vote_weight
+async def test_tuning_previews_refuses_applies_writes_and_restarts(open_client, monitor_on):
+    client = open_client(days=2)
+    weight = client.sim.world.council.find("Ada").vote_weight
     Path("tuned.toml").write_text("old")
-    app = monitor_on(desk)
+    app = monitor_on(client)
     async with app.run_test() as pilot:
         await press(pilot, "o")
         await until(pilot, "council.enabled")
@@ -73,14 +91,14 @@ async def test_tuning_previews_refuses_applies_writes_and_restarts(open_desk):
         await until(pilot, "✕ voting.weights.base must be")
         await press(pilot, "ctrl+u", "3", "down")
         await until(pilot, f"{weight:.2f} → {2 * weight:.2f} ▲")
-        assert journal(desk) == []
+        assert journal(client) == []
         await press(pilot, "enter")
         await until(pilot, "2 changed")
         await press(pilot, "O", "/", *"democratic", "enter", "enter")
         await until(pilot, "It changes")
         await press(pilot, "enter")
         await until(pilot, "democratic ✓")
-        assert journal(desk) == ["set voting.weights.base = 2", "preset democratic"]
+        assert journal(client) == ["set voting.weights.base = 2", "preset democratic"]
 
         await press(pilot, "W", "enter")
         await until(pilot, "exists already")
@@ -88,17 +106,17 @@ async def test_tuning_previews_refuses_applies_writes_and_restarts(open_desk):
         await press(pilot, "y")
         await until(pilot, "Wrote")
         assert "min_coefficient = 0.9" in Path("tuned.toml").read_text()
-        tuned = desk.sim.settings
+        tuned = client.sim.settings
         await press(pilot, "R", "enter")
         await until(pilot, "Restarted seed 7")
-        assert (desk.sim.tick, desk.sim.settings) == (0, tuned)
+        assert (client.sim.tick, client.sim.settings) == (0, tuned)
         await press(pilot, "N", *"arena", "enter")
         await until(pilot, lambda: app.frame.name == "arena")
 
 
 @asynchronous
-async def test_going_on_and_back_branching_comparing_and_exporting(desk):
-    app = monitor_on(desk)
+async def test_going_on_and_back_branching_comparing_and_exporting(client, monitor_on):
+    app = monitor_on(client)
     async with app.run_test(size=(120, 36)) as pilot:
         await press(pilot, "C")
         await until(pilot, "There is no branch yet")
@@ -116,18 +134,18 @@ async def test_going_on_and_back_branching_comparing_and_exporting(desk):
         await until(pilot, lambda: not app.screen.is_modal)
 
         await press(pilot, "d", *"99999", "enter")
-        await until(pilot, lambda: "Running on" in screen_text(app) and desk.sim.day > 6)
+        await until(pilot, lambda: "Running on" in screen_text(app) and client.sim.day > 6)
         await press(pilot, "escape")
-        await until(pilot, lambda: not desk.work())
-        assert desk.sim.day < 99999
+        await until(pilot, lambda: client.session.pacer.goal(0, 0) == 0)
+        assert client.sim.day < 99999
 
 
 @asynchronous
-async def test_breakpoints_are_added_changed_and_removed(desk):
+async def test_breakpoints_are_added_changed_and_removed(client, monitor_on):
     def points():
-        return [(point.condition, point.lockdown) for point in desk.sim.breakpoints]
+        return [(point.condition, point.lockdown) for point in client.sim.breakpoints]
 
-    app = monitor_on(desk)
+    app = monitor_on(client)
     async with app.run_test() as pilot:
         await press(pilot, "b", *"lockdwn", "enter")
         await until(pilot, "The valid names are below")
@@ -142,7 +160,7 @@ async def test_breakpoints_are_added_changed_and_removed(desk):
         await until(pilot, lambda: points()[1][1])
         await press(pilot, "g", "delete")
         await until(pilot, lambda: points() == [("high_alert", True)])
-    assert (journal(desk), messages(app)) == ([], [])
+    assert (journal(client), messages(app)) == ([], [])
 
 
 def test_up_and_down_step_the_last_place_or_the_choices():

@@ -12,11 +12,13 @@ import psutil
 from textual import events
 from textual.widget import Widget
 
-from dosadi_tui.monitor.app import Monitor
+from dosadi_tui.client.process import WorkerProcess
 from dosadi_tui.monitor.actions import ACTIONS
-from dosadi_tui.worker import requests
-from dosadi_tui.client.connection import Worker
-from dosadi_tui.protocol.wire import FAULT
+from dosadi_tui.monitor.app import MonitorApp
+from dosadi_tui.protocol.clock import Step
+from dosadi_tui.protocol.lifecycle import Open
+from dosadi_tui.protocol.saves import ListSaves, Save
+from dosadi_tui.worker.peer import FAULT
 from sim.storage.start import Start
 from tests.ui.driving import asynchronous, messages, press, send, until
 
@@ -27,7 +29,7 @@ KEYS += ["enter", "escape"] * 10 + ["down"] * 4 + ["backspace", *'[]"水x9']
 SIZES = [(1, 1), (30, 9), (80, 24), (80, 24), (120, 36), (175, 30)]
 
 
-class Unquittable(Monitor):
+class Unquittable(MonitorApp):
     def do_quit(self):
         pass
 
@@ -35,9 +37,9 @@ class Unquittable(Monitor):
 @asynccontextmanager
 async def live(speed, paused=False):
     start = Start(seed=SEED, population=24, settings={"history.records": 100})
-    worker = Worker(start, speed=speed, paused=paused)
+    worker = WorkerProcess(Open(start, speed, paused))
     try:
-        app = Unquittable(worker, worker.first_frame())
+        app = Unquittable(worker.connection, worker.first_frame(), process=worker)
         async with app.run_test() as pilot:
             yield app, pilot
     finally:
@@ -75,24 +77,25 @@ async def test_a_monkey_breaks_nothing(tmp_path, monkeypatch):
                 assert app.is_running
                 assert not [text for text in messages(app) if FAULT in text]
         await press(pilot, "escape")
-        assert app.worker.process.poll() is None
-        assert await app.worker.call(requests.list_saves) is not None
+        assert await app.worker.call(ListSaves()) is not None
     assert len(screens) >= 4
 
 
 @asynchronous
 async def test_fifty_loads_in_a_row_leave_no_widgets_or_memory_behind():
     async with live(speed=None, paused=True) as (app, pilot):
-        await app.worker.call(requests.step, 20 * 120_000)
+        await app.worker.call(Step(20 * 120_000))
         await until(pilot, "Day 20 00:00")
-        await app.worker.call(requests.save, "a", False)
-        worker = psutil.Process(app.worker.process.pid)
+        await app.worker.call(Save("a"))
+        worker = psutil.Process(app.process.pid)
 
         async def after_loads(count):
             for _ in range(count):
-                epoch = app.frame.epoch
+                generation = app.frame.generation
                 send(app, "ctrl+o", "a", "enter")
-                await until(pilot, lambda e=epoch: app.frame.epoch > e and not app.screen.is_modal)
+                await until(
+                    pilot, lambda e=generation: app.frame.generation > e and not app.screen.is_modal
+                )
             await pilot.pause(0)
             gc.collect()
             objects = gc.get_objects()

@@ -5,16 +5,24 @@ import sys
 
 import pytest
 
-from dosadi_tui.worker.handlers.graveyard import Graves
-from dosadi_tui.worker.handlers.series import Recorded
-from dosadi_tui.operator_actions import OPERATOR
-from dosadi_tui.ui.widgets.pane import Pane
+from dosadi_tui.monitor.actions import ACTIONS
+from dosadi_tui.protocol.breakpoints import ListBreakpoints, RemoveBreakpoint
+from dosadi_tui.protocol.clock import CancelRewind, Rewind, TogglePause
+from dosadi_tui.protocol.commands import CommandCouncillor, SetLockdown
+from dosadi_tui.protocol.compare import GetBranching
+from dosadi_tui.protocol.council import GetCouncil
+from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport
 from dosadi_tui.protocol.frames import Pace
-from tests.ui.driving import HOSTILE, asynchronous, messages, press, screen_text, send, until
-from tests.tui.operator import samples
-from tests.ui.mouse import click_on
-from tests.monitor.screen_samples import ANSWERS, SITTING, monitor, vote
+from dosadi_tui.protocol.graveyard import GetGraves, Graves
+from dosadi_tui.protocol.series import GetSeries, Recorded
+from dosadi_tui.protocol.tuning import Change, Retune
+from dosadi_tui.ui.actions import AppAction
+from dosadi_tui.ui.widgets.pane import Pane
+from tests.monitor import screen_samples as samples
 from tests.monitor.samples import COUNCILLORS, DAY, later
+from tests.monitor.screen_samples import ANSWERS, SITTING, monitor, vote
+from tests.ui.driving import HOSTILE, asynchronous, messages, press, screen_text, send, until
+from tests.ui.mouse import click_on
 
 ALL_OVER = ["down", "end", "s", "tab", "up", "tab", "z", "tab", "z", "tab", ",", "]", "[", "E"]
 OPENERS = {
@@ -28,24 +36,27 @@ OPENERS = {
 }
 
 
-def test_the_table_loads_no_screen_and_the_screens_load_no_simulation():
-    code = """
-import pkgutil, sys, dosadi_tui.monitor_actions
-assert "dosadi_tui.operator" not in sys.modules
-import dosadi_tui.operator as package
-for module in pkgutil.walk_packages(package.__path__, "dosadi_tui.operator."):
-    __import__(module.name)
-print([name for name in sys.modules if name.startswith(("sim.colony", "sim.council"))])
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [("monitor.app", ("sim.colony", "sim.council", "dosadi_tui.worker")), ("cli.main", "textual")],
+)
+def test_a_process_loads_nothing_that_only_another_needs(module, unwanted):
+    code = f"""
+import sys, dosadi_tui.{module}, dosadi_tui.cli.main
+dosadi_tui.cli.main.build_app()
+print([name for name in sys.modules if name.startswith({unwanted!r})])
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
 @asynchronous
-async def test_the_palette_offers_every_action_that_has_no_screen_of_its_own():
+async def test_the_menu_offers_every_action_that_has_no_screen_of_its_own():
     app = monitor()
     async with app.run_test() as pilot:
         await press(pilot, ":")
-        assert {row.key for row in app.screen.rows} >= {a.name for a in OPERATOR if a.run}
+        assert {row.key for row in app.screen.rows} >= {
+            a.name for a in ACTIONS if isinstance(a, AppAction)
+        } - {"go_to_moment"}
 
 
 @asynchronous
@@ -68,7 +79,7 @@ async def test_series_are_chosen_read_and_remembered():
         await click_on(pilot, "┬")
         assert (plot.cursor, plot.window) == (1, (0, 42))
         await press(pilot, "w", "enter")
-        await until(pilot, lambda: app.worker.asked("rewind") == [(DAY,)])
+        await until(pilot, lambda: app.worker.asked(Rewind) == [Rewind(DAY)])
         await press(pilot, "t")
         await until(pilot, "b━ Incidents")
         await press(pilot, *["j", "enter"] * 6, "g", "j", "j", "enter")
@@ -94,15 +105,15 @@ async def test_the_ballots_stay_with_their_vote_as_more_arrive_and_through_its_p
         await until(pilot, "Ballots · d41 Stores")
         await press(pilot, "tab", "j")
         await until(pilot, "hold 1.90")  # Ada alone, at 2.11 × 90%
-        app.worker.answers["sitting"] = SITTING._replace(votes=(vote(42),))
+        app.worker.answers[GetCouncil] = SITTING._replace(votes=(vote(42),))
         await press(pilot, "enter")
         await until(pilot, "About v40")
         await press(pilot, "c")
         await until(pilot, "1 new")
         assert "Ballots · d40 Water" in screen_text(app)
-        assert (1, "v41") in app.worker.asked("sitting")
+        assert GetCouncil(1, "v41") in app.worker.asked(GetCouncil)
         await press(pilot, "tab", "j", "p")
-        assert app.worker.asked("treat") == [("praise", "bob")]
+        assert app.worker.asked(CommandCouncillor) == [CommandCouncillor("praise", "bob")]
 
 
 @asynchronous
@@ -114,7 +125,9 @@ async def test_a_question_is_about_the_councillor_it_named_even_if_they_have_lef
         await press(pilot, *"fire", "enter")
         await until(pilot, "Fire Ada")
         await press(pilot, "y")
-        await until(pilot, lambda: app.worker.asked("treat") == [("fire", "ada")])
+        await until(
+            pilot, lambda: app.worker.asked(CommandCouncillor) == [CommandCouncillor("fire", "ada")]
+        )
 
 
 @asynchronous
@@ -122,7 +135,7 @@ async def test_escape_cancels_a_rewind_before_it_leaves_the_screen():
     app = monitor(later(pace=Pace(replay=0.4)))
     async with app.run_test() as pilot:
         await press(pilot, "t", "escape")
-        await until(pilot, lambda: app.worker.asked("cancel_rewind"))
+        await until(pilot, lambda: app.worker.asked(CancelRewind))
         assert len(app.screen_stack) == 2
 
 
@@ -134,12 +147,14 @@ async def test_a_setting_is_changed_by_mouse_alone():
         await click_on(pilot, "council.enabled", times=2)
         await click_on(pilot, "↓ Next")
         await click_on(pilot, "enter Apply")
-        await until(pilot, lambda: app.worker.asked("retune") == [(("council.enabled", "false"),)])
+        await until(
+            pilot, lambda: app.worker.asked(Retune) == [Retune(Change("council.enabled", "false"))]
+        )
 
 
 @asynchronous
 async def test_a_cancelled_export_is_undone():
-    app = monitor(begin_export=True, continue_export=lambda: 0.5, end_export=True)
+    app = monitor(answers={BeginExport: True, ContinueExport: 0.5, CancelExport: True})
     answer = app.worker.call
 
     async def slowly(*request):
@@ -153,12 +168,12 @@ async def test_a_cancelled_export_is_undone():
         await until(pilot, "Replaying")
         send(app, "escape")
         await until(pilot, "The export is cancelled")
-        assert app.worker.asked("end_export") == [()]
+        assert app.worker.asked(CancelExport) == [CancelExport()]
 
 
 @asynchronous
 async def test_no_key_typed_into_a_dialog_is_an_action():
-    keys = ["l", "space", "q", *[key for a in OPERATOR for key in a.keys if len(key) == 1]]
+    keys = ["l", "space", "q", *[key for a in ACTIONS for key in a.keys if len(key) == 1]]
     app = monitor()
     async with app.run_test() as pilot:
         await press(pilot, "o")
@@ -167,7 +182,7 @@ async def test_no_key_typed_into_a_dialog_is_an_action():
             await press(pilot, opener, *keys)
             assert len(app.focused.value) == len(keys)
             await press(pilot, "escape")
-    assert not {"treat", "set_lockdown", "toggle_pause"} & {call[0] for call in app.worker.calls}
+    assert not {CommandCouncillor, SetLockdown, TogglePause} & set(map(type, app.worker.calls))
 
 
 @pytest.mark.parametrize("key", OPENERS)
@@ -190,11 +205,15 @@ async def test_any_size(key):
 async def test_empty_lists_say_so_and_take_every_key():
     app = monitor(
         later(councillors=(), staffing=()),
-        recorded=Recorded(1, tuple(c._replace(days=(), values=()) for c in samples.CURVES), ()),
-        sitting=SITTING._replace(standings=(), votes=(), votes_kept=0),
-        graves=Graves(1),
-        branching=None,
-        list_breakpoints=[],
+        answers={
+            GetSeries: Recorded(
+                1, tuple(c._replace(days=(), values=()) for c in samples.CURVES), ()
+            ),
+            GetCouncil: SITTING._replace(standings=(), votes=(), votes_kept=0),
+            GetGraves: Graves(1),
+            GetBranching: None,
+            ListBreakpoints: [],
+        },
     )
     waiting = {
         "t": "Waiting for the end",
@@ -210,7 +229,7 @@ async def test_empty_lists_say_so_and_take_every_key():
             assert not app.screen.is_modal
         await press(pilot, "b", "tab", "tab", "delete", "space", "enter", "escape", "I", "enter")
         assert "Nobody is suspended" in screen_text(app)
-    assert app.worker.asked("treat") == app.worker.asked("remove_breakpoint") == []
+    assert app.worker.asked(CommandCouncillor) == app.worker.asked(RemoveBreakpoint) == []
 
 
 def renamed(value, name):
@@ -234,9 +253,9 @@ def renamed(value, name):
 @asynchronous
 async def test_hostile_names_are_text(name):
     answers = {key: renamed(value, name) for key, value in ANSWERS.items()}
-    answers["sitting"] = renamed(samples.SEVERAL._replace(votes=SITTING.votes[:2]), name)
-    app = monitor(later(councillors=renamed(COUNCILLORS, name)), **answers)
-    answers["sitting"] = answers["sitting"]._replace(votes_kept=2)
+    answers[GetCouncil] = renamed(samples.SEVERAL._replace(votes=SITTING.votes[:2]), name)
+    app = monitor(later(councillors=renamed(COUNCILLORS, name)), answers=answers)
+    answers[GetCouncil] = answers[GetCouncil]._replace(votes_kept=2)
     shown = name[:5]
     async with app.run_test(size=(120, 36)) as pilot:
         for keys, title in [

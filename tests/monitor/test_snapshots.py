@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.ui.driving import press, until
+from dosadi_tui.protocol.council import GetCouncil
 from tests.monitor.screen_samples import ARENA, SEVERAL, monitor
+from tests.ui.driving import press, until
 
 SMALL, MEDIUM, LARGE = (80, 24), (120, 36), (200, 55)
 PICTURES = {
@@ -13,8 +14,12 @@ PICTURES = {
         {"theme": "light"},
         [("t", "Water gauge"), (["j", "enter", "tab", "g", "j", "j"], "Pump fault")],
     ),
-    "leaderboard-80x24": (SMALL, {"sitting": ARENA}, [("c", "Leaderboard")]),
-    "councils-120x36-light": (MEDIUM, {"sitting": SEVERAL, "theme": "light"}, [("c", "quorum")]),
+    "leaderboard-80x24": (SMALL, {"answers": {GetCouncil: ARENA}}, [("c", "Leaderboard")]),
+    "councils-120x36-light": (
+        MEDIUM,
+        {"answers": {GetCouncil: SEVERAL}, "theme": "light"},
+        [("c", "quorum")],
+    ),
     "council-200x55": (LARGE, {}, [("c", "About ada")]),
     "graveyard-120x36": (MEDIUM, {}, [("x", "Statistics")]),
     "tuning-120x36": (MEDIUM, {}, [("o", "Allowed")]),

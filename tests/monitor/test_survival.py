@@ -5,13 +5,14 @@ import pytest
 from textual import events
 
 from dosadi_tui.monitor.actions import ACTIONS
-from dosadi_tui.text.page import Page, entry
 from dosadi_tui.protocol.frames import LockdownRow
-from dosadi_tui.ui.dialogs.dialog import Confirm, Prompt
+from dosadi_tui.protocol.watching import GetPage
+from dosadi_tui.text.page import Page, entry
 from dosadi_tui.text.spans import line
-from dosadi_tui.protocol.frames import Notice
-from tests.ui.driving import HOSTILE, asynchronous, press, screen_strips, screen_text, until
+from dosadi_tui.ui.dialogs.questions import Confirm, Prompt
+from sim.live.notices import Notice
 from tests.monitor.samples import COUNCILLORS, FRAME, alert, later, monitor, report
+from tests.ui.driving import HOSTILE, asynchronous, press, screen_strips, screen_text, until
 
 LIST_KEYS = [a.keys[0] for a in ACTIONS if a.group in ("Lists", "Move") and "pane" not in a.name]
 
@@ -28,14 +29,14 @@ async def test_outside_text_stays_text_in_every_row_title_message_and_dialog(tex
     frame = attrs.evolve(
         FRAME,
         name=text,
-        verdict=line(text),
+        headline=line(text),
         councillors=(COUNCILLORS[0]._replace(name=text, field=text), *COUNCILLORS[1:]),
         reports=(report(1, crew=text, author=text, text=text),),
         alerts=(alert(1, text=text, subject=text, risk=text),),
         lockdown=LockdownRow(True, text, text, text, (text,)),
         notices=(Notice(text, "error"),),
     )
-    app = monitor(frame, page=Page(text, (entry(text),), text))
+    app = monitor(frame, answers={GetPage: Page(text, (entry(text),), text)})
     literal = text if text.isprintable() and len(text) < 9 else ""
     async with app.run_test(size=(180, 40)) as pilot:
         await until(pilot, lambda: app.messages)

@@ -1,8 +1,8 @@
 import math
 
+from dosadi_tui.text.meters import arrow, chart, grade, meter, sparkline
 from dosadi_tui.text.spans import plain
 from dosadi_tui.ui.widgets.columns import Column, share_width
-from dosadi_tui.text.meters import arrow, chart, grade, meter, sparkline
 
 
 def test_a_meter_fills_its_share_and_never_overflows():

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from dosadi_tui.ui.palette import Ink
+from dosadi_tui.ui.palette import Palette
 from dosadi_tui.ui.themes import choose_theme, read_theme, remember_theme, shipped_folder
 from sim.core.errors import InputError
 
@@ -29,16 +29,16 @@ def test_the_promised_themes_are_shipped():
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_every_tone_is_legible_on_every_ground(path):
-    ink = Ink(read_theme(path))
+    palette = Palette(read_theme(path))
     tones = [" ".join(pair) for pair in itertools.product(TEXT_TONES, GROUNDS)]
-    assert {tone: ratio for tone in tones if (ratio := contrast(ink.style(tone))) < 4.5} == {}
+    assert {tone: ratio for tone in tones if (ratio := contrast(palette.style(tone))) < 4.5} == {}
 
 
 @pytest.mark.parametrize("limit", [{"plain": True}, {"colorless": True}])
 def test_with_few_colours_or_none_the_cursor_is_reversed(limit):
-    ink = Ink(read_theme(SHIPPED[0]), **limit)
-    assert ink.style("selected").reverse
-    assert ink.style("alarm") != ink.style("bar")
+    palette = Palette(read_theme(SHIPPED[0]), **limit)
+    assert palette.style("selected").reverse
+    assert palette.style("alarm") != palette.style("bar")
 
 
 def test_a_users_theme_needs_only_what_differs_and_may_be_saved_by_any_editor(config):

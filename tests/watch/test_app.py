@@ -2,7 +2,7 @@ import contextlib
 import json
 import re
 
-from dosadi_tui.ui.keymap import clash
+from dosadi_tui.ui.keymap import clash, default_keymap
 from dosadi_tui.watch.app import ACTIONS, WatchApp
 from sim.supervision import TaskSupervisor
 from sim.supervision.follow import Follower
@@ -23,7 +23,7 @@ def shows(pilot, pattern):
 
 
 def test_no_keys_clash():
-    assert clash(ACTIONS) == ""
+    assert clash(default_keymap(ACTIONS)) == ""
 
 
 @asynchronous

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from dosadi_tui.monitor.charts.axes import Days, Scale, scale_for
+from dosadi_tui.monitor.charts.marks import MARKS
 from dosadi_tui.text.curves import Curve, Moment, figure
 from dosadi_tui.text.spans import Line, Span, cut, line, width_of
-from dosadi_tui.monitor.dashboard.timeline import MARKS
 
 # Later ones are drawn over earlier ones.
 SIGNS = {

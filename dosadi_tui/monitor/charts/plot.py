@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 
 from dosadi_tui.monitor.charts.axes import Days
-from dosadi_tui.text.curves import Curve, Moment
 from dosadi_tui.monitor.charts.line_chart import LEAST_HEIGHT, LEAST_WIDTH, SIGNS, plot
-from dosadi_tui.text.page import Entry, Link, entry, facts, section
 from dosadi_tui.monitor.live_view import LiveView
-from dosadi_tui.text.spans import Line, Span, join, line, wrap
+from dosadi_tui.text.curves import Curve, Moment
+from dosadi_tui.text.page import Entry, Link, entry, facts, section
+from dosadi_tui.text.spans import Line, Span, join, line
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Action, Handlers
 from dosadi_tui.ui.widgets.pane import Pane
 from sim.core.clock import TICKS_PER_DAY
 
@@ -16,6 +19,11 @@ _WINDOWS = (10, 30, 90, 365, 1460)
 """In days. Beyond the last comes the whole run."""
 _LEAST_DAYS = 10
 _PAGE_DAYS = 10
+
+DAY_BEFORE = Action("day_before", (",",), "Day before", "Move the plot's cursor back", "Plots")
+DAY_AFTER = Action("day_after", (";",), "Day after", "Move the plot's cursor on", "Plots")
+FEWER_DAYS = Action("fewer_days", ("]",), "Closer", "Plot fewer days", "Plots", 84)
+MORE_DAYS = Action("more_days", ("[",), "Wider", "Plot more days", "Plots", 84)
 
 
 class Plot(Pane):
@@ -58,9 +66,9 @@ class Plot(Pane):
     def body(self, width: int, height: int) -> list[Line]:
         self._days = None
         if not any(curve.days for curve in self.curves):
-            return self._saying(self.empty, width, height)
+            return self.centred(self.empty, width, height)
         if width < LEAST_WIDTH or height < LEAST_HEIGHT:
-            return self._saying("Too small to plot.", width, height)
+            return self.centred("Too small to plot.", width, height)
         no_dots = os.environ.get("TERM") == "linux" or (self.app.no_color and len(self.curves) > 1)
         lines, self._days = plot(
             self.curves,
@@ -71,13 +79,6 @@ class Plot(Pane):
             dots=not no_dots,
         )
         return lines
-
-    @staticmethod
-    def _saying(text: str, width: int, height: int) -> list[Line]:
-        lines = wrap(line(Span(text, "dim")), width - 4)
-        indent = Span(" " * (max(1, (width - len(text)) // 2) if len(lines) == 1 else 2))
-        above: list[Line] = [()] * max(0, (height - len(lines)) // 2)
-        return above + [(indent, *spans) for spans in lines]
 
     def status(self) -> Line:
         first, last = self.window
@@ -98,7 +99,7 @@ class Plot(Pane):
         return (), join(keys, "  ") if self._days else ()
 
     def explain(self) -> list[Entry]:
-        key = self.shell.key_for
+        key = self.host.key_for
         return [
             entry("A point is the day that ended there. Each unit has a chart of its own."),
             *section(
@@ -141,29 +142,16 @@ class Plot(Pane):
             self._window_end = end + min(0, self.cursor - start) + max(0, self.cursor - end)
         self.redraw()
 
-    def may_back(self) -> bool:
-        return self.cursor is not None
-
-    def do_back(self) -> None:
-        self._read(None)
-
-    def do_up(self) -> None:
-        self.move(-1)
-
-    def do_down(self) -> None:
-        self.move(1)
-
-    def do_page_up(self) -> None:
-        self.move(-_PAGE_DAYS)
-
-    def do_page_down(self) -> None:
-        self.move(_PAGE_DAYS)
-
-    def do_first(self) -> None:
-        self._read(0)
-
-    def do_last(self) -> None:
-        self._read(self.extent[1])
+    def handlers(self) -> Handlers:
+        return {
+            actions.BACK: None if self.cursor is None else partial(self._read, None),
+            actions.UP: partial(self.move, -1),
+            actions.DOWN: partial(self.move, 1),
+            actions.PAGE_UP: partial(self.move, -_PAGE_DAYS),
+            actions.PAGE_DOWN: partial(self.move, _PAGE_DAYS),
+            actions.FIRST: partial(self._read, 0),
+            actions.LAST: lambda: self._read(self.extent[1]),
+        }
 
     def on_mouse_scroll_up(self) -> None:
         self.narrow()
@@ -173,10 +161,10 @@ class Plot(Pane):
 
     def clicked(self, x: int, y: int, *, double: bool) -> None:
         if y == 0 and double:
-            self.shell.perform("zoom")
+            self.host.perform("zoom")
         elif y and self._days:
             self._read(self._days.day_at(x - self.framed))
-            self.shell.redraw_footer()
+            self.host.redraw_footer()
 
 
 class PlotView(LiveView):
@@ -194,14 +182,10 @@ class PlotView(LiveView):
             self.plot.move(1 if key == "right" else -1)
         return mine
 
-    def do_day_before(self) -> None:
-        self.plot.move(-1)
-
-    def do_day_after(self) -> None:
-        self.plot.move(1)
-
-    def do_fewer_days(self) -> None:
-        self.plot.narrow()
-
-    def do_more_days(self) -> None:
-        self.plot.widen()
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            DAY_BEFORE: partial(self.plot.move, -1),
+            DAY_AFTER: partial(self.plot.move, 1),
+            FEWER_DAYS: self.plot.narrow,
+            MORE_DAYS: self.plot.widen,
+        }

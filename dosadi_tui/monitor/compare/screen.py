@@ -2,31 +2,40 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from dosadi_tui.operator import travel
+from dosadi_tui.client.connection import WorkerGoneError
+from dosadi_tui.monitor.charts.plot import FEWER_DAYS, MORE_DAYS, Plot, PlotView
+from dosadi_tui.monitor.dialogs.go_to_day import go_to
+from dosadi_tui.protocol.compare import (
+    Branching,
+    ForgetBranching,
+    Future,
+    GetBranching,
+    SeriesPair,
+    TotalPair,
+)
 from dosadi_tui.text.curves import Moment, figure
-from dosadi_tui.operator.opening import bring_up
-from dosadi_tui.monitor.charts.plot import Plot, PlotView
-from dosadi_tui.operator.requests import compare as requests
-from dosadi_tui.worker.handlers.compare import Branching, Future, SeriesPair, TotalPair
 from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
 from dosadi_tui.text.spans import Line, Span, line
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Action, Handlers
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.reader import Reader
 from dosadi_tui.ui.widgets.table import RecordTable
-from dosadi_tui.client.connection import WorkerGoneError
 from sim.core.clock import TICKS_PER_DAY, day_of, time_of_day, when
-
-if TYPE_CHECKING:
-    from dosadi_tui.monitor.app import Monitor
 
 _OLD, _NEW = "warn", "accent"
 _MOST_COMMANDS = 200
 _SHORTER = {"reports_strain_high": "Strain flags", "reports_queue_chronic": "Queue flags"}
+
+
+CATCH_UP = Action(
+    "catch_up", ("A",), "Catch up", "Run a branch to the end of the other", "Plots", 85
+)
 
 
 def _mean(title: str, of: Callable[[tuple[float, float]], float], about: str) -> Column[SeriesPair]:
@@ -117,14 +126,9 @@ class Compare(PlotView):
             link if link and self._found and (link.tick or 0) <= self._found.branch.tick else None
         )
 
-    def may_next_pane(self) -> bool:
-        return self._found is not None
-
-    may_previous_pane = may_fewer_days = may_more_days = may_next_pane
-
     async def fetch(self) -> None:
         before = self._found
-        found = self._found = await self.monitor.worker.call(requests.branching)
+        found = self._found = await self.monitor.call(GetBranching())
         self.differences.show(self._page(found) if found else self._how_to())
         if (before is None) != (found is None):
             self.fit_to_terminal()
@@ -185,22 +189,25 @@ class Compare(PlotView):
         )
         return Page("Differences", entries)
 
-    def may_catch_up(self) -> bool:
-        return self._found is not None and self._found.replaced.tick != self._found.branch.tick
-
-    async def do_catch_up(self) -> None:
-        if self._found:
-            await travel.go(self.monitor, self._found.replaced.tick)
+    def handlers(self) -> Handlers:
+        offered = super().handlers()
+        if self._found is None:
+            return offered | dict.fromkeys(
+                (actions.NEXT_PANE, actions.PREVIOUS_PANE, FEWER_DAYS, MORE_DAYS)
+            )
+        end = self._found.replaced.tick
+        behind = self._found.branch.tick != end
+        return offered | {CATCH_UP: partial(go_to, self.monitor, end) if behind else None}
 
     def on_unmount(self) -> None:
-        worker = self.monitor.worker
+        monitor = self.monitor
 
         async def forget() -> None:
             with contextlib.suppress(WorkerGoneError):
-                await worker.call(requests.forget_branching)
+                await monitor.call(ForgetBranching())
 
-        if self.monitor.is_running:
-            self.monitor.carry_out(forget)
+        if self.app.is_running:
+            monitor.carry_out(forget)
 
 
 def _commands(letter: str, tone: str, future: Future) -> list[tuple[Span, Span, Line]]:
@@ -215,7 +222,3 @@ def _commands(letter: str, tone: str, future: Future) -> list[tuple[Span, Span, 
     if (more := len(future.commands) - _MOST_COMMANDS) > 0:
         rows.append((Span(letter, tone), Span(""), line(Span(f"and {more:,} more", "dim"))))
     return rows
-
-
-def show(app: "Monitor") -> None:
-    bring_up(app, Compare)

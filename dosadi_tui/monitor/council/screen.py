@@ -1,27 +1,22 @@
 """The council screen: its status, how each member is doing, and every vote with its ballots."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from dosadi_tui.operator import council_tables as tables
-from dosadi_tui.monitor.council.status import status_page
-from dosadi_tui.text.curves import Curve
-from dosadi_tui.operator.opening import bring_up
 from dosadi_tui.monitor.charts.plot import Plot
-from dosadi_tui.worker.handlers.council import TREND_DAYS, BallotRow, VoteRow, sitting
-from dosadi_tui.text.page import Link
+from dosadi_tui.monitor.council import tables
+from dosadi_tui.monitor.council.status import status_page
 from dosadi_tui.monitor.live_view import LiveView
-from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.monitor.preview import Preview
+from dosadi_tui.protocol.council import TREND_DAYS, BallotRow, GetCouncil, VoteRow
+from dosadi_tui.text.curves import Curve
+from dosadi_tui.text.page import Link
+from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.ui.widgets.reader import Reader
 from dosadi_tui.ui.widgets.table import RecordTable
 from sim.core.clock import day_of
-
-if TYPE_CHECKING:
-    from dosadi_tui.monitor.app import Monitor
 
 _PLOT_FROM_HEIGHT = 34
 _PREVIEW_FROM_WIDTH = 170
@@ -134,7 +129,7 @@ class Council(LiveView):
     async def fetch(self) -> None:
         known = self.votes.records
         newest = known[0].key if known else ""
-        found = await self.monitor.worker.call(sitting, self._generation, newest)
+        found = await self.monitor.call(GetCouncil(self._generation, newest))
         if found.generation != self._generation:
             known = ()
             self.votes.listing.follow()
@@ -172,7 +167,3 @@ class Council(LiveView):
             return []
         own = Curve(member.key, member.name, "share", mean.days[-count:], member.days[-count:])
         return [mean._replace(label="Council", tone="dim"), own._replace(letter="b")]
-
-
-def show(app: "Monitor") -> None:
-    bring_up(app, Council)

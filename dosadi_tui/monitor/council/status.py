@@ -1,9 +1,9 @@
 """The council's status as a page: who sits, which alerts are raised, and the councils."""
 
-from dosadi_tui.worker.handlers.council import Chamber, Status, Watch
+from dosadi_tui.protocol.council import AlertRule, Chamber, Status
+from dosadi_tui.text.meters import grade
 from dosadi_tui.text.page import Entry, Page, entry, section
 from dosadi_tui.text.spans import Span, Text, join, line
-from dosadi_tui.text.meters import grade
 from sim.core.text import plural, printable
 
 _LONGEST_NAME = 40
@@ -20,8 +20,8 @@ def status_page(status: Status) -> Page:
         line("happiness ", Span(f"{status.happiness:.0f}", grade(status.happiness, 40, 20))),
     ]
     work = [plural(status.tasks, "task"), plural(status.votes, "vote")]
-    raised = [watch for watch in status.watches if watch.raised]
-    quiet = [watch for watch in status.watches if not watch.raised]
+    raised = [watch for watch in status.alert_rules if watch.raised]
+    quiet = [watch for watch in status.alert_rules if not watch.raised]
     entries = [
         entry(join(seats)),
         entry(join(means)),
@@ -46,7 +46,7 @@ def _exceptions(status: Status) -> list[Entry]:
     return [entry(note) for note in notes if note]
 
 
-def _watch(watch: Watch) -> list[Entry]:
+def _watch(watch: AlertRule) -> list[Entry]:
     name = printable(watch.name, _LONGEST_NAME).replace("_", " ")
     name = name[:1].upper() + name[1:]
     title = Span(f"▲ {name}", "bad strong") if watch.raised else Span(name)

@@ -3,28 +3,18 @@
 from collections import Counter
 from functools import partial
 
-from dosadi_tui.worker.handlers.council import TREND_DAYS, BallotRow, Standing, VoteRow
+from dosadi_tui.protocol.council import TREND_DAYS, BallotRow, Standing, VoteRow
+from dosadi_tui.text.meters import arrow, grade, meter, trend_line
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui.widgets.columns import Column
-from dosadi_tui.text.meters import arrow, grade, meter, sparkline
 from sim.core.clock import day_of
 
-_LEAST_RANGE = 0.12
 _HEAVY_BALLOT = 3.0
 
 
 def _change(row: Standing) -> Line:
     points = round(100 * row.end) - round(100 * row.start)
     return line(arrow(points, 0), f"{points:+3}" if points else Span("  0", "dim"))
-
-
-def _trend(days: tuple[float, ...], width: int) -> Line:
-    """All the days, however narrow the column, so that it agrees with the change beside it."""
-    shown = [days[at * (len(days) - 1) // max(1, width - 1)] for at in range(width) if days]
-    low, high = min(days, default=0), max(days, default=0)
-    spare = max(0, _LEAST_RANGE - (high - low)) / 2
-    values = shown if len(days) > width else days
-    return sparkline(values, width, low - spare, high + spare, "accent faint")
 
 
 _NAME: Column[Standing] = Column("Name", lambda row: Span(row.name, "strong"), least=7, most=18)
@@ -44,7 +34,7 @@ _CHANGE: Column[Standing] = Column(
 )
 _TREND: Column[Standing] = Column(
     "Trend",
-    lambda row: partial(_trend, row.days),
+    lambda row: partial(trend_line, row.days, whole=True),
     f"Performance over those {TREND_DAYS} days",
     least=8,
     most=TREND_DAYS + 1,

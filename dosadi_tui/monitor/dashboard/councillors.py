@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from dosadi_tui.protocol.frames import CouncillorRow
+from dosadi_tui.text.meters import arrow, grade, meter, trend_line
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui.widgets.columns import Column
-from dosadi_tui.text.meters import arrow, grade, meter, trend_line
 from dosadi_tui.ui.widgets.table import RecordTable
-from dosadi_tui.protocol.frames import CouncillorRow
 
 _NOTE_TONES = {
     "warned": "bad",
@@ -92,8 +92,6 @@ _COLUMNS: list[Column[CouncillorRow]] = [
 
 
 class CouncillorsPane(RecordTable[CouncillorRow]):
-    scope = "councillors"
-
     def __init__(self, opened: Callable[[CouncillorRow], object]) -> None:
         super().__init__(
             "Councillors",

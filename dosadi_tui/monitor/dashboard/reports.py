@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from dosadi_tui.ui.panes.inbox import Inbox
-from dosadi_tui.text.spans import Line, Span, line
-from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.protocol.frames import ReportRow
+from dosadi_tui.text.spans import Line, Span, line
+from dosadi_tui.ui.panes.inbox import Inbox
+from dosadi_tui.ui.widgets.columns import Column
 from sim.core.clock import day_of
 
 _NARROW = 46
@@ -53,8 +53,6 @@ _COLUMNS: list[Column[ReportRow]] = [
 
 
 class ReportsPane(Inbox[ReportRow]):
-    scope = "reports"
-
     def __init__(
         self, opened: Callable[[ReportRow], object], read: Callable[[list[str]], object]
     ) -> None:

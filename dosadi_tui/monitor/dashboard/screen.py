@@ -1,25 +1,34 @@
 """The first screen: the five panes, and more around them as the terminal grows."""
 
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from dosadi_tui.text.page import Link
-from dosadi_tui.ui.panes.alerts import AlertsPane, Fold
 from dosadi_tui.monitor.dashboard.councillors import CouncillorsPane
-from dosadi_tui.ui.panes.lockdown import LockdownPane
 from dosadi_tui.monitor.dashboard.reports import ReportsPane
 from dosadi_tui.monitor.dashboard.staffing import StaffingPane
-from dosadi_tui.monitor.live_view import LiveView
-from dosadi_tui.monitor.preview import Preview
 from dosadi_tui.monitor.dashboard.timeline import Timeline
 from dosadi_tui.monitor.dashboard.vitals import Vitals
+from dosadi_tui.monitor.live_view import LiveView
+from dosadi_tui.monitor.preview import Preview
 from dosadi_tui.protocol.frames import Frame
+from dosadi_tui.protocol.watching import GetPage
+from dosadi_tui.text.page import Link
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Action, Handlers
+from dosadi_tui.ui.panes.alerts import AlertsPane, Fold
+from dosadi_tui.ui.panes.lockdown import LockdownPane
 
 _PREVIEW_FROM_WIDTH = 170
 _VITALS_FROM_HEIGHT = 30
 _FRAME_AND_TITLES = 3
 _MARKS_UP_TO_SPEED = 1.0
 """In days a second. Any faster and every value would be marked all the time."""
+
+TRUE_STRAIN = Action(
+    "true_strain", ("v",), "True strain", "Show true strain beside reported", "Panes"
+)
 
 
 class Dashboard(LiveView):
@@ -47,7 +56,7 @@ class Dashboard(LiveView):
         self.preview = Preview(monitor, lambda: self.link)
         self.timeline = Timeline(monitor.frame, monitor.offer_rewind)
         self._tables = Horizontal(self.staffing, self.councillors, id="tables")
-        self._epoch = monitor.frame.epoch
+        self._generation = monitor.frame.generation
         self._shaded = False
 
     def content(self) -> ComposeResult:
@@ -62,7 +71,7 @@ class Dashboard(LiveView):
 
     def show(self, frame: Frame) -> None:
         super().show(frame)
-        fresh, self._epoch = frame.epoch != self._epoch, frame.epoch
+        fresh, self._generation = frame.generation != self._generation, frame.generation
         if fresh:
             self.start_afresh()
         marks = not fresh and (frame.pace.paused or frame.pace.speed <= _MARKS_UP_TO_SPEED)
@@ -122,22 +131,19 @@ class Dashboard(LiveView):
 
     on_descendant_focus = on_rows_selected
 
-    def may_raw(self) -> bool:
-        return self.link is not None and self.focused is not self.lockdown
-
-    may_copy = may_raw
-
-    def do_raw(self) -> None:
-        self._open(raw=True)
+    def handlers(self) -> Handlers:
+        on_record = self.link is not None and self.focused is not self.lockdown
+        return super().handlers() | {
+            actions.RAW: partial(self._open, raw=True) if on_record else None,
+            actions.COPY: self.do_copy if on_record else None,
+            TRUE_STRAIN: self.staffing.toggle_true_strain,
+        }
 
     async def do_copy(self) -> None:
         if link := self.link:
-            self.monitor.copy((await self.monitor.page(link)).raw)
-
-    def do_true_strain(self) -> None:
-        self.staffing.toggle_true_strain()
+            self.monitor.copy((await self.monitor.call(GetPage(link))).raw)
 
 
 def _link_to(fold: Fold) -> Link:
-    """The latest of the alerts, followed by those that it repeats."""
-    return Link("record", " ".join(alert.key for alert in fold.alerts[::-1]), fold.latest.tick)
+    latest, *earlier = (alert.key for alert in reversed(fold.alerts))
+    return Link("record", latest, fold.latest.tick, tuple(earlier))

@@ -3,24 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from dosadi_tui.monitor.charts.strain import share_cell, strain_tone
+from dosadi_tui.protocol.frames import StaffRow
+from dosadi_tui.text.meters import grade, meter, sparkline
 from dosadi_tui.text.spans import Cell, Line, Span, line
 from dosadi_tui.ui.widgets.columns import Column
-from dosadi_tui.text.meters import grade, meter, sparkline
 from dosadi_tui.ui.widgets.table import RecordTable
-from dosadi_tui.protocol.frames import StaffRow
-
-_FLAGGED, _SEVERE = 0.3, 0.5
-
-
-def _tone(share: float) -> str:
-    return grade(share, _FLAGGED, _SEVERE)
-
-
-def share_cell(share: float | None) -> Span:
-    if share is None:
-        return Span("blind", "dim")
-    flagged = share > _FLAGGED
-    return Span(f"{'▲' if flagged else ''}{share:.0%}", _tone(share) if flagged else "")
 
 
 def _staff(row: StaffRow) -> Line:
@@ -80,7 +68,7 @@ _COLUMNS: list[Column[StaffRow]] = [
     ),
     Column(
         "Trend",
-        lambda row: partial(sparkline, row.days, tone=_tone),
+        lambda row: partial(sparkline, row.days, tone=strain_tone),
         "Reported strain, a bar a day",
         least=8,
         most=60,
@@ -117,8 +105,6 @@ _COLUMNS: list[Column[StaffRow]] = [
 
 
 class StaffingPane(RecordTable[StaffRow]):
-    scope = "staffing"
-
     def __init__(self, opened: Callable[[StaffRow], object]) -> None:
         super().__init__(
             "Staffing",

@@ -2,18 +2,12 @@
 
 from collections.abc import Callable
 
+from dosadi_tui.monitor.charts.marks import MARKS
+from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.text.spans import Line, Span, line, width_of
 from dosadi_tui.ui.widgets.drawing import Drawing
-from dosadi_tui.protocol.frames import Frame
 from sim.core.clock import TICKS_PER_DAY, day_of
 
-# Later ones are drawn over earlier ones.
-MARKS = {
-    "command": Span("◆", "accent"),
-    "shock": Span("▲", "warn"),
-    "firing": Span("✕", "bad"),
-    "lockdown": Span("■", "bad"),
-}
 _SHORTEST_DAYS = 30
 _LEGEND_FROM_WIDTH = 110
 

@@ -1,9 +1,9 @@
 """The colony's vital signs as a row of small charts, for terminals with the height to spare."""
 
+from dosadi_tui.protocol.frames import Vital
+from dosadi_tui.text.meters import arrow, chart, grade
 from dosadi_tui.text.spans import Line, Span, fit, line, width_of
 from dosadi_tui.ui.widgets.drawing import Drawing
-from dosadi_tui.text.meters import arrow, chart, grade
-from dosadi_tui.protocol.frames import Vital
 
 _NARROWEST = 19
 _WIDEST_DAY = 4

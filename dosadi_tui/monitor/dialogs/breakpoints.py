@@ -2,16 +2,27 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
 
 from textual.app import ComposeResult
 
-from dosadi_tui.monitor.dialogs.form import refusal, worker_of
-from dosadi_tui.operator.requests import breakpoints as requests
-from dosadi_tui.worker.handlers.breakpoints import BreakpointRow, Vocabulary
+from dosadi_tui.monitor.host import Monitor, monitor_of
+from dosadi_tui.protocol.breakpoints import (
+    AddBreakpoint,
+    BreakpointRow,
+    BreakpointRows,
+    GetVocabulary,
+    ListBreakpoints,
+    RemoveBreakpoint,
+    ToggleBreakpointLockdown,
+    Vocabulary,
+)
+from dosadi_tui.protocol.request import Request
 from dosadi_tui.text.page import Entry, Page, entry, facts
-from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph
 from dosadi_tui.text.spans import Line, Span, line, plain, tinted
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Action, Handlers
+from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph, refusal
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.field import Field
 from dosadi_tui.ui.widgets.footer import hint
@@ -20,11 +31,22 @@ from dosadi_tui.ui.widgets.reader import Reader
 from dosadi_tui.ui.widgets.table import RecordTable
 from sim.core.errors import InputError
 
-if TYPE_CHECKING:
-    from dosadi_tui.monitor.app import Monitor
-    from dosadi_tui.worker.session import Desk
-
 _MOST_ROWS = 8
+
+REMOVE = Action(
+    "remove_breakpoint",
+    ("delete", "backspace"),
+    "Remove",
+    "Remove the selected breakpoint",
+    "Session",
+)
+LOCKDOWN_TOO = Action(
+    "breakpoint_lockdown",
+    ("L",),
+    "Lockdown too",
+    "Whether the selected breakpoint also throws the lockdown",
+    "Session",
+)
 _COLUMNS: list[Column[BreakpointRow]] = [
     Column("When", lambda row: Span(row.key, "strong"), least=10, most=300, fill=True),
     Column("Now", lambda row: Span("true now; waits to turn false" * row.holding, "dim"), drop=1),
@@ -53,11 +75,8 @@ class _Tickbox(Pane):
 class _Points(RecordTable[BreakpointRow]):
     def notes(self) -> tuple[Line, Line]:
         keys = [
-            hint(self.shell.key_for(name), label, name)
-            for name, label in (
-                ("remove_breakpoint", "Remove"),
-                ("breakpoint_lockdown", "Lockdown too"),
-            )
+            hint(self.host.key_for(action.name), action.label, action.name)
+            for action in (REMOVE, LOCKDOWN_TOO)
         ]
         left, right = super().notes()
         if self.selected and not self.active:
@@ -103,14 +122,14 @@ class Breakpoints(Dialog[None]):
         yield from (self.field, self.tickbox, self.problem, self.points, self.names)
 
     def on_mount(self) -> None:
-        self.shell.carry_out(self._fill)
+        self.host.carry_out(self._fill)
 
     async def _fill(self) -> None:
-        worker = worker_of(self)
-        self._list(await worker.call(requests.list_breakpoints))
-        self.names.list_names(await worker.call(requests.vocabulary))
+        monitor = monitor_of(self)
+        self._list(await monitor.call(ListBreakpoints()))
+        self.names.list_names(await monitor.call(GetVocabulary()))
 
-    def _list(self, rows: list[BreakpointRow]) -> None:
+    def _list(self, rows: BreakpointRows) -> None:
         if self.is_attached:
             most = min(_MOST_ROWS, self.app.size.height // 6)
             self.points.styles.height = 2 + max(1, min(most, len(rows)))
@@ -125,14 +144,19 @@ class Breakpoints(Dialog[None]):
         if key == "space" and self.focused is self.tickbox:
             self.tickbox.switch()
         elif key == "space" and self.focused is self.points:
-            self.shell.perform("breakpoint_lockdown")
+            self.host.perform("breakpoint_lockdown")
         return key == "space"
 
-    def do_down(self) -> None:
-        self.focus_next()
-
-    def do_up(self) -> None:
-        self.set_focus(self.field)
+    def handlers(self) -> Handlers:
+        on_point = self.focused is self.points and self.points.selected is not None
+        remove = partial(self._on_selected, RemoveBreakpoint)
+        toggle = partial(self._on_selected, ToggleBreakpointLockdown)
+        return super().handlers() | {
+            actions.DOWN: self.focus_next,
+            actions.UP: partial(self.set_focus, self.field),
+            REMOVE: remove if on_point else None,
+            LOCKDOWN_TOO: toggle if on_point else None,
+        }
 
     async def do_open(self) -> None:
         typed, lockdown = self.field.value.strip(), self.tickbox.ticked
@@ -142,7 +166,7 @@ class Breakpoints(Dialog[None]):
         self.field.value, self.tickbox.ticked = "", False
         self.set_focus(self.field)
         try:
-            rows = await worker_of(self).call(requests.add_breakpoint, typed, lockdown)
+            rows = await monitor_of(self).call(AddBreakpoint(typed, lockdown))
         except InputError as error:
             if self.app.screen is not self:
                 raise
@@ -157,21 +181,10 @@ class Breakpoints(Dialog[None]):
             self.points.do_last()
         self.tickbox.redraw()
 
-    def may_remove_breakpoint(self) -> bool:
-        return self.focused is self.points and self.points.selected is not None
-
-    may_breakpoint_lockdown = may_remove_breakpoint
-
-    async def do_remove_breakpoint(self) -> None:
-        await self._on_selected(requests.remove_breakpoint)
-
-    async def do_breakpoint_lockdown(self) -> None:
-        await self._on_selected(requests.toggle_breakpoint_lockdown)
-
-    async def _on_selected(self, request: Callable[["Desk", str], list[BreakpointRow]]) -> None:
+    async def _on_selected(self, request: Callable[[str], Request[BreakpointRows]]) -> None:
         if row := self.points.selected:
-            self._list(await worker_of(self).call(request, row.key))
+            self._list(await monitor_of(self).call(request(row.key)))
 
 
-def breakpoints(app: "Monitor") -> None:
-    app.push_screen(Breakpoints())
+def edit(monitor: Monitor) -> None:
+    monitor.push_screen(Breakpoints())

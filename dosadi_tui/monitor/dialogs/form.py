@@ -1,35 +1,23 @@
-"""Dialogs that wait on the worker: a form, a list to pick from, and a bar of progress."""
+"""A form that stays open until the worker has taken what was typed."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from functools import partial
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph
-from dosadi_tui.ui.dialogs.picker import Picker
-from dosadi_tui.text.spans import Line, Span, Text, line
-from dosadi_tui.ui.widgets.columns import Column
-from dosadi_tui.ui.widgets.drawing import Drawing
+from dosadi_tui.monitor.host import Monitor
+from dosadi_tui.protocol.frames import Frame
+from dosadi_tui.protocol.request import Request
+from dosadi_tui.text.spans import Span, Text
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
+from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph, refusal
+from dosadi_tui.ui.dialogs.questions import Confirm
 from dosadi_tui.ui.widgets.field import Field
-from dosadi_tui.ui.widgets.listing import R
-from dosadi_tui.text.meters import meter
-from dosadi_tui.client.connection import Worker, WorkerGoneError
-from sim.core.errors import DosadiError
-
-if TYPE_CHECKING:
-    from textual.dom import DOMNode
-
-    from dosadi_tui.monitor.app import Monitor
-
-
-def worker_of(node: "DOMNode") -> Worker:
-    return cast("Monitor", node.app).worker
-
-
-def refusal(error: object) -> Span:
-    return Span(f"✕ {error}", "bad")
+from sim.core.clock import day_of
+from sim.core.errors import DosadiError, quote
 
 
 class Blank(NamedTuple):
@@ -66,16 +54,17 @@ class Form(Dialog[tuple[str, ...]]):
     def fields(self) -> ComposeResult:
         yield Paragraph(self._question)
         for label, field in self._blanks:
-            yield Horizontal(Paragraph(Span(label, "dim")), field)
+            yield Horizontal(Paragraph(Span(label, "dim")), field) if label else field
         yield self._problem
 
-    def do_next_pane(self) -> None:
-        self._turn(1)
-
-    def do_previous_pane(self) -> None:
-        self._turn(-1)
-
-    do_down, do_up = do_next_pane, do_previous_pane
+    def handlers(self) -> Handlers:
+        onward, back = partial(self._turn, 1), partial(self._turn, -1)
+        return super().handlers() | {
+            actions.NEXT_PANE: onward,
+            actions.DOWN: onward,
+            actions.PREVIOUS_PANE: back,
+            actions.UP: back,
+        }
 
     def _turn(self, by: int) -> None:
         fields = [field for _, field in self._blanks]
@@ -99,96 +88,23 @@ class Form(Dialog[tuple[str, ...]]):
             self._waiting = False
 
 
-class Choices(Picker[R]):
-    """A short list that takes keys at once, while its rows may still be on their way."""
+async def write_or_ask(
+    monitor: Monitor, request: Callable[[str, bool], Request[bool]], question: str, name: str
+) -> bool:
+    """A form's `submit` for a request that answers False where it would overwrite something.
 
-    DEFAULT_CSS = "Choices > #box { width: 72; }"
-
-    def __init__(
-        self,
-        heading: str,
-        columns: Sequence[Column[R]],
-        rows: Sequence[R] | Callable[[], Awaitable[Sequence[R]]],
-        *,
-        accept: str,
-        empty: str = "",
-        header: bool = True,
-    ) -> None:
-        known = [] if callable(rows) else rows
-        super().__init__(heading, columns, known, accept=accept, empty=empty, header=header)
-        self._fetch = rows if callable(rows) else None
-        self._listed = asyncio.Event()
-
-    def on_mount(self) -> None:
-        self._fit()
-        self.shell.carry_out(self._list)
-
-    def _fit(self) -> None:
-        around = 6 + self.table.header_lines
-        self.query_one("#box").styles.height = around + min(16, len(self.rows) or 5)
-
-    async def _list(self) -> None:
-        try:
-            if self._fetch:
-                self.rows = self.table.records = await self._fetch()
-                if self.is_attached:
-                    self._fit()
-                    self.searched(self.field.value)
-        finally:
-            self._listed.set()
-
-    def do_open(self) -> object:
-        return self._open_when_listed() if self._fetch else super().do_open()
-
-    async def _open_when_listed(self) -> None:
-        await self._listed.wait()
-        super().do_open()
-
-    def searched(self, text: str) -> None:
-        """A row named by what was typed comes before those that only mention it."""
-        name, typed = self.table.columns[0].text, text.strip().lower()
-        self.table.records = sorted(self.rows, key=lambda r: not name(r).lower().startswith(typed))
-        super().searched(text)
+    `question` is asked then, with the name in place of its braces.
+    """
+    form = monitor.screen
+    if await monitor.call(request(name, False)):
+        return True
+    overwrite = Confirm("Overwrite", question.format(quote(name, 200)), accept="Overwrite")
+    if monitor.screen is form and await monitor.ask(overwrite):
+        return await monitor.call(request(name, True))
+    return False
 
 
-class _Bar(Drawing):
-    DEFAULT_CSS = "_Bar { height: 1; margin-top: 1; }"
-    share = 0.0
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        return [line(meter(self.share, max(0, width - 5)), f" {self.share:4.0%}")]
-
-
-class _Progress(Dialog[None]):
-    def __init__(self, heading: str, text: str) -> None:
-        super().__init__(heading, accept="")
-        self._text = text
-        self.bar = _Bar()
-
-    def fields(self) -> ComposeResult:
-        yield Paragraph(self._text)
-        yield self.bar
-
-
-async def see_through(
-    app: "Monitor",
-    heading: str,
-    text: str,
-    step: Callable[[], Awaitable[float | None]],
-    cancel: Callable[[], Awaitable[object]],
-) -> None:
-    """Show the share that each `step` answers with, until that is None or the user cancels."""
-    dialog = _Progress(heading, text)
-    await app.push_screen(dialog)
-    try:
-        while (share := await step()) is not None:
-            if dialog not in app.screen_stack:
-                await cancel()
-                return
-            dialog.bar.share = share
-            dialog.bar.redraw()
-    except WorkerGoneError:
-        pass  # The app says so, and offers the autosave.
-    finally:
-        if dialog in app.screen_stack:  # On quitting, every screen has gone by now.
-            dialog.close(None)
+def suggested_name(frame: Frame) -> str:
+    """For a save or an export of the run as it stands."""
+    stem = "".join(c if c.isalnum() else "-" for c in frame.name[:40]).strip("-") or "run"
+    return f"{stem}-{frame.seed}-day{day_of(frame.tick)}"

@@ -1,18 +1,15 @@
-"""Going to any day: back by a replay, or on past the last one reached."""
+"""Going to any moment: back by a replay, or on past the last one reached."""
 
 import asyncio
 import re
 from functools import partial
-from typing import TYPE_CHECKING
 
-from dosadi_tui.monitor.dialogs.form import see_through
-from dosadi_tui.operator.requests import travel
-from dosadi_tui.ui.dialogs.dialog import Prompt
+from dosadi_tui.monitor.dialogs.progress import show_progress
+from dosadi_tui.monitor.host import Monitor
+from dosadi_tui.protocol.clock import CancelGoTo, GetTickReached, GoTo, Rewind
+from dosadi_tui.ui.dialogs.questions import Confirm, Prompt
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY, TICKS_PER_HOUR, day_of, when
 from sim.core.errors import InputError, quote
-
-if TYPE_CHECKING:
-    from dosadi_tui.monitor.app import Monitor
 
 _MOMENT = re.compile(
     r"(?:d|day)? *(?P<sign>[-+]?) *(?P<days>[0-9]{1,9}(?:,[0-9]{3})*(?:\.[0-9]+)?)"
@@ -37,8 +34,8 @@ def read_moment(text: str, now: int) -> int:
     return tick
 
 
-async def go_to_day(app: "Monitor") -> None:
-    reached = day_of(max(app.frame.tick, app.frame.last_tick))
+async def go_to_day(monitor: Monitor) -> None:
+    reached = day_of(max(monitor.frame.tick, monitor.frame.last_tick))
     question = (
         f"The run has reached day {reached:,}. An earlier day is replayed, "
         "and for a later one it runs on at full speed."
@@ -46,24 +43,43 @@ async def go_to_day(app: "Monitor") -> None:
     prompt = Prompt(
         "Go to day",
         question,
-        lambda text: read_moment(text, app.frame.tick),
+        lambda text: read_moment(text, monitor.frame.tick),
         placeholder="42, 42 14:10, +10 or -3",
         accept="Go there",
     )
-    if (tick := await app.ask(prompt)) is not None:
-        await go(app, tick)
+    if (tick := await monitor.ask(prompt)) is not None:
+        await go_to(monitor, tick)
 
 
-async def go(app: "Monitor", tick: int) -> None:
+async def go_to(monitor: Monitor, tick: int) -> None:
     """The header shows the progress of a rewind. Running on shows its own."""
-    start = await app.worker.call(travel.set_out, tick)
+    start = await monitor.call(GoTo(tick))
     if start is None:
         return
 
     async def look() -> float | None:
         await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
-        now = await app.worker.call(travel.under_way)
+        now = await monitor.call(GetTickReached())
         return None if now is None else (now - start) / (tick - start)
 
     text = f"Running on to {when(tick)}."
-    await see_through(app, "Go to day", text, look, partial(app.worker.call, travel.stop))
+    await show_progress(monitor, "Go to day", text, look, partial(monitor.call, CancelGoTo()))
+
+
+async def offer_rewind(monitor: Monitor, tick: int) -> None:
+    question = (
+        f"Go to {when(tick)}? Playing on from there repeats what happened. "
+        "A new command starts a branch, and the future it replaces stays among the saves."
+    )
+    if await monitor.ask(Confirm("Rewind", question, accept="Go there")):
+        monitor.go_home()
+        await monitor.call(Rewind(tick))
+
+
+def has_moment(monitor: Monitor) -> bool:
+    return monitor.link is not None and monitor.link.tick is not None
+
+
+async def go_to_moment(monitor: Monitor) -> None:
+    if monitor.link and monitor.link.tick is not None:
+        await offer_rewind(monitor, monitor.link.tick)

@@ -1,59 +1,36 @@
-"""Saving, loading, and going on from the last autosave when the worker has died."""
+"""Saving a run, and replacing it: with a save, a scenario, or its own beginning."""
 
-import asyncio
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from functools import partial
 
-import attrs
-
-from dosadi_tui.ui.dialogs.dialog import Confirm, Prompt
-from dosadi_tui.ui.dialogs.picker import Picker
+from dosadi_tui.monitor.dialogs.choices import Choices
+from dosadi_tui.monitor.dialogs.form import Blank, Form, suggested_name, write_or_ask
+from dosadi_tui.monitor.host import Monitor, monitor_of
+from dosadi_tui.protocol.clock import SetPaused
+from dosadi_tui.protocol.saves import (
+    ListSaves,
+    ListScenarios,
+    Load,
+    Restart,
+    Save,
+    SaveRow,
+    ScenarioRow,
+)
 from dosadi_tui.text.spans import Span
+from dosadi_tui.ui.dialogs.picker import Picker
+from dosadi_tui.ui.dialogs.questions import Confirm
 from dosadi_tui.ui.widgets.columns import Column
-from dosadi_tui.worker import requests
-from dosadi_tui.client.connection import Worker
-from dosadi_tui.protocol.frames import SaveRow
-from sim.core.clock import day_of
-from sim.core.errors import DosadiError, InputError, quote
-from sim.core.files import read_text
-from sim.storage.start import Start
-
-if TYPE_CHECKING:
-    from dosadi_tui.monitor.app import Monitor
 
 
-class SaveDialog(Prompt[str]):
-    """It stays open until the worker has taken the save, so a refused name can be mended."""
-
-    async def do_open(self) -> None:  # type: ignore[override]
-        worker, name = cast("Monitor", self.app).worker, self.field.value.strip()
-        try:
-            saved = await worker.call(requests.save, name, False)
-            if not saved and self.app.screen is self:
-                question = f"There is a save called {quote(name)} already. Overwrite it?"
-                if await self.shell.ask(Confirm("Overwrite", question, accept="Overwrite")):
-                    saved = await worker.call(requests.save, name, True)
-        except InputError as error:
-            self.refuse(error)
-        else:
-            if saved:
-                self.close(name)
-
-
-async def save(app: "Monitor") -> None:
+async def save(monitor: Monitor) -> None:
     """The run waits while it is being named, so that what is saved is what was on the screen."""
-    frame = app.frame
-    stem = "".join(c if c.isalnum() else "-" for c in frame.name[:40]).strip("-") or "run"
-    name = f"{stem}-{frame.seed}-day{day_of(frame.tick)}"
-    closed = asyncio.Event()
-    dialog = SaveDialog("Save", "Name this session:", str, value=name, accept="Save")
-    app.push_screen(dialog, lambda _: closed.set())
-    worker = app.worker
-    was_paused = await worker.call(requests.set_paused, True)
-    await closed.wait()
+    write = partial(write_or_ask, monitor, Save, "There is a save called {} already. Overwrite it?")
+    blanks = [Blank("", suggested_name(monitor.frame))]
+    closed = monitor.ask(Form("Save", "Name this session:", blanks, write, "Save"))
+    was_paused = await monitor.call(SetPaused(True))
+    await closed
     if not was_paused:
-        await worker.call(requests.set_paused, False)
+        await monitor.call(SetPaused(False))
 
 
 def _name(row: SaveRow) -> Span:
@@ -88,76 +65,61 @@ _COLUMNS: list[Column[SaveRow]] = [
 class LoadDialog(Picker[SaveRow]):
     """Typing filters the list. Text that matches nothing is tried as a path or a scenario."""
 
-    def __init__(self) -> None:
+    def __init__(self, monitor: Monitor) -> None:
+        saves = partial(monitor.call, ListSaves())
         hint = "Type to search, or a path"
-        super().__init__("Load", _COLUMNS, [], accept="Load", empty="Looking…", placeholder=hint)
+        super().__init__("Load", _COLUMNS, saves, accept="Load", empty="Looking…", placeholder=hint)
         self.table.opened = lambda _: self.do_open()
         self.table.no_match = "No save here has that name. Enter tries it as a path or a scenario."
-        self._listed = asyncio.Event()
 
-    def on_mount(self) -> None:
-        self.shell.carry_out(self._list)
-
-    async def _list(self) -> None:
-        try:
-            self.rows = await cast("Monitor", self.app).worker.call(requests.list_saves)
-        finally:
-            self._listed.set()
+    def listed(self) -> None:
         self.table.empty = "No saves yet. Save one, or type the path of a file."
-        self.searched(self.field.value)
+        super().listed()
 
     def searched(self, text: str) -> None:
-        name = text.strip().lower().removesuffix(".toml")
-        self.table.records = sorted(self.rows, key=lambda row: row.name.lower() != name)
-        super().searched(name)
+        super().searched(text.strip().lower().removesuffix(".toml"))
+
+    def rank(self, row: SaveRow, typed: str) -> int:
+        """Only the very name comes before a newer save."""
+        return row.name.lower() != typed
 
     async def do_open(self) -> None:
-        await self._listed.wait()
-        row = self.up_to_date().selected
+        row = await self.selection()
         if source := row.key if row else self.field.value.strip():
-            await cast("Monitor", self.app).worker.call(requests.load, source)
+            await monitor_of(self).call(Load(source))
             if self.app.screen is self:
-                self.shell.go_home()
+                self.host.go_home()
 
 
-def load(app: "Monitor") -> None:
-    app.push_screen(LoadDialog())
+def load(monitor: Monitor) -> None:
+    monitor.push_screen(LoadDialog(monitor))
 
 
-def _about(autosave: Path) -> str:
-    """It may be of an earlier run than the one on screen, so say which."""
-    from sim.storage.savefile import MAX_SAVE_BYTES, read_heading
-
-    try:
-        heading = read_heading(autosave, read_text(autosave, MAX_SAVE_BYTES))
-    except InputError:
-        return autosave.name
-    return f"{heading.scenario}, seed {heading.seed}, day {heading.day}"
+_SCENARIOS: list[Column[ScenarioRow]] = [
+    Column("Scenario", lambda row: Span(row.name, "strong")),
+    Column("Story", lambda row: row.story, least=10, most=100, fill=True),
+]
 
 
-async def recover(app: "Monitor", why: str) -> bool:
-    """Offer to go on with a new worker. False if the user would rather quit."""
-    from sim.live.run_folder import last_autosave  # It would slow the first paint.
+class _Scenarios(Choices[ScenarioRow]):
+    DEFAULT_CSS = "_Scenarios > #box { width: 108; }"
 
-    app.go_home()
-    frame, old = app.frame, app.worker
-    old.close()
-    # The worker may have saved once more as it went, so its folder knows best.
-    if autosave := last_autosave(Path(frame.folder)) or frame.autosave:
-        start = Start(str(autosave), saves=old.start.saves)
-        offer = f"Reopen the last autosave ({_about(autosave)})?"
-    else:
-        start = attrs.evolve(old.start, seed=frame.seed if frame.epoch == 0 else old.start.seed)
-        offer = "There is no autosave yet. Start again as this session began?"
-    question = Confirm("The simulation has stopped", f"{why} {offer}", "Reopen", "Quit")
-    if not await app.ask(question):
-        return False
-    app.worker = Worker(start, speed=frame.pace.speed, paused=True)
-    try:
-        first = await asyncio.to_thread(app.worker.first_frame)
-    except DosadiError as error:
-        return await recover(app, str(error))
-    app.dashboard.start_afresh()
-    await app.show(attrs.evolve(first, autosave=autosave))
-    app.say(f"Reopened at day {day_of(first.tick)}, paused.")
-    return True
+
+async def restart(monitor: Monitor) -> None:
+    question = (
+        f"Start seed {monitor.frame.seed} again from day 0, with the settings now in force? "
+        "This run is autosaved first."
+    )
+    if await monitor.ask(Confirm("Restart", question, accept="Restart")):
+        monitor.go_home()
+        await monitor.call(Restart())
+
+
+async def start_scenario(monitor: Monitor) -> None:
+    listed = partial(monitor.call, ListScenarios())
+    heading = "Start a scenario; this run is autosaved"
+    if row := await monitor.ask(
+        _Scenarios(heading, _SCENARIOS, listed, accept="Start", header=False)
+    ):
+        monitor.go_home()
+        await monitor.call(Load(row.key))

@@ -3,26 +3,21 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from dosadi_tui.operator.opening import bring_up
-from dosadi_tui.worker.handlers.graveyard import GraveRow, Graves, graves
-from dosadi_tui.text.page import Link, Page, facts
 from dosadi_tui.monitor.live_view import LiveView
+from dosadi_tui.monitor.preview import Preview
+from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
+from dosadi_tui.text.meters import grade
+from dosadi_tui.text.page import Link, Page, facts
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.ui.widgets.columns import Column
-from dosadi_tui.text.meters import grade
-from dosadi_tui.monitor.preview import Preview
 from dosadi_tui.ui.widgets.reader import Reader
 from dosadi_tui.ui.widgets.table import RecordTable
 from sim.core.clock import day_of
 from sim.core.text import plural
-
-if TYPE_CHECKING:
-    from dosadi_tui.monitor.app import Monitor
 
 _PREVIEW_FROM_WIDTH = 150
 _FIGURES_HEIGHT = 7
@@ -96,7 +91,7 @@ class Graveyard(LiveView):
         self.preview = Preview(self.monitor, lambda: self.link)
         self._beside = Vertical(self.figures, self.preview)
         self._both = Horizontal(self.graves, self._beside)
-        self._stamp: object = None
+        self._stamp = ""
 
     def content(self) -> ComposeResult:
         yield self._both
@@ -116,7 +111,7 @@ class Graveyard(LiveView):
         self.preview.display = wide
 
     async def fetch(self) -> None:
-        if found := await self.monitor.worker.call(graves, self._stamp):
+        if found := await self.monitor.call(GetGraves(self._stamp)):
             self._stamp = found.stamp
             self.graves.empty = "Nobody lies here. Waiting for a councillor to be fired or to quit."
             self.graves.show(found.rows)
@@ -143,7 +138,3 @@ def _statistics(found: Graves) -> Page:
         ("Fields", join([f"{count:,} {field}" for field, count in fields])),
     )
     return Page("Statistics" + f" of the last {kept:,}" * (kept < gone), tuple(entries))
-
-
-def show(app: "Monitor") -> None:
-    bring_up(app, Graveyard)

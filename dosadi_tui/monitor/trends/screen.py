@@ -2,28 +2,27 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from dosadi_tui.text.curves import Curve, Moment, figure
-from dosadi_tui.operator.opening import bring_up
 from dosadi_tui.monitor.charts.plot import Plot, PlotView
-from dosadi_tui.worker.handlers.series import recorded
-from dosadi_tui.text.spans import Line, Span, line
-from dosadi_tui.ui.widgets.columns import Column
+from dosadi_tui.protocol.series import GetSeries
+from dosadi_tui.text.curves import Curve, Moment, figure
 from dosadi_tui.text.meters import sparkline
+from dosadi_tui.text.spans import Line, Span, line
+from dosadi_tui.ui.actions import Action, Handlers
+from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.table import RecordTable
-
-if TYPE_CHECKING:
-    from dosadi_tui.monitor.app import Monitor
 
 _PENS = {"a": "accent", "b": "warn", "c": "good", "d": "bad", "e": "", "f": "dim"}
 _AT_FIRST = {"a": "strain", "b": "water", "c": "avg_happiness"}
-_chosen: "WeakKeyDictionary[Monitor, dict[str, str]]" = WeakKeyDictionary()
-"""The series that each letter draws, kept for the next visit."""
+
+
+ONLY_SERIES = Action(
+    "only_series", ("E",), "Only this", "Plot the selected series alone", "Plots", 79
+)
 
 
 class _Row(NamedTuple):
@@ -64,7 +63,7 @@ _COLUMNS: list[Column[_Row]] = [
 
 class _Series(RecordTable[_Row]):
     def status(self) -> Line:
-        return line(Span(f"{self.shell.key_for('open')} plots", "dim", "open"))
+        return line(Span(f"{self.host.key_for('open')} plots", "dim", "open"))
 
     def clicked(self, x: int, y: int, *, double: bool) -> None:
         """One click on a row's letter, or on the dot in its place, switches it."""
@@ -88,10 +87,12 @@ class Trends(PlotView):
             opened=self._switch,
         )
         self.plot = Plot("Trends", "")
-        self._chosen = _chosen.setdefault(self.monitor, dict(_AT_FIRST))
+        if self.monitor.plotted is None:
+            self.monitor.plotted = dict(_AT_FIRST)
+        self._chosen = self.monitor.plotted
         self._curves: tuple[Curve, ...] = ()
         self._moments: tuple[Moment, ...] = ()
-        self._stamp: object = None
+        self._stamp = ""
 
     def content(self) -> ComposeResult:
         yield Horizontal(self.series, self.plot)
@@ -101,7 +102,7 @@ class Trends(PlotView):
         self.series.styles.width = 27 if width < 110 else 38 if width < 160 else 56
 
     async def fetch(self) -> None:
-        found = await self.monitor.worker.call(recorded, self._stamp)
+        found = await self.monitor.call(GetSeries(self._stamp))
         if found.curves is not None:
             self._curves = found.curves
         self._stamp, self._moments = found.stamp, found.moments
@@ -134,14 +135,12 @@ class Trends(PlotView):
             self.monitor.say(f"A plot holds {len(_PENS)} series. Take one off first.")
         self._draw()
 
-    def may_only_series(self) -> bool:
-        return self.series.selected is not None
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            ONLY_SERIES: self.do_only_series if self.series.selected else None,
+        }
 
     def do_only_series(self) -> None:
         if row := self.series.selected:
             self._chosen.clear()
             self._switch(row)
-
-
-def show(app: "Monitor") -> None:
-    bring_up(app, Trends)

@@ -2,19 +2,21 @@
 
 import asyncio
 from decimal import Decimal, InvalidOperation
+from functools import partial
 
 from textual.app import ComposeResult
 
-from dosadi_tui.monitor.dialogs.form import refusal, worker_of
-from dosadi_tui.operator.requests import tuning as requests
-from dosadi_tui.worker.handlers.tuning import Change, Forecast, PresetRow, SettingRow
+from dosadi_tui.client.connection import WorkerGoneError
+from dosadi_tui.monitor.host import monitor_of
+from dosadi_tui.protocol.tuning import Change, Forecast, GetForecast, PresetRow, Retune, SettingRow
 from dosadi_tui.text.page import Entry, Page, entry, grid
-from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph
 from dosadi_tui.text.spans import Line, Span, fit, join, line
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
+from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph, refusal
 from dosadi_tui.ui.widgets.field import Field
 from dosadi_tui.ui.widgets.footer import hint
 from dosadi_tui.ui.widgets.reader import Reader
-from dosadi_tui.client.connection import WorkerGoneError
 from sim.core.errors import DosadiError, InputError
 from sim.core.text import plural
 
@@ -70,13 +72,13 @@ def nudged(text: str, way: int, choices: tuple[str, ...]) -> str:
     return f"{number + Decimal(way).scaleb(place):f}"
 
 
-class _Retune(Dialog[None]):
+class _RetuneDialog(Dialog[None]):
     """Keeps the forecast of `change` up to date, and applies it on enter."""
 
     DEFAULT_CSS = """
-    _Retune > #box { width: 84; padding: 0 1; }
-    _Retune Reader { height: 10; }
-    _Retune Buttons { margin: 0; }
+    _RetuneDialog > #box { width: 84; padding: 0 1; }
+    _RetuneDialog Reader { height: 10; }
+    _RetuneDialog Buttons { margin: 0; }
     """
 
     def __init__(self, heading: str) -> None:
@@ -91,7 +93,7 @@ class _Retune(Dialog[None]):
     def change(self) -> Change:
         raise NotImplementedError
 
-    def foresee(self, forecast: Forecast) -> None:
+    def show_forecast(self, forecast: Forecast) -> None:
         raise NotImplementedError
 
     def show_preview(self, entries: list[Entry], room_taken: int) -> None:
@@ -113,7 +115,7 @@ class _Retune(Dialog[None]):
         while await self._stale.wait():
             self._stale.clear()
             try:
-                forecast = await worker_of(self).call(requests.forecast, change := self.change)
+                forecast = await monitor_of(self).call(GetForecast(change := self.change))
             except WorkerGoneError:
                 return  # The app says so, and offers the autosave.
             except DosadiError as error:
@@ -121,20 +123,20 @@ class _Retune(Dialog[None]):
             if self._refused and self._refused[0] == change:
                 forecast = forecast._replace(refusal=self._refused[1])
             if change == self.change:
-                self.foresee(forecast)
+                self.show_forecast(forecast)
 
-    def do_page_down(self) -> None:
-        self.preview.do_page_down()
-
-    def do_page_up(self) -> None:
-        self.preview.do_page_up()
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            actions.PAGE_DOWN: self.preview.do_page_down,
+            actions.PAGE_UP: self.preview.do_page_up,
+        }
 
     async def do_open(self) -> None:
         if self._applying:
             return
         self._applying, change = True, self.change
         try:
-            await worker_of(self).call(requests.retune, change)
+            await monitor_of(self).call(Retune(change))
         except InputError as error:
             if self.app.screen is not self:
                 raise
@@ -146,12 +148,12 @@ class _Retune(Dialog[None]):
             self._applying = False
 
 
-class ChangeSetting(_Retune):
+class ChangeSetting(_RetuneDialog):
     def __init__(self, setting: SettingRow) -> None:
         super().__init__(setting.key)
         self.setting = setting
         self.field = Field(setting.value)
-        self._keys, self._verdict = Paragraph(), Paragraph()
+        self._keys, self._outcome = Paragraph(), Paragraph()
 
     def fields(self) -> ComposeResult:
         setting = self.setting
@@ -160,27 +162,28 @@ class ChangeSetting(_Retune):
         yield Paragraph(join([Span(text, "dim") for text in (setting.allowed, default) if text]))
         yield self.field
         yield self._keys
-        yield self._verdict
+        yield self._outcome
         yield self.preview
 
     @property
     def change(self) -> Change:
         return Change(self.setting.key, self.field.value.strip())
 
-    def foresee(self, forecast: Forecast) -> None:
+    def show_forecast(self, forecast: Forecast) -> None:
         steps = self.change.typed != nudged(self.field.value.strip(), 1, self.setting.choices)
         up, down = ("Previous", "Next") if self.setting.choices else ("More", "Less")
         keys = line(hint("↑", up, "up"), hint("↓", down, "down")) if steps else ()
         warnings = [Span(f"▲ {text} ", "warn") for text in forecast.warnings]
         self._keys.show(keys)
-        self._verdict.show(refusal(forecast.refusal) if forecast.refusal else line(*warnings))
+        self._outcome.show(refusal(forecast.refusal) if forecast.refusal else line(*warnings))
         self.show_preview(weight_entries(forecast), room_taken=12)
 
-    def do_up(self) -> None:
-        self._nudge(-1 if self.setting.choices else 1)
-
-    def do_down(self) -> None:
-        self._nudge(1 if self.setting.choices else -1)
+    def handlers(self) -> Handlers:
+        up = -1 if self.setting.choices else 1
+        return super().handlers() | {
+            actions.UP: partial(self._nudge, up),
+            actions.DOWN: partial(self._nudge, -up),
+        }
 
     def _nudge(self, way: int) -> None:
         self.field.value = nudged(self.field.value.strip(), way, self.setting.choices)
@@ -188,7 +191,7 @@ class ChangeSetting(_Retune):
         self.field.select_all()
 
 
-class ApplyPreset(_Retune):
+class ApplyPreset(_RetuneDialog):
     def __init__(self, preset: PresetRow) -> None:
         super().__init__(f"Preset {preset.key}")
         self.preset = preset
@@ -201,14 +204,14 @@ class ApplyPreset(_Retune):
     def change(self) -> Change:
         return Change(self.preset.key)
 
-    def foresee(self, forecast: Forecast) -> None:
+    def show_forecast(self, forecast: Forecast) -> None:
         self.show_preview(preset_entries(forecast), room_taken=5)
 
-    def do_up(self) -> None:
-        self.preview.do_up()
-
-    def do_down(self) -> None:
-        self.preview.do_down()
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            actions.UP: self.preview.do_up,
+            actions.DOWN: self.preview.do_down,
+        }
 
 
 def preset_entries(forecast: Forecast) -> list[Entry]:

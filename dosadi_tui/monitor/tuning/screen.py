@@ -1,24 +1,23 @@
 """The tuning screen: every setting and preset, to search and to change while the run goes on."""
 
-from typing import TYPE_CHECKING
-
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from dosadi_tui.operator.opening import bring_up
-from dosadi_tui.operator.requests import tuning as requests
-from dosadi_tui.worker.handlers.tuning import Change, PresetRow, SettingRow
-from dosadi_tui.monitor.tuning.dialogs import ApplyPreset, ChangeSetting, change_entries, weight_entries
-from dosadi_tui.text.page import Page, entry, facts
+from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.monitor.live_view import LiveView
+from dosadi_tui.monitor.tuning.dialogs import (
+    ApplyPreset,
+    ChangeSetting,
+    change_entries,
+    weight_entries,
+)
+from dosadi_tui.protocol.tuning import Change, GetForecast, GetTuning, PresetRow, SettingRow
+from dosadi_tui.text.page import Page, entry, facts
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.reader import Reader
 from dosadi_tui.ui.widgets.table import RecordTable
 from sim.core.errors import InputError
-
-if TYPE_CHECKING:
-    from dosadi_tui.monitor.app import Monitor
 
 _WEIGHTS_FROM_WIDTH = 170
 _STORIES_FROM_WIDTH = 120
@@ -77,8 +76,8 @@ _PRESETS: list[Column[PresetRow]] = [
 class _Settings(RecordTable[SettingRow]):
     def status(self) -> Line:
         changed = sum(row.changed for row in self.records)
-        search = f"{self.shell.key_for('filter')} searches {len(self.records)}"
-        write = f"{changed} changed, {self.shell.key_for('write_config')} writes them"
+        search = f"{self.host.key_for('filter')} searches {len(self.records)}"
+        write = f"{changed} changed, {self.host.key_for('write_config')} writes them"
         return join(
             [
                 Span(search, "dim", "filter"),
@@ -110,7 +109,7 @@ class Tuning(LiveView):
         self.about, self.weights = Reader(empty="Nothing is selected."), Reader()
         self.about.can_focus = self.weights.can_focus = False
         self.start_at_presets = False
-        self._stamp: object = None
+        self._stamp = ""
         self._described = ""
 
     def content(self) -> ComposeResult:
@@ -128,7 +127,7 @@ class Tuning(LiveView):
         self.query_one(Horizontal).styles.height = max(8, min(13, height // 3))
 
     async def fetch(self) -> None:
-        if found := await self.monitor.worker.call(requests.tuning, self._stamp):
+        if found := await self.monitor.call(GetTuning(self._stamp)):
             self._stamp = found.stamp
             self.settings.show(found.settings)
             self.presets.show(found.presets)
@@ -151,7 +150,7 @@ class Tuning(LiveView):
         if isinstance(row, PresetRow) or (row and self.weights.display):
             # With no new value, a setting's forecast is the weights as they are.
             change = Change(row.key, row.value if isinstance(row, SettingRow) else None)
-            forecast = await self.monitor.worker.call(requests.forecast, change)
+            forecast = await self.monitor.call(GetForecast(change))
             if row != self._selected:
                 return
             title = "Vote weights" + f" under {row.key}" * isinstance(row, PresetRow)
@@ -184,12 +183,8 @@ def _page_of(row: SettingRow) -> Page:
     return Page(row.key, (entry(row.doc), *fixed, entry(), *values))
 
 
-def show(app: "Monitor") -> None:
-    bring_up(app, Tuning)
-
-
-def preset(app: "Monitor") -> None:
-    screen = bring_up(app, Tuning)
+def show_presets(monitor: Monitor) -> None:
+    screen = monitor.bring_up(Tuning)
     screen.start_at_presets = True
     if screen.is_mounted:
         screen.focus_pane(screen.presets)

@@ -1,6 +1,6 @@
-"""Small questions in a box. Escape, or a click outside, always answers None."""
+"""The base of every box over a screen. Escape, or a click outside, always answers None."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from textual import events
@@ -10,12 +10,13 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.screen import ModalScreen
 
-from dosadi_tui.ui.screens.base import BaseScreen
 from dosadi_tui.text.spans import Line, Span, Text, fit, line, wrap
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
+from dosadi_tui.ui.screens.base import BaseScreen
 from dosadi_tui.ui.widgets.drawing import Drawing
 from dosadi_tui.ui.widgets.field import Field
 from dosadi_tui.ui.widgets.footer import hint
-from sim.core.errors import DosadiError, InputError
 from sim.core.text import printable
 
 T = TypeVar("T")
@@ -43,6 +44,10 @@ class Paragraph(Drawing):
         return wrap(self._text, width) if any(span.text for span in self._text) else []
 
 
+def refusal(error: object) -> Span:
+    return Span(f"✕ {error}", "bad")
+
+
 def _bounded(text: Text) -> Line:
     return tuple(s._replace(text=printable(s.text, _LONGEST_PARAGRAPH)) for s in line(text))
 
@@ -55,12 +60,11 @@ class Buttons(Drawing):
         self._labels = labels
 
     def draw(self, width: int, height: int) -> list[Line]:
-        shell = self.shell
+        host = self.host
         # A field has its own enter and escape, whatever those actions have been rebound to.
         fixed = {"open": "enter", "back": "esc"} if isinstance(self.screen.focused, Field) else {}
         hints = [
-            hint(fixed.get(name) or shell.key_for(name), label, name)
-            for name, label in self._labels
+            hint(fixed.get(name) or host.key_for(name), label, name) for name, label in self._labels
         ]
         return [fit(line(*hints), width, right=True)]
 
@@ -80,6 +84,7 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None], Generic[T]):
     def __init__(self, heading: str, accept: str = "OK", cancel: str = "Cancel") -> None:
         super().__init__()
         self.heading = heading
+        self._accepts = bool(accept)
         self.buttons = [pair for pair in (("open", accept), ("back", cancel)) if pair[1]]
 
     def fields(self) -> ComposeResult:
@@ -95,75 +100,25 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None], Generic[T]):
         self.set_focus(next((each for each in self.query("*") if each.can_focus), None))
 
     def close(self, answer: T | None) -> None:
-        if self.app.screen is self:
+        if self.app.screen_stack[-1:] == [self]:  # On quitting, the stack is empty.
             self.dismiss(answer)
+
+    def handlers(self) -> Handlers:
+        return {
+            actions.OPEN: self.do_open if self._accepts else None,
+            actions.BACK: self.do_back,
+            actions.NEXT_PANE: self.focus_next,
+            actions.PREVIOUS_PANE: self.focus_previous,
+        }
+
+    def do_open(self) -> object:
+        """Enter was pressed. This may be a coroutine."""
+        return None
 
     def do_back(self) -> None:
         self.close(None)
-
-    def do_next_pane(self) -> None:
-        self.focus_next()
-
-    def do_previous_pane(self) -> None:
-        self.focus_previous()
 
     def on_click(self, event: events.Click) -> None:
         # The second half of the double click that opened this dialog must not close it.
         if event.widget is self and event.chain == 1:
             self.do_back()
-
-
-class Confirm(Dialog[bool]):
-    """Answers True for enter or `y`."""
-
-    def __init__(
-        self, heading: str, question: Text, accept: str = "Yes", cancel: str = "Cancel"
-    ) -> None:
-        super().__init__(heading, accept, cancel)
-        self._question = question
-
-    def fields(self) -> ComposeResult:
-        yield Paragraph(self._question)
-
-    def do_open(self) -> None:
-        self.close(True)
-
-    def own_key(self, key: str) -> bool:
-        if key in ("y", "n"):
-            self.close(key == "y" or None)
-        return key in ("y", "n")
-
-
-class Prompt(Dialog[T]):
-    """Answers `parse(text)`. If that raises `InputError`, the dialog says why and stays open."""
-
-    def __init__(
-        self,
-        heading: str,
-        question: Text,
-        parse: Callable[[str], T],
-        *,
-        value: str = "",
-        placeholder: str = "",
-        accept: str = "OK",
-    ) -> None:
-        super().__init__(heading, accept)
-        self._question, self._parse = question, parse
-        self.field = Field(value, placeholder)
-        self._problem = Paragraph()
-
-    def fields(self) -> ComposeResult:
-        yield Paragraph(self._question)
-        yield self.field
-        yield self._problem
-
-    def do_open(self) -> None:
-        try:
-            answer = self._parse(self.field.value.strip())
-        except InputError as error:
-            self.refuse(error)
-        else:
-            self.close(answer)
-
-    def refuse(self, error: DosadiError) -> None:
-        self._problem.show(Span(f"✕ {error}", "bad"))

@@ -1,9 +1,12 @@
 """Choose one row of a table by typing part of it."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 
 from textual.app import ComposeResult
 
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.dialogs.dialog import Dialog
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.field import Field
@@ -12,7 +15,10 @@ from dosadi_tui.ui.widgets.table import RecordTable
 
 
 class Picker(Dialog[R]):
-    """`highlighted` is told of each row that the cursor comes to, for a live preview."""
+    """`rows` may be a function that fetches them. The picker takes keys while it waits for that.
+
+    `highlighted` is told of each row that the cursor comes to, for a live preview.
+    """
 
     DEFAULT_CSS = """
     Picker > #box { width: 84; height: 22; padding: 0 1; }
@@ -23,7 +29,7 @@ class Picker(Dialog[R]):
         self,
         heading: str,
         columns: Sequence[Column[R]],
-        rows: Sequence[R],
+        rows: Sequence[R] | Callable[[], Awaitable[Sequence[R]]],
         *,
         accept: str = "Choose",
         empty: str = "",
@@ -36,15 +42,38 @@ class Picker(Dialog[R]):
         self.field = Field(placeholder=placeholder)
         self.table = RecordTable("", columns, empty=empty, header=header, opened=self.close)
         self.table.framed = self.table.can_focus = False
-        self.table.show(rows)
+        self._fetch = rows if callable(rows) else None
+        self.rows: Sequence[R] = () if callable(rows) else rows
+        self.table.show(self.rows)
         self.table.listing.select(start_at)
-        self.rows = rows
+        self._listed = asyncio.Event()
         self._highlighted = highlighted
         self._typed = ""
 
     def fields(self) -> ComposeResult:
         yield self.field
         yield self.table
+
+    def on_mount(self) -> None:
+        self.host.carry_out(self._list)
+
+    async def _list(self) -> None:
+        try:
+            if self._fetch:
+                self.rows = await self._fetch()
+                if self.is_attached:
+                    self.listed()
+        finally:
+            self._listed.set()
+
+    def listed(self) -> None:
+        """The fetched rows have arrived."""
+        self.searched(self.field.value)
+
+    async def selection(self) -> R | None:
+        """The row under the cursor, once the rows have arrived."""
+        await self._listed.wait()
+        return self.up_to_date().selected
 
     def up_to_date(self) -> RecordTable[R]:
         """The table, filtered by all that was typed, even if no message has said so yet."""
@@ -54,8 +83,15 @@ class Picker(Dialog[R]):
         return self.table
 
     def searched(self, text: str) -> None:
+        typed = text.strip().lower()
+        self.table.records = sorted(self.rows, key=lambda row: self.rank(row, typed))
         self.table.set_filter(text)
         self.table.do_first()
+
+    def rank(self, row: R, typed: str) -> int:
+        """A row named by what was typed comes before those that only mention it."""
+        name = self.table.columns[0].text(row).lower()
+        return 0 if name == typed else 1 if name.startswith(typed) else 2
 
     def on_input_changed(self) -> None:
         self.up_to_date()
@@ -64,19 +100,21 @@ class Picker(Dialog[R]):
         if self._highlighted and self.table.selected and self.app.screen is self:
             self._highlighted(self.table.selected)
 
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            actions.DOWN: lambda: self.up_to_date().do_down(),
+            actions.UP: lambda: self.up_to_date().do_up(),
+            actions.PAGE_DOWN: lambda: self.up_to_date().do_page_down(),
+            actions.PAGE_UP: lambda: self.up_to_date().do_page_up(),
+        }
+
     def do_open(self) -> object:
+        if self._fetch:
+            return self._open_when_listed()
         if row := self.up_to_date().selected:
             self.close(row)
         return None
 
-    def do_down(self) -> None:
-        self.up_to_date().do_down()
-
-    def do_up(self) -> None:
-        self.up_to_date().do_up()
-
-    def do_page_down(self) -> None:
-        self.up_to_date().do_page_down()
-
-    def do_page_up(self) -> None:
-        self.up_to_date().do_page_up()
+    async def _open_when_listed(self) -> None:
+        if row := await self.selection():
+            self.close(row)

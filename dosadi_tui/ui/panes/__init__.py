@@ -1,1 +1,1 @@
-"""The five panes of the monitor. They draw frozen rows and know no simulation."""
+"""The panes that the monitor and the watcher share."""

@@ -4,11 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from dosadi_tui.text.page import Page, entry, facts, grid, section
-from dosadi_tui.ui.panes.inbox import Inbox
 from dosadi_tui.protocol.frames import AlertRow
-from dosadi_tui.ui.dialogs.help import Sheet
+from dosadi_tui.text.page import Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Line, Span, line
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
+from dosadi_tui.ui.dialogs.sheet import Sheet
+from dosadi_tui.ui.panes.inbox import Inbox
 from dosadi_tui.ui.widgets.columns import Column
 from sim.core.records import RISKS
 
@@ -92,8 +94,6 @@ _TERMS: dict[str, Callable[[Fold], str]] = {
 class AlertsPane(Inbox[Fold]):
     """Feed it with `add`. Without `opened`, it shows an alert's details itself."""
 
-    scope = "alerts"
-
     def __init__(
         self,
         *,
@@ -167,10 +167,13 @@ class AlertsPane(Inbox[Fold]):
         if rows and self._acknowledged:
             self._acknowledged([alert.key for fold in rows for alert in fold.alerts])
 
-    def may_raw(self) -> bool:
-        return bool(self.selected and self.selected.latest.raw)
-
-    may_copy = may_raw
+    def handlers(self) -> Handlers:
+        if not (self.selected and self.selected.latest.raw):
+            return super().handlers()
+        return super().handlers() | {
+            actions.RAW: self.do_raw,
+            actions.COPY: self.do_copy,
+        }
 
     def do_raw(self) -> None:
         if self.selected:
@@ -178,7 +181,7 @@ class AlertsPane(Inbox[Fold]):
 
     def do_copy(self) -> None:
         if self.selected:
-            self.shell.copy(self.selected.latest.raw)
+            self.host.copy(self.selected.latest.raw)
 
     def _show_sheet(self, fold: Fold, *, raw: bool = False) -> None:
         alert = fold.latest

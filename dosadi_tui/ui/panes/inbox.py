@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.listing import R
 from dosadi_tui.ui.widgets.table import RecordTable
 
@@ -14,10 +16,14 @@ class Inbox(RecordTable[R]):
     def mark(self, rows: Sequence[R]) -> None:
         raise NotImplementedError
 
-    def may_mark(self) -> bool:
-        return self.selected is not None
-
-    may_mark_all = may_next_unread = may_mark
+    def handlers(self) -> Handlers:
+        if self.selected is None:
+            return super().handlers()
+        return super().handlers() | {
+            actions.MARK: self.do_mark,
+            actions.MARK_ALL: self.do_mark_all,
+            actions.NEXT_UNREAD: self.do_next_unread,
+        }
 
     def do_mark(self) -> None:
         if row := self.selected:
@@ -34,4 +40,4 @@ class Inbox(RecordTable[R]):
                 self.listing.move_to(at)
                 self.moved()
                 return
-        self.shell.say(f"Nothing in {self.title} is waiting for you.")
+        self.host.say(f"Nothing in {self.title} is waiting for you.")

@@ -1,8 +1,10 @@
 """The switch, and while it is on: since when, by whom, and what is being held up."""
 
-from dosadi_tui.text.page import Entry, entry
 from dosadi_tui.protocol.frames import LockdownRow
+from dosadi_tui.text.page import Entry, entry
 from dosadi_tui.text.spans import Line, Span, join, line, wrap
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.pane import Pane
 
 
@@ -32,7 +34,7 @@ class LockdownPane(Pane):
         return join([since, f"by {state.by}" if state.by else "", state.reason])
 
     def notes(self) -> tuple[Line, Line]:
-        key = Span(self.shell.key_for("lockdown"), "accent strong", "lockdown")
+        key = Span(self.host.key_for("lockdown"), "accent strong", "lockdown")
         return (), line(key, Span(" lifts it", "", "lockdown")) if self.state.active else ()
 
     def body(self, width: int, height: int) -> list[Line]:
@@ -46,7 +48,7 @@ class LockdownPane(Pane):
             words = line(Span("LOCKDOWN ACTIVE", "bad strong"), held)
         else:
             switch = Span("( ○ OFF )", "good strong", "lockdown")
-            key = Span(self.shell.key_for("lockdown"), "accent strong")
+            key = Span(self.host.key_for("lockdown"), "accent strong")
             words = line("All agents active.  ", key, Span(f" halts {self._halts}.", "dim"))
         whole = line(" ", switch, "  ", words)
         return wrap(whole, width, hang=1) if height > 1 else [whole]
@@ -54,5 +56,5 @@ class LockdownPane(Pane):
     def explain(self) -> list[Entry]:
         return [entry(f"The emergency switch. It halts {self._halts} until it is lifted.")]
 
-    def do_open(self) -> None:
-        self.shell.perform("lockdown")
+    def handlers(self) -> Handlers:
+        return {actions.OPEN: lambda: self.host.perform("lockdown")}

@@ -1,1 +1,1 @@
-"""Whole screens and dialogs."""
+"""The bases of whole screens and of dialogs."""

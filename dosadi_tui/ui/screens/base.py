@@ -1,21 +1,19 @@
 """What whole screens and dialogs have in common."""
 
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+from typing import Generic, TypeVar
 
-from textual._styles_cache import StylesCache
 from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
 
+from dosadi_tui.ui.actions import Responder
+from dosadi_tui.ui.host import Host, host_of
 from dosadi_tui.ui.widgets.messages import Messages
-
-if TYPE_CHECKING:
-    from dosadi_tui.ui.base_app import Shell
 
 T = TypeVar("T")
 
 
-class BaseScreen(Screen[T], Generic[T]):
+class BaseScreen(Screen[T], Responder, Generic[T]):
     DEFAULT_CSS = "BaseScreen { overflow: hidden hidden; layers: default messages; }"
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
@@ -27,14 +25,20 @@ class BaseScreen(Screen[T], Generic[T]):
         self.compose_add_child(Messages())
 
     @property
-    def shell(self) -> "Shell":
-        return cast("Shell", self.app)
+    def host(self) -> Host:
+        return host_of(self)
 
     def on_screen_resume(self) -> None:
-        self.shell.show_messages()
-        self.shell.redraw_footer()
+        self.host.show_messages()
+        self.host.redraw_footer()
 
-    def on_unmount(self) -> None:
-        # This cache is keyed on each widget's painted lines, and so would keep those of the last
-        # thousand closed widgets alive: the memory of a long day would grow with every dialog.
-        getattr(StylesCache.get_inner_outer, "cache_clear", lambda: None)()
+    def own_key(self, key: str) -> bool:
+        """Take a key before the table of actions sees it, and return True."""
+        return False
+
+    def on_screen_suspend(self) -> None:
+        # Textual holds on to the painted lines of its last thousand widgets, closed or not.
+        # Marking them as out of date frees them, or memory would grow with every dialog.
+        if self not in self.app.screen_stack:
+            for widget in self.walk_children(Widget, with_self=True):
+                widget.refresh()

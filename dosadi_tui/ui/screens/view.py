@@ -1,8 +1,12 @@
 """A whole screen of panes: focus, zoom, and one pane at a time when the terminal is small."""
 
+from functools import partial
+
 from textual import events
 from textual.widget import Widget
 
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.screens.base import BaseScreen
 from dosadi_tui.ui.widgets.pane import Pane
 
@@ -80,22 +84,20 @@ class View(BaseScreen[None]):
             at = stops.index(self.focused) if self.focused in stops else -by
             self.focus_pane(stops[(at + by) % len(stops)])
 
-    def do_next_pane(self) -> None:
-        self._turn(1)
-
-    def do_previous_pane(self) -> None:
-        self._turn(-1)
-
-    def may_zoom(self) -> bool:
-        return len(self.panes) > 1 and not self.cramped
+    def handlers(self) -> Handlers:
+        return {
+            actions.NEXT_PANE: partial(self._turn, 1),
+            actions.PREVIOUS_PANE: partial(self._turn, -1),
+            actions.ZOOM: self.do_zoom if len(self.panes) > 1 and not self.cramped else None,
+            actions.BACK: self.do_back
+            if self.zoomed or self is not self.app.screen_stack[0]
+            else None,
+        }
 
     def do_zoom(self) -> None:
         self.zoomed = not self.zoomed
         self._show_focused()
         self.fit_to_terminal()
-
-    def may_back(self) -> bool:
-        return self.zoomed or self is not self.app.screen_stack[0]
 
     def do_back(self) -> None:
         if self.zoomed:

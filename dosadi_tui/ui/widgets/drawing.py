@@ -1,7 +1,5 @@
 """The base of our widgets: say what each line holds, and only lines that changed are painted."""
 
-from typing import TYPE_CHECKING, cast
-
 from rich.cells import cell_len
 from textual import events
 from textual.geometry import Region
@@ -9,12 +7,11 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from dosadi_tui.text.spans import Line
+from dosadi_tui.ui.actions import Responder
+from dosadi_tui.ui.host import Host, host_of
 
-if TYPE_CHECKING:
-    from dosadi_tui.ui.base_app import Shell
 
-
-class Drawing(Widget):
+class Drawing(Widget, Responder):
     ALLOW_SELECT = False
 
     def __init__(self, *, id: str | None = None) -> None:
@@ -24,8 +21,8 @@ class Drawing(Widget):
         self._drawn_size = (0, 0)
 
     @property
-    def shell(self) -> "Shell":
-        return cast("Shell", self.app)
+    def host(self) -> Host:
+        return host_of(self)
 
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
@@ -54,7 +51,7 @@ class Drawing(Widget):
 
     def render_line(self, y: int) -> Strip:
         spans = self._drawn[y] if y < len(self._drawn) else ()
-        return self.shell.ink.strip(spans, self._drawn_size[0])
+        return self.host.palette.strip(spans, self._drawn_size[0])
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
@@ -65,7 +62,7 @@ class Drawing(Widget):
             edge += cell_len(span.text)
             if at.x < edge:
                 if span.action:
-                    self.shell.perform(span.action)
+                    self.host.perform(span.action)
                     return
                 break
         self.clicked(at.x, at.y, double=event.chain > 1)

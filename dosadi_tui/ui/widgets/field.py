@@ -1,20 +1,17 @@
 """A one-line text field that takes its keys in the order they were typed."""
 
-from typing import TYPE_CHECKING, cast
-
 from textual import events
 from textual.binding import Binding
 from textual.widgets import Input
 
+from dosadi_tui.ui.actions import TextEntry
+from dosadi_tui.ui.host import host_of
 from sim.core.text import printable
-
-if TYPE_CHECKING:
-    from dosadi_tui.ui.base_app import Shell
 
 _LONGEST = 1000
 
 
-class Field(Input):
+class Field(Input, TextEntry):
     """Textual queues a key at the focused widget, so `enter` could overtake the text before it."""
 
     DEFAULT_CSS = """
@@ -40,7 +37,7 @@ class Field(Input):
         if event.is_printable and event.character:
             self.replace(event.character, *self.selection)
         elif action := _SCREEN_KEYS.get(event.key):
-            cast("Shell", self.app).perform(action)
+            host_of(self).perform(action)
         else:
             for binding in Binding.make_bindings(Input.BINDINGS):
                 if binding.key == event.key:

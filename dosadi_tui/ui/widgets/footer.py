@@ -4,8 +4,9 @@ from functools import lru_cache
 
 from textual.messages import Update
 
-from dosadi_tui.ui.keymap import key_label
 from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of
+from dosadi_tui.ui.actions import TextEntry
+from dosadi_tui.ui.keymap import key_label
 from dosadi_tui.ui.widgets.drawing import Drawing
 
 
@@ -25,15 +26,15 @@ class Footer(Drawing):
             self.screen.post_message(Update(self))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if getattr(self.screen.focused, "typing", False):
+        if isinstance(focused := self.screen.focused, TextEntry) and focused.typing:
             how = Span(" words, key:value, -not", "dim")
             spans = line(hint("enter", "Done"), hint("esc", "Cancel"), hint("↑↓", "Move"), how)
             return [tinted(fit(spans, width), "bar")]
-        shell, screen = self.shell, self.screen
+        host = self.host
         hints = {
-            action: hint(key_label(action.keys[0]), shell.label(action), action.name)
-            for action in shell.actions
-            if action.footer and action.keys and shell.handler(action, screen)
+            action: hint(key_label(host.keymap[action][0]), host.label(action), action.name)
+            for action in host.on_offer(self.screen)
+            if action.footer and host.keymap[action]
         }
         used = 0
         for action in sorted(hints, key=lambda action: -action.footer):

@@ -1,13 +1,9 @@
 """Messages to the user, in a strip over the foot of the screen. A click clears them."""
 
-from typing import Literal, NamedTuple
-
 from textual.geometry import Size
 
 from dosadi_tui.text.spans import Line, Span, fit, line, tinted, wrap
 from dosadi_tui.ui.widgets.drawing import Drawing
-
-Severity = Literal["information", "warning", "error"]
 
 _SIGNS = {
     "information": Span(" i ", "chip"),
@@ -16,13 +12,8 @@ _SIGNS = {
 }
 
 
-class Message(NamedTuple):
-    text: str
-    severity: Severity = "information"
-
-
 class Messages(Drawing):
-    """One widget for good: Textual's toasts cover the panes, and stay in memory once shown."""
+    """It replaces Textual's toasts, which cover the panes and stay in memory once shown."""
 
     DEFAULT_CSS = """
     Messages { layer: messages; dock: bottom; offset-y: -1; height: auto; max-height: 50%; }
@@ -32,7 +23,7 @@ class Messages(Drawing):
         self.update()
 
     def update(self) -> None:
-        self.display = bool(self.shell.messages) and self.screen.is_active
+        self.display = bool(self.host.messages) and self.screen.is_active
         self.redraw()
         if self.display:
             self.refresh(layout=True)
@@ -46,9 +37,9 @@ class Messages(Drawing):
                 Span("   ", "selected") if at else _SIGNS[severity],
                 *tinted(fit((Span(" "), *spans), width - 3), "selected"),
             )
-            for text, severity in self.shell.messages
+            for text, severity in self.host.messages
             for at, spans in enumerate(wrap(line(text), width - 5))
         ]
 
     def clicked(self, x: int, y: int, *, double: bool) -> None:
-        self.shell.forget(*self.shell.messages)
+        self.host.forget(*self.host.messages)

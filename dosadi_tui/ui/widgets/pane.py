@@ -1,7 +1,7 @@
 """A focusable frame with a title. Focus shows in its weight as well as its colour."""
 
 from dosadi_tui.text.page import Entry
-from dosadi_tui.text.spans import Line, Span, cut, fit, line, tinted, width_of
+from dosadi_tui.text.spans import Line, Span, cut, fit, line, tinted, width_of, wrap
 from dosadi_tui.ui.widgets.drawing import Drawing
 
 _LIGHT, _HEAVY = tuple("╭╮╰╯─│"), tuple("┏┓┗┛━┃")
@@ -18,6 +18,13 @@ class Pane(Drawing, can_focus=True):
 
     def body(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
+
+    def centred(self, text: str, width: int, height: int) -> list[Line]:
+        """A body for when there is nothing to show, which says why."""
+        lines = wrap(line(Span(text, "dim")), width - 4)
+        above: list[Line] = [()] * max(0, (height - len(lines)) // 2)
+        indent = max(1, (width - len(text)) // 2) if len(lines) == 1 else 2
+        return above + [(Span(" " * indent), *spans) for spans in lines]
 
     def status(self) -> Line:
         """Follows the title."""

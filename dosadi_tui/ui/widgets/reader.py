@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from dosadi_tui.text.page import Entry, Link, Page, entry
 from dosadi_tui.text.spans import Line, Span, line, plain, wrap
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.query import compile_query
 from dosadi_tui.ui.widgets.rows import Rows
 
@@ -98,13 +101,18 @@ class Reader(Rows[PageLine]):
             self._seek(way, listing.cursor + way)
         self.moved()
 
-    def may_next_pane(self) -> bool:
-        """Alone on its screen, it takes tab to go from one group of links to the next."""
-        return len(self.screen.focus_chain) == 1
+    def handlers(self) -> Handlers:
+        # Alone on its screen, it takes tab to go from one group of links to the next.
+        alone = len(self.screen.focus_chain) == 1
+        has_raw = self.page and self.page.raw
+        return super().handlers() | {
+            actions.NEXT_PANE: partial(self._next_group, 1) if alone else None,
+            actions.PREVIOUS_PANE: partial(self._next_group, -1) if alone else None,
+            actions.RAW: self.do_raw if has_raw else None,
+            actions.COPY: self.do_copy if has_raw else None,
+        }
 
-    may_previous_pane = may_next_pane
-
-    def do_next_pane(self, way: int = 1) -> None:
+    def _next_group(self, way: int) -> None:
         listing, rows = self.listing, self.listing.rows
         firsts = [at for at, row in enumerate(rows) if row.link and not (at and rows[at - 1].link)]
         if firsts:
@@ -113,9 +121,6 @@ class Reader(Rows[PageLine]):
                 listing.scroll(at - 2 - listing.top)
             listing.move_to(at)
             self.moved()
-
-    def do_previous_pane(self) -> None:
-        self.do_next_pane(-1)
 
     def clicked(self, x: int, y: int, *, double: bool) -> None:
         """One click follows a link. A second is what is left of the one that opened this page."""
@@ -132,7 +137,7 @@ class Reader(Rows[PageLine]):
             first, self._wrapped_for = not self._wrapped_for, width
             self.arrange_rows(rearranged=first)
         if not self.listing.rows:
-            return self.nothing("Nothing matches." if self.page else self.empty, width, height)
+            return self.centred("Nothing matches." if self.page else self.empty, width, height)
         lines = [
             (Span("› " if row.leads else "  ", "accent"), *row.text) for row in self.listing.visible
         ]
@@ -141,7 +146,7 @@ class Reader(Rows[PageLine]):
         return [(Span(" "), *spans) for spans in lines]
 
     def status(self) -> Line:
-        return line(Span("raw", "warn", "raw")) if self.raw and self.may_raw() else ()
+        return line(Span("raw", "warn", "raw")) if self.raw and self.page and self.page.raw else ()
 
     def notes(self) -> tuple[Line, Line]:
         listing = self.listing
@@ -151,22 +156,18 @@ class Reader(Rows[PageLine]):
     def explain(self) -> list[Entry]:
         return [entry("A line marked › opens another record. Tab goes to the next group of them.")]
 
-    def may_open(self) -> bool:
+    @property
+    def can_open(self) -> bool:
         return bool(self._follow_link and self.selected and self.selected.link)
 
     def do_open(self) -> object:
         link = self.selected.link if self.selected else None
         return self._follow_link(link) if self._follow_link and link else None
 
-    def may_raw(self) -> bool:
-        return bool(self.page and self.page.raw)
-
     def do_raw(self) -> None:
         self.raw = not self.raw
         self.do_first()
 
-    may_copy = may_raw
-
     def do_copy(self) -> None:
         if self.page:
-            self.shell.copy(self.page.raw)
+            self.host.copy(self.page.raw)

@@ -6,7 +6,9 @@ from typing import Generic
 from textual import events
 from textual.message import Message
 
-from dosadi_tui.text.spans import Line, Span, fit, join, line, tinted, wrap
+from dosadi_tui.text.spans import Line, Span, fit, join, line, tinted
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers, TextEntry
 from dosadi_tui.ui.widgets.listing import Keyed, Listing, R
 from dosadi_tui.ui.widgets.pane import Pane
 from sim.core.text import printable
@@ -15,7 +17,7 @@ _LONGEST_FILTER = 200
 _WHEEL_ROWS = 3
 
 
-class Rows(Pane, Generic[R]):
+class Rows(Pane, TextEntry, Generic[R]):
     class Selected(Message):
         """The reader moved the cursor."""
 
@@ -72,12 +74,6 @@ class Rows(Pane, Generic[R]):
                 drawn[y] = (Span("▌", "dim"), *lines[y])
         return drawn
 
-    def nothing(self, text: str, width: int, height: int) -> list[Line]:
-        lines = wrap(line(Span(text, "dim")), width - 4)
-        above: list[Line] = [()] * max(0, (height - len(lines)) // 2)
-        indent = max(1, (width - len(text)) // 2) if len(lines) == 1 else 2
-        return above + [(Span(" " * indent), *spans) for spans in lines]
-
     def notes(self) -> tuple[Line, Line]:
         listing = self.listing
         left: Line = ()
@@ -100,7 +96,6 @@ class Rows(Pane, Generic[R]):
         return range(self.header_lines + start, self.header_lines + start + size)
 
     async def type_key(self, event: events.Key) -> None:
-        """Takes every key while `typing`, so that none of them reaches an action."""
         if event.key in ("enter", "tab", "escape"):
             self.typing = False
             self.set_filter("" if event.key == "escape" else self.filter_text)
@@ -125,26 +120,35 @@ class Rows(Pane, Generic[R]):
             self.typing = False
             self.redraw()
 
+    def handlers(self) -> Handlers:
+        return {
+            actions.FILTER: self.do_filter,
+            actions.DOWN: self.do_down,
+            actions.UP: self.do_up,
+            actions.PAGE_DOWN: self.do_page_down,
+            actions.PAGE_UP: self.do_page_up,
+            actions.FIRST: self.do_first,
+            actions.LAST: self.do_last,
+            actions.OPEN: self.do_open if self.can_open else None,
+            actions.BACK: self.do_back if self.filter_text and self.can_focus else None,
+            actions.FOLLOW: self.do_follow if self.listing.feed else None,
+        }
+
     def do_filter(self) -> None:
         self.typing = True
         self.redraw()
 
-    def may_back(self) -> bool:
-        return bool(self.filter_text) and self.can_focus
-
     def do_back(self) -> None:
         self.set_filter("")
 
-    def may_open(self) -> bool:
+    @property
+    def can_open(self) -> bool:
         return self.opened is not None and self.selected is not None
 
     def do_open(self) -> object:
         row = self.selected
         self.listing.following = False
         return self.opened(row) if self.opened and row else None
-
-    def may_follow(self) -> bool:
-        return self.listing.feed
 
     def do_follow(self) -> None:
         if self.listing.following:
@@ -193,7 +197,7 @@ class Rows(Pane, Generic[R]):
         listing = self.listing
         row = y - self.framed - self.header_lines
         if self.framed and y == 0 and double:
-            self.shell.perform("zoom")
+            self.host.perform("zoom")
         elif not 0 <= row < len(listing.visible):
             return
         elif self.framed and x == self.size.width - 1:
@@ -203,8 +207,8 @@ class Rows(Pane, Generic[R]):
         else:
             listing.move_to(listing.top + row)
             self.moved()
-            if double and self.may_open():
-                self.shell.carry_out(self.do_open)
+            if double and self.can_open:
+                self.host.carry_out(self.do_open)
 
 
 _FOLLOWING = Span("following", "dim", "follow")

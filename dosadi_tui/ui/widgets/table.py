@@ -7,6 +7,8 @@ from rich.cells import cell_len
 
 from dosadi_tui.text.page import Entry, entry, facts, section
 from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.columns import Column, share_width
 from dosadi_tui.ui.widgets.listing import R
 from dosadi_tui.ui.widgets.query import compile_query
@@ -40,7 +42,7 @@ class RecordTable(Rows[R]):
         self.header_lines = int(header)
         self.records: Sequence[R] = ()
         self._own_terms = dict(terms or {})
-        self._verdicts: dict[str, tuple[R, bool]] = {}
+        self._filtered: dict[str, tuple[R, bool]] = {}
         self._changed_at: dict[tuple[str, int], float] = {}
         self._widths: dict[int, int] = {}
         self._gap = 1
@@ -91,14 +93,14 @@ class RecordTable(Rows[R]):
     def arrange_rows(self, *, rearranged: bool = False) -> None:
         rows = self.records
         passes = compile_query(self.filter_text, self._words, self._terms)
-        known, self._verdicts = {} if rearranged else self._verdicts, {}
+        known, self._filtered = {} if rearranged else self._filtered, {}
         if passes:
             for row in rows:
-                verdict = known.get(row.key)
-                self._verdicts[row.key] = (
-                    verdict if verdict and verdict[0] is row else (row, passes(row))
+                result = known.get(row.key)
+                self._filtered[row.key] = (
+                    result if result and result[0] is row else (row, passes(row))
                 )
-            rows = [row for row, passed in self._verdicts.values() if passed]
+            rows = [row for row, passed in self._filtered.values() if passed]
         if self._sorted_by is not None:
             column = self.columns[self._sorted_by]
             order = column.order or (lambda row: column.text(row).casefold())
@@ -111,7 +113,7 @@ class RecordTable(Rows[R]):
         if not rows:
             keys = " ".join(f"{key}:" for key in self._own_terms or self._terms)
             missed = f"Nothing matches. Try words, or {keys}" if keys else "Nothing matches."
-            return self.nothing(
+            return self.centred(
                 (self.no_match or missed) if self.records else self.empty, width, height
             )
         cells = [[column.cell(row) for column in self.columns] for row in rows]
@@ -157,6 +159,12 @@ class RecordTable(Rows[R]):
         keys = ", ".join(f"{key}:" for key in self._terms)
         how = f'Words, "a phrase", -not, and the terms {keys} as in key:one,other.'
         return [entry(self.about), *section("Columns", columns), *section("Filter", [entry(how)])]
+
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            actions.SORT: self.do_sort,
+            actions.REVERSE: self.do_reverse,
+        }
 
     def sort_by(self, at: int | None, *, descending: bool = False) -> None:
         self._sorted_by, self._descending = at, descending

@@ -4,8 +4,7 @@ from collections.abc import Reversible
 from itertools import groupby, takewhile
 from typing import TypeVar
 
-from dosadi_tui.protocol.frames import AlertRow
-from dosadi_tui.protocol.frames import ReportRow
+from dosadi_tui.protocol.frames import AlertRow, ReportRow
 from dosadi_tui.worker.pages.parts import reported_share
 from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WorkType

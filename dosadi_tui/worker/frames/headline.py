@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.protocol.frames import StaffRow
+from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.worker.pages.parts import vote_result
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.core.text import plural
@@ -16,7 +16,7 @@ _NAMED_AT_MOST = 2
 _FAR_BEHIND = 0.5
 
 
-def verdict(simulation: Simulation, staffing: Sequence[StaffRow]) -> Line:
+def headline(simulation: Simulation, staffing: Sequence[StaffRow]) -> Line:
     if simulation.world.lockdown:
         return join([Span("■ Everything is halted", "bad strong"), "needs and backlog build up"])
     return join([_colony(simulation, staffing), _council(simulation)])

@@ -1,11 +1,9 @@
 """The parts of a frame that are read afresh each time: vitals, staffing, councillors, lockdown."""
 
 import math
-from collections.abc import Iterable
 
-from dosadi_tui.protocol.frames import LockdownRow
-from dosadi_tui.protocol.frames import CouncillorRow, Mark, StaffRow, Vital
-from sim import commands, history
+from dosadi_tui.protocol.frames import CouncillorRow, LockdownRow, StaffRow, Vital
+from sim import commands
 from sim.colony.reports import report_is_due
 from sim.colony.work_types import WorkType
 from sim.core.clock import when
@@ -18,7 +16,6 @@ from sim.simulation import Simulation
 
 _DAYS_SHOWN = 60
 _COLONISTS_SAMPLED = 240
-_MARK_PLACES = 400
 _GAUGES = (WorkType.WATER_HANDLING, WorkType.FOOD_PROCESSING, WorkType.ENV_CONTROL)
 
 
@@ -121,20 +118,3 @@ def lockdown(simulation: Simulation) -> LockdownRow:
     }
     held = [plural(count, noun) for noun, count in counts.items() if count]
     return LockdownRow(True, when(since), by, reason, (*held, *["votes"] * office.meeting_held_up))
-
-
-def marks(moments: Iterable[history.Mark], end: int) -> tuple[Mark, ...]:
-    """Lockdowns as spans, and no more of any kind than a bar has room for."""
-    places: dict[tuple[str, int], Mark] = {}
-    locked_at = None
-    for moment in moments:
-        kind, start = moment.kind, moment.tick
-        if kind == "lockdown":
-            locked_at = start
-            continue
-        if kind == "lifted":
-            kind, start, locked_at = "lockdown", start if locked_at is None else locked_at, None
-        place = kind, start * _MARK_PLACES // max(1, end)
-        places[place] = Mark(kind, start, moment.tick)
-    open_lockdown = () if locked_at is None else (Mark("lockdown", locked_at, end),)
-    return (*places.values(), *open_lockdown)

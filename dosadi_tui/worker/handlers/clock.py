@@ -1,128 +1,74 @@
-"""What the screen may ask of the worker. Each runs there, between two slices.
+"""Moving a run through time."""
 
-The screen imports this module to name them, and must not pay for importing the simulation. So
-what they need of it is imported where it is used.
-"""
+from time import monotonic
 
-from typing import TYPE_CHECKING
-
-from dosadi_tui.text.page import Link, Page
-from dosadi_tui.protocol.frames import LockdownRow
-from dosadi_tui.protocol.frames import SaveRow
-from sim.core.clock import when
-
-if TYPE_CHECKING:
-    from dosadi_tui.worker.session import Desk, Later
-    from sim.commands import Command
-
-_SAVES_A_TURN = 20
-
-
-def toggle_pause(desk: "Desk") -> None:
-    desk.pacer.pause(not desk.pacer.paused)
-    desk.urgent = True
+from dosadi_tui.protocol.clock import (
+    CancelGoTo,
+    CancelRewind,
+    GetTickReached,
+    GoTo,
+    Rewind,
+    SetPaused,
+    ShiftSpeed,
+    Step,
+    StepBack,
+    TogglePause,
+)
+from dosadi_tui.worker.client import Client
 
 
-def set_paused(desk: "Desk", paused: bool) -> bool:
-    """Returns whether it was paused before."""
-    was = desk.pacer.paused
-    if paused != was:
-        toggle_pause(desk)
+def toggle_pause(client: Client, _: TogglePause) -> None:
+    client.session.pause(not client.session.pacer.paused)
+
+
+def set_paused(client: Client, request: SetPaused) -> bool:
+    was = client.session.pacer.paused
+    if request.paused != was:
+        client.session.pause(request.paused)
     return was
 
 
-def shift_speed(desk: "Desk", by: int) -> None:
-    desk.pacer.shift(by)
-    desk.urgent = True
+def shift_speed(client: Client, request: ShiftSpeed) -> None:
+    client.session.pacer.shift(request.by)
+    client.session.hurry()
 
 
-def step(desk: "Desk", ticks: int) -> None:
-    desk.run.cancel_rewind()
-    desk.pacer.step(desk.sim.tick, ticks)
+def step(client: Client, request: Step) -> None:
+    client.run.cancel_rewind()
+    client.session.pacer.step(client.sim.tick, request.ticks)
 
 
-def rewind(desk: "Desk", tick: int) -> None:
-    """Pause, and begin the replay to `tick`. Frames tell of its progress."""
-    desk.run.begin_rewind(tick)
-    desk.pacer.pause(True)
-
-
-def step_back(desk: "Desk", ticks: int) -> None:
-    start = desk.run.rewind.goal if desk.run.rewind else desk.sim.tick
+def step_back(client: Client, request: StepBack) -> None:
+    start = client.run.rewind.goal if client.run.rewind else client.sim.tick
     if start == 0:
-        desk.tell("This is the start of the run.")
+        client.tell("This is the start of the run.")
     else:
-        rewind(desk, max(0, start - ticks))
+        rewind(client, Rewind(max(0, start - request.ticks)))
 
 
-def cancel_rewind(desk: "Desk") -> None:
-    desk.run.cancel_rewind()
-    desk.urgent = True
+def rewind(client: Client, request: Rewind) -> None:
+    client.run.begin_rewind(request.tick)
+    client.session.pacer.pause(True)
 
 
-def apply(desk: "Desk", command: "Command") -> None:
-    desk.apply(command)
+def cancel_rewind(client: Client, _: CancelRewind) -> None:
+    client.run.cancel_rewind()
+    client.session.hurry()
 
 
-def set_lockdown(desk: "Desk", on: bool) -> LockdownRow:
-    from sim.commands import Lockdown
-
-    desk.apply(Lockdown(on))
-    return desk.lockdown()
-
-
-def page(desk: "Desk", link: Link) -> Page:
-    return desk.page(link)
+def go_to(client: Client, request: GoTo) -> int | None:
+    if request.tick <= client.sim.frontier:
+        rewind(client, Rewind(request.tick))
+        return None
+    client.session.pause()
+    step(client, Step(request.tick - client.sim.tick))
+    return client.sim.tick
 
 
-def mark_seen(desk: "Desk", ids: list[str]) -> None:
-    """Mark reports as read, and acknowledge alerts."""
-    history, seen = desk.sim.history, set(ids)
-    history.unread -= seen
-    history.acknowledged |= seen.intersection(alert.id for alert in history.alerts)
+def get_tick_reached(client: Client, _: GetTickReached) -> int | None:
+    pacer, tick = client.session.pacer, client.sim.tick
+    return tick if pacer.paused and pacer.goal(monotonic(), tick) > tick else None
 
 
-def save(desk: "Desk", name: str, overwrite: bool) -> bool:
-    """False if it would replace a save unasked. A notice tells when the file is written."""
-    from sim.live.live_run import SaveExistsError
-
-    try:
-        desk.run.save(name, overwrite)
-    except SaveExistsError:
-        return False
-    desk.tell("Saving…")
-    return True
-
-
-def list_saves(desk: "Desk") -> "Later[list[SaveRow]]":
-    from sim.storage.folders import newest_first
-
-    while desk.run.writer.busy:  # A save that is still being written belongs in the list.
-        desk.run.notices += desk.run.writer.collect()
-        yield
-    rows: list[SaveRow] = []
-    for info in newest_first(desk.run.saves):
-        if len(rows) % _SAVES_A_TURN == _SAVES_A_TURN - 1:
-            yield
-        modified = info.modified.timestamp()
-        row = SaveRow(
-            str(info.path), info.name, info.automatic, info.age(), modified, problem=info.problem
-        )
-        if at := info.heading:
-            row = row._replace(
-                scenario=at.scenario,
-                day=at.day,
-                seed=at.seed,
-                population=at.population,
-                lockdown=at.lockdown,
-            )
-        rows.append(row)
-    return rows
-
-
-def load(desk: "Desk", source: str) -> None:
-    """Replace the run with a save or a scenario, by path or by name."""
-    from sim.storage.start import Start
-
-    desk.run.load(Start(source))
-    desk.tell(f"Loaded {desk.sim.scenario.name}, seed {desk.sim.seed}, at {when(desk.sim.tick)}")
+def cancel_go_to(client: Client, _: CancelGoTo) -> None:
+    client.session.pause()

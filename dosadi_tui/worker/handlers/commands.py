@@ -1,12 +1,23 @@
 """Commands on councillors and on work. Each tells the operator what came of it."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
+from dosadi_tui.protocol.commands import (
+    CommandCouncillor,
+    FieldRow,
+    Hire,
+    ListFields,
+    Pin,
+    Release,
+    SetLockdown,
+    Shock,
+)
+from dosadi_tui.protocol.frames import LockdownRow
+from dosadi_tui.worker.client import Client
+from dosadi_tui.worker.frames import panes
+from sim import commands
+from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.errors import InputError, quote
 from sim.core.text import plural
-
-if TYPE_CHECKING:
-    from dosadi_tui.worker.session import Desk
+from sim.council.settings.voting import Specialization
 
 _DONE = {
     "praise": "is praised",
@@ -20,24 +31,18 @@ _DONE = {
 }
 
 
-class FieldRow(NamedTuple):
-    key: str
-    sitting: int
-    required: int
-    bonus: float
-    work: str
+def set_lockdown(client: Client, request: SetLockdown) -> LockdownRow:
+    client.apply(commands.Lockdown(request.on, request.reason))
+    return panes.lockdown(client.sim)
 
 
-def treat(desk: "Desk", do: str, councillor_id: str) -> None:
-    """`do` names a command on one councillor, such as `praise`."""
-    from sim.commands import from_table
-
-    council = desk.sim.world.council
-    member = council.by_id(councillor_id)
+def command_councillor(client: Client, request: CommandCouncillor) -> None:
+    council = client.sim.world.council
+    member = council.by_id(request.councillor_id)
     if member is None:
         raise InputError("This councillor has left the council.")
     happiness, weight, before = member.happiness, member.vote_weight, list(council.councillors)
-    desk.apply(from_table({"do": do, "councillor": councillor_id}))
+    client.apply(commands.from_table({"do": request.do, "councillor": request.councillor_id}))
     effects = [f"{new.name} joins" for new in council.councillors if new not in before]
     if member in council.councillors:
         figures = (
@@ -45,15 +50,11 @@ def treat(desk: "Desk", do: str, councillor_id: str) -> None:
             ("weight", f"{weight:.2f}", f"{member.vote_weight:.2f}"),
         )
         effects += [f"{name} {old} → {new}" for name, old, new in figures if old != new]
-    desk.tell(f"{member.name} {_DONE[do]}{': ' if effects else ''}{', '.join(effects)}.")
+    client.tell(f"{member.name} {_DONE[request.do]}{': ' if effects else ''}{', '.join(effects)}.")
 
 
-def list_fields(desk: "Desk") -> list[FieldRow]:
-    """Those that are shortest of councillors first."""
-    from sim.colony.work_types import WORK_TYPES
-    from sim.council.settings.voting import Specialization
-
-    settings, members = desk.sim.settings, desk.sim.world.council.councillors
+def list_fields(client: Client, _: ListFields) -> tuple[FieldRow, ...]:
+    settings, members = client.sim.settings, client.sim.world.council.councillors
     rows = [
         FieldRow(
             field,
@@ -64,42 +65,37 @@ def list_fields(desk: "Desk") -> list[FieldRow]:
         )
         for field in settings.fields
     ]
-    return sorted(rows, key=lambda row: row.sitting - row.required)
+    return tuple(sorted(rows, key=lambda row: row.sitting - row.required))
 
 
-def hire(desk: "Desk", field: str) -> None:
-    from sim.commands import Hire
-
-    desk.apply(Hire(field))
-    desk.tell(f"{desk.sim.world.council.councillors[-1].name} joins the council for {field}.")
-
-
-def pin(desk: "Desk", work: str, workers: str) -> None:
-    from sim.colony.work_types import WorkType
-    from sim.commands import from_table
-
-    target = read_number(workers, "Workers")
-    desk.apply(from_table({"do": "pin", "work_type": work, "target": target}))
-    later = " They move once the lockdown is lifted." if desk.sim.world.lockdown else ""
-    desk.tell(f"{WorkType(work).label} is pinned at {plural(int(target), 'worker')}.{later}")
+def hire(client: Client, request: Hire) -> None:
+    client.apply(commands.Hire(request.field))
+    client.tell(
+        f"{client.sim.world.council.councillors[-1].name} joins the council for {request.field}."
+    )
 
 
-def release(desk: "Desk", work: str) -> None:
-    from sim.colony.work_types import WorkType
-    from sim.commands import Release
+def pin(client: Client, request: Pin) -> None:
+    target = read_number(request.workers, "Workers")
+    client.apply(commands.from_table({"do": "pin", "work_type": request.work, "target": target}))
+    later = " They move once the lockdown is lifted." if client.sim.world.lockdown else ""
+    client.tell(
+        f"{WorkType(request.work).label} is pinned at {plural(int(target), 'worker')}.{later}"
+    )
 
-    desk.apply(Release(work))
-    desk.tell(f"{WorkType(work).label} is the council's to staff again.")
+
+def release(client: Client, request: Release) -> None:
+    client.apply(commands.Release(request.work))
+    client.tell(f"{WorkType(request.work).label} is the council's to staff again.")
 
 
-def shock(desk: "Desk", work: str, load: str, days: str) -> None:
-    from sim.colony.work_types import WorkType
-    from sim.commands import from_table
-
-    times, length = read_number(load.rstrip("x×"), "Load"), read_number(days, "Days")
-    desk.apply(from_table({"do": "shock", "work_type": work, "load": times, "days": length}))
-    unit = "day" if length == 1 else "days"
-    desk.tell(f"{WorkType(work).label} has {times:g}× the work for {length:g} {unit}.")
+def shock(client: Client, request: Shock) -> None:
+    load, days = read_number(request.load.rstrip("x×"), "Load"), read_number(request.days, "Days")
+    client.apply(
+        commands.from_table({"do": "shock", "work_type": request.work, "load": load, "days": days})
+    )
+    unit = "day" if days == 1 else "days"
+    client.tell(f"{WorkType(request.work).label} has {load:g}× the work for {days:g} {unit}.")
 
 
 def read_number(text: str, label: str) -> int | float:

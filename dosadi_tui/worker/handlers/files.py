@@ -1,59 +1,31 @@
-"""Starting over, and writing the settings and the records of a run to files."""
+"""Writing the settings and the records of a run to files."""
 
-import atexit
 import json
 import os
 import stat
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
-from weakref import WeakKeyDictionary
 
 import tomli_w
+import yaml
 
+from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
+from dosadi_tui.worker.client import Client
 from sim.core.errors import InputError
 from sim.core.files import reason, write_atomic
 from sim.core.text import plural
-
-if TYPE_CHECKING:
-    from dosadi_tui.worker.session import Desk
-    from sim.lab.export import Export
+from sim.lab.export import Export
+from sim.lab.places import TakenError
+from sim.settings.changes import changed_table, differences
+from sim.settings.schema import Settings
 
 _EXPORT_SLICE_SECONDS = 0.03
-_exports: "WeakKeyDictionary[Desk, Export]" = WeakKeyDictionary()
 
 
-class ScenarioRow(NamedTuple):
-    key: str
-    """Its path, as a save or a file in the current folder may have the same name."""
-    name: str
-    story: str
-
-
-def restart(desk: "Desk") -> None:
-    desk.run.restart()
-    desk.tell(f"Restarted seed {desk.sim.seed} with the current settings.")
-
-
-def list_scenarios(desk: "Desk") -> list[ScenarioRow]:
-    from sim.settings.catalogue import SCENARIOS, scenarios
-
-    return [
-        ScenarioRow(str(SCENARIOS / f"{name}.toml"), name, story)
-        for name, story in scenarios().items()
-    ]
-
-
-def write_settings(desk: "Desk", typed: str, overwrite: bool) -> bool:
-    """False if it would replace a file unasked. The suffix says which format to write."""
-    import yaml
-
-    from sim.settings.changes import changed_table, differences
-    from sim.settings.schema import Settings
-
-    table, path = changed_table(desk.sim.settings), _path(typed, "Name a file")
+def write_settings(client: Client, request: WriteSettings) -> bool:
+    table, path = changed_table(client.sim.settings), _path(request.path, "Name a file")
     if not table:
         raise InputError("Every setting is at its default, so there is nothing to write.")
-    if _holds_file(path) and not overwrite:
+    if _holds_file(path) and not request.overwrite:
         return False
     if path.suffix.lower() == ".json":
         write_atomic(path, json.dumps(table, indent=2, ensure_ascii=False) + "\n")
@@ -61,46 +33,42 @@ def write_settings(desk: "Desk", typed: str, overwrite: bool) -> bool:
         write_atomic(path, yaml.safe_dump(table, sort_keys=False, allow_unicode=True))
     else:
         write_atomic(path, tomli_w.dumps(table))
-    count = len(differences(Settings(), desk.sim.settings))
-    desk.tell(f"Wrote {plural(count, 'setting')} to {path}, which --config reads.")
+    count = len(differences(Settings(), client.sim.settings))
+    client.tell(f"Wrote {plural(count, 'setting')} to {path}, which --config reads.")
     return True
 
 
-def begin_export(desk: "Desk", typed: str, overwrite: bool) -> bool:
-    """False if it would replace results unasked. Else `continue_export` does the work."""
-    from sim.lab.export import Export
-    from sim.lab.places import TakenError
-
-    end_export(desk)
+def begin_export(client: Client, request: BeginExport) -> bool:
+    _cancel_export(client)
+    folder = _path(request.path, "Name a folder")
     try:
-        export = Export(desk.sim.capture(), _path(typed, "Name a folder"), overwrite)
+        client.export = Export(client.sim.capture(), folder, request.overwrite)
     except TakenError:
         return False
-    _exports[desk] = export
-    # Quitting midway must put back the results that were to be replaced.
-    atexit.register(export.cancel)
     return True
 
 
-def continue_export(desk: "Desk") -> float | None:
-    """How far it has come, from 0 to 1, or None once it is over."""
-    if (export := _exports.get(desk)) is None:
+def continue_export(client: Client, _: ContinueExport) -> float | None:
+    if (export := client.export) is None:
         return None
     if not export.catch_up(_EXPORT_SLICE_SECONDS):
         return export.progress
     try:
         export.finish()
     finally:
-        end_export(desk)
-    desk.tell(f"Exported the run to {export.folder}. {export.warning}".strip())
+        _cancel_export(client)
+    client.tell(f"Exported the run to {export.folder}. {export.warning}".strip())
     return None
 
 
-def end_export(desk: "Desk") -> bool:
-    """Undo the export that is under way. False if there is none."""
-    if export := _exports.pop(desk, None):
+def cancel_export(client: Client, _: CancelExport) -> bool:
+    return _cancel_export(client)
+
+
+def _cancel_export(client: Client) -> bool:
+    export, client.export = client.export, None
+    if export:
         export.cancel()
-        atexit.unregister(export.cancel)
     return export is not None
 
 

@@ -1,52 +1,18 @@
 """The councillors who are gone, and the figures on them."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
+from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
+from dosadi_tui.worker.client import Client
 from sim.core.clock import ticks
-
-if TYPE_CHECKING:
-    from dosadi_tui.worker.session import Desk
-    from sim.council.records import GraveyardRecord
+from sim.council.graveyard import statistics_of
+from sim.council.records import GraveyardRecord
 
 _SECONDS_A_DAY = 86_400
 
 
-class GraveRow(NamedTuple):
-    key: str
-    tick: int
-    name: str
-    field: str
-    reason: str
-    served: float
-    """In days."""
-    performance: float
-    happiness: float
-    wins: int
-    losses: int
-    tenure: tuple[float, float] = (0.0, 1.0)
-    """When they joined and left, as shares of the time up to the last departure."""
-
-
-class Graves(NamedTuple):
-    stamp: object = None
-    rows: tuple[GraveRow, ...] = ()
-    """Newest first. The means and sums are of these."""
-    performance: float = 0.0
-    served: float = 0.0
-    wins: int = 0
-    losses: int = 0
-    fired: int = 0
-    """In the whole run, as is `quit`."""
-    quit: int = 0
-
-
-def graves(desk: "Desk", known: object) -> Graves | None:
-    """None if they are still as they were at the stamp `known`."""
-    from sim.council.graveyard import statistics_of
-
-    kept, state = desk.sim.history.graves, desk.sim.world.council.state
-    stamp = desk.run.generation, state.fired, state.quit
-    if stamp == known:
+def get_graves(client: Client, request: GetGraves) -> Graves | None:
+    kept, state = client.sim.history.graves, client.sim.world.council.state
+    stamp = f"{client.run.generation} {state.fired} {state.quit}"
+    if stamp == request.known:
         return None
     figures = statistics_of(kept)
     return Graves(
@@ -61,7 +27,7 @@ def graves(desk: "Desk", known: object) -> Graves | None:
     )
 
 
-def _row(grave: "GraveyardRecord", last_tick: int) -> GraveRow:
+def _row(grave: GraveyardRecord, last_tick: int) -> GraveRow:
     metrics = grave.final_metrics
     served = (grave.terminated_at - grave.created_at).total_seconds() / _SECONDS_A_DAY
     return GraveRow(

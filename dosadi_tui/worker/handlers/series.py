@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
-from dosadi_tui.text.curves import Curve, Moment
-from sim.core.clock import TICKS_PER_DAY
-
-if TYPE_CHECKING:
-    from dosadi_tui.worker.session import Desk
-    from sim.governance.series import DayRecord
-    from sim.simulation import Simulation
+from dosadi_tui.protocol.series import GetSeries, Recorded
+from dosadi_tui.text.curves import Curve
+from dosadi_tui.worker.client import Client
+from dosadi_tui.worker.moments import plot_moments
+from sim.colony.work_types import WORK_TYPES
+from sim.governance.series import SERIES, DayRecord
 
 # Curves of one unit share an axis. A series that is not named here is a share.
 _UNITS = {
@@ -34,25 +32,14 @@ _LABELS = {
 }
 
 
-class Recorded(NamedTuple):
-    stamp: object
-    curves: tuple[Curve, ...] | None
-    """None if they are still as they were at the stamp that the screen knows."""
-    moments: tuple[Moment, ...]
+def get_series(client: Client, request: GetSeries) -> Recorded:
+    sim = client.sim
+    stamp = f"{client.run.generation} {sim.day}"
+    curves = None if stamp == request.known else curves_of(sim.history.days, SERIES)
+    return Recorded(stamp, curves, plot_moments(sim))
 
 
-def recorded(desk: "Desk", known: object) -> Recorded:
-    from sim.governance.series import SERIES
-
-    sim = desk.sim
-    stamp = desk.run.generation, sim.day
-    curves = None if stamp == known else curves_of(sim.history.days, SERIES)
-    return Recorded(stamp, curves, moments_of(sim))
-
-
-def curves_of(rows: "Sequence[DayRecord]", names: Iterable[str]) -> tuple[Curve, ...]:
-    from sim.governance.series import SERIES
-
+def curves_of(rows: Sequence[DayRecord], names: Iterable[str]) -> tuple[Curve, ...]:
     days = tuple(row.day for row in rows)
     return tuple(
         Curve(
@@ -66,28 +53,7 @@ def curves_of(rows: "Sequence[DayRecord]", names: Iterable[str]) -> tuple[Curve,
     )
 
 
-def moments_of(sim: "Simulation") -> tuple[Moment, ...]:
-    moments: list[Moment] = []
-    locked_on: float | None = None
-    for mark in sim.history.marks:
-        day = mark.tick / TICKS_PER_DAY
-        if mark.kind == "lockdown":
-            locked_on = day
-        elif mark.kind == "lifted":
-            # Its beginning may have aged out. It then reaches back at least to the oldest mark.
-            start = sim.history.marks[0].tick / TICKS_PER_DAY if locked_on is None else locked_on
-            moments.append(Moment("lockdown", start, day, "Lockdown"))
-            locked_on = None
-        elif mark.kind != "command":
-            moments.append(Moment(mark.kind, day, day, mark.text))
-    if locked_on is not None:
-        moments.append(Moment("lockdown", locked_on, sim.tick / TICKS_PER_DAY, "Lockdown"))
-    return tuple(moments)
-
-
 def _label_and_unit(name: str) -> tuple[str, str]:
-    from sim.colony.work_types import WORK_TYPES
-
     for work in WORK_TYPES:
         if name == work.gauge:
             return f"{work.label} gauge", "share"

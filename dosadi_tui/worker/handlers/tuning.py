@@ -4,85 +4,39 @@ import copy
 import json
 import math
 import re
-from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
+from dosadi_tui.protocol.tuning import (
+    Change,
+    Forecast,
+    GetForecast,
+    GetTuning,
+    PresetRow,
+    Retune,
+    SettingRow,
+    SettingsInForce,
+    WeightChange,
+)
+from dosadi_tui.worker.client import Client
+from sim.commands import Command, Preset, Set
 from sim.core.errors import InputError
+from sim.core.structure import flatten
 from sim.core.text import plural
-
-if TYPE_CHECKING:
-    from dosadi_tui.worker.session import Desk
-    from sim.commands import Command
-    from sim.council.councillor import Councillor
-    from sim.settings.schema import Setting, Settings
-
-
-class SettingRow(NamedTuple):
-    key: str
-    value: str
-    default: str
-    doc: str
-    allowed: str = ""
-    """In words, such as `from 0 to 1`."""
-    choices: tuple[str, ...] = ()
-    """Every value that it can have, where they are few."""
-    fixed: bool = False
-
-    @property
-    def changed(self) -> bool:
-        return self.value != self.default
+from sim.council.councillor import Councillor
+from sim.settings.catalogue import presets
+from sim.settings.changes import differences, settings_after
+from sim.settings.documents import parse_value
+from sim.settings.layers import preset_layer, warnings_about
+from sim.settings.schema import Setting, Settings, walk
 
 
-class PresetRow(NamedTuple):
-    key: str
-    about: str
-    in_force: bool = False
-
-
-class Tuning(NamedTuple):
-    stamp: object
-    settings: tuple[SettingRow, ...]
-    presets: tuple[PresetRow, ...]
-
-
-class Change(NamedTuple):
-    """A setting and its new value as typed, or a preset's name and no value."""
-
-    name: str
-    typed: str | None = None
-
-
-class Weighing(NamedTuple):
-    """One councillor's vote weight, each as a pair of now and afterwards."""
-
-    name: str
-    usual: tuple[float, float]
-    in_field: tuple[float, float]
-    share: tuple[float, float]
-    """Of the weight of all who have a vote."""
-
-
-class Forecast(NamedTuple):
-    changes: tuple[tuple[str, str, str], ...] = ()
-    """Each key, with its value now and afterwards."""
-    weights: tuple[Weighing, ...] = ()
-    warnings: tuple[str, ...] = ()
-    refusal: str = ""
-
-
-def tuning(desk: "Desk", known: object) -> Tuning | None:
-    """None if it is still as it was at the stamp `known`."""
-    from sim.core.structure import flatten
-    from sim.settings.catalogue import presets
-    from sim.settings.layers import preset_layer
-    from sim.settings.schema import Settings, walk
-
-    stamp = hash(repr(desk.sim.settings))
-    if stamp == known:
+def get_tuning(client: Client, request: GetTuning) -> SettingsInForce | None:
+    stamp = str(hash(repr(client.sim.settings)))
+    if stamp == request.known:
         return None
     defaults = {setting.key: written(setting.value) for setting in walk(Settings())}
-    rows = [_row(setting, defaults.get(setting.key, "")) for setting in walk(desk.sim.settings)]
+    rows = [_row(setting, defaults.get(setting.key, "")) for setting in walk(client.sim.settings)]
     now = {(row.key, row.value) for row in rows}
 
     def in_force(preset: str) -> bool:
@@ -90,18 +44,13 @@ def tuning(desk: "Desk", known: object) -> Tuning | None:
         return all((key, written(value)) in now for key, value in wanted)
 
     strategies = [PresetRow(name, about, in_force(name)) for name, about in presets().items()]
-    return Tuning(stamp, tuple(rows), tuple(strategies))
+    return SettingsInForce(stamp, tuple(rows), tuple(strategies))
 
 
-def forecast(desk: "Desk", change: Change) -> Forecast:
-    """What `retune` would do. The run is not touched."""
-    from sim.settings.changes import differences, settings_after
-    from sim.settings.layers import warnings_about
-    from sim.settings.schema import walk
-
-    now, members = desk.sim.settings, desk.sim.world.council.councillors
+def get_forecast(client: Client, request: GetForecast) -> Forecast:
+    now, members = client.sim.settings, client.sim.world.council.councillors
     try:
-        then = settings_after(now, _command(change))
+        then = settings_after(now, _command(request.change))
     except InputError as error:
         return Forecast(weights=_weigh(members, now), refusal=str(error))
     old = {setting.key: written(setting.value) for setting in walk(now)}
@@ -110,19 +59,20 @@ def forecast(desk: "Desk", change: Change) -> Forecast:
     return Forecast(tuple(changes), _weigh(members, then), tuple(warnings))
 
 
-def retune(desk: "Desk", change: Change) -> None:
-    ahead = forecast(desk, change)
+def retune(client: Client, request: Retune) -> None:
+    change = request.change
+    ahead = get_forecast(client, GetForecast(change))
     if ahead.refusal:
         raise InputError(ahead.refusal)
     if not ahead.changes:
         # Even an idle command would start a branch after a rewind.
-        desk.tell("The settings are like that already.")
+        client.tell("The settings are like that already.")
         return
-    desk.apply(_command(change))
+    client.apply(_command(change))
     if change.typed is None or len(ahead.changes) > 1:
-        desk.tell(f"Applied {change.name}: {plural(len(ahead.changes), 'setting')} changed.")
+        client.tell(f"Applied {change.name}: {plural(len(ahead.changes), 'setting')} changed.")
     else:
-        desk.tell("{}: {} → {}".format(*ahead.changes[0]))
+        client.tell("{}: {} → {}".format(*ahead.changes[0]))
 
 
 def written(value: object, nested: bool = False) -> str:
@@ -141,16 +91,13 @@ def written(value: object, nested: bool = False) -> str:
     return json.dumps(value, ensure_ascii=False).removesuffix(".0")
 
 
-def _command(change: Change) -> "Command":
-    from sim.commands import Preset, Set
-    from sim.settings.documents import parse_value
-
+def _command(change: Change) -> Command:
     if change.typed is None:
         return Preset(change.name)
     return Set(change.name, parse_value(change.typed))
 
 
-def _row(setting: "Setting", default: str) -> SettingRow:
+def _row(setting: Setting, default: str) -> SettingRow:
     value, rule = setting.value, setting.rule
     choices: tuple[str, ...] = ()
     allowed = ""
@@ -166,21 +113,23 @@ def _row(setting: "Setting", default: str) -> SettingRow:
     return SettingRow(setting.key, written(value), default, rule.doc, allowed, choices, rule.fixed)
 
 
-def _weigh(members: "list[Councillor]", settings: "Settings") -> tuple[Weighing, ...]:
+def _weigh(members: list[Councillor], settings: Settings) -> tuple[WeightChange, ...]:
     doubles = [copy.copy(member) for member in members]
     for double in doubles:
         double.performance = attrs.evolve(double.performance)
         double.bind(settings)
 
-    def in_field(member: "Councillor") -> float:
+    def in_field(member: Councillor) -> float:
         return member.weight_factors(member.specialization).total
 
-    def shares(council: "list[Councillor]") -> list[float]:
+    def shares(council: list[Councillor]) -> list[float]:
         weights = [member.vote_weight * member.available for member in council]
         total = math.fsum(weights) or 1
         return [weight / total for weight in weights]
 
     return tuple(
-        Weighing(a.name, (a.vote_weight, b.vote_weight), (in_field(a), in_field(b)), (was, will))
+        WeightChange(
+            a.name, (a.vote_weight, b.vote_weight), (in_field(a), in_field(b)), (was, will)
+        )
         for a, b, was, will in zip(members, doubles, shares(members), shares(doubles), strict=True)
     )

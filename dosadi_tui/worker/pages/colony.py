@@ -1,8 +1,8 @@
 """Pages on the people: a crew, and a colonist with their needs, beliefs and episodes."""
 
+from dosadi_tui.text.meters import grade, meter
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Line, Span, line
-from dosadi_tui.text.meters import grade, meter
 from dosadi_tui.worker.pages.parts import as_json, gauge, gone, listed, stamp
 from sim.colony import needs
 from sim.colony.episodes import Episode, EpisodeChannel, EpisodeVerb

@@ -1,8 +1,8 @@
 """A councillor's page: their weight factor by factor, their scores and their ledger."""
 
+from dosadi_tui.text.meters import grade, trend_line
 from dosadi_tui.text.page import Entry, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span, Text, join, line
-from dosadi_tui.text.meters import grade, trend_line
 from dosadi_tui.worker.pages.parts import (
     as_json,
     gauge,

@@ -9,9 +9,9 @@ from typing import Any
 
 import attrs
 
+from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, Page, entry, grid
 from dosadi_tui.text.spans import Line, Span, line
-from dosadi_tui.text.meters import meter
 from sim.colony.reports import AdminLogEntry
 from sim.core.clock import day_of, time_of_day, when
 from sim.core.numbers import share

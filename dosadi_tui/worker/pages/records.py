@@ -2,9 +2,9 @@
 
 import math
 
+from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Line, Span, join
-from dosadi_tui.text.meters import meter
 from dosadi_tui.worker.pages.parts import (
     as_json,
     gauge,
@@ -31,17 +31,17 @@ _SAID_ALREADY = ("timestamp", "tick", "risk_level", "event_id")
 
 
 def record_page(simulation: Simulation, link: Link) -> Page:
-    """`link.id` may go on, after spaces, with the ids of earlier alerts that this one repeats."""
     history = simulation.history
-    identity, *repeats = link.id.split(" ")
-    record = history.get(identity)
+    record = history.get(link.id)
     if record is None:
         return gone("Aged out", "This record is no longer among those that are kept.", link.tick)
     title, entries = _describe(simulation, record)
     causes = _causes(simulation, record)
     entries += section("Because of", causes)
-    entries += section("Led to", listed(history.effects_of(identity), _MOST_LISTED))
-    entries += section("Repeats", listed(filter(None, map(history.get, repeats)), _MOST_LISTED))
+    entries += section("Led to", listed(history.effects_of(link.id), _MOST_LISTED))
+    entries += section(
+        "Repeats", listed(filter(None, map(history.get, link.repeats)), _MOST_LISTED)
+    )
     raw: object = record
     if isinstance(record, Event):
         details = [

@@ -1,8 +1,8 @@
 """Pages on the work: one work type from its crews to its latest vote, and the lockdown."""
 
+from dosadi_tui.text.meters import grade
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span
-from dosadi_tui.text.meters import grade
 from dosadi_tui.worker.pages.parts import (
     as_json,
     gauge,

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dosadi_tui.monitor.charts.axes import Days, scale_for
-from dosadi_tui.text.curves import Curve, Moment, figure
 from dosadi_tui.monitor.charts.line_chart import LEAST_HEIGHT, LEAST_WIDTH, plot
+from dosadi_tui.text.curves import Curve, Moment, figure
 from dosadi_tui.text.spans import plain, width_of
 
 UNITS = st.sampled_from(["share", "people", "times", "happiness", "halts", "weight"])

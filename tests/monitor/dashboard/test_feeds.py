@@ -1,5 +1,6 @@
-from tests.ui.driving import asynchronous, press, screen_text, until
+from dosadi_tui.protocol.watching import MarkSeen
 from tests.monitor.samples import DAY, alert, later, monitor, report
+from tests.ui.driving import asynchronous, press, screen_text, until
 
 
 @asynchronous
@@ -13,7 +14,11 @@ async def test_only_flagged_reports_count_as_unread_and_marks_reach_the_worker()
         await until(pilot, "About r35")
         await press(pilot, "escape", "M")
         assert "unread" not in screen_text(app)
-        assert app.worker.asked("mark_seen") == [(["r38"],), (["r35"],), (["r37", "r34"],)]
+        assert app.worker.asked(MarkSeen) == [
+            MarkSeen(("r38",)),
+            MarkSeen(("r35",)),
+            MarkSeen(("r37", "r34")),
+        ]
 
 
 @asynchronous
@@ -50,7 +55,7 @@ async def test_repeated_alerts_fold_until_they_are_acknowledged():
         assert "9 urgent" in screen_text(app)
         await press(pilot, "4", "m")
         assert "8 urgent" in screen_text(app)
-        assert app.worker.asked("mark_seen") == [(["a12", "again0", "again1"],)]
+        assert app.worker.asked(MarkSeen) == [MarkSeen(("a12", "again0", "again1"))]
         await app.show(later(alerts=(again[2],)))
         await until(pilot, "9 urgent")
         assert app.dashboard.alerts.records[0].times == 1
@@ -75,7 +80,7 @@ async def test_the_terms_of_the_filter():
 async def test_a_load_starts_both_feeds_afresh_and_they_say_what_they_wait_for():
     app = monitor()
     async with app.run_test(size=(140, 30)) as pilot:
-        await app.show(later(epoch=1))
+        await app.show(later(generation=1))
         await until(pilot, "Waiting for the first reports")
         assert "No alerts. Waiting for" in screen_text(app)
         assert "unread" not in screen_text(app)
@@ -96,5 +101,5 @@ async def test_messages_about_one_run_go_when_another_is_loaded():
     app = monitor()
     async with app.run_test():
         app.say("That file is damaged.", "error")
-        await app.show(later(epoch=1))
+        await app.show(later(generation=1))
         assert app.messages == []

@@ -4,8 +4,9 @@ import attrs
 import pytest
 
 from dosadi_tui.protocol.frames import Pace
-from tests.ui.driving import press, until
+from dosadi_tui.protocol.saves import ListSaves
 from tests.monitor.samples import FRAME, LOCKED, SAVES, monitor
+from tests.ui.driving import press, until
 
 SMALL, MEDIUM, LARGE = (80, 24), (120, 36), (200, 55)
 
@@ -45,4 +46,4 @@ def test_a_filter_being_typed(snap_compare):
 
 def test_the_load_dialog(snap_compare):
     drive = after(["ctrl+o"], "damaged")
-    assert snap_compare(monitor(list_saves=SAVES), terminal_size=SMALL, run_before=drive)
+    assert snap_compare(monitor(answers={ListSaves: SAVES}), terminal_size=SMALL, run_before=drive)

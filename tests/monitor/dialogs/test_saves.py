@@ -1,53 +1,54 @@
 import pytest
 
-from dosadi_tui.protocol.frames import SaveRow
+from dosadi_tui.protocol.clock import SetPaused, TogglePause
+from dosadi_tui.protocol.saves import ListSaves, Load, Save, SaveRow
 from sim.core.errors import InputError
-from tests.ui.driving import HOSTILE, asynchronous, messages, press, screen_text, until
 from tests.monitor.samples import SAVES, monitor
+from tests.ui.driving import HOSTILE, asynchronous, messages, press, screen_text, until
 
 
 @asynchronous
 async def test_save_suggests_a_name_and_typing_replaces_it():
-    app = monitor(save=True)
+    app = monitor(answers={Save: True})
     async with app.run_test() as pilot:
         await press(pilot, "ctrl+s", "enter")
         await until(pilot, lambda: app.screen is app.dashboard)
         await press(pilot, "ctrl+s", *"mine", "enter")
         await until(pilot, lambda: app.screen is app.dashboard)
-        assert app.worker.asked("save") == [("founding-7-day42", False), ("mine", False)]
+        assert app.worker.asked(Save) == [Save("founding-7-day42", False), Save("mine", False)]
 
 
 @pytest.mark.parametrize(("was_paused", "asked"), [(False, [True, False]), (True, [True])])
 @asynchronous
 async def test_the_run_waits_while_a_save_is_named_and_is_then_as_it_was(was_paused, asked):
-    app = monitor(set_paused=was_paused)
+    app = monitor(answers={SetPaused: was_paused})
     async with app.run_test() as pilot:
         await press(pilot, "ctrl+s")
-        assert app.worker.asked("set_paused") == [(True,)]
+        assert app.worker.asked(SetPaused) == [SetPaused(True)]
         await press(pilot, "escape", "space")
-        await until(pilot, lambda: app.worker.asked("toggle_pause"))
-        await until(pilot, lambda: [on for (on,) in app.worker.asked("set_paused")] == asked)
+        await until(pilot, lambda: app.worker.asked(TogglePause))
+        await until(pilot, lambda: [r.paused for r in app.worker.asked(SetPaused)] == asked)
 
 
 @asynchronous
 async def test_overwriting_asks_and_a_no_keeps_the_name_to_mend():
-    app = monitor(save=lambda name, overwrite: overwrite)
+    app = monitor(answers={Save: lambda request: request.overwrite})
     async with app.run_test() as pilot:
         await press(pilot, "ctrl+s", *"old", "enter")
         await until(pilot, "Overwrite it?")
         await press(pilot, "n")
         await until(pilot, "Name this session")
-        assert app.worker.asked("save") == [("old", False)]
+        assert app.worker.asked(Save) == [Save("old", False)]
         await press(pilot, "enter")
         await until(pilot, "Overwrite it?")
         await press(pilot, "y")
         await until(pilot, lambda: app.screen is app.dashboard)
-        assert app.worker.asked("save")[-1] == ("old", True)
+        assert app.worker.asked(Save)[-1] == Save("old", True)
 
 
 @asynchronous
 async def test_a_refused_name_is_explained_in_the_dialog():
-    app = monitor(save=InputError("Leave out slashes."))
+    app = monitor(answers={Save: InputError("Leave out slashes.")})
     async with app.run_test() as pilot:
         await press(pilot, "ctrl+s", *"../x", "enter")
         await until(pilot, "✕ Leave out slashes.")
@@ -55,29 +56,29 @@ async def test_a_refused_name_is_explained_in_the_dialog():
 
 @asynchronous
 async def test_a_name_typed_before_the_list_arrives_loads_that_very_save():
-    app = monitor(list_saves=SAVES)
+    app = monitor(answers={ListSaves: SAVES})
     async with app.run_test() as pilot:
         app.worker.open.clear()
         await press(pilot, "ctrl+o", *"dry", "enter")
         app.worker.open.set()
         await until(pilot, lambda: app.screen is app.dashboard)
-        assert app.worker.asked("load") == [("/saves/dry.toml",)]
+        assert app.worker.asked(Load) == [Load("/saves/dry.toml")]
 
 
 @asynchronous
 async def test_text_that_matches_no_save_is_tried_as_a_path_and_a_failure_keeps_the_dialog():
-    app = monitor(list_saves=SAVES, load=InputError("There is no such file."))
+    app = monitor(answers={ListSaves: SAVES, Load: InputError("There is no such file.")})
     async with app.run_test() as pilot:
         await press(pilot, "ctrl+o", *"/tmp/X.toml", "enter")
         await until(pilot, lambda: messages(app) == ["There is no such file."])
-        assert app.worker.asked("load") == [("/tmp/X.toml",)]
+        assert app.worker.asked(Load) == [Load("/tmp/X.toml")]
         assert app.screen is not app.dashboard
 
 
 @asynchronous
 async def test_file_names_are_listed_as_text():
     app = monitor(
-        list_saves=[SaveRow(str(n), name, False, "1 s") for n, name in enumerate(HOSTILE)]
+        answers={ListSaves: [SaveRow(str(n), name, False, "1 s") for n, name in enumerate(HOSTILE)]}
     )
     async with app.run_test() as pilot:
         await press(pilot, "ctrl+o")

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from dosadi_tui.operator.requests import runs
+from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
+from dosadi_tui.protocol.saves import Restart
 from sim.commands import Preset, Set
 from sim.core.errors import InputError
 from sim.simulation import Simulation
-from tests.worker.support import journal, told
+from tests.worker.support import ask, journal, told
 
 
 def files(folder):
@@ -16,19 +17,19 @@ def files(folder):
 
 
 @pytest.mark.parametrize("name", ["tuned.toml", "new/tuned.YAML", "tuned.json", "[b 水"])
-def test_written_settings_load_back_the_same(open_desk, name):
-    desk = open_desk("two-councils")
-    desk.apply(Preset("specialist"))
-    desk.apply(Set("monitoring.alerts", [{"name": "乾 [b", "condition": "water < 0.5"}]))
-    assert runs.write_settings(desk, name, False)
-    assert Simulation.new(config=name).settings == desk.sim.settings
+def test_written_settings_load_back_the_same(open_client, name):
+    client = open_client("two-councils")
+    client.apply(Preset("specialist"))
+    client.apply(Set("monitoring.alerts", [{"name": "乾 [b", "condition": "water < 0.5"}]))
+    assert ask(client, WriteSettings(name, False))
+    assert Simulation.new(config=name).settings == client.sim.settings
 
 
-def test_a_file_is_overwritten_only_when_asked(desk):
+def test_a_file_is_overwritten_only_when_asked(client):
     Path("mine.toml").write_text("mine")
-    assert not runs.write_settings(desk, "mine.toml", False)
+    assert not ask(client, WriteSettings("mine.toml", False))
     assert Path("mine.toml").read_text() == "mine"
-    assert runs.write_settings(desk, "mine.toml", True)
+    assert ask(client, WriteSettings("mine.toml", True))
     assert Path("mine.toml").read_text() == "[colony]\npopulation = 24\n"
 
 
@@ -37,37 +38,37 @@ def test_a_file_is_overwritten_only_when_asked(desk):
     [("", "Name a file"), (".", "a folder"), ("pipe", "not a regular"), ("x" * 999, "too long")],
     ids=["empty", "folder", "pipe", "long"],
 )
-def test_what_is_no_file_is_never_replaced(desk, typed, why):
+def test_what_is_no_file_is_never_replaced(client, typed, why):
     os.mkfifo("pipe")
     with pytest.raises(InputError, match=why):
-        runs.write_settings(desk, typed, True)
+        ask(client, WriteSettings(typed, True))
     assert [path.is_fifo() for path in Path().iterdir()] == [True]
 
 
-def test_a_restart_keeps_seed_and_settings_and_drops_the_commands(open_desk):
-    desk = open_desk(days=3)
-    desk.apply(Set("happiness.events.praise", 12))
-    runs.restart(desk)
+def test_a_restart_keeps_seed_and_settings_and_drops_the_commands(open_client):
+    client = open_client(days=3)
+    client.apply(Set("happiness.events.praise", 12))
+    ask(client, Restart())
     same = Simulation.new(seed=7, population=24, settings={"happiness.events.praise": 12})
-    assert (desk.sim.digest(), desk.sim.settings, journal(desk)) == (
+    assert (client.sim.digest(), client.sim.settings, journal(client)) == (
         same.digest(),
         same.settings,
         [],
     )
 
 
-def test_an_export_holds_the_run_as_it_was_when_asked(open_desk):
-    desk = open_desk(days=4)
-    digest = desk.sim.digest()
-    assert runs.begin_export(desk, "out", False)
-    desk.sim.advance(1)
-    while runs.continue_export(desk) is not None:
+def test_an_export_holds_the_run_as_it_was_when_asked(open_client):
+    client = open_client(days=4)
+    digest = client.sim.digest()
+    assert ask(client, BeginExport("out", False))
+    client.sim.advance(1)
+    while ask(client, ContinueExport()) is not None:
         pass
     assert json.loads(Path("out/summary.json").read_text())["digest"] == digest
-    assert "Exported the run to" in told(desk)
+    assert "Exported the run to" in told(client)
 
     before = files("out")
-    assert not runs.begin_export(desk, "out", False)
-    assert runs.begin_export(desk, "out", True)
-    assert runs.end_export(desk)
+    assert not ask(client, BeginExport("out", False))
+    assert ask(client, BeginExport("out", True))
+    assert ask(client, CancelExport())
     assert files("out") == before

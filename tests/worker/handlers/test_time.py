@@ -2,14 +2,16 @@
 
 import pytest
 
-from dosadi_tui.operator.requests import breakpoints, compare, travel
 from dosadi_tui.monitor.dialogs.go_to_day import read_moment
+from dosadi_tui.protocol.breakpoints import AddBreakpoint, GetVocabulary
+from dosadi_tui.protocol.clock import GetTickReached, GoTo
+from dosadi_tui.protocol.compare import GetBranching
 from sim.breakpoints import NAMES
 from sim.commands import Fire, Set
 from sim.core.clock import time_of_day
 from sim.core.errors import InputError
-from tests.worker.support import settle
 from tests.monitor.samples import DAY
+from tests.worker.support import ask, settle
 
 
 @pytest.mark.parametrize(
@@ -31,44 +33,48 @@ def test_what_is_no_day_is_refused(typed):
         read_moment(typed, now=10 * DAY)
 
 
-def test_going_back_and_then_beyond_the_frontier_is_one_run(open_desk):
-    desk, straight = open_desk(days=4), open_desk(days=6)
-    assert travel.set_out(desk, 2 * DAY) is None
-    settle(desk)
-    assert travel.set_out(desk, 6 * DAY) == travel.under_way(desk) == 2 * DAY
-    settle(desk)
-    assert (travel.under_way(desk), desk.sim.digest()) == (None, straight.sim.digest())
+def test_going_back_and_then_beyond_the_frontier_is_one_run(open_client):
+    client, straight = open_client(days=4), open_client(days=6)
+    assert ask(client, GoTo(2 * DAY)) is None
+    settle(client)
+    assert ask(client, GoTo(6 * DAY)) == ask(client, GetTickReached()) == 2 * DAY
+    settle(client)
+    assert (ask(client, GetTickReached()), client.sim.digest()) == (None, straight.sim.digest())
 
 
-def test_a_breakpoint_stops_the_way_forward_and_may_lock_down(desk):
-    breakpoints.add_breakpoint(desk, "day >= 3", True)
-    travel.set_out(desk, 50 * DAY)
-    settle(desk)
-    assert (desk.sim.day, desk.sim.world.lockdown, travel.under_way(desk)) == (3, True, None)
+def test_a_breakpoint_stops_the_way_forward_and_may_lock_down(client):
+    ask(client, AddBreakpoint("day >= 3", True))
+    ask(client, GoTo(50 * DAY))
+    settle(client)
+    assert (client.sim.day, client.sim.world.lockdown, ask(client, GetTickReached())) == (
+        3,
+        True,
+        None,
+    )
 
 
-def test_a_condition_that_holds_already_does_not_trip(desk):
-    assert breakpoints.add_breakpoint(desk, " day  < 5", True) == [("day < 5", True, True)]
-    assert desk.run.tend() is None
-    assert not desk.sim.world.lockdown
+def test_a_condition_that_holds_already_does_not_trip(client):
+    assert ask(client, AddBreakpoint(" day  < 5", True)) == (("day < 5", True, True),)
+    assert client.run.tend() is None
+    assert not client.sim.world.lockdown
     with pytest.raises(InputError, match="a breakpoint already"):
-        breakpoints.add_breakpoint(desk, "DAY<5", False)
+        ask(client, AddBreakpoint("DAY<5", False))
 
 
-def test_every_valid_name_is_listed_once(desk):
-    assert sorted(n for _, names in breakpoints.vocabulary(desk) for n in names) == sorted(NAMES)
+def test_every_valid_name_is_listed_once(client):
+    assert sorted(n for _, names in ask(client, GetVocabulary()) for n in names) == sorted(NAMES)
 
 
-def test_a_branch_is_set_against_the_future_that_it_replaced(open_desk):
-    desk = open_desk(days=5)
-    desk.apply(Fire("Ada"))
-    desk.sim.advance(1)
-    travel.set_out(desk, 2 * DAY)
-    settle(desk)
-    assert compare.branching(desk) is None
-    desk.apply(Set("colony.work.demand", 2))
-    desk.sim.advance(3)
-    found = compare.branching(desk)
+def test_a_branch_is_set_against_the_future_that_it_replaced(open_client):
+    client = open_client(days=5)
+    client.apply(Fire("Ada"))
+    client.sim.advance(1)
+    ask(client, GoTo(2 * DAY))
+    settle(client)
+    assert ask(client, GetBranching()) is None
+    client.apply(Set("colony.work.demand", 2))
+    client.sim.advance(3)
+    found = ask(client, GetBranching())
     assert found.parts_at == 2 * DAY
     assert found.replaced == (6 * DAY, ((5 * DAY, "fire Ada", "operator"),))
     assert [(key, new) for key, _, new in found.settings] == [("colony.work.demand", "2")]

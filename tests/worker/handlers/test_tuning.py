@@ -2,34 +2,35 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dosadi_tui.worker.handlers.tuning import Change, forecast, retune, tuning, written
+from dosadi_tui.protocol.tuning import Change, GetForecast, GetTuning, Retune
+from dosadi_tui.worker.handlers.tuning import written
 from sim.core.errors import InputError
 from sim.settings.catalogue import presets
 from sim.settings.documents import parse_value
-from tests.worker.support import journal, told
+from tests.worker.support import ask, journal, told
 
 
-def test_the_forecast_follows_the_formula_and_touches_nothing(desk):
-    before, ada = desk.sim.digest(), desk.sim.world.council.find("Ada")
-    ahead = forecast(desk, Change("voting.weights.performance.scaling_factor", "0.5"))
+def test_the_forecast_follows_the_formula_and_touches_nothing(client):
+    before, ada = client.sim.digest(), client.sim.world.council.find("Ada")
+    ahead = ask(client, GetForecast(Change("voting.weights.performance.scaling_factor", "0.5")))
     now, then = ((0.5 + slope * ada.performance.overall) * 1.08 for slope in (1.5, 0.5))
     assert ahead.weights[0].usual == pytest.approx((now, then))
     assert ahead.weights[0].in_field == pytest.approx((now * 1.3, then * 1.3))
     assert sum(each.share[1] for each in ahead.weights) == pytest.approx(1)
-    assert (desk.sim.digest(), ada.vote_weight) == (before, pytest.approx(now))
+    assert (client.sim.digest(), ada.vote_weight) == (before, pytest.approx(now))
 
 
-def test_what_is_forecast_is_what_happens(open_desk):
-    desk = open_desk(days=12)
+def test_what_is_forecast_is_what_happens(open_client):
+    client = open_client(days=12)
     reweighed = Change("performance.metrics.quality.weight", "0.9")
     for change in (reweighed, *map(Change, presets())):
-        ahead = forecast(desk, change)
-        retune(desk, change)
-        weights = [member.vote_weight for member in desk.sim.world.council.councillors]
+        ahead = ask(client, GetForecast(change))
+        ask(client, Retune(change))
+        weights = [member.vote_weight for member in client.sim.world.council.councillors]
         assert weights == [each.usual[1] for each in ahead.weights]
         if change.typed is None:
-            assert change.name in [p.key for p in tuning(desk, None).presets if p.in_force]
-    assert journal(desk)[0] == "set performance.metrics.quality.weight = 0.9"
+            assert change.name in [p.key for p in ask(client, GetTuning()).presets if p.in_force]
+    assert journal(client)[0] == "set performance.metrics.quality.weight = 0.9"
 
 
 @pytest.mark.parametrize(
@@ -44,28 +45,28 @@ def test_what_is_forecast_is_what_happens(open_desk):
     ],
     ids=range(6),
 )
-def test_a_refused_value_says_why_and_changes_nothing(desk, key, typed, why):
-    before = desk.sim.settings
-    assert why in forecast(desk, Change(key, typed)).refusal
+def test_a_refused_value_says_why_and_changes_nothing(client, key, typed, why):
+    before = client.sim.settings
+    assert why in ask(client, GetForecast(Change(key, typed))).refusal
     with pytest.raises(InputError, match=why):
-        retune(desk, Change(key, typed))
-    assert (desk.sim.settings, journal(desk)) == (before, [])
+        ask(client, Retune(Change(key, typed)))
+    assert (client.sim.settings, journal(client)) == (before, [])
 
 
-def test_a_value_entered_as_it_is_shown_is_no_command(open_desk):
-    desk = open_desk("two-councils")
-    rows = tuning(desk, None).settings
+def test_a_value_entered_as_it_is_shown_is_no_command(open_client):
+    client = open_client("two-councils")
+    rows = ask(client, GetTuning()).settings
     for row in [row for row in rows if not row.value.lstrip("-")[:1].isdigit()] + [rows[2]]:
-        retune(desk, Change(row.key, row.value))
-    assert journal(desk) == []
-    assert "like that already" in told(desk)
+        ask(client, Retune(Change(row.key, row.value)))
+    assert journal(client) == []
+    assert "like that already" in told(client)
 
 
-def test_the_list_is_sent_again_only_after_a_change(desk):
-    first = tuning(desk, None)
-    assert tuning(desk, first.stamp) is None
-    retune(desk, Change("happiness.events.praise", "12"))
-    rows = tuning(desk, first.stamp).settings
+def test_the_list_is_sent_again_only_after_a_change(client):
+    first = ask(client, GetTuning())
+    assert ask(client, GetTuning(first.stamp)) is None
+    ask(client, Retune(Change("happiness.events.praise", "12")))
+    rows = ask(client, GetTuning(first.stamp)).settings
     assert [(r.key, r.value, r.default, r.fixed) for r in rows if r.changed] == [
         ("happiness.events.praise", "12", "8", False),
         ("colony.population", "24", "240", True),

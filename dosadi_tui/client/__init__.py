@@ -1,0 +1,1 @@
+"""Starting or finding a run's worker, and calling it."""

@@ -1,0 +1,72 @@
+"""Starting a worker's process, and seeing it off."""
+
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+
+from dosadi_tui.client.connection import Connection, WorkerGoneError
+from dosadi_tui.protocol.frames import Frame
+from dosadi_tui.protocol.lifecycle import Open
+from dosadi_tui.protocol.watching import NextFrame
+
+_BRIEF_SECONDS = 1
+
+
+class WorkerProcess:
+    """It starts at once, so that it founds the colony while the screen imports Textual."""
+
+    def __init__(self, opening: Open) -> None:
+        self.opening = opening
+        ours, theirs = socket.socketpair()
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 - `close` closes it
+        # In a session of its own, no signal from the terminal reaches it. It learns that the
+        # screen has gone, however that happened, when its socket closes.
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "dosadi_tui.worker.process", str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self._stderr,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        self.pid = self._process.pid
+        self.connection = Connection(ours)
+        self.connection.send(opening)
+
+    def first_frame(self) -> Frame:
+        """Wait until the run is open. Raises what the worker raised if it cannot be."""
+        try:
+            self.connection.receive(self.opening)
+            return self.connection.ask(NextFrame())
+        except WorkerGoneError:
+            raise WorkerGoneError(self.why_gone()) from None
+
+    def why_gone(self) -> str:
+        self.connection.close()
+        code = self._process.wait()
+        if code > 0:
+            return f"The simulation's process failed ({self._last_words()})."
+        how = f"was killed by signal {-code}" if code else "was told to stop"
+        return f"The simulation's process {how}."
+
+    def close(self, slow: Callable[[], object] = lambda: None) -> str:
+        """Let the worker save and exit, and wait for it. Returns its last words, if it failed.
+
+        `slow` is called if that takes long enough to need explaining.
+        """
+        if self._stderr.closed:
+            return ""
+        self.connection.close()
+        try:
+            self._process.wait(_BRIEF_SECONDS)
+        except subprocess.TimeoutExpired:
+            slow()
+        with self._stderr:
+            return self._last_words() if self._process.wait() > 0 else ""
+
+    def _last_words(self) -> str:
+        self._stderr.seek(0)
+        return self._stderr.read().decode(errors="replace").strip().rpartition("\n")[2]

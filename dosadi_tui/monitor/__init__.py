@@ -1,0 +1,1 @@
+"""The monitor: a folder for each screen, and `charts` and `dialogs` for what they share."""

@@ -1,0 +1,1 @@
+"""Plots, and the signs and cells that several screens draw alike."""

@@ -1,0 +1,11 @@
+"""The signs for what happened, on the timeline and beneath a plot."""
+
+from dosadi_tui.text.spans import Span
+
+# Later ones are drawn over earlier ones.
+MARKS = {
+    "command": Span("◆", "accent"),
+    "shock": Span("▲", "warn"),
+    "firing": Span("✕", "bad"),
+    "lockdown": Span("■", "bad"),
+}

@@ -1,0 +1,43 @@
+"""Going on from the last autosave when the worker has died."""
+
+from pathlib import Path
+
+import attrs
+
+from dosadi_tui.client.process import WorkerProcess
+from dosadi_tui.monitor.host import Monitor
+from dosadi_tui.protocol.lifecycle import Open
+from dosadi_tui.ui.dialogs.questions import Confirm
+from sim.core.errors import InputError
+from sim.core.files import read_text
+from sim.storage.start import Start
+
+
+async def offer_reopening(monitor: Monitor, dead: WorkerProcess, why: str) -> Open | None:
+    """What a new worker is to open, or None if the user would rather quit."""
+    # This imports the engine, which the screen needs for nothing else.
+    from sim.live.run_folder import last_autosave
+
+    monitor.go_home()
+    dead.close()
+    frame, start = monitor.frame, dead.opening.start
+    # The worker may have saved once more as it went, so its folder knows best.
+    if autosave := last_autosave(Path(frame.folder)) or frame.autosave:
+        start = Start(str(autosave), saves=start.saves)
+        offer = f"Reopen the last autosave ({_about(autosave)})?"
+    else:
+        start = attrs.evolve(start, seed=frame.seed if frame.generation == 0 else start.seed)
+        offer = "There is no autosave yet. Start again as this session began?"
+    question = Confirm("The simulation has stopped", f"{why} {offer}", "Reopen", "Quit")
+    return Open(start, frame.pace.speed, paused=True) if await monitor.ask(question) else None
+
+
+def _about(autosave: Path) -> str:
+    """It may be of an earlier run than the one on screen, so say which."""
+    from sim.storage.savefile import MAX_SAVE_BYTES, read_heading
+
+    try:
+        heading = read_heading(autosave, read_text(autosave, MAX_SAVE_BYTES))
+    except InputError:
+        return autosave.name
+    return f"{heading.scenario}, seed {heading.seed}, day {heading.day}"

@@ -1,0 +1,32 @@
+"""The monitor as its screens and dialogs see it. `MonitorApp` has the methods' documentation."""
+
+from typing import Protocol, TypeVar, cast
+
+from textual.dom import DOMNode
+from textual.screen import Screen
+
+from dosadi_tui.protocol.frames import Frame
+from dosadi_tui.protocol.request import Request
+from dosadi_tui.text.page import Link
+from dosadi_tui.ui.host import Host
+
+T = TypeVar("T")
+S = TypeVar("S", bound=Screen[None])
+
+
+class Monitor(Host, Protocol):
+    frame: Frame
+    plotted: dict[str, str] | None
+
+    @property
+    def link(self) -> Link | None: ...
+
+    async def call(self, request: Request[T]) -> T: ...
+    def bring_up(self, kind: type[S]) -> S: ...
+    def open(self, link: Link, *, raw: bool = False) -> None: ...
+    def offer_rewind(self, tick: int) -> None: ...
+    def mark_seen(self, ids: list[str]) -> None: ...
+
+
+def monitor_of(node: DOMNode) -> Monitor:
+    return cast(Monitor, node.app)

@@ -1,0 +1,49 @@
+"""A branch against the future that it replaced."""
+
+from typing import NamedTuple
+
+import attrs
+
+from dosadi_tui.protocol.request import Query
+from dosadi_tui.text.curves import Curve, Moment
+
+
+class Future(NamedTuple):
+    tick: int
+    commands: tuple[tuple[int, str, str], ...]
+    """Those that the other did not have: when, what and by whom."""
+
+
+class SeriesPair(NamedTuple):
+    key: str
+    replaced: Curve
+    branch: Curve
+    means: tuple[float, float] | None
+    """Over the days that both have run since they parted."""
+
+
+class TotalPair(NamedTuple):
+    key: str
+    replaced: int
+    branch: int
+
+
+class Branching(NamedTuple):
+    parts_at: int | None
+    verdict: str
+    replaced: Future
+    branch: Future
+    settings: tuple[tuple[str, str, str], ...]
+    series: tuple[SeriesPair, ...]
+    totals: tuple[TotalPair, ...]
+    moments: tuple[Moment, ...]
+
+
+@attrs.frozen
+class GetBranching(Query[Branching | None]):
+    """Answers None until a command after a rewind has started a branch."""
+
+
+@attrs.frozen
+class ForgetBranching(Query[None]):
+    """The screen has closed, so the worker can free the replaced future that it unpacked."""

@@ -1,0 +1,27 @@
+"""Following a run and reading its records."""
+
+import attrs
+
+from dosadi_tui.protocol.frames import Frame
+from dosadi_tui.protocol.request import Query, Request
+from dosadi_tui.text.page import Link, Page
+
+
+@attrs.frozen
+class NextFrame(Query[Frame]):
+    """Answered once something has changed, so a slow screen gets fewer frames and none queue up."""
+
+    gap: float = 0.0
+    """Seconds to leave after the frame before, unless an operator did something."""
+
+
+@attrs.frozen
+class GetPage(Query[Page]):
+    link: Link
+
+
+@attrs.frozen
+class MarkSeen(Request[None]):
+    """Mark reports as read, and acknowledge alerts."""
+
+    ids: tuple[str, ...]

@@ -1,0 +1,1 @@
+"""Spans, pages, meters and curves: what is shown, as plain data that needs no Textual."""

@@ -1,0 +1,1 @@
+"""What both apps are made of: the base app, keys, themes, widgets and dialogs."""

@@ -1,0 +1,1 @@
+"""Building frames: what every screen is sent as the run goes on."""

@@ -1,0 +1,74 @@
+"""What one screen has been sent so far, and its next frame."""
+
+import math
+from time import monotonic
+
+from dosadi_tui.protocol.frames import Frame, Pace
+from dosadi_tui.worker.frames import panes
+from dosadi_tui.worker.frames.feeds import Feeds
+from dosadi_tui.worker.frames.headline import headline
+from dosadi_tui.worker.session import Session
+from sim.live.notices import Notice
+
+
+class Cursor:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._feeds = Feeds()
+        self._generation = session.run.generation
+        self._notices_seen = session.notices_shown
+        self._own_notices: list[Notice] = []
+        self._hurries_seen = -1
+        self._state_seen: object = None
+        self._framed_at = 0.0
+
+    def tell(self, notice: Notice) -> None:
+        """Tell this screen alone."""
+        self._own_notices.append(notice)
+
+    def due_in(self, gap: float) -> float:
+        """Seconds until the next frame, which keeps `gap` from the last. Infinite with no news."""
+        session = self._session
+        if session.hurries != self._hurries_seen:
+            return 0
+        if not self._own_notices and session.state() == self._state_seen:
+            return math.inf
+        return max(0, self._framed_at + gap - monotonic())
+
+    def next_frame(self) -> Frame:
+        session = self._session
+        session.catch_up()
+        run, sim, pacer = session.run, session.sim, session.pacer
+        if run.generation != self._generation:
+            self._generation, self._feeds = run.generation, Feeds()
+        notices = (*self._own_notices, *session.notices_after(self._notices_seen))
+        self._own_notices, self._notices_seen = [], session.notices_made
+        self._hurries_seen, self._state_seen = session.hurries, session.state()
+        self._framed_at = monotonic()
+
+        history, staffing = sim.history, panes.staffing(sim)
+        replay = run.rewind.progress if run.rewind else None
+        return Frame(
+            generation=run.generation,
+            name=sim.scenario.name,
+            seed=sim.seed,
+            tick=sim.tick,
+            last_tick=sim.frontier,
+            population=sim.settings.colony.population,
+            reserve=len(sim.world.colony.state.reserve),
+            pace=Pace(pacer.paused, pacer.speed, pacer.achieved, replay),
+            headline=headline(sim, staffing),
+            vitals=panes.vitals(sim),
+            staffing=staffing,
+            councillors=panes.councillors(sim),
+            lockdown=panes.lockdown(sim),
+            marks=session.marks(),
+            reports=self._feeds.reports(history),
+            alerts=self._feeds.alerts(history),
+            oldest_report=history.reports[0].tick if history.reports else 0,
+            oldest_alert=history.alerts[0].tick if history.alerts else 0,
+            notices=notices,
+            shaded=sim.settings.reports.shading > 0,
+            folder=str(run.folder.path),
+            autosave=run.writer.last_autosave,
+        )

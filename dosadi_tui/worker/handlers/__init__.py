@@ -1,0 +1,105 @@
+"""The table of handlers. Each takes the client and its request, and runs between two slices.
+
+A `DosadiError` that one raises is raised again in the client.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from dosadi_tui.protocol.breakpoints import (
+    AddBreakpoint,
+    GetVocabulary,
+    ListBreakpoints,
+    RemoveBreakpoint,
+    ToggleBreakpointLockdown,
+)
+from dosadi_tui.protocol.clock import (
+    CancelGoTo,
+    CancelRewind,
+    GetTickReached,
+    GoTo,
+    Rewind,
+    SetPaused,
+    ShiftSpeed,
+    Step,
+    StepBack,
+    TogglePause,
+)
+from dosadi_tui.protocol.commands import (
+    CommandCouncillor,
+    Hire,
+    ListFields,
+    Pin,
+    Release,
+    SetLockdown,
+    Shock,
+)
+from dosadi_tui.protocol.compare import ForgetBranching, GetBranching
+from dosadi_tui.protocol.council import GetCouncil
+from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
+from dosadi_tui.protocol.graveyard import GetGraves
+from dosadi_tui.protocol.request import Request
+from dosadi_tui.protocol.saves import ListSaves, ListScenarios, Load, Restart, Save
+from dosadi_tui.protocol.series import GetSeries
+from dosadi_tui.protocol.tuning import GetForecast, GetTuning, Retune
+from dosadi_tui.protocol.watching import GetPage, MarkSeen, NextFrame
+from dosadi_tui.worker.client import Client
+from dosadi_tui.worker.handlers import (
+    breakpoints,
+    clock,
+    commands,
+    compare,
+    council,
+    files,
+    graveyard,
+    saves,
+    series,
+    tuning,
+    watching,
+)
+
+HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
+    NextFrame: watching.next_frame,
+    GetPage: watching.get_page,
+    MarkSeen: watching.mark_seen,
+    TogglePause: clock.toggle_pause,
+    SetPaused: clock.set_paused,
+    ShiftSpeed: clock.shift_speed,
+    Step: clock.step,
+    StepBack: clock.step_back,
+    Rewind: clock.rewind,
+    CancelRewind: clock.cancel_rewind,
+    GoTo: clock.go_to,
+    GetTickReached: clock.get_tick_reached,
+    CancelGoTo: clock.cancel_go_to,
+    SetLockdown: commands.set_lockdown,
+    CommandCouncillor: commands.command_councillor,
+    ListFields: commands.list_fields,
+    Hire: commands.hire,
+    Pin: commands.pin,
+    Release: commands.release,
+    Shock: commands.shock,
+    Save: saves.save,
+    ListSaves: saves.list_saves,
+    ListScenarios: saves.list_scenarios,
+    Load: saves.load,
+    Restart: saves.restart,
+    WriteSettings: files.write_settings,
+    BeginExport: files.begin_export,
+    ContinueExport: files.continue_export,
+    CancelExport: files.cancel_export,
+    GetVocabulary: breakpoints.get_vocabulary,
+    ListBreakpoints: breakpoints.list_breakpoints,
+    AddBreakpoint: breakpoints.add_breakpoint,
+    RemoveBreakpoint: breakpoints.remove_breakpoint,
+    ToggleBreakpointLockdown: breakpoints.toggle_lockdown,
+    GetSeries: series.get_series,
+    GetCouncil: council.get_council,
+    GetGraves: graveyard.get_graves,
+    GetBranching: compare.get_branching,
+    ForgetBranching: compare.forget_branching,
+    GetTuning: tuning.get_tuning,
+    GetForecast: tuning.get_forecast,
+    Retune: tuning.retune,
+}
+REQUESTS = {kind.__name__: kind for kind in HANDLERS}

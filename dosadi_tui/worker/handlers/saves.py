@@ -1,0 +1,76 @@
+"""Saving a run, and replacing it with another."""
+
+from dosadi_tui.protocol.saves import (
+    ListSaves,
+    ListScenarios,
+    Load,
+    Restart,
+    Save,
+    SaveRow,
+    ScenarioRow,
+)
+from dosadi_tui.worker.client import Client, Later
+from sim.core.clock import when
+from sim.live.live_run import SaveExistsError
+from sim.live.notices import Notice
+from sim.settings.catalogue import SCENARIOS, scenarios
+from sim.storage.folders import SaveInfo, newest_first
+from sim.storage.start import Start
+
+_SAVES_A_TURN = 20
+_WAIT_ON_SAVE_SECONDS = 0.01
+
+
+def save(client: Client, request: Save) -> bool:
+    try:
+        client.run.save(request.name, request.overwrite)
+    except SaveExistsError:
+        return False
+    client.tell("Saving…")
+    return True
+
+
+def list_saves(client: Client, _: ListSaves) -> Later[tuple[SaveRow, ...]]:
+    while client.run.writer.busy:  # A save that is still being written belongs in the list.
+        yield _WAIT_ON_SAVE_SECONDS
+    rows: list[SaveRow] = []
+    for info in newest_first(client.run.saves):
+        rows.append(_row(info))
+        if len(rows) % _SAVES_A_TURN == 0:
+            yield 0
+    return tuple(rows)
+
+
+def list_scenarios(_client: Client, _: ListScenarios) -> tuple[ScenarioRow, ...]:
+    return tuple(
+        ScenarioRow(str(SCENARIOS / f"{name}.toml"), name, story)
+        for name, story in scenarios().items()
+    )
+
+
+def load(client: Client, request: Load) -> None:
+    client.run.load(Start(request.source))
+    sim = client.sim
+    text = f"Loaded {sim.scenario.name}, seed {sim.seed}, at {when(sim.tick)}"
+    client.session.announce(Notice(text))
+
+
+def restart(client: Client, _: Restart) -> None:
+    client.run.restart()
+    client.session.announce(Notice(f"Restarted seed {client.sim.seed} with the current settings."))
+
+
+def _row(info: SaveInfo) -> SaveRow:
+    modified = info.modified.timestamp()
+    row = SaveRow(
+        str(info.path), info.name, info.automatic, info.age(), modified, problem=info.problem
+    )
+    if (heading := info.heading) is None:
+        return row
+    return row._replace(
+        scenario=heading.scenario,
+        day=heading.day,
+        seed=heading.seed,
+        population=heading.population,
+        lockdown=heading.lockdown,
+    )

@@ -1,0 +1,87 @@
+"""The worker's end of one connection. It never waits for the other end."""
+
+import contextlib
+import inspect
+import math
+import socket
+from collections import deque
+
+from dosadi_tui.protocol import wire
+from dosadi_tui.worker.client import Client, Later
+from dosadi_tui.worker.handlers import HANDLERS, REQUESTS
+from sim.core.errors import DosadiError, quote
+
+FAULT = "That hit a fault in Dosadi"
+_MOST_UNANSWERED = 1000
+
+
+class Peer:
+    """Its methods raise `OSError`, `EOFError` or `WireError` once the connection is of no use."""
+
+    def __init__(self, channel: socket.socket, client: Client) -> None:
+        channel.setblocking(False)
+        self.channel = channel
+        self.client = client
+        self._reader = wire.MessageReader(channel, wire.Call, wire.MAX_CALL_BYTES)
+        self._calls: deque[wire.Call] = deque()
+        self._unanswered: dict[int, Later[object]] = {}
+        self._unsent = bytearray()
+
+    @property
+    def backed_up(self) -> bool:
+        """Whether it has yet to take what it was sent. Until then, its calls are left unread."""
+        return bool(self._unsent)
+
+    def exchange(self) -> None:
+        """The channel is ready: send what is waiting, or else read, and begin on the calls."""
+        if self._unsent:
+            self._flush()
+        else:
+            self._calls += self._reader.read()
+        self._begin_calls()
+
+    def resume(self) -> float:
+        """Go on with the calls that take a while. Returns the seconds that they can be left for."""
+        waits = [self._step(number, later) for number, later in list(self._unanswered.items())]
+        self._begin_calls()
+        return min(waits, default=math.inf)
+
+    def close(self) -> None:
+        self.channel.close()
+        self.client.leave()
+
+    def _begin_calls(self) -> None:
+        while self._calls and not self._unsent:
+            if len(self._unanswered) >= _MOST_UNANSWERED:
+                raise wire.WireError("Too many calls are waiting for their answers.")
+            call = self._calls.popleft()
+            self._step(call.number, self._handle(call))
+
+    def _handle(self, call: wire.Call) -> Later[object]:
+        if call.request not in REQUESTS:
+            raise DosadiError(f"This run knows no request {quote(call.request)}.")
+        kind = REQUESTS[call.request]
+        reply = HANDLERS[kind](self.client, wire.restore(call.fields, kind))
+        return (yield from reply) if inspect.isgenerator(reply) else reply
+
+    def _step(self, number: int, later: Later[object]) -> float:
+        try:
+            wait = next(later)
+        except StopIteration as finished:
+            answer = wire.Answer(number, finished.value)
+        except DosadiError as error:
+            answer = wire.Answer(number, failure=wire.Failure.of(error))
+        except Exception as fault:  # A mistake of ours in one request must not cost the run.
+            told = DosadiError(f"{FAULT}: {fault!r}. The run goes on.")
+            answer = wire.Answer(number, failure=wire.Failure.of(told))
+        else:
+            self._unanswered[number] = later
+            return wait
+        self._unanswered.pop(number, None)
+        self._unsent += wire.pack(answer)
+        self._flush()
+        return math.inf
+
+    def _flush(self) -> None:
+        with contextlib.suppress(BlockingIOError):
+            del self._unsent[: self.channel.send(self._unsent)]
