@@ -3,15 +3,16 @@
 import math
 import os
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, NoReturn
 
+import attrs
 import typer
 
 from dosadi_tui.cli import options
+from dosadi_tui.cli.option_groups import takes
+from dosadi_tui.protocol.lifecycle import Open
 from sim.core.errors import InputError, quote
-
-if TYPE_CHECKING:
-    from sim.storage.start import Start
+from sim.storage.start import Start
 
 
 def _complete_theme(incomplete: str) -> list[str]:
@@ -34,33 +35,27 @@ Breakpoints = Annotated[
 ]
 
 
-def command(
-    source: options.Source = None,
-    seed: options.Seed = None,
-    population: options.Population = None,
-    presets: options.Presets = None,
-    configs: options.Configs = None,
-    assignments: options.Assignments = None,
-    saves: options.Saves = None,
-    speed: Speed = None,
-    paused: Paused = False,
-    theme: Theme = None,
-    breakpoints: Breakpoints = None,
-) -> None:
+@takes("start", options.start_options)
+def open_options(
+    start: Start, speed: Speed = None, paused: Paused = False, breakpoints: Breakpoints = None
+) -> Open:
+    """How a run starts that has a worker of its own."""
+    start = attrs.evolve(start, breakpoints=breakpoints or ())
+    return Open(start, None if speed is None else parse_speed(speed), paused)
+
+
+@takes("opening", open_options)
+def command(opening: Open, theme: Theme = None) -> None:
     """Watch a governed colony live. With no SOURCE: the default scenario, with a fresh seed."""
-    start = options.start_of(
-        source, seed, population, presets, configs, assignments, saves, breakpoints
-    )
-    show(start, speed, paused, theme)
+    show(opening, theme)
 
 
-def show(start: "Start", speed: str | None, paused: bool, theme: str | None) -> None:
-    days_a_second = None if speed is None else parse_speed(speed)
+def show(opening: Open, theme: str | None = None) -> NoReturn:
     if not (os.isatty(0) and sys.stdout.isatty()):
-        _refuse_without_terminal(start, theme)
+        _refuse_without_terminal(opening.start, theme)
     from dosadi_tui.monitor.launch import run_monitor
 
-    raise typer.Exit(run_monitor(start, speed=days_a_second, paused=paused, theme=theme))
+    raise typer.Exit(run_monitor(opening, theme))
 
 
 def parse_speed(text: str) -> float:
@@ -75,7 +70,7 @@ def parse_speed(text: str) -> float:
     return speed
 
 
-def _refuse_without_terminal(start: "Start", theme: str | None) -> None:
+def _refuse_without_terminal(start: Start, theme: str | None) -> None:
     """Bad input is named first, as it would be in a terminal."""
     from dosadi_tui.ui.themes import choose_theme
     from sim.breakpoints import Breakpoint

@@ -3,14 +3,12 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from sim.core.text import printable
-
-if TYPE_CHECKING:
-    from sim.storage.start import Start
+from sim.storage.start import Start
 
 
 def complete_source(incomplete: str) -> list[str]:
@@ -76,20 +74,19 @@ Saves = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def start_of(
-    source: str | None,
-    seed: int | None,
-    population: int | None,
-    presets: list[str] | None,
-    configs: list[Path] | None,
-    assignments: list[str] | None,
-    saves: Path | None,
-    breakpoints: list[str] | None = None,
-) -> "Start":
-    from sim.storage.start import Start
-
-    layers = presets or (), configs or (), assignments or ()
-    return Start(source, seed, population, *layers, saves=saves, breakpoints=breakpoints or ())
+def start_options(
+    source: Source = None,
+    seed: Seed = None,
+    population: Population = None,
+    presets: Presets = None,
+    configs: Configs = None,
+    assignments: Assignments = None,
+    saves: Saves = None,
+) -> Start:
+    """How a run starts. Every command that starts one takes these, by `takes`."""
+    return Start(
+        source, seed, population, presets or (), configs or (), assignments or (), saves=saves
+    )
 
 
 def warn(warnings: Iterable[str]) -> None:

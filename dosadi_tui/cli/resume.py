@@ -1,29 +1,23 @@
 """`dosadi resume`: the monitor, on the newest save or autosave."""
 
+import attrs
+
 from dosadi_tui.cli import monitor, options
+from dosadi_tui.cli.option_groups import takes
+from dosadi_tui.protocol.lifecycle import Open
 from sim.core.errors import InputError
 
 
-def command(
-    presets: options.Presets = None,
-    configs: options.Configs = None,
-    assignments: options.Assignments = None,
-    saves: options.Saves = None,
-    speed: monitor.Speed = None,
-    paused: monitor.Paused = False,
-    theme: monitor.Theme = None,
-    breakpoints: monitor.Breakpoints = None,
-) -> None:
+@takes("opening", monitor.open_options, without=["source", "seed", "population"])
+def command(opening: Open, theme: monitor.Theme = None) -> None:
     """Reopen the newest save or autosave."""
     from sim.storage.folders import newest_first, saves_folder
 
-    folder = saves_folder(saves)
+    folder = saves_folder(opening.start.saves)
     for info in newest_first(folder):
         if info.heading is None:
             options.warn([f"Passing over a damaged save. {info.problem}"])
         elif not info.abandoned:
-            start = options.start_of(
-                str(info.path), None, None, presets, configs, assignments, saves, breakpoints
-            )
-            monitor.show(start, speed, paused, theme)
+            start = attrs.evolve(opening.start, source=str(info.path))
+            monitor.show(attrs.evolve(opening, start=start), theme)
     raise InputError(f"There is no save in {folder} to resume. Start a run with: dosadi")

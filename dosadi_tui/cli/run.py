@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from dosadi_tui.cli import options
+from dosadi_tui.cli.option_groups import takes
 from sim.core.clock import LAST_DAY, ticks
 from sim.core.errors import InputError
+from sim.storage.start import Start
 
 DEFAULT_DAYS = 30
 DEFAULT_DAYS_UNTIL = 3650
@@ -39,20 +41,15 @@ Overwrite = Annotated[
 ]
 
 
+@takes("start", options.start_options)
 def command(
-    source: options.Source = None,
+    start: Start,
     days: Days = None,
     until: Until = None,
     as_json: options.Json = False,
     save: Save = None,
     out: Out = None,
     overwrite: Overwrite = False,
-    seed: options.Seed = None,
-    population: options.Population = None,
-    presets: options.Presets = None,
-    configs: options.Configs = None,
-    assignments: options.Assignments = None,
-    saves: options.Saves = None,
 ) -> None:
     """Run N more days with no screen.
 
@@ -62,7 +59,6 @@ def command(
 
     if days is None:
         days = DEFAULT_DAYS_UNTIL if until else DEFAULT_DAYS
-    start = options.start_of(source, seed, population, presets, configs, assignments, saves)
     carry_out(Job(start, ticks_in(days), until or [], as_json, save, out, overwrite))
 
 

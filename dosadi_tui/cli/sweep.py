@@ -3,11 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
+import attrs
 import typer
 
 from dosadi_tui.cli import options
+from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.run import DEFAULT_DAYS, ticks_in
 from sim.core.errors import InputError, quote
+from sim.storage.start import Start
 
 DEFAULT_SEEDS = 10
 
@@ -40,9 +43,10 @@ Open = Annotated[
 ]
 
 
+@takes("start", options.start_options, without=["seed"])
 def command(
+    start: Start,
     out: Out,
-    source: options.Source = None,
     vary: Vary = None,
     seeds: Seeds = DEFAULT_SEEDS,
     days: Days = DEFAULT_DAYS,
@@ -50,11 +54,6 @@ def command(
     scheduler: Scheduler = None,
     row: Open = None,
     seed: FirstSeed = None,
-    population: options.Population = None,
-    presets: options.Presets = None,
-    configs: options.Configs = None,
-    assignments: options.Assignments = None,
-    saves: options.Saves = None,
 ) -> None:
     """Compare settings or presets over many seeds."""
     from dosadi_tui.cli import sweeping
@@ -62,7 +61,7 @@ def command(
     from sim.lab.plan import make_plan
 
     if row is not None:
-        sweeping.open_row(out, row, saves)
+        sweeping.open_row(out, row, start.saves)
         return
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be 1 or more, not {quote(jobs)}.")
@@ -70,7 +69,6 @@ def command(
         raise InputError("--jobs is for this machine, and --scheduler for others. Remove one.")
     if not (ticks := ticks_in(days)):
         raise InputError("--days must be above 0, or there is nothing to compare.")
-    start = options.start_of(source, seed, population, presets, configs, assignments, saves)
-    plan = make_plan(start, parse_axes(vary or ()), seeds, ticks)
+    plan = make_plan(attrs.evolve(start, seed=seed), parse_axes(vary or ()), seeds, ticks)
     options.warn(plan.warnings)
     sweeping.carry_out(plan, out, jobs, scheduler)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dosadi_tui.cli.findings import print_findings
 from dosadi_tui.cli.stopping import Stop, lasting_bar, results_to_stdout, stop_on_signals, tell
+from dosadi_tui.protocol.lifecycle import Open
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.errors import DosadiError, InputError
 from sim.core.files import write_atomic
@@ -67,7 +68,7 @@ def open_row(out: Path, number: int, saves: Path | None) -> None:
     if os.isatty(0) and sys.stdout.isatty():
         from dosadi_tui.cli import monitor
 
-        monitor.show(Start(str(path), saves=saves), speed=None, paused=True, theme=None)
+        monitor.show(Open(Start(str(path), saves=saves), paused=True))
     else:
         print(printable(str(path)))
 

@@ -8,16 +8,15 @@ from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.themes import choose_theme
 from sim.core.errors import DosadiError
 from sim.core.text import printable
-from sim.storage.start import Start
 
 
-def run_monitor(start: Start, *, speed: float | None, paused: bool, theme: str | None) -> int:
-    """Show `start` until the user quits, and return the exit code.
+def run_monitor(opening: Open, theme: str | None) -> int:
+    """Show a new run until the user quits, and return the exit code.
 
-    `speed` is in days a second. Bad input raises `InputError` before the terminal is touched.
+    Bad input raises `InputError` before the terminal is touched.
     """
     choose_theme(theme)
-    process = WorkerProcess(Open(start, speed, paused))
+    process = WorkerProcess(opening)
     app = None
     try:
         # Imported while the worker founds the colony, so that the two waits overlap.

@@ -158,7 +158,7 @@ def test_resume_takes_the_newest_whole_save(run, saved, tmp_path, monkeypatch):
     (tmp_path / "kept" / "broken.toml").write_text("format = 1")
     for age, path in enumerate(["broken.toml", "runs/r/autosave-1.toml", "third.toml"]):
         os.utime(tmp_path / "kept" / path, (1000 - age, 1000 - age))
-    monkeypatch.setattr(monitor, "show", lambda start, *_: sys.exit(start.source))
+    monkeypatch.setattr(monitor, "show", lambda opening, _: sys.exit(opening.start.source))
     source, _, err = run("resume")
     assert (source.endswith("autosave-1.toml"), "broken.toml" in err) == (True, True)
 

@@ -143,7 +143,7 @@ def test_an_unwritable_folder_gives_a_message_and_the_run_goes_on(tmp_path, cloc
     notices += settle(live)
     live.close()
     assert live.sim.day == 12
-    assert all(notice.error for notice in notices)
+    assert all(notice.severity == "error" for notice in notices)
     assert sum("Autosave failed" in notice.text for notice in notices) == 1
     assert "named.toml" in notices[-1].text
 

@@ -15,6 +15,7 @@ from dosadi_tui.protocol.council import (
     Status,
     VoteRow,
 )
+from dosadi_tui.protocol.files import CancelExport
 from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
 from dosadi_tui.protocol.saves import ListScenarios, ScenarioRow
 from dosadi_tui.protocol.series import GetSeries, Recorded
@@ -161,6 +162,7 @@ BRANCHING = Branching(
 
 BREAKPOINTS = [BreakpointRow("firing", True), BreakpointRow("avg_happiness < 50", holding=True)]
 ANSWERS = {
+    CancelExport: False,
     GetSeries: Recorded("1", CURVES, MOMENTS),
     GetCouncil: SITTING,
     GetGraves: GRAVES,
