@@ -60,6 +60,8 @@ class Simulation:
     def __init__(self, origin: Scenario | Capture | None = None) -> None:
         self.warnings: tuple[str, ...] = ()
         """About the settings that it was opened with."""
+        self.opened_save: Path | None = None
+        """The save that `open` read, unless flags have changed its settings."""
         self.last_entry: Entry | None = None
         self.on_branch: Callable[[], object] = lambda: None
         """Called when a command has started a branch, before the sinks get its records."""
@@ -99,6 +101,7 @@ class Simulation:
             cls._revive(opening.path, opening.capture) if opening.capture else cls(opening.scenario)
         )
         sim.warnings = opening.scenario.warnings
+        sim.opened_save = opening.path if opening.capture and not opening.change else None
         if opening.change:
             sim.apply(opening.change, by=start.by)
         known = {point.condition for point in sim.breakpoints}
@@ -216,7 +219,8 @@ class Simulation:
     def summary(self) -> Summary:
         return summarise(self.world, self.digest())
 
-    def capture(self) -> Capture:
+    def capture(self, world: bytes | None = None) -> Capture:
+        """Encoding the world is the slow part. A caller that does it elsewhere passes `world`."""
         return Capture(
             self.scenario,
             tuple(self.journal),
@@ -226,7 +230,7 @@ class Simulation:
             self.model,
             self.world.lockdown,
             self.settings,
-            snapshot.encode_world(self.world),
+            snapshot.encode_world(self.world) if world is None else world,
             self.history.copy(),
             tuple(map(attrs.evolve, self.breakpoints)),
         )
