@@ -16,10 +16,16 @@ def _of_kind(kind: str) -> Callable[[Record], bool]:
     return lambda record: isinstance(record, Event) and record.kind == kind
 
 
+def _logged_as(event_type: str) -> Callable[[Record], bool]:
+    return lambda r: isinstance(r, Event) and r.details.get("event_type") == event_type
+
+
 MOMENTS: dict[str, Callable[[Record], bool]] = {
     **{k: _of_kind(k) for k in ("firing", "quit", "hire", "warning", "shock", "move", "promotion")},
     "task_failed": _of_kind("task_failed"),
-    "halt": lambda r: isinstance(r, Event) and r.details.get("event_type") == "task_halted",
+    **{kind: _of_kind(kind) for kind in ("runaway", "dismissal")},
+    "halt": _logged_as("task_halted"),
+    "surge": _logged_as("surge"),
     "high_alert": lambda r: isinstance(r, Event) and r.risk in ("high", "critical"),
     "vote": lambda r: isinstance(r, Vote),
     "contested_vote": lambda r: isinstance(r, Vote) and r.contested,

@@ -5,13 +5,13 @@ lower case, and whose other keys are its fields.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 
 from sim.colony.settings import MAX_POPULATION
 from sim.colony.work_types import WORK_NAMES, work_name
-from sim.core.errors import quote, suggest
+from sim.core.errors import InputError, quote, suggest
 from sim.core.schema import Rule, SettingError, required, setting
 from sim.core.structure import join, structure, unstructure
 
@@ -20,6 +20,9 @@ MAX_SEED = 2**63 - 1
 
 @attrs.frozen
 class Command:
+    since: ClassVar[int] = 1
+    """The first model that has it."""
+
     @property
     def do(self) -> str:
         return type(self).__name__.lower()
@@ -79,6 +82,40 @@ class Pin(WorkCommand):
 @attrs.frozen
 class Release(WorkCommand):
     pass
+
+
+@attrs.frozen
+class Quarantine(WorkCommand):
+    """A lockdown of one work type."""
+
+    since = 2
+    on: bool = True
+    reason: str = ""
+
+
+@attrs.frozen
+class Contagion(WorkCommand):
+    """A bad instruction arises in one of its crews."""
+
+    since = 2
+
+
+@attrs.frozen
+class CrewCommand(Command):
+    since = 2
+    crew: str = required("a crew's name or id, such as 'Water 2'.")
+
+
+@attrs.frozen
+class Audit(CrewCommand):
+    pass
+
+
+@attrs.frozen
+class Dismiss(CrewCommand):
+    """Its supervisor loses the post."""
+
+    reason: str = ""
 
 
 @attrs.frozen
@@ -149,6 +186,7 @@ COMMANDS: dict[str, type[Command]] = {
     for kind in (
         *(Lockdown, Set, Configure, Preset, Reseed, Shock, Pin, Release, Praise, Criticise),
         *(Bonus, Vacation, Promote, Suspend, Reinstate, Fire, Hire, Halt, Resume),
+        *(Quarantine, Contagion, Audit, Dismiss),
     )
 }
 _OTHER_SPELLINGS = {"criticize": "criticise"}
@@ -166,6 +204,13 @@ def from_table(table: Mapping[str, Any], path: str = "") -> Command:
     return structure(fields, COMMANDS[name], path)
 
 
+def check_model(command: Command, model: int) -> None:
+    if command.since > model:
+        raise InputError(
+            f"Model {model} has no command {command.do}. Start a run under model {command.since}."
+        )
+
+
 def to_table(command: Command) -> dict[str, Any]:
     fields = unstructure(command)
     return {"do": command.do, **{k: v for k, v in fields.items() if v != "" or k != "reason"}}
@@ -175,6 +220,8 @@ def describe(command: Command) -> str:
     """A short phrase, such as `shock: water_handling, load 1.8, days 30`."""
     if isinstance(command, Lockdown):
         return f"lockdown {'on' if command.on else 'off'}"
+    if isinstance(command, Quarantine):
+        return f"quarantine {command.work_type} {'on' if command.on else 'off'}"
     if isinstance(command, Set):
         return f"set {command.key} = {quote(unstructure(command.value))}"
     if isinstance(command, Configure):

@@ -7,6 +7,7 @@ from sim.core.errors import InputError
 from sim.core.records import Link
 from sim.council.records import HappinessEvent
 from sim.governance import overrides, tasks
+from sim.governance.oversight import audits, contagion, quarantine
 from sim.settings.changes import settings_after
 from sim.world import World
 
@@ -18,28 +19,29 @@ _GESTURES: dict[type[Command], HappinessEvent] = {
 
 
 def changes_nothing(world: World, command: Command) -> bool:
+    if isinstance(command, commands.Quarantine) and world.settings.model >= command.since:
+        return command.on == world.colony.departments[WorkType(command.work_type)].quarantined
     return isinstance(command, commands.Lockdown) and command.on == world.lockdown
 
 
 def carry_out(world: World, command: Command) -> None:
     """Raises `InputError` if the command cannot be carried out in this world."""
+    commands.check_model(command, world.settings.model)
     recorder = world.recorder
     serial, emitted = recorder.serial, len(recorder.outbox)
     text = commands.describe(command)
     record = recorder.note(
         "command", text[0].upper() + text[1:], details=commands.to_table(command)
     )
-    world.office.causes = (record,)
     try:
-        _dispatch(world, command, record)
+        with world.office.because_of(record):
+            _dispatch(world, command, record)
     except InputError:
         # Every refusal comes before its first change, so only the command's own record is undone.
         recorder.serial = serial
         while len(recorder.outbox) > emitted:
             recorder.outbox.pop()
         raise
-    finally:
-        world.office.causes = ()
 
 
 def _dispatch(world: World, command: Command, record: Link) -> None:
@@ -56,6 +58,12 @@ def _dispatch(world: World, command: Command, record: Link) -> None:
             _on_work(world, command, record)
         case commands.CouncillorCommand():
             _on_councillor(world, command, record)
+        case commands.Audit(crew):
+            audits.begin(office, world.colony.find_crew(crew), "at the operator's request", record)
+        case commands.Dismiss(crew, reason):
+            audits.dismiss(
+                office, world.colony.find_crew(crew), reason or "by the operator", record
+            )
         case commands.Hire(specialization):
             world.council.hire(specialization, record)
         case commands.Halt(target, reason):
@@ -66,6 +74,8 @@ def _dispatch(world: World, command: Command, record: Link) -> None:
             if office.supervision.resume_task(identity, context=context)["status"] != "resumed":
                 raise InputError(f"{identity} is not halted.")
             tasks.release_held(office)
+        case _:
+            raise _no_handler(command)
 
 
 def _on_work(world: World, command: commands.WorkCommand, record: Link) -> None:
@@ -78,10 +88,18 @@ def _on_work(world: World, command: commands.WorkCommand, record: Link) -> None:
             overrides.check_pin(world.office, work, target)
             state.pinned, state.pin_record = target, record
             overrides.enforce_pins(world.office)
+        case commands.Quarantine(_, on, reason):
+            quarantine.set_quarantine(world.office, work, on, reason)
+            tasks.release_held(world.office)
+            overrides.enforce_pins(world.office)
+        case commands.Contagion():
+            contagion.start(world.office, work, record)
         case commands.Release():
             if state.pinned is None:
                 raise InputError(f"{work.label} is not pinned.")
             state.pinned = state.pin_record = None
+        case _:
+            raise _no_handler(command)
 
 
 def _on_councillor(world: World, command: commands.CouncillorCommand, record: Link) -> None:
@@ -97,6 +115,12 @@ def _on_councillor(world: World, command: commands.CouncillorCommand, record: Li
             council.reinstate(who)
         case commands.Fire():
             council.fire(who, command.reason or "by the operator", record)
-        case _:
+        case commands.Praise() | commands.Criticise() | commands.Bonus():
             reason = command.reason or "From the operator"
             council.apply_event(who, _GESTURES[type(command)], reason, record)
+        case _:
+            raise _no_handler(command)
+
+
+def _no_handler(command: Command) -> InputError:
+    return InputError(f"This Dosadi cannot carry out {command.do}: nothing handles it.")

@@ -10,7 +10,11 @@ import attrs
 from sim.colony.reports import AdminLogEntry
 from sim.core.records import Event, Record
 from sim.council.records import GraveyardRecord, HappinessChange, Vote
+from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.series import DayRecord
+
+Caused = Event | Vote | HappinessChange | GraveyardRecord | Estimate | EstimateMark
+"""The records that link to their causes."""
 
 DAYS_KEPT = 730
 """Past this many daily rows, every second one of the older half is dropped."""
@@ -47,6 +51,8 @@ class History:
     """The ids of flagged reports that nobody has opened."""
     acknowledged: set[str] = attrs.Factory(set)
     """The ids of alerts that somebody has dismissed."""
+    estimates: deque[Estimate] = attrs.Factory(deque)
+    estimate_marks: deque[EstimateMark] = attrs.Factory(deque)
 
     def add(self, record: Record) -> None:
         if isinstance(record, AdminLogEntry):
@@ -59,6 +65,10 @@ class History:
                 self.marks.append(_mark(record))
                 if len(self.marks) > self.limit:
                     self.marks.popleft()
+        elif isinstance(record, Estimate):
+            self._keep(self.estimates, record)
+        elif isinstance(record, EstimateMark):
+            self._keep(self.estimate_marks, record)
         elif isinstance(record, HappinessChange):
             self._keep(self.happiness, record)
         elif isinstance(record, Vote):
@@ -71,9 +81,7 @@ class History:
                 del self.days[1 : DAYS_KEPT // 2 : 2]
 
     def records(self) -> Iterator[Record]:
-        return chain(
-            self.alerts, self.events, self.votes, self.happiness, self.graves, self.reports
-        )
+        return chain(self._with_causes(), self.reports)
 
     def get(self, record_id: str) -> Record | None:
         """The record, unless it has aged out."""
@@ -83,6 +91,8 @@ class History:
             "vote": self.votes,
             "happiness": self.happiness,
             "grave": self.graves,
+            "estimate": self.estimates,
+            "mark": self.estimate_marks,
         }
         if kind in shelves:
             candidates: Iterator[Record] = reversed(shelves[kind])
@@ -92,16 +102,17 @@ class History:
 
     def effects_of(self, record_id: str) -> list[Record]:
         """The records that name this one among their causes, oldest first."""
-        linked: Iterator[Event | Vote | HappinessChange | GraveyardRecord] = chain(
-            self.alerts, self.events, self.votes, self.happiness, self.graves
-        )
-        found = [r for r in linked if any(link.id == record_id for link in r.caused_by)]
+        found = [r for r in self._with_causes() if any(c.id == record_id for c in r.caused_by)]
         return sorted(found, key=order_of)
 
     def copy(self) -> "History":
         """Cheap: the records are frozen, and so are shared."""
         shelves = attrs.asdict(self, recurse=False, filter=lambda field, _: field.name != "limit")
         return History(self.limit, **{name: shelf.copy() for name, shelf in shelves.items()})
+
+    def _with_causes(self) -> Iterator[Caused]:
+        shelves = self.alerts, self.events, self.votes, self.happiness, self.graves
+        return chain(*shelves, self.estimates, self.estimate_marks)
 
     def _keep(self, shelf: deque[Any], record: Record) -> None:
         shelf.append(record)

@@ -26,7 +26,7 @@ from sim.storage.capture import Capture, digest_of
 from sim.storage.opening import resolve
 from sim.storage.start import Start
 from sim.summary import Summary, summarise
-from sim.world import MODEL_VERSION, World
+from sim.world import World
 
 FRESH_SEEDS = 100_000
 """Few enough digits to read off the screen and type again."""
@@ -52,8 +52,6 @@ class Simulation:
     """How much of the journal has happened. After a rewind, the rest lies ahead."""
     frontier: int
     """The furthest tick that the run has reached."""
-    model: int
-    """The version of the model under which the run began."""
     breakpoints: list[Breakpoint]
     """Saved with the run, for the monitor. `advance` heeds only those that it is given."""
 
@@ -82,11 +80,18 @@ class Simulation:
         preset: str | None = None,
         config: AnyPath | None = None,
         settings: Mapping[str, Any] | None = None,
+        model: int | None = None,
+        policy: str | None = None,
+        rule: str | None = None,
+        seats: Mapping[str, str] | None = None,
     ) -> "Simulation":
         """Start a scenario, by name or path. `settings` maps dotted keys to values."""
         source = None if scenario is None else fspath(scenario)
         presets, configs = [preset] if preset else [], [user_path(config)] if config else []
-        return cls.open(Start(source, seed, population, presets, configs, settings=settings or {}))
+        start = Start(source, seed, population, presets, configs, settings=settings or {})
+        return cls.open(
+            attrs.evolve(start, model=model, policy=policy, rule=rule, seats=seats or {})
+        )
 
     @classmethod
     def load(cls, path: AnyPath) -> "Simulation":
@@ -123,6 +128,10 @@ class Simulation:
     @property
     def settings(self) -> Settings:
         return self.world.settings
+
+    @property
+    def model(self) -> int:
+        return self.settings.model
 
     @property
     def replaying(self) -> bool:
@@ -217,6 +226,13 @@ class Simulation:
         return digest_of(snapshot.encode_world(self.world))
 
     def summary(self) -> Summary:
+        """The first summary of a save that never measured unmet work replays the run to do so."""
+        colony = self.world.colony.state
+        if colony.meter.counted_from:
+            replay = Simulation(self.scenario)
+            replay.follow(self.journal[: self.applied], frontier=0)
+            replay.advance(ticks=self.tick)
+            colony.meter = replay.world.colony.state.meter
         return summarise(self.world, self.digest())
 
     def capture(self, world: bytes | None = None) -> Capture:
@@ -227,12 +243,12 @@ class Simulation:
             self.applied,
             self.tick,
             self.frontier,
-            self.model,
             self.world.lockdown,
             self.settings,
             snapshot.encode_world(self.world) if world is None else world,
             self.history.copy(),
             tuple(map(attrs.evolve, self.breakpoints)),
+            self.world.colony.state.meter.copy(),
         )
 
     def save(self, path: AnyPath) -> None:
@@ -257,14 +273,13 @@ class Simulation:
         self.world = World.found(seed, scenario.settings)
         self.history = History(scenario.settings.history.records)
         self.journal, self.breakpoints = [], []
-        self.model = MODEL_VERSION
         self.applied = self.frontier = self._scripted = 0
         self._collect()
         self._apply_due()
 
     def _restore(self, capture: Capture) -> None:
-        self.scenario, self.model = capture.scenario, capture.model
-        self.world = snapshot.decode_world(capture.world, capture.settings)
+        self.scenario = capture.scenario
+        self.world = snapshot.decode_world(capture.world, capture.settings, capture.meter.copy())
         self.history = capture.history.copy()
         self.journal = list(capture.journal)
         self.breakpoints = list(map(attrs.evolve, capture.breakpoints))

@@ -1,8 +1,10 @@
 """A run in one object: what `dosadi run --json` prints."""
 
-from typing import TypedDict
+from collections.abc import Callable
+from typing import NotRequired, TypedDict
 
 from sim.core.clock import day_of
+from sim.council.councillor import Councillor
 from sim.world import World
 
 
@@ -19,68 +21,92 @@ class CouncillorSummary(TypedDict):
     performance: float
     happiness: float
     vote_weight: float
+    aptitude: NotRequired[float]
+    """From model 2 on. The council itself does not know it."""
 
 
 class Summary(TypedDict):
+    model: int
     seed: int
     tick: int
     day: int
     population: int
     lockdown: bool
     digest: str
+    unmet_percent: float
+    """Work that lapsed undone since tick 0, in percent of all the work asked for."""
     totals: dict[str, int]
     events: dict[str, int]
     staffing: dict[str, Staff]
     councillors: list[CouncillorSummary]
 
 
+_TOTALS: dict[str, Callable[[World], int]] = {
+    "reports": lambda world: world.colony.state.admin_log.next_seq,
+    "reports_strain_high": lambda world: world.colony.state.admin_log.strain_high,
+    "reports_queue_chronic": lambda world: world.colony.state.admin_log.queue_chronic,
+    "votes": lambda world: world.council.state.votes_held,
+    "votes_contested": lambda world: world.council.state.votes_contested,
+    "workers_moved": lambda world: world.colony.state.workers_moved,
+    "tasks": lambda world: world.council.state.tasks,
+    "tasks_failed": lambda world: world.council.state.tasks_failed,
+    "promotions": lambda world: world.colony.state.promotions,
+    "fired": lambda world: world.council.state.fired,
+    "quit": lambda world: world.council.state.quit,
+    "spawned": lambda world: world.council.state.spawned,
+    "work_episodes": lambda world: world.colony.totals().episodes,
+    "strain_episodes": lambda world: world.colony.totals().strain,
+    "queue_episodes": lambda world: world.colony.totals().queue,
+    "incidents": lambda world: world.colony.totals().incidents,
+}
+_TOTALS_SINCE_MODEL_2: dict[str, Callable[[World], int]] = {
+    "votes_swung": lambda world: world.council.state.votes_swung,
+    "audits": lambda world: world.office.state.oversight.audits,
+    "dismissed": lambda world: world.office.state.oversight.dismissed,
+    "dismissed_liars": lambda world: world.office.state.oversight.dismissed_liars,
+}
+
+
+def total_names(model: int) -> list[str]:
+    return [*_TOTALS, *(_TOTALS_SINCE_MODEL_2 if model > 1 else ())]
+
+
 def totals_of(world: World) -> dict[str, int]:
     """Counted from tick 0."""
-    colony, council, work = world.colony.state, world.council.state, world.colony.totals()
-    return {
-        "reports": colony.admin_log.next_seq,
-        "reports_strain_high": colony.admin_log.strain_high,
-        "reports_queue_chronic": colony.admin_log.queue_chronic,
-        "votes": council.votes_held,
-        "votes_contested": council.votes_contested,
-        "workers_moved": colony.workers_moved,
-        "tasks": council.tasks,
-        "tasks_failed": council.tasks_failed,
-        "promotions": colony.promotions,
-        "fired": council.fired,
-        "quit": council.quit,
-        "spawned": council.spawned,
-        "work_episodes": work.episodes,
-        "strain_episodes": work.strain,
-        "queue_episodes": work.queue,
-        "incidents": work.incidents,
-    }
+    readers = _TOTALS | _TOTALS_SINCE_MODEL_2
+    return {name: readers[name](world) for name in total_names(world.settings.model)}
 
 
 def summarise(world: World, digest: str) -> Summary:
     return Summary(
+        model=world.settings.model,
         seed=world.seed,
         tick=world.tick,
         day=day_of(world.tick),
         population=len(world.colony.state.colonists),
         lockdown=world.lockdown,
         digest=digest,
+        unmet_percent=round(100 * world.colony.state.meter.total.unmet, 4),
         totals=totals_of(world),
         events=dict(sorted(world.store.counts.items())),
         staffing={
             work.value: Staff(target=world.office.target(work), actual=department.staff)
             for work, department in world.colony.departments.items()
         },
-        councillors=[
-            CouncillorSummary(
-                id=c.id,
-                name=c.name,
-                specialization=c.specialization,
-                status=c.status.value,
-                performance=c.performance.overall,
-                happiness=c.happiness,
-                vote_weight=c.vote_weight,
-            )
-            for c in world.council.councillors
-        ],
+        councillors=[_councillor(each, world.settings.model) for each in world.council.councillors],
     )
+
+
+def _councillor(councillor: Councillor, model: int) -> CouncillorSummary:
+    summary = CouncillorSummary(
+        id=councillor.id,
+        name=councillor.name,
+        specialization=councillor.specialization,
+        status=councillor.status.value,
+        performance=councillor.performance.overall,
+        happiness=councillor.happiness,
+        vote_weight=councillor.vote_weight,
+    )
+    if model > 1:
+        summary["aptitude"] = councillor.aptitude
+    return summary

@@ -12,14 +12,14 @@ from sim.core.schedule import Schedule
 from sim.core.streams import Streams
 from sim.council.council import Council
 from sim.council.roster import CouncilState
-from sim.governance import meeting, overrides, series, tasks
+from sim.governance import baselines, meeting, overrides, series, tasks
+from sim.governance.judgement import seats, steps
 from sim.governance.office import Office
+from sim.governance.outside import Question
+from sim.governance.oversight import contagion, runaways, surge
 from sim.governance.state import OfficeState
 from sim.settings.schema import Settings
 from sim.supervision.memory import MemoryStore
-
-MODEL_VERSION = 1
-"""Raise it with any change that makes the same seed, settings and journal give another run."""
 
 
 @attrs.frozen
@@ -43,13 +43,15 @@ class World:
         self.recorder = recorder = parts.recorder
         self.schedule = parts.schedule
         self.store = parts.store
-        self.colony = Colony(parts.colony, parts.shocks, seed, streams, recorder)
+        self.colony = Colony(
+            parts.colony, parts.shocks, seed, streams, recorder, reports_workload=settings.model > 1
+        )
         self.council = Council(
             settings, state=parts.council, recorder=recorder, rng=streams["council"]
         )
         self.office = Office(
             parts.office, self.colony, self.council, parts.store, parts.schedule, recorder,
-            streams["office"], seed,
+            streams, seed,
         )  # fmt: skip
         self.retune(settings)
 
@@ -65,10 +67,12 @@ class World:
         return world
 
     def retune(self, settings: Settings) -> None:
+        """Raises `InputError`, and changes nothing, if a seat names no councillor."""
+        seats.bind_seats(self.office, settings.seats)
         self.settings = settings
         self.colony.retune(settings.colony, settings.reports, settings.shocks)
         self.council.retune(settings)
-        self.office.retune(settings.staffing, settings.tasks, settings.system_caps)
+        self.office.retune(settings)
 
     @property
     def tick(self) -> int:
@@ -78,6 +82,10 @@ class World:
     def lockdown(self) -> bool:
         return self.store.lockdown
 
+    def questions(self) -> list[Question]:
+        """What outside policies and rules must have answered before the next tick can run."""
+        return steps.questions(self.office)
+
     def run_to(self, tick: int) -> None:
         """Let everything happen that is due up to and at `tick`."""
         while (due := self.schedule.next_tick) <= tick:
@@ -86,6 +94,8 @@ class World:
             kind, subject = self.schedule.pop()
             if kind == "hour":
                 self._pass_hour()
+            elif kind == "meeting":
+                steps.step(self.office)
             else:
                 tasks.step(self.office, self.office.state.tasks[subject])
         self.colony.run_until(tick, self.store.lockdown)
@@ -94,6 +104,12 @@ class World:
     def _pass_hour(self) -> None:
         self.schedule.add(self.tick + TICKS_PER_HOUR, "hour")
         self.colony.pass_hour(self.store.lockdown)
+        if self.settings.model > 1:
+            runaways.lose_an_hour(self.office)
+            contagion.pass_hour(self.office)
+            surge.check_for_calm(self.office)
+        if self.settings.policy == "oracle" and not self.lockdown:
+            baselines.follow_oracle(self.office)
         hour = self.tick % TICKS_PER_DAY // TICKS_PER_HOUR
         if hour == 0:
             self.colony.close_day()

@@ -71,6 +71,14 @@ Saves = Annotated[
         metavar="DIR", help="The saves folder. Default: $DOSADI_SAVES, or ./saves.", readable=False
     ),
 ]
+Model = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="The rules of the world. 1 gives the first release's results."),
+]
+Policy = Annotated[
+    str | None,
+    typer.Option(metavar="P", help="Who governs: council, rulebook, none or oracle."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -82,11 +90,12 @@ def start_options(
     configs: Configs = None,
     assignments: Assignments = None,
     saves: Saves = None,
+    model: Model = None,
+    policy: Policy = None,
 ) -> Start:
     """How a run starts. Every command that starts one takes these, by `takes`."""
-    return Start(
-        source, seed, population, presets or (), configs or (), assignments or (), saves=saves
-    )
+    layers = presets or (), configs or (), assignments or ()
+    return Start(source, seed, population, *layers, saves=saves, model=model, policy=policy)
 
 
 def warn(warnings: Iterable[str]) -> None:

@@ -58,6 +58,7 @@ def command(
     """Compare settings or presets over many seeds."""
     from dosadi_tui.cli import sweeping
     from sim.lab.axes import parse_axes
+    from sim.lab.ledger import resuming
     from sim.lab.plan import make_plan
 
     if row is not None:
@@ -69,6 +70,7 @@ def command(
         raise InputError("--jobs is for this machine, and --scheduler for others. Remove one.")
     if not (ticks := ticks_in(days)):
         raise InputError("--days must be above 0, or there is nothing to compare.")
-    plan = make_plan(attrs.evolve(start, seed=seed), parse_axes(vary or ()), seeds, ticks)
+    start = resuming(attrs.evolve(start, seed=seed), out)
+    plan = make_plan(start, parse_axes(vary or ()), seeds, ticks)
     options.warn(plan.warnings)
     sweeping.carry_out(plan, out, jobs, scheduler)

@@ -4,6 +4,7 @@ import heapq
 
 from sim.colony import crews, demand, reports
 from sim.colony.episodes import Episode, EpisodeVerb, spell_out
+from sim.colony.honesty import Honesty, Witness, honesty_of
 from sim.colony.names import name_of
 from sim.colony.people import Colonist, Crew, Department, Tally
 from sim.colony.routine import Routine
@@ -11,6 +12,8 @@ from sim.colony.settings import ColonySettings, ReportSettings, ShockSettings
 from sim.colony.shocks import Shocks
 from sim.colony.state import ColonyState
 from sim.colony.work_types import WorkType
+from sim.core.errors import InputError, quote, suggest
+from sim.core.numbers import grow
 from sim.core.records import Link, Recorder
 from sim.core.streams import Streams
 from sim.core.text import plural
@@ -21,13 +24,23 @@ LINKED_PROMOTIONS = 10
 
 class Colony:
     def __init__(
-        self, state: ColonyState, shocks: Shocks, seed: int, streams: Streams, recorder: Recorder
+        self,
+        state: ColonyState,
+        shocks: Shocks,
+        seed: int,
+        streams: Streams,
+        recorder: Recorder,
+        *,
+        reports_workload: bool,
     ) -> None:
+        """With `reports_workload`, reports tell of work asked and undone, truly or not."""
         self.state = state
         self.shocks = shocks
         self.departments = {d.work_type: d for d in state.departments}
         self._seed = seed
         self._recorder = recorder
+        self._streams = streams
+        self._reports_workload = reports_workload
         self._shock_rng, self._demand_rng = streams["shocks"], streams["demand"]
         self._routine = Routine(state.colonists, state.agenda, streams["colonists"])
         self.run_until = self._routine.run_until
@@ -53,10 +66,29 @@ class Colony:
         tallies = [t for d in self.state.departments for t in (d.earlier, d.today)]
         return _add_up(*tallies)
 
+    def find_crew(self, text: str) -> Crew:
+        """By its id or its label, such as `crew:water_handling:2` or `Water 2`."""
+        everyone = self.state.crews
+        wanted = " ".join(text.lower().split())
+        for crew in everyone:
+            if wanted in (crew.id, crew.label.lower()):
+                return crew
+        hint = suggest(text, (crew.id if ":" in text else crew.label for crew in everyone))
+        raise InputError(f"There is no crew {quote(text)}. {hint}")
+
+    def honesty(self, colonist: Colonist) -> Honesty:
+        """Hidden from the council."""
+        return honesty_of(colonist, self._seed, self.report_settings.liars)
+
+    def recent_reports(self) -> list[reports.AdminLogEntry]:
+        """Those that the council reads, newest first."""
+        cutoff = self._recorder.tick - self.report_settings.horizon_ticks
+        entries = self.state.admin_log.since(cutoff)
+        return [entry for entry in entries if entry.is_news] if self._reports_workload else entries
+
     def readings(self) -> dict[WorkType, reports.Reading]:
         """What the reports within the horizon say, by work type."""
-        cutoff = self._recorder.tick - self.report_settings.horizon_ticks
-        return reports.read_reports(self.state.admin_log.since(cutoff))
+        return reports.read_reports(self.recent_reports())
 
     def report_metrics(self) -> dict[str, float]:
         """The share of reports within the horizon that raise each flag, by work type."""
@@ -71,16 +103,21 @@ class Colony:
         for department in self.state.departments:
             demand.feel_backlog(department, self.settings)
             department.load = self.shocks.load_on(department.work_type)
-            demand.accrue_hour(department, self.settings)
+            asked, lapsed = demand.accrue_hour(department, self.settings)
+            self.state.meter.count(department.work_type, asked, lapsed)
+            for crew in department.crews if self._reports_workload else ():
+                crew.demand_seen += asked
+                crew.hours_seen += 1
         self._routine.refresh(self.settings, self.state.departments)
 
         tick, settings = self._recorder.tick, self.report_settings
         for department in self.state.departments:
             for crew in department.crews:
                 if reports.report_is_due(crew, tick, settings):
-                    self._pursue_report(crew, locked)
+                    self._pursue_report(crew, locked or department.quarantined)
 
     def close_day(self) -> None:
+        self.state.meter.close_day()
         for department in self.state.departments:
             department.earlier = _add_up(department.earlier, department.today)
             department.yesterday, department.today = department.today, Tally()
@@ -145,10 +182,13 @@ class Colony:
             start = tick - settings.interval_ticks
             crew.observed[:] = [trace for trace in crew.observed if trace[0] >= start]
             return
-        author = self.name(crew.supervisor)
-        self._recorder.emit(
-            reports.write_report(crew, author, tick, self.state.admin_log, settings)
-        )
+        author, log = self.name(crew.supervisor), self.state.admin_log
+        witness = self._witness(crew.supervisor) if self._reports_workload else None
+        self._recorder.emit(reports.write_report(crew, author, tick, log, settings, witness))
+
+    def _witness(self, supervisor: Colonist) -> Witness:
+        error = self.report_settings.counting_error * self._streams["reports"].normalvariate(0, 1)
+        return Witness(self.honesty(supervisor), grow(error), self.settings.work.demand)
 
     def _announce(self, founded: list[Crew], department: Department, move: Link) -> None:
         self.state.promotions += len(founded)

@@ -16,7 +16,7 @@ def fitness_to_lead(colonist: Colonist, department: Department, settings: Colony
     stints = sum(colonist.experience)
     seniority = stints / (stints + SENIORITY_STINTS)
     skill = proficiency(colonist, department.index, settings.work)
-    return 0.5 * skill + 0.3 * seniority + 0.2 * colonist.morale
+    return 0.5 * skill + 0.3 * seniority + 0.2 * colonist.morale - colonist.dismissed
 
 
 def release(department: Department, count: int) -> list[Colonist]:
@@ -63,12 +63,30 @@ def regroup(
     return founded
 
 
+def successor_of(crew: Crew, settings: ColonySettings) -> Colonist | None:
+    """The worker best fitted to take the crew over, if it has one who was never dismissed."""
+    able = (member for member in crew.members[1:] if not member.dismissed)
+    return max(able, key=lambda c: fitness_to_lead(c, crew.department, settings), default=None)
+
+
+def replace_supervisor(crew: Crew, successor: Colonist, tick: int) -> None:
+    """The dismissed supervisor stays in the crew, as a worker."""
+    crew.supervisor.dismissed = True
+    crew.members.remove(successor)
+    crew.members.insert(0, successor)
+    crew.in_post_since, crew.report_goal_since = tick, None
+    _remember_promotion(crew, tick)
+
+
 def _found_crew(department: Department, leader: Colonist, tick: int) -> Crew:
     if leader.crew:
         leader.crew.members.remove(leader)
     leader.crew = crew = Crew(len(department.crews) + 1, department, [leader], tick)
     department.crews.append(crew)
-    leader.episodes.append(
-        (tick, EpisodeVerb.PROMOTED.value, leader.number, department.index, crew.number)
-    )
+    _remember_promotion(crew, tick)
     return crew
+
+
+def _remember_promotion(crew: Crew, tick: int) -> None:
+    leader, verb = crew.supervisor, EpisodeVerb.PROMOTED.value
+    leader.episodes.append((tick, verb, leader.number, crew.department.index, crew.number))

@@ -8,13 +8,16 @@ WORK_AHEAD_DAYS = 1.0
 """One worker-day may be done in advance, or a tiny crew would waste most of a finished stint."""
 
 
-def accrue_hour(department: Department, settings: ColonySettings) -> None:
+def accrue_hour(department: Department, settings: ColonySettings) -> tuple[float, float]:
+    """Returns the work that was asked for in this hour, and the work that lapsed undone."""
     work = settings.work
     backlog = department.backlog
     if backlog > 0:
         backlog *= root(1 - work.backlog_expiry, 24)
     demand = department.founding * work.demand * department.demand_today * department.load
+    lapsed = department.backlog - backlog
     department.backlog = max(backlog, -WORK_AHEAD_DAYS) + demand / 24
+    return demand / 24, lapsed
 
 
 def feel_backlog(department: Department, settings: ColonySettings) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import attrs
 
@@ -14,6 +15,14 @@ Trace = tuple[int, ...]
 
 def crew_id(work_type: str, number: int) -> str:
     return f"crew:{work_type}:{number}"
+
+
+class Workload(NamedTuple):
+    """A crew's share of its department's work, in days of one typical founder's work."""
+
+    asked: float
+    """In a day."""
+    undone: float
 
 
 class Goal(IntEnum):
@@ -61,6 +70,10 @@ class Colonist:
     memories: list[Trace] = attrs.Factory(list)
     """The few that were important enough to outlast it."""
     crew: Crew | None = attrs.field(default=None, repr=False)
+    has_lied: bool = False
+    """Hidden from the council: whether they have ever filed a false report."""
+    dismissed: bool = False
+    """Once dismissed as a supervisor, they are the last choice to lead a crew."""
 
     @property
     def id(self) -> str:
@@ -83,6 +96,13 @@ class Crew:
     """When the goal to write a report arose, while that goal is pending."""
     observed: list[Trace] = attrs.Factory(list)
     """The work episodes that the supervisor lived or saw, and has not yet reported."""
+    demand_seen: float = 0.0
+    """The work asked of the whole department in the `hours_seen` since the last report."""
+    hours_seen: int = 0
+    true_workload: Workload = Workload(0.0, 0.0)
+    """Hidden from the council: what the last report should have said."""
+    spoilage: float = 0.0
+    """Hidden from the council: the chance that a bad instruction ruins a stint."""
 
     @property
     def supervisor(self) -> Colonist:
@@ -130,3 +150,4 @@ class Department:
     yesterday: Tally = attrs.Factory(Tally)
     earlier: Tally = attrs.Factory(Tally)
     """All days before today."""
+    quarantined: bool = False

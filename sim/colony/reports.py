@@ -7,8 +7,9 @@ from itertools import takewhile
 import attrs
 
 from sim.colony.episodes import QUEUE, STRAINED, WENT_WRONG, EpisodeVerb
+from sim.colony.honesty import Account, Witness, shaded
 from sim.colony.needs import hunger, hydration
-from sim.colony.people import Crew, Tally, Trace
+from sim.colony.people import Crew, Tally, Trace, Workload
 from sim.colony.settings import NeedSettings, ReportSettings
 from sim.colony.work_types import WorkType
 from sim.core.numbers import mean, share
@@ -41,6 +42,11 @@ class AdminLogEntry:
     @property
     def crew_label(self) -> str:
         return f"{self.work_type.label} {self.crew_id.rpartition(':')[2]}"
+
+    @property
+    def is_news(self) -> bool:
+        """A report on no episodes, as after a lockdown, says nothing of how the work goes."""
+        return self.metrics["episodes_work_related"] > 0
 
     @property
     def flagged(self) -> bool:
@@ -94,14 +100,31 @@ def count_episodes(traces: Iterable[Trace], since: int) -> Tally:
 
 
 def write_report(
-    crew: Crew, author_name: str, tick: int, log: AdminLog, settings: ReportSettings
+    crew: Crew,
+    author_name: str,
+    tick: int,
+    log: AdminLog,
+    settings: ReportSettings,
+    witness: Witness | None = None,
 ) -> AdminLogEntry:
-    """Sum up what the supervisor lived and saw in the window, and file it."""
+    """Sum up what the supervisor lived and saw in the window, and file it.
+
+    With no `witness`, as under model 1, it is honest and says nothing of the workload.
+    """
     supervisor, department = crew.supervisor, crew.department
     start = max(0, tick - settings.interval_ticks)
     seen = count_episodes(crew.observed, start)
-    strain = round(seen.strain * (1 - settings.shading))
-    queue = round(seen.queue * (1 - settings.shading))
+    account = Account(seen.episodes, seen.strain, seen.queue, Workload(0.0, 0.0))
+    if witness:
+        account = witness.account_of(crew, account, settings.shading)
+    else:
+        account = shaded(account, settings.shading, 0.0)
+    strain, queue = account.strain, account.queue
+    workload = {
+        "work_asked": round(account.workload.asked, 2),
+        "work_undone": round(account.workload.undone, 2),
+        "share_of_staff": len(crew.members) / department.staff,
+    }
     entry = AdminLogEntry(
         log_id=f"admin_log:{log.next_seq}",
         author_agent_id=supervisor.id,
@@ -116,6 +139,7 @@ def write_report(
             "episodes_queue_issues": float(queue),
             "episodes_strain": float(strain),
             "episodes_incidents": float(seen.incidents),
+            **(workload if witness else {}),
         },
         flags={
             "strain_high": float(share(strain, seen.episodes) > settings.flag_above),

@@ -59,7 +59,9 @@ class Routine:
         self.thirsty_after = between_drinks + self.drink_cut
         self.hungry_after = between_meals + self.meal_cut
         self.sleep_cut = int(short.poor_sleep * comfort * needs.waking_ticks)
-        self.night_stress = short.discomfort_stress * comfort
+        want = max(water, food)
+        self.night_stress = short.discomfort_stress * comfort + short.want_stress * want
+        self.best_morale = CONTENT_MORALE * (1 - short.want_morale * want)
         self.failure_chance = short.supply_failures * supplies
         self.incident_chance = (
             short.base_incidents + short.wear_incidents * suits + short.hazard_incidents * mapped
@@ -104,7 +106,7 @@ class Routine:
         if now - colonist.rested_at >= self.tired_after:
             return self._sleep(colonist, now)
 
-        if colonist.crew is None:
+        if colonist.crew is None or colonist.crew.department.quarantined:
             colonist.goal = _IDLE
         else:
             colonist.goal = _WORK
@@ -136,7 +138,7 @@ class Routine:
 
     def _finish_stint(self, colonist: Colonist, now: int) -> None:
         crew = colonist.crew
-        if crew is None:  # sent to the reserve in the middle of it
+        if crew is None or crew.department.quarantined:  # it was called off half-way
             return
         department, work, stress = crew.department, self.work, colonist.stress
         index, today = department.index, department.today
@@ -158,7 +160,7 @@ class Routine:
         stints = colonist.experience[index]
         colonist.experience[index] = stints + 1
         luck = self.chance() - self.incident_chance - self.shortages.stress_incidents * stress
-        if luck >= self.failure_chance:
+        if luck >= self.failure_chance + crew.spoilage:
             department.backlog -= (
                 self.stint_output
                 * (1.0 - work.stress_penalty * stress)
@@ -190,7 +192,7 @@ class Routine:
         ):
             stress += self.shortages.crisis_stress
         colonist.stress = stress = stress if stress < 1.0 else 1.0
-        colonist.morale += MORALE_RATE * (CONTENT_MORALE * (1.0 - stress) - colonist.morale)
+        colonist.morale += MORALE_RATE * (self.best_morale * (1.0 - stress) - colonist.morale)
 
         colonist.rested_at = morning
         colonist.goal = _REST

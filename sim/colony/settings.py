@@ -71,6 +71,10 @@ class ShortageSettings:
     stress_incidents: float = setting(0.02, "Chance added at full stress.", 0, 1)
     wear_incidents: float = setting(0.02, "Chance added with all suits worn.", 0, 1)
     hazard_incidents: float = setting(0.02, "Chance added with no hazard mapped.", 0, 1)
+    want_stress: float = setting(
+        0.06, "Stress from a night with no water, or no food, left.", 0, 1, since=2
+    )
+    want_morale: float = setting(0.15, "Share of morale lost then, besides stress.", 0, 1, since=2)
 
 
 @attrs.frozen
@@ -98,6 +102,10 @@ class ReportSettings:
     flag_above: float = setting(0.3, "Share of episodes above which a flag is raised.", 0, 1)
     horizon_ticks: int = setting(240_000, "How far back the council reads reports.", 5_000)
     shading: float = setting(0.0, "Share of strain and queues that supervisors leave out.", 0, 1)
+    liars: float = setting(0.0, "Share of people who would lie in a report.", 0, 1, since=2)
+    counting_error: float = setting(
+        0.04, "Deviation of an honest count of the work asked and undone.", 0, 1, since=2
+    )
 
 
 @attrs.frozen

@@ -2,8 +2,9 @@
 
 import attrs
 
-from sim.colony.people import Colonist, Department, Facility
+from sim.colony.people import Colonist, Crew, Department, Facility
 from sim.colony.reports import AdminLog
+from sim.colony.unmet import WorkMeter
 
 
 @attrs.define(eq=False)
@@ -17,3 +18,8 @@ class ColonyState:
     admin_log: AdminLog = attrs.Factory(AdminLog)
     promotions: int = 0
     workers_moved: int = 0
+    meter: WorkMeter = attrs.Factory(WorkMeter)
+
+    @property
+    def crews(self) -> list[Crew]:
+        return [crew for department in self.departments for crew in department.crews]

@@ -31,6 +31,16 @@ def fade(x: float) -> float:
     return 1 / (y * y)
 
 
+def grow(x: float) -> float:
+    """`exp(x)`, as closely as `fade` gives it."""
+    return fade(-x) if x < 0 else 1 / fade(x)
+
+
+def relative_gap(a: float, b: float) -> float:
+    """`a - b` as a share of their mean: close to `log(a / b)`, but never beyond ±2."""
+    return share(2 * (a - b), a + b)
+
+
 def log(x: float) -> float:
     return float(_DECIMAL.ln(Decimal(x)))
 

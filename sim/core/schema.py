@@ -36,6 +36,8 @@ class Rule:
     """True if it shapes the founding of a run, and so cannot change in the middle of one."""
     key: str = ""
     """Its name in files, where that is no Python name."""
+    since: int = 1
+    """The first model that has it."""
 
     def __call__(self, _owner: object, field: "attrs.Attribute[Any]", value: object) -> None:
         self.check(self.key or field.name, value)
@@ -72,9 +74,10 @@ def setting(
     choices: Sequence[str] = (),
     fixed: bool = False,
     key: str = "",
+    since: int = 1,
 ) -> T:
     """An attrs field with a `Rule`. A default of None stands for "auto": a derived value."""
-    rule = Rule(doc, low, high, choices, fixed, key)
+    rule = Rule(doc, low, high, choices, fixed, key, since)
     field: T = attrs.field(default=default, validator=rule)
     return field
 

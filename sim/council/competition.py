@@ -11,7 +11,7 @@ from sim.council.councillor import Councillor
 from sim.council.records import Vote
 from sim.council.roster import Roster
 from sim.council.tenure import dismiss
-from sim.council.voting import Choice, Question, hold_vote, note_result
+from sim.council.voting import Choice, Count, Question, hold_vote, note_result
 
 RECENT_ROUNDS = 10
 LONGEST_STREAK = 10
@@ -104,6 +104,7 @@ def settle_round(
     entrants: Sequence[AgentSet],
     choices: Mapping[Councillor, Choice],
     *causes: Link,
+    count: Count | None = None,
 ) -> Vote:
     """Count the ballots for the sets that answered. Every other set loses the round."""
     by_id = {entrant.id: entrant for entrant in entrants}
@@ -113,7 +114,7 @@ def settle_round(
 
     question = Question(text, list(by_id), strongest(list(by_id)), kind="plan", caused_by=causes)
     for_others = {voter: c for voter, c in choices.items() if c[0] != set_id_of(voter)}
-    vote = hold_vote(roster, question, for_others, strongest)
+    vote = hold_vote(roster, question, for_others, strongest, count)
     roster.state.rounds += 1
     for councillor in roster.councillors:
         note_result(councillor.standing, vote, set_id_of(councillor) == vote.winner)

@@ -80,6 +80,14 @@ def record_result(
         react(event, f"Feedback of {result.feedback:.1f} out of 5")
 
 
+def record_mark(councillor: Councillor, mark: float, passed: bool, record: Link) -> None:
+    """A mark on a daily estimate. It counts as a task would, but is too routine to move a mood."""
+    councillor.probation_tasks += councillor.on_probation
+    if not passed:
+        councillor.failures = [*councillor.failures, record][-FAILURES_KEPT:]
+    _score(councillor, TaskResult(passed, review_score=mark))
+
+
 def _score(councillor: Councillor, result: TaskResult) -> None:
     scores = councillor.performance
     metrics = scores.metrics

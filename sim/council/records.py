@@ -1,6 +1,6 @@
 """The council's own records: votes, changes of happiness, and graves."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self
@@ -62,6 +62,8 @@ class Ballot:
     choice: str
     confidence: float
     weight: float
+    ranking: tuple[str, ...] = ()
+    """Their order of all the options, where they gave one."""
 
 
 @attrs.frozen
@@ -75,11 +77,22 @@ class Vote:
     councils: tuple[str, ...]
     ballots: tuple[Ballot, ...]
     tally: Mapping[str, float]
-    """Weight × confidence, summed for each option."""
+    """Points for each option: under plurality, its voters' weight × confidence, summed."""
     winner: str
     outcome: str
     """`carried`; or `tie` or `no_quorum`, when the winner is the fallback."""
     caused_by: tuple[Link, ...] = ()
+    rule: str = "plurality"
+    """The voting rule that gave the tally."""
+    movers: Mapping[str, Sequence[str]] = attrs.Factory(dict)
+    """For each option that somebody put forward, their names."""
+    unweighted_winner: str = ""
+    """What would have won, had every vote weighed the same. Empty if it was not worked out."""
+
+    @property
+    def swung(self) -> bool:
+        """Whether the weights decided it."""
+        return self.unweighted_winner not in ("", self.winner)
 
     @property
     def contested(self) -> bool:

@@ -33,6 +33,7 @@ class CouncilState:
     fired: int = 0
     quit: int = 0
     spawned: int = 0
+    votes_swung: int = 0
 
 
 class Roster:

@@ -32,6 +32,18 @@ class Question:
     kind: str = "motion"
     subject: str = ""
     caused_by: tuple[Link, ...] = ()
+    movers: Mapping[str, Sequence[str]] = attrs.Factory(dict)
+
+
+@attrs.frozen
+class Count:
+    """Ranked ballots that a voting rule has counted already."""
+
+    rule: str
+    rankings: Mapping[str, Sequence[str]]
+    """By councillor id."""
+    points: Mapping[str, float]
+    unweighted_points: Mapping[str, float]
 
 
 def electorate(roster: Roster, councils: Sequence[str]) -> list[Councillor]:
@@ -44,22 +56,24 @@ def hold_vote(
     question: Question,
     choices: Mapping[Councillor, Choice],
     break_tie: Callable[[list[str]], str] | None = None,
+    count: Count | None = None,
 ) -> Vote:
     """Count the ballots of those in the electorate, and let the voters feel the result."""
     voters = [c for c in electorate(roster, question.councils) if c in choices]
-    ballots = tuple(_ballot(voter, question, *choices[voter]) for voter in voters)
-    tally = {
-        option: math.fsum(b.weight * b.confidence for b in ballots if b.choice == option)
-        for option in question.options
-    }
-    most = max(tally.values(), default=0.0)
-    leaders = [option for option, sum_ in tally.items() if math.isclose(sum_, most, abs_tol=1e-12)]
-    if not _quorate(roster, question.councils, voters):
-        outcome, winner = "no_quorum", question.fallback
-    elif len(leaders) == 1:
-        outcome, winner = "carried", leaders[0]
-    else:
-        outcome, winner = "tie", break_tie(leaders) if break_tie else question.fallback
+    ballots = tuple(_ballot(voter, question, *choices[voter], count) for voter in voters)
+    quorate = _quorate(roster, question.councils, voters)
+
+    def result_of(points: Mapping[str, float]) -> tuple[str, str]:
+        most = max(points.values(), default=0.0)
+        leaders = [each for each, sum_ in points.items() if math.isclose(sum_, most, abs_tol=1e-12)]
+        if not quorate:
+            return "no_quorum", question.fallback
+        if len(leaders) == 1:
+            return "carried", leaders[0]
+        return "tie", break_tie(leaders) if break_tie else question.fallback
+
+    tally = dict(count.points) if count else _first_choices(question, ballots)
+    outcome, winner = result_of(tally)
 
     recorder, state = roster.recorder, roster.state
     vote = Vote(
@@ -74,16 +88,21 @@ def hold_vote(
         winner,
         outcome,
         question.caused_by,
+        movers=question.movers,
     )
+    if count:
+        unweighted_winner = result_of(count.unweighted_points)[1]
+        vote = attrs.evolve(vote, rule=count.rule, unweighted_winner=unweighted_winner)
     recorder.emit(vote)
     state.votes.append(vote)
     del state.votes[:-VOTES_KEPT]
     state.votes_held += 1
     state.votes_contested += vote.contested
+    state.votes_swung += vote.swung
     for voter, ballot in zip(voters, ballots, strict=True):
         voter.votes_cast += 1
         if vote.contested and outcome != "no_quorum":
-            _react(roster, voter, vote, ballot)
+            _react(roster, voter, question, vote, ballot)
     return vote
 
 
@@ -95,14 +114,24 @@ def note_result(standing: Standing, vote: Vote, won: bool) -> None:
     del standing.recent[:-RESULTS_KEPT]
 
 
-def _ballot(voter: Councillor, question: Question, choice: str, confidence: float) -> Ballot:
+def _first_choices(question: Question, ballots: Sequence[Ballot]) -> dict[str, float]:
+    return {
+        option: math.fsum(b.weight * b.confidence for b in ballots if b.choice == option)
+        for option in question.options
+    }
+
+
+def _ballot(
+    voter: Councillor, question: Question, choice: str, confidence: float, count: Count | None
+) -> Ballot:
     if choice not in question.options:
         options = ", ".join(question.options)
         raise InputError(f"{voter.name} chose {quote(choice)}, but the options are: {options}.")
     if not isinstance(confidence, int | float) or not 0 <= confidence <= 1:
         raise InputError(f"{voter.name}'s confidence must be from 0 to 1, not {quote(confidence)}.")
     weight = voter.weight_factors(question.field).total
-    return Ballot(voter.name, voter.id, choice, confidence, weight)
+    ranking = tuple(count.rankings[voter.id]) if count else ()
+    return Ballot(voter.name, voter.id, choice, confidence, weight, ranking)
 
 
 def _quorate(roster: Roster, councils: Sequence[str], voters: list[Councillor]) -> bool:
@@ -116,10 +145,24 @@ def _quorate(roster: Roster, councils: Sequence[str], voters: list[Councillor]) 
     return True
 
 
-def _react(roster: Roster, voter: Councillor, vote: Vote, ballot: Ballot) -> None:
+def _react(
+    roster: Roster, voter: Councillor, question: Question, vote: Vote, ballot: Ballot
+) -> None:
     won = ballot.choice == vote.winner
     if not roster.competitive:
         note_result(voter.standing, vote, won)
+    if ballot.ranking and _leaves_cold(ballot, vote.winner, question):
+        return
     event = HappinessEvent.VOTE_WON if won else HappinessEvent.VOTE_IGNORED
     reason = f"Voted {ballot.choice}" + (", and won" if won else f", but {vote.winner} won")
     feel(roster, voter, event, reason, link_to(vote))
+
+
+def _leaves_cold(ballot: Ballot, winner: str, question: Question) -> bool:
+    """Ranked ballots are contested daily, so feeling each would drive every mood to an extreme.
+
+    Keeping things as they are is no triumph, and losing to one's better half is no slight.
+    """
+    if ballot.choice == winner:
+        return question.kind == "staffing" and winner == question.fallback
+    return winner in ballot.ranking[: (len(ballot.ranking) + 1) // 2]

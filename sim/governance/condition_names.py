@@ -22,6 +22,7 @@ def _of_work(work: WorkType) -> dict[str, Reader]:
         work.gauge: lambda office: office.colony.departments[work].level,
         f"staff_{work}": lambda office: office.colony.departments[work].staff,
         f"strain_{work}": lambda office: office.true_strain(work),
+        f"unmet_{work}": lambda office: office.colony.state.meter.yesterday[work].unmet,
         f"report_avg_strain_{work}": reported("strain"),
         f"report_avg_queue_{work}": reported("queue"),
     }
@@ -33,6 +34,7 @@ READINGS: dict[str, Reader] = {
     "day": lambda office: day_of(office.recorder.tick),
     "lockdown": lambda office: office.store.lockdown,
     "reserve": lambda office: len(office.colony.state.reserve),
+    "unmet": lambda office: office.colony.state.meter.unmet_yesterday,
     "max_strain": lambda office: max(map(office.true_strain, WORK_TYPES)),
     **{name: reader for work in WORK_TYPES for name, reader in _of_work(work).items()},
 }

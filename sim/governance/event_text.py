@@ -17,12 +17,19 @@ _SENTENCES = {
     "lockdown_enforced": "Held by the lockdown: {task}",
     "lockdown_engaged": "{reason}",
     "lockdown_lifted": "{reason}",
+    "quarantine_enforced": "Held by the quarantine: {task}",
+    "quarantine_engaged": "{reason}",
+    "quarantine_lifted": "{reason}",
+    "surge": "{reason}",
+    "surge_ended": "{reason}",
 }
 
 
 def describe_event(event: Mapping[str, Any], councillor: str, task: str) -> str:
     kind = event["event_type"]
     whose = f"{councillor}'s {task or 'work'}" if councillor else f"the {task or 'daily meeting'}"
+    if "to_crew" in event:
+        whose = f"an instruction from {event['crew']} to {event['to_crew']}"
     sentence = _SENTENCES[kind].format_map({**event, "task": whose})
     if kind in ("lockdown_engaged", "lockdown_lifted"):
         plain = kind.replace("_", " ").capitalize()

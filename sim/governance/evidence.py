@@ -71,9 +71,13 @@ def gather(office: Office) -> dict[WorkType, Evidence]:
     return evidence
 
 
+def unskill_of(councillor: Councillor) -> float:
+    return max(LEAST_NOISE, FLAWLESS_SKILL - councillor.skill)
+
+
 def as_read_by(office: Office, councillor: Councillor, work: WorkType, value: float) -> float:
     """`value` as this councillor takes it to be."""
-    noise = office.staffing.reading_noise * max(LEAST_NOISE, FLAWLESS_SKILL - councillor.skill)
+    noise = office.staffing.reading_noise * unskill_of(councillor)
     if councillor.specialization == work.field:
         noise *= OWN_FIELD_NOISE
     return value + noise * office.rng.normalvariate(0, 1)

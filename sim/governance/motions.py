@@ -1,4 +1,4 @@
-"""Which motions the evidence calls for, and where the workers for each could come from."""
+"""The rulebook: which motions the evidence calls for, and where their workers could come from."""
 
 import attrs
 
@@ -26,6 +26,7 @@ class Motion:
     case: float
     reason: str
     donors: tuple[WorkType, ...] = ()
+    reserve_first: bool = True
 
     @property
     def work_type(self) -> WorkType:
@@ -47,7 +48,7 @@ def draft_motions(office: Office, evidence: dict[WorkType, Evidence]) -> list[Mo
         state.calm_days = state.calm_days + 1 if each.calm else 0
         # A need is met anew each day, even while yesterday's order is still being rethought.
         under_way = sum(task.under_way for task in office.orders(each.work_type))
-        if state.pinned is not None or under_way >= (MOST_ORDERS if each.needs_hands else 1):
+        if office.is_fixed(each.work_type) or under_way >= (MOST_ORDERS if each.needs_hands else 1):
             continue
         reserve = max(0, len(office.colony.state.reserve) - promised)
         if motion := _raise(office, each, donors, reserve) or _settle(office, each, reserve):
@@ -58,11 +59,14 @@ def draft_motions(office: Office, evidence: dict[WorkType, Evidence]) -> list[Mo
 
 def spare(office: Office, work: WorkType) -> int:
     """How many workers `work` could give up."""
-    department = office.colony.departments[work]
-    if office.state.work[work].pinned is not None:
+    if office.is_fixed(work):
         return 0
-    floor = max(1, round(department.founding * office.staffing.donor_floor))
-    return max(0, department.staff - floor)
+    return max(0, office.colony.departments[work].staff - floor_of(office, work))
+
+
+def floor_of(office: Office, work: WorkType) -> int:
+    """The staff that it keeps, whoever asks."""
+    return max(1, round(office.colony.departments[work].founding * office.staffing.donor_floor))
 
 
 def calmest_first(office: Office, evidence: dict[WorkType, Evidence]) -> list[WorkType]:

@@ -1,8 +1,9 @@
 """The office: the one place that holds the colony, the council and the task supervisor together."""
 
+import contextlib
 import hashlib
 import uuid
-from random import Random
+from collections.abc import Iterator
 from typing import Any
 
 from sim.colony.colony import Colony
@@ -11,15 +12,18 @@ from sim.core.clock import moment, timestamp
 from sim.core.numbers import share
 from sim.core.records import RISKS, Event, Link, Recorder
 from sim.core.schedule import Schedule
+from sim.core.streams import Streams
 from sim.council.council import Council
 from sim.governance.event_text import describe_event
-from sim.governance.settings import StaffingSettings, TaskSettings
+from sim.governance.outside import Answer
+from sim.governance.settings import WorldSettings
 from sim.governance.state import Choice, OfficeState, Task
 from sim.supervision.memory import MemoryStore
 from sim.supervision.rules import Supervision
 from sim.supervision.settings import SystemCaps
 
 MEMORIES_KEPT = 5
+TRAIL_KEPT = 20
 
 
 class Office:
@@ -31,7 +35,7 @@ class Office:
         store: MemoryStore,
         schedule: Schedule,
         recorder: Recorder,
-        rng: Random,
+        streams: Streams,
         seed: int,
     ) -> None:
         self.state = state
@@ -40,16 +44,37 @@ class Office:
         self.store = store
         self.schedule = schedule
         self.recorder = recorder
-        self.rng = rng
-        self.causes: tuple[Link, ...] = ()
-        """The command being carried out, to which its supervision events are linked."""
+        self.streams = streams
+        self.rng = streams["office"]
+        self.answers: dict[str, Answer] = {}
+        """To the questions of the step that is next due, by key."""
+        self.last_logged = Link("", 0)
+        """The latest supervision event."""
+        self._causes: tuple[Link, ...] = ()
         self._seed = seed
         self.supervision = Supervision(
             store, SystemCaps(), stamp=self._stamp, on_event=self._audit, memory=self._remember
         )
 
-    def retune(self, staffing: StaffingSettings, tasks: TaskSettings, caps: SystemCaps) -> None:
-        self.staffing, self.task_settings, self.supervision.caps = staffing, tasks, caps
+    def retune(self, settings: WorldSettings) -> None:
+        self.settings, self.supervision.caps = settings, settings.system_caps
+        self.staffing, self.task_settings = settings.staffing, settings.tasks
+
+    @contextlib.contextmanager
+    def because_of(self, *causes: Link) -> Iterator[None]:
+        """Link the supervision events that are logged meanwhile to these records."""
+        before, self._causes = self._causes, causes
+        try:
+            yield
+        finally:
+            self._causes = before
+
+    def is_fixed(self, work: WorkType) -> bool:
+        """Whether no order can move its workers: it is pinned, or in quarantine."""
+        return self.state.work[work].pinned is not None or self.colony.departments[work].quarantined
+
+    def is_stopped(self, work: WorkType) -> bool:
+        return self.store.lockdown or self.colony.departments[work].quarantined
 
     def orders(self, work: WorkType) -> list[Task]:
         """The open orders for `work`, those that await review included."""
@@ -64,6 +89,8 @@ class Office:
         if orders := [task for task in self.orders(work) if task.under_way]:
             signs = {Choice.RAISE: 1, Choice.LOWER: -1}
             return department.staff + sum(signs[o.choice] * (o.wanted - o.found) for o in orders)
+        if self.settings.model > 1:  # nothing calls a donor back to its founding staff
+            return department.staff
         return max(department.founding, department.staff)
 
     def true_strain(self, work: WorkType) -> float:
@@ -81,20 +108,22 @@ class Office:
     def _audit(self, event: dict[str, Any]) -> None:
         task = self.state.tasks.get(event.get("task_id", ""))
         holder = self.council.by_id(event.get("agent_id"))
-        record = self.recorder.emit(
+        self.last_logged = record = self.recorder.emit(
             Event(
                 f"supervision:{self.recorder.serial}",
                 self.recorder.tick,
                 "supervision",
                 describe_event(event, holder.name if holder else "", task.title if task else ""),
-                holder.id if holder else "",
+                holder.id if holder else event.get("work_type", ""),
                 event["risk_level"],
                 event,
-                (task.record, *self.causes) if task else self.causes,
+                (task.record, *self._causes) if task else self._causes,
             )
         )
         if task:
             task.trail.append(record)
+            if task.runaway:  # it may go on for as long as the caps allow
+                del task.trail[TRAIL_KEPT // 2 : -TRAIL_KEPT // 2]
 
     def _remember(self, alert: dict[str, Any]) -> None:
         """The councillor remembers it, and so does the supervisor to whom it was handed down."""

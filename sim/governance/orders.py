@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.numbers import clamp
 from sim.core.records import Link
 from sim.council.councillor import Councillor
 from sim.council.performance import workload_of
-from sim.governance.evidence import Evidence, as_read_by
 from sim.governance.motions import Motion, size_of
 from sim.governance.office import Office
+from sim.governance.oversight import runaways
 from sim.governance.state import Choice, Stage, Task
 
 PREPARATION_STEPS = 2.0
@@ -49,22 +49,10 @@ def issue_order(
     doubt = clamp(dissent + CONFLICT_DOUBT * conflict)
     donors = list(motion.donors)
     task = Task(record, choice, work, size, holder.id, pattern, donors, doubt, evidence.strain)
+    task.reserve_first = motion.reserve_first
     office.council.assign_task(holder, record)
-    _open(office, task, holder)
-
-
-def issue_inspections(office: Office, evidence: dict[WorkType, Evidence]) -> None:
-    """Each idle probationer sizes up a work type, or few would have enough tasks to be judged."""
-    for seat, holder in enumerate(office.council.available):
-        if holder.on_probation and not holder.open_tasks and holder.id not in office.store.halts:
-            work = WORK_TYPES[(office.council.state.day + seat) % len(WORK_TYPES)]
-            text = f"{holder.name} is to inspect {work.label}"
-            details = {"councillor": holder.id}
-            record = office.recorder.note("inspection", text, work.value, details=details)
-            estimate = clamp(as_read_by(office, holder, work, evidence[work].strain))
-            task = Task(record, Choice.HOLD, work, 0, holder.id, "sequential", [], 0.0, estimate)
-            task.stage = Stage.SEARCH
-            _open(office, task, holder)
+    runaways.may_begin(office, task, holder)
+    open_task(office, task, holder)
 
 
 def pick_holder(
@@ -97,7 +85,7 @@ def wait(office: Office, task: Task, stage: Stage, ticks: int) -> None:
     office.schedule.add(office.recorder.tick + max(1, ticks), "task", task.id)
 
 
-def _open(office: Office, task: Task, holder: Councillor) -> None:
+def open_task(office: Office, task: Task, holder: Councillor) -> None:
     office.state.tasks[task.id] = task
     holder.open_tasks += 1
     work_on(office, task, holder, task.stage, PREPARATION_STEPS + 1)

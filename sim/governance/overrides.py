@@ -45,7 +45,7 @@ def enforce_pins(office: Office) -> None:
     for work, state in pinned:
         assert state.pinned and state.pin_record
         department = colony.departments[work]
-        while gap := state.pinned - department.staff:
+        while not department.quarantined and (gap := state.pinned - department.staff):
             source, count = (work, -gap) if gap < 0 else _source(office, gap)
             if (
                 not count
@@ -62,7 +62,7 @@ def _source(office: Office, wanted: int) -> tuple[WorkType | None, int]:
     if spare(office, donor):
         return donor, min(wanted, spare(office, donor))
     # Past what anyone can spare, the best staffed gives a tenth at a time, to share the pain.
-    free = [d for d in colony.state.departments if office.state.work[d.work_type].pinned is None]
+    free = [d for d in colony.state.departments if not office.is_fixed(d.work_type)]
     richest = max(
         (d for d in free if d.staff > 1), key=lambda d: d.staff / d.founding, default=None
     )

@@ -10,6 +10,7 @@ from sim.core.numbers import share
 from sim.governance.office import Office
 
 SERIES = {
+    "unmet": "Work that lapsed undone, as a share of the day's work asked",
     "strain": "Share of the day's work episodes that were strained",
     "queue": "Share that met a queue",
     "incidents": "Work episodes that went wrong",
@@ -35,6 +36,7 @@ SERIES = {
             f"reported_strain_{work}": "reported strain (absent while no report is in)",
             f"queue_{work}": "share of episodes that met a queue",
             f"load_{work}": "demand, in times normal",
+            f"unmet_{work}": "unmet work",
         }.items()
     },
 }
@@ -63,7 +65,9 @@ def measure_day(office: Office) -> DayRecord:
     days = [department.yesterday for department in colony.state.departments]
     episodes = sum(day.episodes for day in days)
     weights = [councillor.vote_weight for councillor in members] or [0.0]
+    meter = colony.state.meter
     values = {
+        "unmet": meter.unmet_yesterday,
         "strain": share(sum(day.strain for day in days), episodes),
         "queue": share(sum(day.queue for day in days), episodes),
         "incidents": sum(day.incidents for day in days),
@@ -83,7 +87,7 @@ def measure_day(office: Office) -> DayRecord:
         "halts": office.store.counts.get("task_halted", 0),
     }
     readings = colony.readings()
-    for department, (gauge, staff, strain, reported, queue, load) in zip(
+    for department, (gauge, staff, strain, reported, queue, load, unmet) in zip(
         colony.state.departments, _WORK_KEYS, strict=True
     ):
         day = department.yesterday
@@ -94,10 +98,9 @@ def measure_day(office: Office) -> DayRecord:
             values[reported] = reading.strain
         values[queue] = share(day.queue, day.episodes)
         values[load] = department.load
+        values[unmet] = meter.yesterday[department.work_type].unmet
     return DayRecord(office.recorder.tick, {key: round(value, 4) for key, value in values.items()})
 
 
-_WORK_KEYS = [
-    (w.gauge, f"staff_{w}", f"strain_{w}", f"reported_strain_{w}", f"queue_{w}", f"load_{w}")
-    for w in WORK_TYPES
-]
+_PER_WORK = ("staff", "strain", "reported_strain", "queue", "load", "unmet")
+_WORK_KEYS = [(work.gauge, *(f"{name}_{work}" for name in _PER_WORK)) for work in WORK_TYPES]

@@ -1,8 +1,22 @@
-"""How the council turns evidence into motions, and how its orders are carried out."""
+"""How the colony is governed; and all the settings that a world depends on, put together."""
 
 import attrs
 
-from sim.core.schema import setting
+from sim.colony.settings import ColonySettings, ReportSettings, ShockSettings
+from sim.core.errors import quote, suggest
+from sim.core.schema import SettingError, setting
+from sim.council.settings.charter import Charter
+from sim.policy import RULES
+from sim.supervision.settings import SystemCaps
+
+NEWEST_MODEL = 2
+"""Add a model for any change that makes the same seed, settings and journal give another run."""
+BUILT_IN_POLICIES = ("council", "rulebook", "none", "oracle")
+
+
+def is_outside(source: str) -> bool:
+    """Whether a policy or a rule is the user's own, such as `steward.py:steward`."""
+    return ":" in source
 
 
 @attrs.frozen
@@ -15,8 +29,30 @@ class StaffingSettings:
     direct_trigger_days: float = setting(
         0.5, "Days of work behind at which they call for a raise.", 0.01, 100
     )
-    donor_floor: float = setting(0.85, "Share of founding staff that a donor always keeps.", 0, 1)
+    donor_floor: float = setting(
+        0.6, "Share of founding staff that a donor keeps. In model 1, 0.85.", 0, 1
+    )
     reading_noise: float = setting(0.7, "How badly a councillor of no skill reads evidence.", 0, 10)
+    ballots: int = setting(
+        2, "Most transfers that a council votes through in a day.", 1, 6, since=2
+    )
+    move_price: float = setting(
+        0.12, "How much shorter of hands a work type must look than its donor.", 0, 2, since=2
+    )
+    cooling_days: float = setting(
+        3.0, "Days for which a transfer is not lightly undone.", 0, 365, since=2
+    )
+
+
+@attrs.frozen
+class EstimateSettings:
+    persistence: float = setting(
+        0.8, "Share of a councillor's error that lasts to the next day.", 0, 1, since=2
+    )
+    lean: float = setting(0.08, "Share by which they overrate their own field.", 0, 1, since=2)
+    zero_mark_at: float = setting(
+        0.72, "The typical error, as a share, that earns a mark of 0.", 0.01, 10, since=2
+    )
 
 
 @attrs.frozen
@@ -34,3 +70,79 @@ class TaskSettings:
     handover_cost: float = setting(
         0.5, "Days of work lost for each worker handed over badly.", 0, 100
     )
+    runaway: float = setting(
+        0.05, "Chance that an order runs away, if its holder is utterly confused.", 0, 1, since=2
+    )
+    coming_round: float = setting(
+        0.02, "Chance, at each step of a runaway, that its holder sees it.", 0.001, 1, since=2
+    )
+
+
+@attrs.frozen
+class AuditSettings:
+    enabled: bool = setting(True, "Whether the council audits by itself.", since=2)
+    conflict_above: float = setting(
+        0.3, "The gap between sibling crews' reports that calls for an audit.", 0, 2, since=2
+    )
+    rest_days: float = setting(10.0, "Days before a cleared supervisor is audited again.", since=2)
+    crew_hours: float = setting(3.0, "Working time that an audit costs the crew.", 0, 240, since=2)
+
+
+@attrs.frozen
+class ContagionSettings:
+    enabled: bool = setting(False, "Whether a bad instruction turns up by itself, once.", since=2)
+    within_days: float = setting(
+        8.0, "It turns up after half of this many days, and by then.", 0.1, 10_000, since=2
+    )
+    spoilage: float = setting(0.5, "Share of a crew's work that it spoils.", 0.01, 1, since=2)
+    hand_ons: float = setting(6.0, "Times a day that a spoilt crew hands it on.", 0, 24, since=2)
+    uptake: float = setting(0.35, "Chance that a crew takes it up when handed it.", 0, 1, since=2)
+    days_to_cross: float = setting(
+        2.5, "Days that a crew works by it before handing it to other work types.", since=2
+    )
+    forget_hours: int = setting(24, "Hours without work in which a crew drops it.", 1, since=2)
+
+
+@attrs.frozen
+class SurgeSettings:
+    delegations: int = setting(7, "More delegations than this in the window are a surge.", since=2)
+    window_hours: float = setting(12.0, "That window.", 1, 2400, since=2)
+
+
+@attrs.frozen
+class WorldSettings(Charter):
+    model: int = setting(
+        NEWEST_MODEL, "The rules of the world. A file that names none has 1.", 1, NEWEST_MODEL,
+        fixed=True,
+    )  # fmt: skip
+    policy: str = setting("council", f"Who governs: {', '.join(BUILT_IN_POLICIES)}, or your own.")
+    rule: str = setting("plurality", f"The voting rule: {', '.join(RULES)}, or your own.", since=2)
+    seats: dict[str, str] = setting(
+        {}, "By councillor, the policy that makes their estimates.", since=2
+    )
+    colony: ColonySettings = ColonySettings()
+    reports: ReportSettings = ReportSettings()
+    shocks: ShockSettings = ShockSettings()
+    staffing: StaffingSettings = StaffingSettings()
+    estimates: EstimateSettings = EstimateSettings()
+    tasks: TaskSettings = TaskSettings()
+    system_caps: SystemCaps = SystemCaps()
+    audits: AuditSettings = AuditSettings()
+    contagion: ContagionSettings = ContagionSettings()
+    surge: SurgeSettings = SurgeSettings()
+
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        for key, source, built_in in (
+            ("policy", self.policy, BUILT_IN_POLICIES),
+            ("rule", self.rule, tuple(RULES)),
+            *((f"seats.{name}", each, BUILT_IN_POLICIES) for name, each in self.seats.items()),
+        ):
+            if source not in built_in and not is_outside(source):
+                raise SettingError(
+                    key,
+                    f"cannot be {quote(source)}. {suggest(source, built_in)} "
+                    "Name your own as FILE.py:FUNCTION.",
+                )
+        if is_outside(self.policy) and self.model == 1:
+            raise SettingError("policy", "cannot be your own under model 1. Use model 2.")

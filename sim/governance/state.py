@@ -6,6 +6,8 @@ import attrs
 
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.records import Link
+from sim.governance.judgement.state import JudgementState
+from sim.governance.oversight.state import Audit, OversightState, Runaway
 
 
 class Choice(StrEnum):
@@ -20,6 +22,9 @@ class Stage(StrEnum):
     DELEGATE = "delegate"
     REFLECT = "reflect"
     SEARCH = "search"
+    REPEAT = "repeat"
+    """The work is done, but its holder cannot tell."""
+    AUDIT = "audit"
     REVIEW = "review"
 
 
@@ -36,7 +41,7 @@ class WorkState:
 
 @attrs.define
 class Task:
-    """An order to raise or lower one work type's staff. With `hold`, a routine inspection."""
+    """An order to raise or lower one work type's staff. With `hold`, an inspection or an audit."""
 
     record: Link
     choice: Choice
@@ -64,6 +69,12 @@ class Task:
     """From 0 to 1: how well it was done."""
     trail: list[Link] = attrs.Factory(list)
     """Its supervision events and moves."""
+    reserve_first: bool = True
+    """False if it must take from its donors even while there is a reserve."""
+    audit: Audit | None = None
+    runaway: Runaway | None = None
+    tied_up: int = 0
+    """Workers that a runaway keeps from their work."""
 
     @property
     def id(self) -> str:
@@ -76,6 +87,8 @@ class Task:
     @property
     def title(self) -> str:
         work = self.work_type.label
+        if self.audit:
+            return f"audit of {self.audit.crew_label}"
         if self.choice is Choice.HOLD:
             return f"inspection of {work}"
         return f"order to {self.choice} {work} by {self.wanted:,}"
@@ -89,3 +102,5 @@ class OfficeState:
     tasks: dict[str, Task] = attrs.Factory(dict)
     locked_since: int | None = None
     meeting_held_up: bool = False
+    judgement: JudgementState = attrs.Factory(JudgementState)
+    oversight: OversightState = attrs.Factory(OversightState)

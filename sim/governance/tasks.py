@@ -9,6 +9,8 @@ from sim.governance import reviews
 from sim.governance.motions import spare
 from sim.governance.office import Office
 from sim.governance.orders import MIDDLING_SKILL, pick_holder, wait, work_on
+from sim.governance.oversight import audits, quarantine, runaways, surge
+from sim.governance.oversight.state import Runaway
 from sim.governance.state import Choice, Stage, Task
 
 SHORT_STEP = 0.5
@@ -27,15 +29,17 @@ def step(office: Office, task: Task) -> None:
     if holder is None:
         reviews.drop(office, task)
     elif _blocked(office, task):
-        # The monitor gives the structured error, once, and the task then waits to be released.
-        office.supervision.monitor_loop(task.id, task.loops, context={"agent_id": holder.id})
-        task.held = True
+        _hold(office, task, holder)
     elif task.stage is Stage.DELEGATE:
         _delegate(office, task, holder)
     elif task.stage is Stage.REFLECT:
         _reflect(office, task, holder)
     elif task.stage is Stage.SEARCH:
         _search(office, task, holder)
+    elif task.stage is Stage.REPEAT:
+        _repeat(office, task, holder)
+    elif task.stage is Stage.AUDIT:
+        _audit(office, task, holder)
     else:
         reviews.review(office, task, holder)
 
@@ -52,8 +56,20 @@ def release_held(office: Office) -> None:
 
 
 def _blocked(office: Office, task: Task) -> bool:
-    store = office.store
-    return store.lockdown or task.id in store.halts or task.councillor_id in store.halts
+    return _halted(office, task) or office.is_stopped(task.work_type)
+
+
+def _halted(office: Office, task: Task) -> bool:
+    return task.id in office.store.halts or task.councillor_id in office.store.halts
+
+
+def _hold(office: Office, task: Task, holder: Councillor) -> None:
+    """The task gets the structured error, once, and then waits to be released."""
+    if office.store.lockdown or _halted(office, task):
+        office.supervision.monitor_loop(task.id, task.loops, context={"agent_id": holder.id})
+    else:
+        quarantine.refuse(office, {"task_id": task.id, "agent_id": holder.id})
+    task.held = True
 
 
 def _hand_over(office: Office, task: Task) -> Councillor | None:
@@ -63,6 +79,7 @@ def _hand_over(office: Office, task: Task) -> Councillor | None:
     if holder := pick_holder(office, office.council.available, task.work_type):
         task.councillor_id = holder.id
         holder.open_tasks += 1
+        runaways.end(task)
     return holder
 
 
@@ -72,11 +89,19 @@ def _delegate(office: Office, task: Task, holder: Councillor) -> None:
     else:
         burden = holder.open_tasks > 1 or holder.specialization != task.work_type.field
     chance = office.task_settings.hand_down + BURDEN * burden + HAND_DOWN_SHIFT[task.pattern]
-    if office.rng.random() < min(chance, 0.9):
+    fans_out = task.runaway is Runaway.FANS_OUT and runaways.goes_on(office, task)
+    if fans_out or office.rng.random() < min(chance, 0.9):
         context = {"task_id": task.id}
         result = office.supervision.monitor_delegation(holder.id, task.depth + 1, context=context)
+        surge.count_delegation(office, task.work_type)
         allowed = result["status"] == "ok"
         task.depth += allowed
+        if fans_out and allowed:
+            runaways.tie_up(office, task, task.tied_up or task.wanted)
+            work_on(office, task, holder, Stage.DELEGATE, 1)
+            return
+        if fans_out:
+            runaways.end(task)
         work_on(office, task, holder, Stage.DELEGATE if allowed else Stage.SEARCH, SHORT_STEP)
     elif office.rng.random() < task.doubt:
         _reflect(office, task, holder)
@@ -89,7 +114,12 @@ def _reflect(office: Office, task: Task, holder: Councillor) -> None:
     context = {"task_id": task.id}
     result = office.supervision.monitor_reflection(holder.id, task.reflections, context=context)
     if result["status"] != "ok":
+        if task.runaway is Runaway.DWELLS:
+            runaways.end(task)
         wait(office, task, Stage.SEARCH, TICKS_PER_DAY)
+        return
+    if task.runaway is Runaway.DWELLS and runaways.goes_on(office, task):
+        work_on(office, task, holder, Stage.REFLECT, 1)
         return
     # The less able, and the more divided the council was, the harder it is to let a doubt go.
     dwells = office.rng.random() < min(0.9, 1.1 - holder.skill + task.doubt / 2)
@@ -97,18 +127,44 @@ def _reflect(office: Office, task: Task, holder: Councillor) -> None:
 
 
 def _search(office: Office, task: Task, holder: Councillor) -> None:
-    task.loops += 1
-    result = office.supervision.monitor_loop(task.id, task.loops, context={"agent_id": holder.id})
-    if result["status"] != "ok":
-        reviews.fail_halted(office, task, holder)
+    if not _may_loop(office, task, holder):
         return
     agreed = _try_once(office, task, holder)
     if agreed and (task.found >= task.wanted or not _more_to_be_had(office, task)):
-        reviews.finish(office, task, holder)
+        _finish_or_repeat(office, task, holder)
     elif not agreed and office.rng.random() < office.task_settings.rethink:
         work_on(office, task, holder, Stage.REFLECT, 1)
     else:
         work_on(office, task, holder, Stage.SEARCH, 1)
+
+
+def _repeat(office: Office, task: Task, holder: Councillor) -> None:
+    if _may_loop(office, task, holder):
+        _finish_or_repeat(office, task, holder)
+
+
+def _finish_or_repeat(office: Office, task: Task, holder: Councillor) -> None:
+    if task.runaway is Runaway.LOOPS and runaways.goes_on(office, task):
+        runaways.tie_up(office, task, task.wanted)
+        work_on(office, task, holder, Stage.REPEAT, 1)
+    else:
+        reviews.finish(office, task, holder)
+
+
+def _audit(office: Office, task: Task, holder: Councillor) -> None:
+    if _may_loop(office, task, holder):
+        holder.open_tasks -= 1
+        reviews.drop(office, task)
+        audits.conclude(office, task, holder)
+
+
+def _may_loop(office: Office, task: Task, holder: Councillor) -> bool:
+    """Count one more try. Past the cap, the task is halted and fails."""
+    task.loops += 1
+    result = office.supervision.monitor_loop(task.id, task.loops, context={"agent_id": holder.id})
+    if result["status"] != "ok":
+        reviews.fail_halted(office, task, holder)
+    return bool(result["status"] == "ok")
 
 
 def _try_once(office: Office, task: Task, holder: Councillor) -> bool:
@@ -118,8 +174,8 @@ def _try_once(office: Office, task: Task, holder: Councillor) -> bool:
     available = 0
     if task.choice is Choice.RAISE:
         donors = _donors(office, task)
-        source = None if colony.state.reserve or not donors else donors[0]
-        available = spare(office, source) if source else len(colony.state.reserve)
+        source = None if _reserve_for(office, task) or not donors else donors[0]
+        available = spare(office, source) if source else _reserve_for(office, task)
     elif task.choice is Choice.LOWER:
         available = colony.departments[work].staff - colony.departments[work].founding
     if source and office.rng.random() < _refusal_chance(office, task, holder, source):
@@ -130,12 +186,16 @@ def _try_once(office: Office, task: Task, holder: Councillor) -> bool:
         2 if holder.suffers("reduced_output") else 1
     )
     count = min(task.wanted - task.found, math.ceil(task.wanted / parts), available)
-    if count > 0 and office.state.work[work].pinned is None:
+    if count > 0 and not office.is_fixed(work):
         goal = work if task.choice is Choice.RAISE else None
         moved, record = colony.move(source, goal, count, task.record, *task.trail)
         task.found += moved
         task.trail += [record] if record else []
     return True
+
+
+def _reserve_for(office: Office, task: Task) -> int:
+    return len(office.colony.state.reserve) if task.reserve_first else 0
 
 
 def _donors(office: Office, task: Task) -> list[WorkType]:
@@ -146,11 +206,11 @@ def _donors(office: Office, task: Task) -> list[WorkType]:
 
 def _more_to_be_had(office: Office, task: Task) -> bool:
     department = office.colony.departments[task.work_type]
-    if office.state.work[task.work_type].pinned is not None:
+    if office.is_fixed(task.work_type):
         return False
     if task.choice is Choice.LOWER:
         return department.staff > department.founding
-    return bool(office.colony.state.reserve or _donors(office, task))
+    return bool(_reserve_for(office, task) or _donors(office, task))
 
 
 def _refusal_chance(office: Office, task: Task, holder: Councillor, source: WorkType) -> float:

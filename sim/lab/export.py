@@ -24,7 +24,6 @@ from sim.settings.scenario import Scenario, to_table
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
 from sim.supervision.switchboard import is_run
-from sim.world import MODEL_VERSION
 
 SCENARIO, SUMMARY = "scenario.toml", "summary.json"
 FILES = (*RECORD_FILES, SCENARIO, SUMMARY)
@@ -91,7 +90,7 @@ class Export:
         """Raises `StorageError` if anything could not be written, and then `cancel` still works."""
         self._files.close()
         self._raise_failure()
-        summary = {**self._run.summary(), "model": MODEL_VERSION, "complete": not self.warning}
+        summary = {**self._run.summary(), "complete": not self.warning}
         write_atomic(self.folder / SUMMARY, json.dumps(summary, indent=2) + "\n")
         self._closed = True
         for name in present(self._aside, FILES):
@@ -130,16 +129,10 @@ class Export:
             raise unwritable(self.folder, error) from None
 
     def _begin(self) -> None:
-        if self._capture.model == MODEL_VERSION:
-            # The timeline is held back, so that tick 0's commands are heard each with its author.
-            self._run = Simulation(attrs.evolve(self._capture.scenario, timeline=()))
-            self._run.attach(self._write, replays=True)
-            self._run.follow(repeatable(self._capture).timeline, frontier=0)
-        else:
-            self._settle_for_history(
-                f"This run began under version {self._capture.model} of the model, which version "
-                f"{MODEL_VERSION} cannot reproduce."
-            )
+        # The timeline is held back, so that tick 0's commands are heard each with its author.
+        self._run = Simulation(attrs.evolve(self._capture.scenario, timeline=()))
+        self._run.attach(self._write, replays=True)
+        self._run.follow(repeatable(self._capture).timeline, frontier=0)
 
     def _settle_for_history(self, why: str) -> None:
         self.warning = f"{why} Of its past, the export has only the records that the run has kept."

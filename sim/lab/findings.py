@@ -39,6 +39,7 @@ def find(plan: Plan, outcomes: Mapping[int, Outcome]) -> list[Finding]:
                 seed: outcomes[row].measures[measure.column]
                 for seed in plan.seeds
                 if (row := plan.row_of(index, seed)) in outcomes
+                and measure.column in outcomes[row].measures
             }
             for index in range(len(plan.variants))
         ]

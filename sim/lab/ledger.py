@@ -13,18 +13,22 @@ from pathlib import Path
 from typing import Self
 
 import attrs
+import tomli_w
 
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY
 from sim.core.errors import InputError
 from sim.core.files import read_text, write_atomic
+from sim.governance.settings import NEWEST_MODEL
 from sim.lab.export import scenario_text
 from sim.lab.places import check_folder, present, unwritable
 from sim.lab.plan import MOST_RUNS, Plan, Variant
 from sim.lab.sheets import csv_line
 from sim.lab.trials import MEASURES, Outcome
+from sim.settings.scenario import Scenario, to_table
 from sim.storage.capture import Capture
 from sim.storage.savefile import write_save
-from sim.world import MODEL_VERSION
+from sim.storage.start import Start
+from sim.summary import total_names
 
 FORMAT_VERSION = 1
 MANIFEST, LEDGER, RUNS, SUMMARY = "sweep.json", "ledger.jsonl", "runs.csv", "summary.csv"
@@ -50,7 +54,8 @@ class Manifest:
     def of(cls, plan: Plan) -> "Manifest":
         origins = hashlib.sha256("".join(map(_fingerprint, plan.variants)).encode()).hexdigest()
         return cls(
-            FORMAT_VERSION, MODEL_VERSION, list(plan.keys), [list(v.values) for v in plan.variants],
+            FORMAT_VERSION, plan.variants[0].settings.model, list(plan.keys),
+            [list(variant.values) for variant in plan.variants],
             plan.seeds.start, len(plan.seeds), plan.ticks / TICKS_PER_DAY, origins,
         )  # fmt: skip
 
@@ -73,6 +78,7 @@ class Manifest:
         lists = (self.keys, *self.variants)
         return (
             type(self.first_seed) is type(self.seeds) is int
+            and self.model in range(1, NEWEST_MODEL + 1)
             and 0 < self.seeds <= MOST_RUNS
             and 0 < self.days <= LAST_DAY
             and all(len(texts) == len(self.keys) for texts in lists)
@@ -121,13 +127,17 @@ class Ledger:
 
     @property
     def missing(self) -> list[int]:
-        """Seed by seed, so that an unfinished sweep can already compare its variants."""
-        rows = (row for row in self.plan.rows if row not in self.outcomes)
+        """Seed by seed, so that an unfinished sweep can already compare its variants.
+
+        A row that lacks a newer measure is kept until it has been run again.
+        """
+        done = {row for row, outcome in self.outcomes.items() if outcome.complete}
+        rows = (row for row in self.plan.rows if row not in done)
         return sorted(rows, key=self.plan.seed_of)
 
     def add(self, row: int, outcome: Outcome) -> None:
         self.outcomes[row] = outcome
-        header = self._header(outcome) if len(self.outcomes) == 1 else ""
+        header = self._header() if len(self.outcomes) == 1 else ""
         try:
             for name, text in ((LEDGER, self._entry(row)), (RUNS, header + self._csv_row(row))):
                 with (self.folder / name).open("a", encoding="utf-8", errors="replace") as file:
@@ -138,7 +148,7 @@ class Ledger:
     def tidy(self) -> None:
         """Put the rows in order, whatever the order in which they finished."""
         rows = sorted(self.outcomes)
-        header = self._header(self.outcomes[rows[0]]) if rows else ""
+        header = self._header() if rows else ""
         write_atomic(self.folder / LEDGER, "".join(map(self._entry, rows)))
         write_atomic(self.folder / RUNS, header + "".join(map(self._csv_row, rows)))
 
@@ -171,12 +181,16 @@ class Ledger:
     def _entry(self, row: int) -> str:
         return json.dumps({"row": row, **attrs.asdict(self.outcomes[row])}) + "\n"
 
-    def _header(self, sample: Outcome) -> str:
-        return csv_line(["row", *self.plan.keys, "seed", "digest", *sample.totals, *_COLUMNS])
+    def _totals(self) -> list[str]:
+        """The totals' columns. Where models are compared, only the newest has them all."""
+        return total_names(max(variant.settings.model for variant in self.plan.variants))
+
+    def _header(self) -> str:
+        return csv_line(["row", *self.plan.keys, "seed", "digest", *self._totals(), *_COLUMNS])
 
     def _csv_row(self, row: int) -> str:
         outcome, values = self.outcomes[row], self.plan.variant_of(row).values
-        figures = [*outcome.totals.values(), *map(outcome.measures.get, _COLUMNS)]
+        figures = [*map(outcome.totals.get, self._totals()), *map(outcome.measures.get, _COLUMNS)]
         return csv_line([row, *values, self.plan.seed_of(row), outcome.digest, *figures])
 
 
@@ -195,7 +209,7 @@ def read_outcomes(folder: Path, rows: Sequence[int]) -> dict[int, Outcome]:
         try:
             entry = json.loads(line)
             row, outcome = entry.pop("row"), Outcome(**entry)
-            figures = [*outcome.totals.values(), *(outcome.measures[name] for name in _COLUMNS)]
+            figures = [*outcome.totals.values(), *outcome.measures.values()]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             continue
         if type(row) is int and row in rows and all(type(x) in (int, float) for x in figures):
@@ -203,9 +217,24 @@ def read_outcomes(folder: Path, rows: Sequence[int]) -> dict[int, Outcome]:
     return outcomes
 
 
+def resuming(start: Start, folder: Path) -> Start:
+    """A sweep that is under way in `folder` keeps the model under which it began."""
+    if not present(folder, [MANIFEST]):
+        return start
+    return attrs.evolve(start, default_model=Manifest.read(folder).model)
+
+
 def _fingerprint(variant: Variant) -> str:
     origin = variant.origin
     if isinstance(origin, Capture):
-        now = attrs.evolve(origin.scenario, settings=origin.settings)
-        return origin.digest + scenario_text(attrs.evolve(now, name=""))
-    return scenario_text(attrs.evolve(origin, name=""))
+        return origin.digest + _text_of(attrs.evolve(origin.scenario, settings=origin.settings))
+    return _text_of(origin)
+
+
+def _text_of(scenario: Scenario) -> str:
+    """Without the keys that go without saying, which sweeps of the first release did not write."""
+    table = to_table(scenario).items()
+    return tomli_w.dumps({"name": ""} | {k: v for k, v in table if (k, v) not in _UNSAID})
+
+
+_UNSAID = (("model", 1), ("policy", "council"))

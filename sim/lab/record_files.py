@@ -13,6 +13,7 @@ from sim.core.errors import StorageError
 from sim.core.records import Event, Record
 from sim.council.graveyard import Graveyard
 from sim.council.records import GraveyardRecord, Vote
+from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.series import SERIES, DayRecord
 from sim.lab.places import unwritable
 from sim.lab.sheets import csv_line
@@ -21,17 +22,19 @@ from sim.supervision.events import ID_KEYS, MONITORS
 from sim.supervision.layout import LOG
 
 DAILY, REPORTS, VOTES, EVENTS = "daily.csv", "reports.jsonl", "votes.jsonl", "events.jsonl"
-_TEXT_FILES = (DAILY, REPORTS, VOTES, EVENTS, LOG)
+ESTIMATES, MARKS = "estimates.jsonl", "marks.jsonl"
+_TEXT_FILES = (DAILY, REPORTS, VOTES, ESTIMATES, MARKS, EVENTS, LOG)
 RECORD_FILES = (*_TEXT_FILES, GRAVEYARD)
 LOG_KEYS = (
     *("timestamp", "event_id", "tick", "event_type", "risk_level", "reason", "by", "halt_id"),
+    *("work_type", "crew", "to_crew", "delegations", "surge_delegations"),
     *ID_KEYS,
     *(key for monitor in MONITORS for key in (monitor.count_key, monitor.cap_key)),
 )
 LINE_WITH_EVERY_KEY = 10_000
 """DuckDB learns a file's keys from its first 20,480 lines, and refuses a key that comes later."""
 _GRAVES_A_TRANSACTION = 50
-_SWITCH_EVENTS = ("lockdown_engaged", "lockdown_lifted")
+_SWITCH_EVENTS = ("lockdown_engaged", "lockdown_lifted", "quarantine_engaged", "quarantine_lifted")
 
 
 class RecordFiles:
@@ -74,9 +77,12 @@ class RecordFiles:
         elif isinstance(record, Event) and record.kind == "supervision":
             self._log(dict(record.details), by)
         elif isinstance(record, Event):
-            self._line(EVENTS, _event_row(record))
+            # The keys of `details` differ from kind to kind, and so make no table.
+            self._line(EVENTS, _row(record, "details"))
         elif isinstance(record, Vote):
             self._line(VOTES, _vote_row(record))
+        elif isinstance(record, Estimate | EstimateMark):
+            self._line(ESTIMATES if isinstance(record, Estimate) else MARKS, _row(record))
         elif isinstance(record, GraveyardRecord):
             self._graves.append(record)
             if len(self._graves) >= _GRAVES_A_TRANSACTION:
@@ -111,22 +117,23 @@ class RecordFiles:
                 file.close()
 
 
-def _event_row(event: Event) -> dict[str, object]:
-    """Without `details`, whose keys differ from kind to kind and so make no table."""
+def _row(record: Event | Vote | Estimate | EstimateMark, *left_out: str) -> dict[str, object]:
     return {
-        "day": day_of(event.tick),
-        **attrs.asdict(event, recurse=False, filter=lambda field, _: field.name != "details"),
-        "caused_by": [link.id for link in event.caused_by],
+        "day": day_of(record.tick),
+        **attrs.asdict(record, recurse=False, filter=lambda field, _: field.name not in left_out),
+        "caused_by": [link.id for link in record.caused_by],
     }
 
 
 def _vote_row(vote: Vote) -> dict[str, object]:
     return {
-        "day": day_of(vote.tick),
-        **attrs.asdict(vote, recurse=False),
+        **_row(vote, "movers"),
         "ballots": [attrs.asdict(ballot) for ballot in vote.ballots],
         # A list, as options differ from vote to vote, and readers take a table's keys for columns.
-        "tally": [{"option": option, "score": score} for option, score in vote.tally.items()],
+        "tally": [
+            {"option": option, "score": score, "movers": vote.movers.get(option, ())}
+            for option, score in vote.tally.items()
+        ],
         "contested": vote.contested,
-        "caused_by": [link.id for link in vote.caused_by],
+        "swung": vote.swung,
     }

@@ -13,7 +13,6 @@ from sim.live.slices import advance_for
 from sim.simulation import Simulation
 from sim.storage.opening import resolve
 from sim.storage.start import Start
-from sim.world import MODEL_VERSION
 
 _SLICE_SECONDS = 0.05
 
@@ -26,11 +25,6 @@ class Row:
         rows = range(1, len(manifest.variants) * manifest.seeds + 1)
         if number not in rows:
             raise InputError(f"{folder} has rows 1 to {len(rows):,}, and no row {quote(number)}.")
-        if manifest.model != MODEL_VERSION:
-            raise DosadiError(
-                f"This sweep ran under version {manifest.model} of the model, which version "
-                f"{MODEL_VERSION} cannot reproduce."
-            )
         variant, offset = divmod(number - 1, manifest.seeds)
         self._path = variant_path(folder, variant)
         opening = resolve(Start(str(self._path)))

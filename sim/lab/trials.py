@@ -9,11 +9,11 @@ from sim.core.errors import DosadiError
 from sim.core.numbers import mean, share
 from sim.core.records import Record
 from sim.governance.series import DayRecord
+from sim.governance.settings import NEWEST_MODEL
 from sim.settings.scenario import Scenario
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
 from sim.summary import totals_of
-from sim.world import MODEL_VERSION
 
 AUTHOR = "sweep"
 Origin = Scenario | Capture
@@ -33,6 +33,7 @@ class Measure:
 
 
 MEASURES = (
+    Measure("unmet_percent", "unmet work", "% of the work asked for"),
     Measure("strain_percent", "strain", "% of work episodes"),
     Measure("queue_percent", "queues", "% of work episodes"),
     Measure("incidents_per_1000", "incidents", "in 1,000 work episodes"),
@@ -47,7 +48,8 @@ class Trial:
     origin: Origin
     seed: int
     ticks: int
-    model: int = MODEL_VERSION
+    model: int = NEWEST_MODEL
+    """The newest that the sender knows. A worker that differs has another Dosadi."""
 
     def begin(self) -> Simulation:
         if isinstance(self.origin, Scenario):
@@ -63,11 +65,16 @@ class Outcome:
     totals: dict[str, int]
     measures: dict[str, float]
 
+    @property
+    def complete(self) -> bool:
+        """False for a row of an earlier Dosadi, which took fewer measures."""
+        return all(measure.column in self.measures for measure in MEASURES)
+
 
 def run_trial(trial: Trial) -> Outcome:
-    if trial.model != MODEL_VERSION:
+    if trial.model != NEWEST_MODEL:
         raise DosadiError(
-            f"Its worker has version {MODEL_VERSION} of the model, not {trial.model}. "
+            f"Its worker has version {NEWEST_MODEL} of the model, not {trial.model}. "
             "Install the same Dosadi on every machine."
         )
     happiness: list[float] = []
@@ -78,12 +85,13 @@ def run_trial(trial: Trial) -> Outcome:
 
     with _ONE_AT_A_TIME:
         run = trial.begin()
-        before = _counts(run)
+        before, work_before = _counts(run), run.world.colony.state.meter.total
         run.attach(note_day)
         run.advance(ticks=trial.ticks)
         gained = {key: count - before[key] for key, count in _counts(run).items()}
         episodes = gained["work_episodes"]
         measures = {
+            "unmet_percent": 100 * run.world.colony.state.meter.total.since(work_before).unmet,
             "strain_percent": 100 * share(gained["strain_episodes"], episodes),
             "queue_percent": 100 * share(gained["queue_episodes"], episodes),
             "incidents_per_1000": 1000 * share(gained["incidents"], episodes),

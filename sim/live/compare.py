@@ -13,7 +13,16 @@ from sim.settings.schema import Settings, walk
 from sim.simulation import Simulation
 from sim.summary import totals_of
 
-KEY_SERIES = ("strain", "queue", "incidents", "water", "food", "avg_happiness", "avg_performance")
+KEY_SERIES = (
+    "unmet",
+    "strain",
+    "queue",
+    "incidents",
+    "water",
+    "food",
+    "avg_happiness",
+    "avg_performance",
+)
 
 
 @attrs.frozen
@@ -71,8 +80,6 @@ def _parting(a: Simulation, b: Simulation) -> tuple[int | None, str]:
     founding = _differing(a.scenario.settings, b.scenario.settings)
     if keys := [key for key in founding if not key.startswith("history.")]:
         return 0, f"They differ from the start, in {', '.join(keys[:3])}{', …' * (len(keys) > 3)}."
-    if a.model != b.model:
-        return 0, f"They began under versions {a.model} and {b.model} of the model."
     for ours, theirs in zip_longest(a.entries(), b.entries()):
         if _act(ours) != _act(theirs):
             tick = min(entry.tick for entry in (ours, theirs) if entry)

@@ -5,11 +5,10 @@ from collections.abc import Callable
 import attrs
 
 from sim.core.clock import TICKS_PER_DAY, when
-from sim.core.errors import DosadiError, InputError
+from sim.core.errors import InputError
 from sim.history import History
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
-from sim.world import MODEL_VERSION
 
 MOST_CHECKPOINTS = 16
 MOST_CHECKPOINT_BYTES = 128_000_000
@@ -46,26 +45,12 @@ class Checkpoints:
         )
 
 
-def earliest_tick(run: Simulation, checkpoints: Checkpoints) -> int:
-    """How far back `run` can be taken."""
-    if run.model == MODEL_VERSION:
-        return 0
-    return checkpoints.kept[0].tick if checkpoints.kept else run.tick
-
-
 def start_replay(run: Simulation, tick: int, checkpoints: Checkpoints | None = None) -> Simulation:
     """A copy of `run` at or before `tick`, with its known future ahead. `run` is not touched."""
     checkpoints = checkpoints or Checkpoints()
     if not 0 <= tick <= run.frontier:
         raise InputError(f"This run has only reached {when(run.frontier)}. Choose an earlier time.")
-    if tick < (earliest := earliest_tick(run, checkpoints)):
-        raise InputError(
-            f"{_other_model(run.model)} It can only be rewound to {when(earliest)} or later."
-        )
-    copy = Simulation(
-        checkpoints.before(tick) or (run.scenario if earliest == 0 else run.capture())
-    )
-    copy.model = run.model
+    copy = Simulation(checkpoints.before(tick) or run.scenario)
     copy.follow(run.journal, run.frontier)
     return copy
 
@@ -98,21 +83,12 @@ class Verdict:
 
 def verify(capture: Capture, progress: Callable[[int], object] = lambda tick: None) -> Verdict:
     """Replay from the seed and the journal. `progress` is told each day's tick."""
-    if capture.model != MODEL_VERSION:
-        raise DosadiError(f"{_other_model(capture.model)} The save still loads and runs on.")
     run = Simulation(capture.scenario)
     run.follow(capture.journal[: capture.applied], 0)
     while run.tick < capture.tick:
         run.advance(ticks=min(TICKS_PER_DAY, capture.tick - run.tick))
         progress(run.tick)
     return Verdict(capture.digest, run.digest())
-
-
-def _other_model(model: int) -> str:
-    return (
-        f"This run began under version {model} of the model, which version {MODEL_VERSION} "
-        "cannot reproduce."
-    )
 
 
 def _carry_marks(old: History, new: History) -> None:

@@ -6,7 +6,7 @@ from sim.commands import Command, Configure, Preset, Set
 from sim.core.errors import InputError
 from sim.settings.documents import Table
 from sim.settings.layers import Layer, compose, preset_layer
-from sim.settings.schema import Settings, walk
+from sim.settings.schema import Settings, defaults_of, walk
 
 
 def settings_after(settings: Settings, command: Command) -> Settings:
@@ -54,4 +54,4 @@ def command_for(before: Settings, after: Settings) -> Command | None:
 
 def changed_table(settings: Settings) -> Table:
     """What differs from the defaults, nested as in a config file."""
-    return Layer.of("", differences(Settings(), settings)).table
+    return Layer.of("", differences(defaults_of(settings.model), settings)).table

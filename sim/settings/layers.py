@@ -13,9 +13,10 @@ from sim.core.records import Recorder
 from sim.core.schema import SettingError
 from sim.core.structure import UnknownKeyError, flatten, join, key_of, structure
 from sim.council.council import Council
+from sim.governance.settings import NEWEST_MODEL
 from sim.settings.catalogue import PRESETS
 from sim.settings.documents import Table, check_size, read_document
-from sim.settings.schema import Settings, walk
+from sim.settings.schema import Settings, lacked_by, walk
 from sim.settings.spellings import normalise
 
 
@@ -59,6 +60,7 @@ def compose(base: Settings, layers: Sequence[Layer]) -> Settings:
     """Only the result must be free of contradictions, not each step on the way."""
     merged = _opened(base)
     for layer in layers:
+        _refuse_lacking(layer, model_named(layers) or base.model)
         try:
             _merge(merged, layer.table)
         except SettingError as error:
@@ -69,6 +71,13 @@ def compose(base: Settings, layers: Sequence[Layer]) -> Settings:
         layer = _to_blame(error.key, layers)
         problem = _unknown_key(error, layer, base) if isinstance(error, UnknownKeyError) else error
         raise layer.refusal(problem) from None
+
+
+def model_named(layers: Sequence[Layer]) -> int | None:
+    """The model that the layers ask for, if any does. `compose` refuses an impossible one."""
+    named = (layer.table["model"] for layer in reversed(layers) if "model" in layer.table)
+    model = next(named, 0)
+    return int(model) if model in range(1, NEWEST_MODEL + 1) else None
 
 
 def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str]:
@@ -115,6 +124,17 @@ def _councils_left_short(settings: Settings) -> list[str]:
         for name, chamber in settings.councils.items()
         if seated[name] < chamber.min_councillors
     ]
+
+
+def _refuse_lacking(layer: Layer, model: int) -> None:
+    lacking = lacked_by(model)
+    for written in flatten(layer.table) if lacking else ():
+        key = written if written in lacking else written.partition(".")[0]
+        if key in lacking:
+            raise layer.refusal(
+                f"{key} is a setting of model {lacking[key].since}, and this run has model "
+                f"{model}. Remove it, or start a run with --model {lacking[key].since}."
+            )
 
 
 def _opened(table: object) -> Table:

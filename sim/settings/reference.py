@@ -52,6 +52,7 @@ def rows(cls: type = Settings, defaults: object = None, path: str = "") -> Itera
                     yield Row(join(key, name), item, inner, rule)
             if not value:
                 yield Row(key, value, kind, rule)
+            if not value and attrs.has(inner):
                 yield from rows(inner, None, join(key, "NAME"))
         else:
             yield Row(key, unstructure(value), kind, rule)
@@ -60,7 +61,7 @@ def rows(cls: type = Settings, defaults: object = None, path: str = "") -> Itera
 
 
 def render() -> str:
-    sections = itertools.groupby(rows(), key=lambda row: row.key.partition(".")[0])
+    sections = itertools.groupby(rows(), key=_section)
     return Template(_PROSE.read_text("utf-8")).substitute(
         presets=_table(("Preset", "For"), ((f"`{k}`", v) for k, v in presets().items())),
         spellings=_table(
@@ -70,8 +71,7 @@ def render() -> str:
         commands=_table(("`do`", "Keys; bold ones are required"), _commands()),
         limits=_table(("Limit", "At most"), ((what, f"{most:,}") for what, most in _LIMITS)),
         settings="\n\n".join(
-            f"### `{name}`\n\n"
-            + _table(("Key", "Default", "Allowed", "Meaning"), map(_cells, part))
+            f"### {name}\n\n" + _table(("Key", "Default", "Allowed", "Meaning"), map(_cells, part))
             for name, part in sections
         ),
     )
@@ -90,6 +90,11 @@ _LIMITS = (
 )
 
 
+def _section(row: Row) -> str:
+    first = row.key.partition(".")[0]
+    return "Who governs" if first in ("model", "policy", "rule", "seats") else f"`{first}`"
+
+
 def _commands() -> Iterator[tuple[str, str]]:
     def keys(name: str) -> str:
         fields = attrs.fields(COMMANDS[name])
@@ -102,7 +107,8 @@ def _commands() -> Iterator[tuple[str, str]]:
 
 
 def _cells(row: Row) -> tuple[str, ...]:
-    return f"`{row.key}`{' †' * row.rule.fixed}", _default(row), _allowed(row), row.rule.doc
+    signs = (" †" if row.rule.fixed else "") + (" ²" if row.rule.since == 2 else "")
+    return f"`{row.key}`{signs}", _default(row), _allowed(row), row.rule.doc
 
 
 def _default(row: Row) -> str:
@@ -121,7 +127,7 @@ def _allowed(row: Row) -> str:
     kind, *rest = get_args(row.kind) or (row.kind,)
     choices = ", ".join(f"`{choice}`" for choice in row.rule.choices)
     if isinstance(row.default, dict):
-        return "tables, by name"
+        return "text, by name" if row.kind == dict[str, str] else "tables, by name"
     if isinstance(row.default, list):
         return f"a list of {choices or ('text' if kind is str else 'tables')}"
     if kind in (bool, str):

@@ -10,12 +10,12 @@ from sim.commands import MAX_SEED, Entry
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY, ticks
 from sim.core.errors import InputError, quote
 from sim.core.schema import SettingError, setting
-from sim.core.structure import lower_keys, structure, unstructure
+from sim.core.structure import lower_keys, structure
 from sim.settings.catalogue import DEFAULT_SCENARIO
 from sim.settings.changes import settings_after
 from sim.settings.documents import Table
-from sim.settings.layers import Layer, compose, warnings_about
-from sim.settings.schema import Settings
+from sim.settings.layers import Layer, compose, model_named, warnings_about
+from sim.settings.schema import Settings, defaults_of, table_of
 
 MAX_TIMELINE = 5000
 
@@ -72,6 +72,12 @@ class Sheet:
             raise InputError(f"{source}: {error}") from None
 
 
+def new_scenario(sheets: Sequence[Sheet], model: int, name: str = DEFAULT_SCENARIO) -> Scenario:
+    """`sheets` over the defaults of the model that they name, or else of `model`."""
+    model = model_named([sheet.layer for sheet in sheets]) or model
+    return build_scenario(Scenario(name, settings=defaults_of(model)), sheets)
+
+
 def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
     """Lay `sheets` over `base`, and check that the timeline's changes of settings would work."""
     layers = [sheet.layer for sheet in sheets]
@@ -89,6 +95,7 @@ def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
             scenario, source = attrs.evolve(scenario, timeline=sheet.timeline), sheet.layer.source
     for entry in scenario.timeline:
         try:
+            commands.check_model(entry.command, settings.model)
             settings = settings_after(settings, entry.command)
         except InputError as error:
             day = entry.tick / TICKS_PER_DAY
@@ -99,7 +106,7 @@ def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
 def to_table(scenario: Scenario) -> Table:
     """In full, as `dosadi config` prints it."""
     table: Table = {} if scenario.seed is None else {"seed": scenario.seed}
-    table.update(unstructure(scenario.settings))
+    table.update(table_of(scenario.settings))
     if scenario.timeline:
         table["timeline"] = entry_tables(scenario.timeline)
     return table

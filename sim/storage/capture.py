@@ -5,6 +5,7 @@ import hashlib
 import attrs
 
 from sim.breakpoints import Breakpoint
+from sim.colony.unmet import WorkMeter
 from sim.commands import Entry
 from sim.history import History
 from sim.settings.scenario import Scenario
@@ -23,14 +24,17 @@ class Capture:
     tick: int
     frontier: int
     """The furthest tick that the run has reached."""
-    model: int
-    """The version of the model under which the run began."""
     lockdown: bool
     settings: Settings
     """Those in force now."""
     world: bytes = attrs.field(repr=False)
     history: History = attrs.field(repr=False)
     breakpoints: tuple[Breakpoint, ...]
+    meter: WorkMeter = attrs.field(repr=False)
+
+    @property
+    def model(self) -> int:
+        return self.settings.model
 
     @property
     def digest(self) -> str:

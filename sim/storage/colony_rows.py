@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from sim.colony.people import Colonist, Crew, Department, Goal, Tally
+from sim.colony.people import Colonist, Crew, Department, Goal, Tally, Workload
 from sim.colony.reports import AdminLog
 from sim.colony.state import ColonyState
 from sim.colony.wards import build_wards
@@ -15,7 +15,7 @@ _FIGURES = ("backlog", "demand_today", "load", "level", "strain_chance", "slowdo
 _TALLIES = ("today", "yesterday", "earlier")
 
 
-def dump_colony(state: ColonyState) -> dict[str, Any]:
+def dump_colony(state: ColonyState, version: int) -> dict[str, Any]:
     """Shares lists with the running colony: encode it before that moves on."""
     return {
         "colonists": [
@@ -31,6 +31,7 @@ def dump_colony(state: ColonyState) -> dict[str, Any]:
         "departments": [_dump_department(department) for department in state.departments],
         "promotions": state.promotions,
         "workers_moved": state.workers_moved,
+        **({"oversight": _dump_oversight(state)} if version >= 2 else {}),
     }  # fmt: skip
 
 
@@ -70,7 +71,31 @@ def load_colony(data: dict[str, Any], admin_log: AdminLog) -> ColonyState:
                 colonist.crew = crew
     reserve = [colonists[number] for number in data["reserve"]]
     counts = data["promotions"], data["workers_moved"]
-    return ColonyState(departments, wards, colonists, reserve, data["agenda"], admin_log, *counts)
+    state = ColonyState(departments, wards, colonists, reserve, data["agenda"], admin_log, *counts)
+    if "oversight" in data:
+        _load_oversight(state, data["oversight"])
+    return state
+
+
+def _dump_oversight(state: ColonyState) -> dict[str, Any]:
+    return {
+        "have_lied": [colonist.number for colonist in state.colonists if colonist.has_lied],
+        "dismissed": [colonist.number for colonist in state.colonists if colonist.dismissed],
+        "quarantined": [each.index for each in state.departments if each.quarantined],
+        "crews": [(c.demand_seen, c.hours_seen, c.spoilage, *c.true_workload) for c in state.crews],
+    }
+
+
+def _load_oversight(state: ColonyState, data: dict[str, Any]) -> None:
+    for number in data["have_lied"]:
+        state.colonists[number].has_lied = True
+    for number in data["dismissed"]:
+        state.colonists[number].dismissed = True
+    for index in data["quarantined"]:
+        state.departments[index].quarantined = True
+    for crew, row in zip(state.crews, data["crews"], strict=True):
+        crew.demand_seen, crew.hours_seen, crew.spoilage, *workload = row
+        crew.true_workload = Workload(*workload)
 
 
 def _dump_department(department: Department) -> dict[str, Any]:

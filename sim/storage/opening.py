@@ -10,7 +10,8 @@ import attrs
 from sim.commands import Command
 from sim.core.errors import InputError, UnknownSourceError, quote, suggest
 from sim.core.files import read_text, user_path
-from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS
+from sim.governance.settings import NEWEST_MODEL
+from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS, under_model
 from sim.settings.changes import command_for
 from sim.settings.documents import (
     MAX_BYTES,
@@ -20,8 +21,8 @@ from sim.settings.documents import (
     parse_value,
     read_document,
 )
-from sim.settings.layers import preset_layer, split_assignment
-from sim.settings.scenario import Scenario, Sheet, build_scenario
+from sim.settings.layers import model_named, preset_layer, split_assignment
+from sim.settings.scenario import Scenario, Sheet, build_scenario, new_scenario
 from sim.storage.capture import Capture
 from sim.storage.folders import save_paths, saves_folder
 from sim.storage.savefile import MAX_SAVE_BYTES, is_save, read_save
@@ -48,11 +49,20 @@ def resolve(start: Start) -> Opening:
     text = read_text(path, MAX_SAVE_BYTES)
     if _holds_save(path, text):
         return _onward(path, read_save(path, text), _sheets(start))
+    sheets = _sheets(start)
+    if path.parent == SCENARIOS:
+        return _built_in(path, sheets, start.default_model or NEWEST_MODEL)
     if not (table := _scenario_table(path, text)):
         raise InputError(f"{path} is empty. A scenario needs at least one line, such as seed = 7.")
-    label = f"scenario {path.stem}" if path.parent == SCENARIOS else str(path)
-    base = Scenario(name=path.stem.encode("utf-8", "replace").decode())
-    return Opening(build_scenario(base, [Sheet.of(label, table), *_sheets(start)]), path)
+    sheets.insert(0, Sheet.of(str(path), table))
+    scenario = new_scenario(sheets, 1, path.stem.encode("utf-8", "replace").decode())
+    if not model_named([sheet.layer for sheet in sheets]):
+        notice = (
+            f"{path} names no model, so it runs under model 1. To opt in to the newest, add "
+            f"`model = {NEWEST_MODEL}` as its first line."
+        )
+        scenario = attrs.evolve(scenario, warnings=(notice, *scenario.warnings))
+    return Opening(scenario, path)
 
 
 def locate(source: str | None, saves: Path) -> Path:
@@ -104,6 +114,12 @@ def _scenario_table(path: Path, text: str) -> Table:
     return parse_document(text, path)
 
 
+def _built_in(path: Path, sheets: list[Sheet], default_model: int) -> Opening:
+    model = model_named([sheet.layer for sheet in sheets]) or default_model
+    sheet = Sheet.of(f"scenario {path.stem}", read_document(under_model(path, model)))
+    return Opening(new_scenario([sheet, *sheets], model, path.stem), path)
+
+
 def _sheets(start: Start) -> list[Sheet]:
     sheets = [Sheet(preset_layer(name)) for name in start.presets]
     for path in start.configs:
@@ -114,8 +130,15 @@ def _sheets(start: Start) -> list[Sheet]:
         sheets.append(Sheet.of("settings", dict(start.settings)))
     if start.population is not None:
         sheets.append(Sheet.of("--population", {"colony.population": start.population}))
-    if start.seed is not None:
-        sheets.append(Sheet.of("--seed", {"seed": start.seed}))
+    for flag, key, given in (
+        ("--seed", "seed", start.seed),
+        ("--model", "model", start.model),
+        ("--policy", "policy", start.policy),
+        ("--rule", "rule", start.rule),
+        ("--seat", "seats", dict(start.seats) or None),
+    ):
+        if given is not None:
+            sheets.append(Sheet.of(flag, {key: given}))
     return sheets
 
 

@@ -3,17 +3,20 @@
 import base64
 import json
 import zlib
-from typing import Any
 
 import attrs
 
 from sim.breakpoints import Breakpoint
+from sim.colony.unmet import WorkMeter
 from sim.core.errors import InputError, StorageError
 from sim.core.structure import structure, unstructure
 from sim.history import History
-from sim.settings.schema import Settings
+from sim.settings.layers import Layer, compose
+from sim.settings.schema import Settings, defaults_of, table_of
 from sim.storage import snapshot
 from sim.storage.capture import Capture
+from sim.storage.migrations import migrate
+from sim.storage.schema import SCHEMA_VERSION, converter
 
 MAX_UNPACKED_BYTES = 400_000_000
 MAX_INFLATION = 25
@@ -29,14 +32,17 @@ class Unpacked:
     settings: Settings
     history: History
     breakpoints: tuple[Breakpoint, ...]
+    meter: WorkMeter
 
 
 def pack(capture: Capture) -> str:
     """Two lines of JSON, the world and then the rest, deflated and in base64."""
+    plain = converter(SCHEMA_VERSION).unstructure
     rest = {
-        "settings": unstructure(capture.settings),
-        "history": snapshot.dump_history(capture.history),
+        "settings": table_of(capture.settings),
+        "history": plain(capture.history),
         "breakpoints": unstructure(capture.breakpoints),
+        "meter": plain(capture.meter),
     }
     lines = capture.world + b"\n" + snapshot.encode(rest)
     packed = zlib.compress(lines, _QUICK_COMPRESSION)
@@ -52,16 +58,19 @@ def too_large_to_save() -> StorageError:
     )
 
 
-def unpack(data: str) -> Unpacked:
+def unpack(data: str, version: int, tick: int) -> Unpacked:
+    """A snapshot of that `version` of the schema, which was taken at `tick`."""
     packed = base64.b64decode(data, validate=True)
     _refuse_if_huge(packed)
     world, _, rest_line = zlib.decompress(packed).partition(b"\n")
-    rest: dict[str, Any] = json.loads(rest_line)
+    rest = migrate(json.loads(rest_line), version, tick)
+    build = converter(SCHEMA_VERSION).structure
     return Unpacked(
         world,
-        structure(rest["settings"], Settings),
-        snapshot.load_history(rest["history"]),
+        compose(defaults_of(rest["settings"]["model"]), [Layer("", rest["settings"])]),
+        build(rest["history"], History),
         tuple(structure(each, Breakpoint) for each in rest["breakpoints"]),
+        build(rest["meter"], WorkMeter),
     )
 
 

@@ -14,9 +14,10 @@ from sim.core.clock import day_of, timestamp
 from sim.core.errors import InputError, quote
 from sim.core.files import read_text, write_atomic
 from sim.core.text import printable
+from sim.governance.settings import NEWEST_MODEL
 from sim.settings import scenario as scenarios
 from sim.settings.documents import Table, parse_toml
-from sim.settings.scenario import Scenario, Sheet, build_scenario
+from sim.settings.scenario import Sheet, new_scenario
 from sim.storage.capture import Capture
 from sim.storage.packing import pack, too_large_to_save, unpack
 from sim.storage.schema import SCHEMA_VERSION
@@ -90,21 +91,23 @@ def read_save(path: Path, text: str | None = None) -> Capture:
     document = _checked(path, read_text(path, MAX_SAVE_BYTES) if text is None else text)
     try:
         heading = _heading(document)
-        unpacked = unpack(document["snapshot"]["data"])
+        unpacked = unpack(
+            document["snapshot"]["data"], document["snapshot"]["schema"], heading.tick
+        )
         journal = scenarios.read_entries(document.get("journal", []), "journal")
         sheet = Sheet.of(str(path), {k: v for k, v in document.items() if k not in _SAVE_KEYS})
         capture = Capture(
-            build_scenario(Scenario(), [sheet]),
+            new_scenario([sheet], heading.model),
             journal,
             heading.applied,
             heading.tick,
             heading.frontier,
-            heading.model,
             heading.lockdown,
             unpacked.settings,
             unpacked.world,
             unpacked.history,
             unpacked.breakpoints,
+            unpacked.meter,
         )
     except (
         ValueError,
@@ -169,6 +172,7 @@ def _checked(path: Path, text: str) -> Table:
         if not isinstance(document.get(table), dict):
             raise damaged(path, f"it is cut short, and has no [{table}] table")
     _check_version(path, "snapshot schema", document["snapshot"].get("schema"), SCHEMA_VERSION)
+    _check_version(path, "model", document["session"].get("model"), NEWEST_MODEL)
     if not isinstance(document.get("councils", {}), dict) or (
         checksum(document) != document["session"].get("checksum")
     ):

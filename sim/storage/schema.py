@@ -18,15 +18,21 @@ from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_
 
 from sim.colony.reports import AdminLog, AdminLogEntry
 from sim.colony.shocks import Shock, Shocks
+from sim.colony.unmet import WorkCount, WorkMeter
 from sim.core.records import Event, Link
 from sim.core.schedule import Schedule
 from sim.council.councillor import Councillor, FormalWarning, PerformanceMetrics, Standing
 from sim.council.records import Ballot, GraveyardRecord, HappinessChange, Vote
 from sim.council.roster import CouncilState
+from sim.governance.judgement import state as judgement
+from sim.governance.judgement.records import Estimate, EstimateMark
+from sim.governance.oversight import state as oversight
 from sim.governance.series import DayRecord
 from sim.governance.state import OfficeState, Task, WorkState
 from sim.history import History, Mark
+from sim.policy import PastDay
 from sim.supervision.memory import MemoryStore
+from sim.supervision.surge import Batch, SurgeDetector
 
 FIELDS: dict[int, dict[type, str]] = {
     1: {
@@ -74,9 +80,43 @@ FIELDS: dict[int, dict[type, str]] = {
         Mark: "tick kind text record_id",
         DayRecord: "tick values",
     },
+    2: {
+        CouncilState: "votes_swung",
+        Vote: "rule movers unweighted_winner",
+        Ballot: "ranking",
+        OfficeState: "judgement oversight",
+        Task: "reserve_first audit runaway tied_up",
+        judgement.JudgementState: "councillors seats recent last_given last_taken meeting",
+        judgement.Judgement: "errors estimate passes",
+        judgement.Meeting: "rulebook agenda paper",
+        judgement.Paper: "options stances councils subject caused_by",
+        judgement.Option: "label transfers movers",
+        judgement.Stance: "ranking approved confidence",
+        judgement.Transfer: "source goal count",
+        Estimate: "id tick councillor_id name hands source reason prompt caused_by",
+        EstimateMark: "id tick councillor_id name estimated reported mark passed caused_by",
+        PastDay: "day staff gauge asked undone",
+        oversight.OversightState: """
+            credibility audits dismissed dismissed_liars quarantined_since outbreak outbreak_due
+            surge delegations
+        """,
+        oversight.Audit: "crew_id crew_label author_id author_name claimed actual",
+        oversight.Credibility: "value record",
+        oversight.Outbreak: "carriers chain uptakes",
+        oversight.Carrier: "hours_worked hours_idle",
+        oversight.Uptake: "tick crew handed_by record",
+        oversight.Delegation: "record work_type",
+        SurgeDetector: "batches since",
+        Batch: "start events",
+        History: "estimates estimate_marks",
+        WorkMeter: "counted_from today yesterday earlier",
+        WorkCount: "asked lapsed",
+    },
 }
 """The fields that each version of the schema added."""
 SCHEMA_VERSION = max(FIELDS)
+SCHEMA_OF_MODEL = {1: 1, 2: 2}
+"""A world is always written in the schema of its model. All else has the newest."""
 
 OLD_KEYS: dict[tuple[type, str], str] = {(OfficeState, "work"): "desks"}
 """The key under which a field has been stored since before it was renamed."""

@@ -1,29 +1,29 @@
-"""The world and its history as JSON, and back. `schema.py` says which fields that covers."""
+"""The world as JSON, and back. `schema.py` says which fields that covers."""
 
 import contextlib
 import gc
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from sim.colony.reports import AdminLog
 from sim.colony.shocks import Shocks
+from sim.colony.unmet import WorkMeter
 from sim.core.records import Recorder
 from sim.core.schedule import Schedule
 from sim.core.streams import Streams
 from sim.council.roster import CouncilState
 from sim.governance.state import OfficeState
-from sim.history import History
 from sim.settings.schema import Settings
 from sim.storage.colony_rows import dump_colony, load_colony
-from sim.storage.schema import SCHEMA_VERSION, converter
+from sim.storage.schema import SCHEMA_OF_MODEL, converter
 from sim.supervision.memory import MemoryStore
 from sim.world import World, WorldParts
 
 
 def encode_world(world: World) -> bytes:
     """The same world always gives the same bytes. They hold no settings, and no history."""
-    plain = converter(SCHEMA_VERSION).unstructure
+    version = SCHEMA_OF_MODEL[world.settings.model]
+    plain = converter(version).unstructure
     with _no_collections():
         return encode(
             {
@@ -33,7 +33,7 @@ def encode_world(world: World) -> bytes:
                 "stream_seed": world.streams.seed,
                 "streams": world.streams.dump(),
                 "schedule": plain(world.schedule),
-                "colony": dump_colony(world.colony.state),
+                "colony": dump_colony(world.colony.state, version),
                 "admin_log": plain(world.colony.state.admin_log),
                 "shocks": plain(world.colony.shocks),
                 "council": plain(world.council.state),
@@ -43,8 +43,8 @@ def encode_world(world: World) -> bytes:
         )
 
 
-def decode_world(encoded: bytes, settings: Settings) -> World:
-    build = converter(SCHEMA_VERSION).structure
+def decode_world(encoded: bytes, settings: Settings, meter: WorkMeter) -> World:
+    build = converter(SCHEMA_OF_MODEL[settings.model]).structure
     with _no_collections():
         data = json.loads(encoded)
         streams = Streams(data["stream_seed"])
@@ -58,15 +58,8 @@ def decode_world(encoded: bytes, settings: Settings) -> World:
             build(data["schedule"], Schedule),
             Recorder(data["tick"], data["serial"]),
         )
+    parts.colony.meter = meter
     return World(data["seed"], settings, streams, parts)
-
-
-def dump_history(history: History) -> Any:
-    return converter(SCHEMA_VERSION).unstructure(history)
-
-
-def load_history(data: Any) -> History:
-    return converter(SCHEMA_VERSION).structure(data, History)
 
 
 def encode(data: object) -> bytes:

@@ -24,3 +24,11 @@ class Start:
     breakpoints: Sequence[str] = ()
     by: str = "command line"
     """Who is named in the journal for changes to a loaded save."""
+    model: int | None = None
+    """None: a file's own, and for a built-in scenario `default_model`."""
+    default_model: int | None = None
+    """None: the newest."""
+    policy: str | None = None
+    rule: str | None = None
+    seats: Mapping[str, str] = attrs.Factory(dict)
+    """By councillor's name."""

@@ -6,14 +6,12 @@ import re
 import signal
 from pathlib import Path
 
-import attrs
 import pytest
 
 from dosadi_tui.cli import headless
 from sim import Simulation
 from sim.core.records import Event
 from sim.lab.record_files import RecordFiles
-from sim.storage.savefile import write_save
 from tests.lab.support import SMALL, contents, dosadi, lines, started, table
 from tests.supervision.support import PATIENCE, until
 from tests.terminal import DOSADI, Terminal
@@ -33,7 +31,8 @@ def test_json_is_one_object_and_the_rest_goes_to_stderr():
     run = Simulation.new(seed=7, population=24)
     run.advance(2.5)
     assert result.json == run.summary()
-    keys = "seed tick day population lockdown digest totals events staffing councillors"
+    keys = "model seed tick day population lockdown digest unmet_percent totals events staffing"
+    keys += " councillors"
     assert list(result.json) == keys.split()
     assert result.err == "Saved as a.toml\nThe records up to day 2 12:00 are in out\n"
 
@@ -56,16 +55,6 @@ def test_a_save_runs_on_into_itself_and_exports_from_tick_0():
     rest = dosadi("run", "a.toml", "--days", 12.7, "--json", "--save", "a.toml", "--out", "rest")
     assert rest.json == whole.json == Simulation.load("a.toml").summary()
     assert contents(Path("rest")) == contents(Path("whole"))
-
-
-def test_a_save_from_another_model_runs_on_and_its_export_says_what_it_lacks():
-    run = Simulation.new(population=24)
-    run.advance(2)
-    write_save(Path("old.toml"), attrs.evolve(run.capture(), model=0))
-    result = dosadi("run", "old.toml", "--days", 1, "--out", "out")
-    assert result.code == 0
-    assert "warning: This run began under version 0" in result.err
-    assert [row["day"] for row in table(Path("out/daily.csv"))] == ["1", "2", "3"]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +98,9 @@ def test_overwrite_empty_files_and_links():
 
 
 def test_until_stops_at_the_tick():
-    Path("s.toml").write_text('[[timeline]]\ntick = 250_017\ndo = "fire"\ncouncillor = "Ada"\n')
+    Path("s.toml").write_text(
+        'model = 2\n[[timeline]]\ntick = 250_017\ndo = "fire"\ncouncillor = "Ada"\n'
+    )
     met = dosadi(*RUN, "s.toml", "--until", "day > 9", "--until", "firing", "--json", "--out", "o")
     assert (met.code, met.json["tick"]) == (0, 250_017)
     assert met.err.startswith("'firing' was met at day 2 02:00.\n")

@@ -41,9 +41,17 @@ def test_one_job_and_two_give_the_same_rows_and_table():
     assert one.out == two.out
     assert contents(Path("1")) == contents(Path("2"))
     assert len({row["digest"] for row in table(Path("1/runs.csv"))}) == 6
-    for measure in ("Strain", "Queues", "Incidents", "Turnover", "Happiness", "Halts"):
+    for measure in (
+        "Unmet work",
+        "Strain",
+        "Queues",
+        "Incidents",
+        "Turnover",
+        "Happiness",
+        "Halts",
+    ):
         assert re.search(rf"^{measure}: .*\n.*\n +none .*\n +specialist .*±.*±.*●", one.out, re.M)
-    assert len(table(Path("1/summary.csv"))) == 12
+    assert len(table(Path("1/summary.csv"))) == 2 * 7
 
 
 def test_run_repeats_a_row_from_its_flags_or_its_variant(inline):

@@ -160,7 +160,8 @@ def test_the_supervisor_gets_an_episode_of_the_report():
     assert episode.tags == {"report", "supervisor", "water_handling", "crew"}
     assert (episode.goal_relevance, episode.importance, episode.reliability) == (0.3, 0.3, 0.9)
     assert episode.emotion == EmotionSnapshot(valence=0.3, arousal=0.2, threat=0.0)
-    counted = {k: v for k, v in report.metrics.items() if k != "episodes_queue_issues"}
+    names = ("episodes_work_related", "episodes_strain", "episodes_incidents")
+    counted = {name: report.metrics[name] for name in names}
     named = {"log_id": report.log_id, "work_type": "WATER_HANDLING", "crew_id": report.crew_id}
     assert episode.details == named | counted
 

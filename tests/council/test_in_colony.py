@@ -1,4 +1,4 @@
-"""What the council's settings mean for votes and orders in a colony."""
+"""What the council's settings mean for votes and orders in a colony of model 1."""
 
 from collections import Counter
 
@@ -8,7 +8,7 @@ from tests.settings.cases import BY_VOTE, CHAMBERS, HARD, JOINT, doing
 
 
 def run(settings, days):
-    sim = Simulation.new(seed=1, settings=settings)
+    sim = Simulation.new(seed=1, model=1, settings=settings)
     sim.advance(days)
     return sim
 

@@ -1,3 +1,5 @@
+"""Several councils, patterns and the arena, under model 1."""
+
 import statistics
 
 import pytest
@@ -13,7 +15,7 @@ TWO = {
 
 
 def shocked(days=12, **settings):
-    sim = calm(120, **settings)
+    sim = calm(120, model=1, **settings)
     sim.apply(Shock("water_handling", 1.9, 20))
     sim.advance(days)
     return sim
@@ -45,7 +47,7 @@ def test_without_joint_votes_an_order_keeps_to_its_own_council_s_workers():
 
 
 def test_a_council_without_its_own_quorum_changes_nothing():
-    sim = calm(120, councils=TWO, happiness__vacation_days=30)
+    sim = calm(120, model=1, councils=TWO, happiness__vacation_days=30)
     sim.apply("vacation", councillor="Ada")
     sim.apply(Shock("water_handling", 1.9, 20))
     sim.advance(6)
@@ -82,7 +84,7 @@ def test_the_pattern_that_wins_its_vote_is_the_order_s():
 
 @pytest.fixture(scope="module")
 def arena():
-    sim = Simulation.new("arena", population=48)
+    sim = Simulation.new("arena", population=48, model=1)
     sim.advance(30)
     return sim
 
@@ -117,7 +119,7 @@ def test_in_the_arena_three_are_culled_every_ten_rounds(arena):
 def test_selection_raises_mean_aptitude_above_that_of_newcomers():
     means = []
     for seed in (1, 2, 3):
-        sim = Simulation.new("arena", seed=seed, population=24)
+        sim = Simulation.new("arena", seed=seed, population=24, model=1)
         sim.advance(150)
         means += [day.values["avg_aptitude"] for day in sim.history.days[50:]]
     assert statistics.mean(means) > (0.4 + 0.95) / 2

@@ -99,7 +99,7 @@ def test_a_leaver_s_order_passes_to_a_colleague():
 
 
 def test_an_idle_probationer_gets_a_task_each_day():
-    sim = calm()
+    sim = calm(model=1)
     sim.apply(Hire())
     sim.advance(10)
     newcomer = sim.world.council.councillors[-1]
@@ -115,7 +115,7 @@ def test_aptitude_shows_in_performance():
 
 
 def test_a_move_leads_by_links_to_its_order_vote_reports_and_crew():
-    sim = under_pressure()
+    sim = under_pressure(model=1)
     get = sim.history.get
     causes = [get(link.id) for link in events(sim, "move")[0].caused_by]
     order, *checks = causes
@@ -131,6 +131,7 @@ def test_a_move_leads_by_links_to_its_order_vote_reports_and_crew():
 def test_a_firing_leads_by_links_to_the_warning_the_failures_and_the_ledger():
     sim = under_pressure(
         20,
+        model=1,
         tasks__pass_mark=1,
         council__firing={
             "conditions": {"consecutive_failures": 1},

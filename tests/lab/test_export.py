@@ -179,12 +179,9 @@ def test_a_folder_in_a_files_place_is_never_removed(run, tmp_path):
         Export(run.capture(), tmp_path, overwrite=True)
 
 
-@pytest.mark.parametrize(
-    ("change", "why"), [({"model": 0}, "version 0 of the model"), ({"journal": ()}, "not arrive")]
-)
-def test_a_run_that_cannot_be_replayed_gives_what_it_kept(run, tmp_path, change, why):
-    job = export(attrs.evolve(run.capture(), **change), tmp_path)
-    assert why in job.warning
+def test_a_run_that_cannot_be_replayed_gives_what_it_kept(run, tmp_path):
+    job = export(attrs.evolve(run.capture(), journal=()), tmp_path)
+    assert "not arrive" in job.warning
     kept = [report.id for report in run.history.reports]
     assert sorted(report["log_id"] for report in lines(tmp_path / "reports.jsonl")) == sorted(kept)
     summary = json.loads((tmp_path / "summary.json").read_text())

@@ -63,7 +63,7 @@ def test_verdicts(plan, second, strain, happiness):
 def test_only_seeds_that_both_ran_are_paired(plan):
     findings = findings_of(plan, [None, 50, 90], [1000, 51, 93])
     line = findings_csv(plan, findings).splitlines()[2].split(",")
-    assert line[:3] == ["stable", "strain_percent", "3"]
+    assert line[:3] == ["stable", "unmet_percent", "3"]
     # Gaps of 1 and 3: s = √2, so the margin is 12.706.
     assert line[6:] == ["2", "2.0", "-10.7062", "14.7062", "within noise"]
 
@@ -74,7 +74,8 @@ def test_the_table(plan, capsys):
     assert words[0] == "founding: 2 days, seeds 1–3, varying preset"
     assert words[5] == "none 4.00 ±4.97 │ baseline"
     assert words[6] == "stable 3.10 ±5.35 -0.90 ±0.43 ─────●───── │ better"
-    assert "stable better: strain, queues, incidents, turnover, halts; worse: happiness" in words
+    better = "unmet work, strain, queues, incidents, turnover, halts"
+    assert f"stable better: {better}; worse: happiness" in " ".join(words)
 
 
 def test_the_table_owns_up_to_noise_and_to_missing_runs(plan, capsys):

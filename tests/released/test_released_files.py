@@ -68,7 +68,7 @@ def test_a_save_rewinds_and_runs_on_to_the_same_digests(name):
 @pytest.mark.parametrize("name", FACTS["scenarios"])
 def test_a_built_in_scenario_gives_the_released_results(name):
     released = FACTS["scenarios"][name]
-    sim = Simulation.new(name, seed=1 if name == "founding" else None, population=60)
+    sim = Simulation.new(name, seed=1 if name == "founding" else None, population=60, model=1)
     sim.advance(40)
     assert_holds(sim.summary(), released)
 

@@ -4,7 +4,7 @@ The runs set whatever they rely on, and the values are far from the defaults, so
 model does not break them.
 """
 
-from sim.colony.work_types import WORK_NAMES
+from sim.colony.work_types import WORK_NAMES, WORK_TYPES
 
 FIELDS = ("coding", "design", "testing", "review", "architecture")
 
@@ -17,8 +17,8 @@ def to_ada(command):
     return doing({"do": command, "councillor": "Ada"})
 
 
-def shock(load, days):
-    return doing({"do": "shock", "work_type": "water_handling", "load": load, "days": days})
+def shock(load, days, work="water_handling"):
+    return doing({"do": "shock", "work_type": work, "load": load, "days": days})
 
 
 def founder(**fields):
@@ -100,6 +100,8 @@ DYNAMIC = CALM | {
     "council.dynamic_weights.enabled": True,
     "council.dynamic_weights.rules": rule(),
 }
+LIED_TO = CALM | {"colony.crew_size": 2, "reports.liars": 0.5}
+SPREADING = CALM | {"contagion.enabled": True, "contagion.within_days": 0.1}
 ARENA = CALM | {"council.mode": "competitive"}
 CULLING = ARENA | {"council.competitive.rounds_before_evaluation": 1}
 CHAMBERS = {
@@ -174,7 +176,10 @@ CASES = {
     "voting.weights.happiness.min_modifier": (CALM, 5),
     "voting.weights.happiness.max_modifier": (CALM, 0.8),
     "voting.weights.happiness.scaling_factor": (CALM, 5),
-    **{f"voting.weights.specialization.{field}": (HARD, 9) for field in FIELDS},
+    **{
+        f"voting.weights.specialization.{work.field}": (CALM | shock(3, 9, work.value), 9)
+        for work in WORK_TYPES
+    },
     "happiness.initial_value": (CALM, 30),
     "happiness.min_value": (CALM, 90),
     "happiness.max_value": (CALM, 30),
@@ -331,4 +336,33 @@ CASES = {
     "system_caps.max_delegation_depth": (HARD | {"tasks.hand_down": 1}, 0),
     "system_caps.max_reflections": (SHORT, 0),
     "history.records": (CALM, 10),
+    "model": (CALM, 1),
+    "policy": (HARD, "none"),
+    "rule": (DIVIDED, "borda"),
+    "seats": (HARD, {"Ada": "none"}),
+    "colony.shortages.want_stress": (HARD, 1),
+    "colony.shortages.want_morale": (HARD, 1),
+    "reports.liars": (CALM, 1),
+    "reports.counting_error": (CALM, 1),
+    "staffing.ballots": (HARD, 1),
+    "staffing.move_price": (HARD, 2),
+    "staffing.cooling_days": (DIVIDED, 0),
+    "estimates.persistence": (CALM, 0),
+    "estimates.lean": (CALM, 1),
+    "estimates.zero_mark_at": (CALM, 10),
+    "tasks.runaway": (CLUMSY, 1),
+    "tasks.coming_round": (CLUMSY | {"tasks.runaway": 1}, 1),
+    "audits.enabled": (LIED_TO, False),
+    "audits.conflict_above": (LIED_TO, 2),
+    "audits.rest_days": (LIED_TO | {"reports.liars": 0, "audits.conflict_above": 0}, 0),
+    "audits.crew_hours": (LIED_TO, 240),
+    "contagion.enabled": (CALM, True),
+    "contagion.within_days": (SPREADING, 100),
+    "contagion.spoilage": (SPREADING, 1),
+    "contagion.hand_ons": (SPREADING, 0),
+    "contagion.uptake": (SPREADING, 0),
+    "contagion.days_to_cross": (SPREADING | {"colony.crew_size": 2}, 0),
+    "contagion.forget_hours": (SPREADING | doing({"do": "lockdown"}), 1),
+    "surge.delegations": (SPREADING, 0),
+    "surge.window_hours": (SPREADING, 2400),
 }

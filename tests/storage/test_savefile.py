@@ -9,12 +9,12 @@ import tomli_w
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from sim import DosadiError, InputError, Simulation, StorageError
+from sim import InputError, Simulation, StorageError
 from sim.breakpoints import Breakpoint
+from sim.governance.settings import NEWEST_MODEL
 from sim.live import replay
 from sim.storage import packing, savefile
-from sim.world import MODEL_VERSION
-from tests.runs import DAY, any_run, any_script, calm, play
+from tests.runs import any_run, any_script, calm, play
 
 reuses_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -160,18 +160,9 @@ def test_a_full_disk_leaves_the_old_file_whole(original, tmp_path, monkeypatch):
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("s.toml", "precious")]
 
 
-def test_a_save_of_another_model_runs_on_but_its_past_cannot_be_replayed(original, load, tmp_path):
-    sim = load(resealed(original[1], lambda d: d["session"].update(model=MODEL_VERSION + 1)))
-    assert (sim.digest(), sim.history) == (original[0].digest(), original[0].history)
-    checkpoints = replay.Checkpoints()
-    checkpoints.add(sim.capture())
-    sim.advance(2)
-    assert replay.rewound(sim, 7 * DAY, checkpoints).day == 7
-    with pytest.raises(InputError, match=r"cannot reproduce.*only be rewound to day 6"):
-        replay.rewound(sim, 5 * DAY, checkpoints)
-    sim.save(tmp_path / "again.toml")
-    with pytest.raises(DosadiError, match="cannot reproduce"):
-        replay.verify(savefile.read_save(tmp_path / "again.toml"))
+def test_a_save_of_a_newer_model_asks_for_an_upgrade(original, load):
+    with pytest.raises(InputError, match=r"model version 3, newer .* Upgrade"):
+        load(resealed(original[1], lambda d: d["session"].update(model=NEWEST_MODEL + 1)))
 
 
 def test_verify_notices_a_journal_that_does_not_lead_to_the_state(original, load):

@@ -29,8 +29,10 @@ def open_client(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "here")
     sessions = []
 
-    def opened(source=None, days=0, population=24, breakpoints=(), **settings):
-        start = Start(source, 7, population, settings=settings, breakpoints=breakpoints)
+    def opened(source=None, days=0, population=24, breakpoints=(), model=1, **settings):
+        start = Start(
+            source, 7, population, settings=settings, breakpoints=breakpoints, model=model
+        )
         sessions.append(Session(LiveRun.open(start), Pacer(math.inf, paused=True)))
         sessions[-1].sim.advance(days)
         return Client(sessions[-1])

@@ -9,11 +9,11 @@ from sim.core.numbers import clamp, mean, share
 from sim.core.records import Link, link_to
 from sim.council.competition import AgentSet, cull_if_due, set_id_of, sets_of, settle_round
 from sim.council.councillor import Councillor
-from sim.governance.deliberation import choose_pattern
 from sim.governance.evidence import Evidence, as_read_by
 from sim.governance.motions import Motion, decide, options_for, size_of
 from sim.governance.office import Office
 from sim.governance.orders import issue_order
+from sim.governance.patterns import choose_pattern
 from sim.governance.state import Choice
 
 

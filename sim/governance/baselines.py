@@ -1,0 +1,52 @@
+"""The policies that a council is measured against. `none`, which moves nobody, needs no code."""
+
+import math
+
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.governance.evidence import Evidence
+from sim.governance.motions import draft_motions
+from sim.governance.office import Office
+from sim.governance.orders import issue_order
+
+
+def follow_rulebook(office: Office, evidence: dict[WorkType, Evidence]) -> None:
+    """Each of the rulebook's motions becomes an order, with no vote."""
+    pattern = office.settings.patterns.selection.fallback_on_tie
+    for motion in draft_motions(office, evidence):
+        record = office.recorder.note(
+            "rulebook",
+            f"The rulebook says: {motion.text}",
+            motion.work_type.value,
+            caused_by=motion.evidence.links,
+        )
+        issue_order(office, motion, motion.proposal, pattern, 0.0, office.council.available, record)
+
+
+def true_demand(office: Office, work: WorkType) -> float:
+    """In founding workers. Of all who govern, only the oracle knows it."""
+    department = office.colony.departments[work]
+    return department.founding * department.load
+
+
+def follow_oracle(office: Office) -> None:
+    """Share out everyone in proportion to true demand, at once: no order, refusal or handover."""
+    colony = office.colony
+    free = [work for work in WORK_TYPES if not office.is_fixed(work)]
+    people = len(colony.state.reserve) + sum(colony.departments[work].staff for work in free)
+    demand = math.fsum(true_demand(office, work) for work in free)
+    if not demand:
+        return
+    gaps = {
+        work: max(1, int(people * true_demand(office, work) / demand))
+        - colony.departments[work].staff
+        for work in free
+    }
+    shocks = [shock.record for shock in colony.shocks.active]
+    for goal in free:
+        for source in (None, *free):
+            spare = len(colony.state.reserve) if source is None else -gaps[source]
+            if (count := min(gaps[goal], spare)) > 0:
+                moved, _ = colony.move(source, goal, count, *shocks)
+                gaps[goal] -= moved
+                if source:
+                    gaps[source] += moved

@@ -1,0 +1,76 @@
+"""Drawing up the briefing: the one door through which the colony reaches anyone's estimate."""
+
+from types import MappingProxyType
+
+from sim.colony.reports import AdminLogEntry
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.clock import TICKS_PER_HOUR, day_of
+from sim.governance.judgement.transfers import expected_staff
+from sim.governance.office import Office
+from sim.policy import Briefing, PastDay, Report, Work
+
+DAYS_REMEMBERED = 7
+UNTESTED_CREDIBILITY = 0.6
+"""That of a supervisor who has never been audited."""
+
+
+def draw_up(office: Office) -> Briefing:
+    """It changes nothing."""
+    colony, expected = office.colony, expected_staff(office)
+    reports = latest_reports(office)
+    work = {
+        kind.value: Work(
+            department.staff,
+            department.founding,
+            department.level,
+            tuple(_report(office, entry) for entry in reports[kind]),
+            tuple(office.state.judgement.recent.get(kind, ())),
+            expected[kind] - department.staff,
+            office.is_fixed(kind),
+        )
+        for kind, department in colony.departments.items()
+    }
+    day, state = day_of(office.recorder.tick), colony.state
+    return Briefing(day, len(state.colonists), len(state.reserve), MappingProxyType(work))
+
+
+def remember(office: Office, briefing: Briefing) -> None:
+    """Keep today's figures for the briefings of the coming week."""
+    for kind in WORK_TYPES:
+        work = briefing.work[kind]
+        today = PastDay(briefing.day, work.staff, work.gauge, work.asked, work.undone)
+        office.state.judgement.recent[kind] = [*work.recent, today][-DAYS_REMEMBERED:]
+
+
+def latest_reports(office: Office) -> dict[WorkType, list[AdminLogEntry]]:
+    """The newest report of each crew that still exists."""
+    newest = {entry.crew_id: entry for entry in reversed(office.colony.recent_reports())}
+    if not office.staffing.use_reports:
+        newest.clear()
+    return {
+        work: [newest[crew.id] for crew in department.crews if crew.id in newest]
+        for work, department in office.colony.departments.items()
+    }
+
+
+def credibility_of(office: Office, author_id: str) -> float:
+    known = office.state.oversight.credibility.get(author_id)
+    return known.value if known else UNTESTED_CREDIBILITY
+
+
+def _report(office: Office, entry: AdminLogEntry) -> Report:
+    metrics = entry.metrics
+    return Report(
+        crew=entry.crew_label,
+        author=entry.author_name,
+        credibility=credibility_of(office, entry.author_agent_id),
+        hours_ago=(office.recorder.tick - entry.tick) // TICKS_PER_HOUR,
+        share=metrics["share_of_staff"],
+        asked=metrics["work_asked"],
+        undone=metrics["work_undone"],
+        episodes=int(metrics["episodes_work_related"]),
+        strained=int(metrics["episodes_strain"]),
+        queued=int(metrics["episodes_queue_issues"]),
+        gone_wrong=int(metrics["episodes_incidents"]),
+        flagged=entry.flagged,
+    )

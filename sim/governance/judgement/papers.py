@@ -1,0 +1,118 @@
+"""Drawing up a ballot: the motions that councillors move, or the plans that their sets draft."""
+
+import statistics
+from collections.abc import Mapping, Sequence
+
+import attrs
+
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.numbers import mean, share
+from sim.core.records import link_to
+from sim.council.competition import set_id_of, sets_of
+from sim.council.councillor import Councillor
+from sim.council.voting import electorate
+from sim.governance.judgement.estimates import estimates_in_hand
+from sim.governance.judgement.state import HOLD, Option, Paper, Stance, Transfer
+from sim.governance.judgement.transfers import Appraisal, Place
+from sim.governance.office import Office
+
+RULEBOOK = "the rulebook"
+
+
+def paper_of_motions(office: Office, council: str, rulebook: Sequence[Transfer]) -> Paper | None:
+    """On the work types that `council` owns. None if nobody, nor the rulebook, moves anything."""
+    settings, estimates = office.settings, estimates_in_hand(office)
+    own = [work for work in WORK_TYPES if settings.chamber_of(work.field) == council]
+    donors = WORK_TYPES if settings.coordination.joint_votes.enabled else own
+    views = {c: Appraisal(office, estimate.hands) for c, estimate in estimates.items()}
+    moved = {c: view.best(own, donors) for c, view in views.items() if c.chamber == council}
+    if not moved:
+        return None
+    motions = _seconded({councillor: each for councillor, each in moved.items() if each})
+    anyone = next(iter(views.values()))
+    for transfer in rulebook:
+        if transfer.subject in own and transfer.source in (None, *donors):
+            count = min(transfer.count, anyone.to_spare(transfer.source, transfer.goal))
+            if count > 0:
+                motions.setdefault(attrs.evolve(transfer, count=count), []).append(RULEBOOK)
+    if not motions:
+        return None
+
+    options = [Option(each.label, (each,), tuple(movers)) for each, movers in motions.items()]
+    options.insert(0, Option(HOLD))
+    councils = _councils_concerned(office, council, list(motions))
+    voters = [voter for voter in electorate(office.council, councils) if voter in views]
+    return Paper(
+        tuple(options),
+        {voter.id: _stance(views[voter], options) for voter in voters},
+        councils,
+        max(motions, key=lambda transfer: len(motions[transfer])).subject,
+        tuple(link_to(estimates[voter]) for voter in voters),
+    )
+
+
+def paper_of_plans(office: Office) -> Paper:
+    """Each set plans by the mean of its members' estimates. Nobody may vote for their own."""
+    estimates = estimates_in_hand(office)
+    options, records = [], []
+    for team in sets_of(office.council):
+        if own := [estimates[member] for member in team.members if member in estimates]:
+            hands = {work.value: mean(each.hands[work] for each in own) for work in WORK_TYPES}
+            plan = Appraisal(office, hands).plan(office.staffing.ballots)
+            names = tuple(each.name for each in own)
+            options.append(Option(team.id, plan, names))
+            steps = "move " + ", ".join(each.label for each in plan) if plan else "hold all"
+            text = f"{' and '.join(names)} ({team.id}) would {steps}"
+            details = {work: round(count, 1) for work, count in hands.items()}
+            records.append(
+                office.recorder.note(
+                    "plan", text, team.id, details=details, caused_by=map(link_to, own)
+                )
+            )
+    stances = {
+        judge.id: _stance(Appraisal(office, estimate.hands), rivals)
+        for judge, estimate in estimates.items()
+        if (rivals := [option for option in options if option.label != set_id_of(judge)])
+    }
+    return Paper(tuple(options), stances, caused_by=(*records, *map(link_to, estimates.values())))
+
+
+def _seconded(moved: Mapping[Councillor, Transfer]) -> dict[Transfer, list[str]]:
+    """Motions from and to the same places become one, of their middle size."""
+    by_route: dict[tuple[Place, Place], list[Councillor]] = {}
+    for councillor, transfer in moved.items():
+        by_route.setdefault((transfer.source, transfer.goal), []).append(councillor)
+    return {
+        Transfer(*route, statistics.median_low(moved[mover].count for mover in movers)): [
+            mover.name for mover in movers
+        ]
+        for route, movers in by_route.items()
+    }
+
+
+def _stance(view: Appraisal, options: Sequence[Option]) -> Stance:
+    """They are the surer, the further their first choice leads their second."""
+    gains = {option.label: view.gain_of_plan(option.transfers) for option in options}
+    ranking = sorted(gains, key=lambda label: -gains[label])
+    best, worst = gains[ranking[0]], gains[ranking[-1]]
+    lead = share(best - gains[ranking[:2][-1]], best - worst)
+    approved = [label for label in ranking if gains[label] > 0] or ranking[:1]
+    return Stance(tuple(ranking), tuple(approved), round(0.5 + lead / 2, 2))
+
+
+def _councils_concerned(
+    office: Office, council: str, transfers: Sequence[Transfer]
+) -> tuple[str, ...]:
+    """The one that owns the work; in a joint vote, also those that would give up workers."""
+    charter = office.settings
+    if not charter.councils:
+        return ()
+    joint = charter.coordination.joint_votes
+    lenders = {charter.chamber_of(t.source.field) for t in transfers if t.source and t.goal}
+    owners = {charter.chamber_of(work.field) for work in WorkType}
+    # A council that owns no work has a say in every move between work types, or it would have none.
+    onlookers = set(joint.requires or charter.councils) - owners
+    if not joint.enabled or not lenders or not (lenders - {council} or onlookers):
+        return (council,)
+    invited = {council, *lenders, *joint.requires, *onlookers}
+    return tuple(name for name in charter.councils if name in invited)

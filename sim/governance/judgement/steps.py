@@ -1,0 +1,135 @@
+"""A meeting, step by step: first the estimates, then each ballot.
+
+Each step has a tick of its own. So the clock can wait before one for an outside answer, while the
+run is whole, and can be locked down or saved like any other.
+"""
+
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.records import Link
+from sim.council.settings.charter import ONLY_CHAMBER
+from sim.governance.evidence import Evidence, gather
+from sim.governance.judgement import briefing as briefings
+from sim.governance.judgement import counting, estimates, marks, papers
+from sim.governance.judgement.seats import source_of
+from sim.governance.judgement.state import Meeting
+from sim.governance.judgement.transfers import Appraisal, as_transfers
+from sim.governance.motions import draft_motions
+from sim.governance.office import Office
+from sim.governance.outside import Question
+from sim.governance.settings import is_outside
+from sim.policy import Briefing, hands_needed
+
+POLICY = "policy"
+LINKS_PER_WORK_TYPE = 5
+
+
+def open_meeting(office: Office, evidence: dict[WorkType, Evidence]) -> None:
+    settings = office.settings
+    agenda = [*(settings.councils or [ONLY_CHAMBER])] * settings.staffing.ballots
+    rulebook = as_transfers(office, draft_motions(office, evidence))
+    office.state.judgement.meeting = Meeting(rulebook, agenda)
+    _go_on(office)
+
+
+def questions(office: Office) -> list[Question]:
+    """What the next step needs from outside. It changes nothing."""
+    meeting, settings = office.state.judgement.meeting, office.settings
+    if meeting is None or _is_called_off(office):
+        return []
+    if meeting.paper:
+        if not is_outside(settings.rule):
+            return []
+        elections = counting.elections_of(office, meeting.paper)
+        return [Question(key, "the voting rule", settings.rule, e) for key, e in elections.items()]
+    if is_outside(settings.policy):
+        minds = [(POLICY, "the policy", settings.policy)]
+    else:
+        seats = ((c.id, c.name, source_of(office, c)) for c in office.council.available)
+        minds = [seat for seat in seats if is_outside(seat[2])]
+    if not minds:
+        return []
+    briefing = briefings.draw_up(office)
+    return [Question(*mind, briefing) for mind in minds]
+
+
+def step(office: Office) -> None:
+    meeting = office.state.judgement.meeting
+    assert meeting
+    if not _is_called_off(office):
+        (_count_ballot if meeting.paper else _hear_estimates)(office, meeting)
+    else:
+        meeting.paper = None
+    office.answers.clear()
+    if meeting.paper:
+        _go_on(office)
+    else:
+        office.state.judgement.meeting = None
+
+
+def _is_called_off(office: Office) -> bool:
+    policy = office.settings.policy
+    return office.store.lockdown or not (policy == "council" or is_outside(policy))
+
+
+def _go_on(office: Office) -> None:
+    office.schedule.add(office.recorder.tick + 1, "meeting")
+
+
+def _hear_estimates(office: Office, meeting: Meeting) -> None:
+    briefing = briefings.draw_up(office)
+    record = _record_briefing(office, briefing)
+    briefings.remember(office, briefing)
+    if is_outside(office.settings.policy):
+        _follow_policy(office, briefing, record)
+        return
+    marks.mark_estimates(office, briefing, record)
+    estimates.make_estimates(office, briefing, meeting.rulebook, record)
+    if office.council.competitive:
+        meeting.paper = papers.paper_of_plans(office)
+    else:
+        _draw_up_next(office, meeting)
+
+
+def _follow_policy(office: Office, briefing: Briefing, record: Link) -> None:
+    source, answer = office.settings.policy, office.answers[POLICY]
+    estimate = estimates.record_estimate(office, None, source, answer, briefing, record)
+    if estimate.hands:
+        plan = Appraisal(office, estimate.hands).plan(len(WORK_TYPES))
+        counting.order_without_vote(office, plan, Link(estimate.id, estimate.tick))
+
+
+def _count_ballot(office: Office, meeting: Meeting) -> None:
+    paper, meeting.paper = meeting.paper, None
+    assert paper
+    if office.council.competitive:
+        counting.vote_on_plans(office, paper)
+        return
+    council = meeting.agenda.pop(0)
+    served = {transfer.subject for transfer in counting.vote_on_motions(office, paper)}
+    meeting.rulebook = [each for each in meeting.rulebook if each.subject not in served]
+    if not served:  # a council that holds is done for the day
+        meeting.agenda = [each for each in meeting.agenda if each != council]
+    _draw_up_next(office, meeting)
+
+
+def _draw_up_next(office: Office, meeting: Meeting) -> None:
+    while meeting.agenda and not meeting.paper:
+        council = meeting.agenda[0]
+        meeting.paper = papers.paper_of_motions(office, council, meeting.rulebook)
+        if not meeting.paper:
+            meeting.agenda = [each for each in meeting.agenda if each != council]
+
+
+def _record_briefing(office: Office, briefing: Briefing) -> Link:
+    needed = hands_needed(briefing)
+    worst = max(WORK_TYPES, key=lambda work: needed[work] / briefing.work[work].staff)
+    basis = "the gauge" if briefing.work[worst].asked is None else "the reports"
+    evidence = gather(office).values()
+    return office.recorder.note(
+        "briefing",
+        f"By {basis}, {worst.label} is tightest: it needs {needed[worst]:,.0f} workers "
+        f"and has {briefing.work[worst].staff:,}",
+        worst.value,
+        details={name: round(hands, 1) for name, hands in needed.items()},
+        caused_by=[link for each in evidence for link in each.links[:LINKS_PER_WORK_TYPE]],
+    )

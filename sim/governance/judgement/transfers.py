@@ -1,0 +1,151 @@
+"""From an estimate of the hands needed to the transfer that it calls for, and to its order."""
+
+import bisect
+from collections.abc import Collection, Iterable, Sequence
+
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.clock import ticks
+from sim.governance.evidence import Evidence
+from sim.governance.judgement.state import Transfer
+from sim.governance.motions import Motion, floor_of
+from sim.governance.office import Office
+from sim.governance.state import Choice
+from sim.policy import Hands
+
+Place = WorkType | None
+"""None is the reserve."""
+
+IDLE_COST = 0.25
+"""What too many hands cost, against as many too few."""
+ORDER_PRICE = 0.001
+"""What any order costs, for each colonist: it takes a councillor's day, however few it moves."""
+COOLING_PRICE = 5.0
+"""How many times dearer a move is that undoes a recent one."""
+
+
+class Appraisal:
+    """Staffing as one estimate sees it, once the open orders have been carried out."""
+
+    def __init__(self, office: Office, hands: Hands) -> None:
+        self._office = office
+        self._hands = {work: max(1.0, hands[work]) for work in WORK_TYPES}
+        self._staff = expected_staff(office)
+        self._movable = [work for work in WORK_TYPES if not office.is_fixed(work)]
+
+    def gain(self, transfer: Transfer) -> float:
+        """What it is worth, after its price. Holding is worth 0."""
+        source, goal, count = transfer.source, transfer.goal, transfer.count
+        before = self._cost(source, 0) + self._cost(goal, 0)
+        after = self._cost(source, -count) + self._cost(goal, count)
+        population = len(self._office.colony.state.colonists)
+        return before - after - count * self._price(source, goal) - ORDER_PRICE * population
+
+    def gain_of_plan(self, transfers: Sequence[Transfer]) -> float:
+        staff, total = dict(self._staff), 0.0
+        for transfer in transfers:
+            total += self.gain(transfer)
+            self.suppose(transfer)
+        self._staff = staff
+        return total
+
+    def best(
+        self, own: Collection[WorkType] = WORK_TYPES, donors: Collection[WorkType] = WORK_TYPES
+    ) -> Transfer | None:
+        """The best transfer for the work types `own`, if any is worth its price."""
+        ours = [work for work in self._movable if work in own]
+        if not ours:
+            return None
+        shortest, idlest = max(ours, key=self._shortage), min(ours, key=self._shortage)
+        sources = [None, *(w for w in self._movable if w in donors and w is not shortest)]
+        routes: list[tuple[Place, Place]] = [(source, shortest) for source in sources]
+        transfers = filter(None, (self._sized(*route) for route in [*routes, (idlest, None)]))
+        best = max(transfers, key=self.gain, default=None)
+        return best if best and self.gain(best) > 0 else None
+
+    def plan(self, most: int) -> tuple[Transfer, ...]:
+        """Up to `most` transfers, each the best after those before it."""
+        transfers: list[Transfer] = []
+        while len(transfers) < most and (transfer := self.best()):
+            transfers.append(transfer)
+            self.suppose(transfer)
+        return tuple(transfers)
+
+    def suppose(self, transfer: Transfer) -> None:
+        self._staff[transfer.source] -= transfer.count
+        self._staff[transfer.goal] += transfer.count
+
+    def to_spare(self, source: Place, goal: Place) -> int:
+        """The reserve gives all; a work type down to its floor, or to founding for the reserve."""
+        if source is None:
+            return self._staff[None]
+        founding = self._office.colony.departments[source].founding
+        return self._staff[source] - (floor_of(self._office, source) if goal else founding)
+
+    def _sized(self, source: Place, goal: Place) -> Transfer | None:
+        """Workers move for as long as one more is worth the price."""
+        price = self._price(source, goal)
+
+        def not_worth_it(moved: int) -> bool:
+            pull = self._pull(goal, moved + 0.5) - self._pull(source, -moved - 0.5)
+            return pull <= price
+
+        count = bisect.bisect_left(range(self.to_spare(source, goal)), True, key=not_worth_it)
+        return Transfer(source, goal, count) if count else None
+
+    def _shortage(self, work: WorkType, change: float = 0) -> float:
+        """The share of the hands needed that it lacks. Below 0, it has too many."""
+        return 1 - (self._staff[work] + change) / self._hands[work]
+
+    def _pull(self, place: Place, change: float) -> float:
+        """What one more worker is worth there: the slope of `_cost`."""
+        shortage = self._shortage(place, change) if place else 0.0
+        return shortage if shortage > 0 else IDLE_COST * shortage
+
+    def _cost(self, place: Place, change: int) -> float:
+        """It grows with the square of the gap, so no work type is ever given up for lost."""
+        if place is None:
+            return 0.0
+        return self._hands[place] * self._shortage(place, change) * self._pull(place, change) / 2
+
+    def _price(self, source: Place, goal: Place) -> float:
+        state, rules = self._office.state.judgement, self._office.staffing
+        cutoff = self._office.recorder.tick - ticks(rules.cooling_days)
+        given = state.last_given.get(source, cutoff) if source else cutoff
+        taken = state.last_taken.get(goal, cutoff) if goal else cutoff
+        return rules.move_price * (COOLING_PRICE if max(given, taken) > cutoff else 1)
+
+
+def expected_staff(office: Office) -> dict[Place, int]:
+    """Once the open orders have been carried out. Nobody counts on one that is held up."""
+    staff: dict[Place, int] = {work: d.staff for work, d in office.colony.departments.items()}
+    staff[None] = len(office.colony.state.reserve)
+    for task in office.state.tasks.values():
+        if task.under_way and task.choice is not Choice.HOLD and not task.held:
+            still = (task.wanted - task.found) * (1 if task.choice is Choice.RAISE else -1)
+            staff[task.work_type] += still
+            staff[None if task.reserve_first else task.donors[0]] -= still
+    return staff
+
+
+def as_transfers(office: Office, motions: Iterable[Motion]) -> list[Transfer]:
+    """The rulebook's motions, each from the first source that it would ask."""
+    transfers = []
+    for motion in motions:
+        if motion.proposal is Choice.LOWER:
+            transfers.append(Transfer(motion.work_type, None, motion.size))
+        else:
+            source = motion.donors[0] if motion.donors and not office.colony.state.reserve else None
+            transfers.append(Transfer(source, motion.work_type, motion.size))
+    return transfers
+
+
+def as_motion(office: Office, transfer: Transfer, evidence: dict[WorkType, Evidence]) -> Motion:
+    """The transfer in the form from which an order is made. It starts the cooling-off."""
+    source, goal, state = transfer.source, transfer.goal, office.state.judgement
+    if source:
+        state.last_taken[source] = office.recorder.tick
+    if goal:
+        state.last_given[goal] = office.recorder.tick
+    donors = (source,) if source and goal else ()
+    choice = Choice.RAISE if goal else Choice.LOWER
+    return Motion(evidence[transfer.subject], choice, transfer.count, 0.0, "", donors, not donors)

@@ -1,0 +1,123 @@
+"""All that the council may know at a meeting. It is frozen, and leads to nothing else.
+
+Work is counted in worker-days: what one typical founder gets done in a day.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+
+import attrs
+
+Hands = Mapping[str, float]
+"""The workers that each work type needs, by its name. One that is left out needs what it has."""
+
+
+@attrs.frozen
+class Report:
+    """A supervisor's latest word on their crew, which may be false."""
+
+    crew: str
+    """Such as `Water 2`."""
+    author: str
+    credibility: float
+    """From 0 to 1: how far the author is believed. Audits move it."""
+    hours_ago: float
+    share: float
+    """The crew's share of its work type's staff, and so of the work."""
+    asked: float
+    """The work that the crew was asked for in a day."""
+    undone: float
+    """The work that was still waiting for it."""
+    episodes: int
+    strained: int
+    queued: int
+    gone_wrong: int
+    flagged: bool
+
+
+@attrs.frozen
+class PastDay:
+    """A work type as an earlier meeting found it."""
+
+    day: int
+    staff: int
+    gauge: float
+    asked: float | None
+    undone: float | None
+
+
+@attrs.frozen
+class Work:
+    """One work type."""
+
+    staff: int
+    founding: int
+    """Its staff on day 0, which copes with a normal day and has about a fifth to spare."""
+    gauge: float
+    """1 while the work is kept up, and towards 0 as it falls behind. It lags by days."""
+    reports: tuple[Report, ...] = ()
+    """One for each crew that has news. None at all is not the same as no trouble."""
+    recent: tuple[PastDay, ...] = ()
+    """The last week of meetings, oldest first."""
+    incoming: int = 0
+    """The workers that open orders will still bring, less those that they will take."""
+    fixed: bool = False
+    """True while it is pinned or in quarantine, when no order can move its workers."""
+
+    @property
+    def asked(self) -> float | None:
+        """The work asked of all its crews in a day, by the reports. None if there are none."""
+        return self._in_all(lambda report: report.asked)
+
+    @property
+    def undone(self) -> float | None:
+        """The work that waits for all its crews, by the reports. None if there are none."""
+        return self._in_all(lambda report: report.undone)
+
+    def _in_all(self, figure: Callable[[Report], float]) -> float | None:
+        covered = math.fsum(report.credibility * report.share for report in self.reports)
+        told = math.fsum(report.credibility * figure(report) for report in self.reports)
+        return told / covered if covered else None
+
+
+@attrs.frozen
+class Briefing:
+    day: int
+    population: int
+    reserve: int
+    """Colonists in no crew, who can be given work without taking it from another."""
+    work: Mapping[str, Work]
+    """By name, such as `water_handling`."""
+
+    def text(self) -> str:
+        """The briefing in plain text, as for a prompt. It stays short in any colony."""
+        lines = [f"Day {self.day}. {self.population} colonists, {self.reserve} in the reserve."]
+        for name, work in self.work.items():
+            lines += ["", *_describe(name, work)]
+        return "\n".join(lines)
+
+
+Policy = Callable[[Briefing], Hands]
+
+CREWS_IN_TEXT = 5
+
+
+def _describe(name: str, work: Work) -> list[str]:
+    lines = [
+        f"{name}: {work.staff} workers ({work.founding} at founding), gauge {work.gauge:.0%}"
+        + (f", {work.incoming:+} on order" if work.incoming else "")
+        + (", cannot be moved" if work.fixed else "")
+    ]
+    if work.asked is None:
+        return [*lines, "  No reports."]
+    lines.append(f"  In all, {work.asked:.0f} worker-days asked a day, {work.undone:.0f} undone.")
+    if earlier := [f"{day.asked:.0f}" for day in work.recent if day.asked is not None]:
+        lines.append(f"  Asked on earlier days, oldest first: {', '.join(earlier)}.")
+    lines += [
+        f"  {report.crew} (credibility {report.credibility:.0%}): {report.asked:.1f} asked, "
+        f"{report.undone:.1f} undone, {report.strained} of {report.episodes} stints strained."
+        for report in work.reports[:CREWS_IN_TEXT]
+    ]
+    if len(work.reports) > CREWS_IN_TEXT:
+        lines.append(f"  And {len(work.reports) - CREWS_IN_TEXT} more crews.")
+    return lines
