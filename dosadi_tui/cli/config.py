@@ -1,9 +1,8 @@
 """`dosadi config`: check the settings, and print them in full."""
 
-import sys
-
 from dosadi_tui.cli import options
 from dosadi_tui.cli.option_groups import takes
+from dosadi_tui.cli.output import print_utf8, warn
 from sim.storage.start import Start
 
 
@@ -16,5 +15,5 @@ def command(start: Start) -> None:
     from sim.storage.opening import resolve
 
     scenario = resolve(start).scenario
-    options.warn(scenario.warnings)
-    sys.stdout.buffer.write(tomli_w.dumps(to_table(scenario)).encode())  # TOML is always UTF-8
+    warn(scenario.warnings)
+    print_utf8(tomli_w.dumps(to_table(scenario)))

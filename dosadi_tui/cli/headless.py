@@ -10,12 +10,14 @@ from pathlib import Path
 
 import attrs
 
-from dosadi_tui.cli import options
+from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.overview import print_overview
-from dosadi_tui.cli.stopping import Stop, lasting_bar, results_to_stdout, stop_on_signals, tell
+from dosadi_tui.cli.progress import progress_bar
+from dosadi_tui.cli.stopping import Stop, stop_on_signals
 from sim.breakpoints import Breakpoint
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.errors import InputError, StorageError, quote
+from sim.core.records import Event, Record
 from sim.lab.export import FILES, Export
 from sim.lab.places import TakenError, check_save
 from sim.live.slices import advance_for
@@ -40,7 +42,8 @@ class Job:
 def carry_out(job: Job) -> None:
     points = [Breakpoint(condition) for condition in job.until]
     run = Simulation.open(job.start)
-    options.warn(run.warnings)
+    warn(run.warnings)
+    run.attach(_warn_if_skipped, replays=True)
     with stop_on_signals() as stop:
         export = _prepare(job, run)
         if export is None:
@@ -53,14 +56,18 @@ def carry_out(job: Job) -> None:
         done, failures = _keep(job, run, export)
         for line in filter(None, (ending, *done)):
             tell(line)
-        with results_to_stdout():
-            if job.as_json:
-                print(json.dumps(run.summary()))
-            else:
-                print_overview(run)
+        if job.as_json:
+            print(json.dumps(run.summary()))
+        else:
+            print_overview(run)
     if failures:
         raise StorageError(" ".join(failures))
     stop.exit_if_asked()
+
+
+def _warn_if_skipped(record: Record) -> None:
+    if isinstance(record, Event) and record.kind == "skipped":
+        warn([f"{when(record.tick)}: {record.text}"])
 
 
 def _prepare(job: Job, run: Simulation) -> Export | None:
@@ -77,12 +84,12 @@ def _prepare(job: Job, run: Simulation) -> Export | None:
 
 
 def _catch_up(export: Export, tick: int, stop: Stop) -> bool:
-    with lasting_bar("Replaying", tick / TICKS_PER_DAY, "days") as show:
+    with progress_bar("Replaying", tick / TICKS_PER_DAY, "days") as show:
         while not export.catch_up(SLICE_SECONDS):
             if stop.asked():
                 return False
             show(export.tick / TICKS_PER_DAY)
-    options.warn(filter(None, [export.warning]))
+    warn(filter(None, [export.warning]))
     return True
 
 
@@ -93,14 +100,14 @@ def _advance(
     if tripped := run.check(points):
         return f"{quote(tripped.condition)} is met already, at {when(run.tick)}."
     first, goal = run.tick, run.tick + ticks
-    with lasting_bar("Running", ticks / TICKS_PER_DAY, "days") as show:
+    with progress_bar("Running", ticks / TICKS_PER_DAY, "days") as show:
         while run.tick < goal:
             if stop.asked():
                 return f"Interrupted at {when(run.tick)}."
             if tripped := advance_for(run, goal, SLICE_SECONDS, points):
                 return f"{quote(tripped.condition)} was met at {when(run.tick)}."
             if export and export.failure:
-                tell(f"dosadi: warning: {export.failure} The run goes on without its export.")
+                warn([f"{export.failure} The run goes on without its export."])
                 export = None
             show((run.tick - first) / TICKS_PER_DAY)
     wanted = " or ".join(quote(point.condition) for point in points)
@@ -112,7 +119,7 @@ def _keep(job: Job, run: Simulation, export: Export | None) -> tuple[list[str], 
     done, failures = [], []
     if job.save:
         try:
-            run.save(_real(job.save))
+            run.save(job.save)
             done.append(f"Saved as {job.save}")
         except StorageError as error:
             failures.append(f"{error} {_rescue(run, saves_folder(job.start.saves))}")
@@ -135,5 +142,5 @@ def _rescue(run: Simulation, saves: Path) -> str:
 
 
 def _real(path: Path) -> Path:
-    """Through any links, so that a save replaces a link's target and not the link."""
+    """Unlike `Path.resolve`, this leaves a loop of links for the write to report."""
     return Path(os.path.realpath(path))

@@ -1,8 +1,6 @@
 """The entry point: picks the command, and turns errors into one message and an exit code."""
 
-import contextlib
 import importlib
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -11,8 +9,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from dosadi_tui.cli.output import guarded_stderr, guarded_stdout, tell
+from dosadi_tui.cli.values import refuse_spaced_assignment
 from sim.core.errors import DosadiError, InputError, UnknownSourceError, suggest
-from sim.core.text import printable
+from sim.core.files import reason
 
 COMMANDS = ("run", "config", "resume", "saves", "verify", "compare", "sweep", "watch", "lockdown")
 _MONITOR = "monitor"
@@ -88,25 +88,37 @@ def build_app(names: Sequence[str] = (_MONITOR, *COMMANDS)) -> typer.Typer:
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # for a terminal that is not UTF-8
+    with guarded_stderr():
+        try:
+            with guarded_stdout():
+                code = _run(args)
+        except DosadiError as error:
+            tell(f"dosadi: {_message(error, args)}")
+            code = 2 if isinstance(error, InputError) else 1
+        except OSError as error:
+            tell(f"dosadi: Cannot use {error.filename or 'a file'}: {reason(error)}.")
+            code = 1
+    sys.exit(code)
+
+
+def _run(args: list[str]) -> int | str | None:
+    """Returns the exit code."""
+    refuse_spaced_assignment(args)
     first = args[0] if args else ""
     # Only help and completion need every command's flags, and building them takes a while.
     everything = first in _OWN_FLAGS or "_DOSADI_COMPLETE" in os.environ
     app = build_app() if everything else build_app([first if first in COMMANDS else _MONITOR])
     try:
         app(args, prog_name="dosadi")
-    except DosadiError as error:
-        message = str(error)
-        if isinstance(error, UnknownSourceError) and first not in COMMANDS:
-            message = _or_a_command(error)
-        with contextlib.suppress(OSError):  # the terminal may be gone
-            print(f"dosadi: {printable(message, 3000)}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+    except SystemExit as ending:
+        return ending.code
+    return 0
 
 
-def _or_a_command(error: UnknownSourceError) -> str:
+def _message(error: DosadiError, args: list[str]) -> str:
+    """A source that does not exist may be a command, if none was named."""
+    if not isinstance(error, UnknownSourceError) or (args and args[0] in COMMANDS):
+        return str(error)
     if error.source in COMMANDS:
         return f"A command comes before its options: dosadi {error.source} ..."
     if (hint := suggest(error.source, COMMANDS)).startswith("Did"):

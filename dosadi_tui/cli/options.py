@@ -1,13 +1,11 @@
 """The arguments and flags that several commands share, and what a shell may complete them with."""
 
-import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sim.core.text import printable
+from dosadi_tui.cli.values import path_option, whole_option
 from sim.storage.start import Start
 
 
@@ -42,8 +40,8 @@ Source = Annotated[
         autocompletion=complete_source,
     ),
 ]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="The seed. Without one, a fresh one.")]
-Population = Annotated[int | None, typer.Option(metavar="N", help="Colonists, from 24 to 100,000.")]
+Seed = Annotated[int | None, whole_option(example=7, help="The seed. Without one, a fresh one.")]
+Population = Annotated[int | None, whole_option(example=960, help="Colonists, from 24 to 100,000.")]
 Presets = Annotated[
     list[str] | None,
     typer.Option(
@@ -52,9 +50,7 @@ Presets = Annotated[
 ]
 Configs = Annotated[
     list[Path] | None,
-    typer.Option(
-        "--config", metavar="FILE", help="Settings in TOML, YAML or JSON.", readable=False
-    ),
+    path_option("--config", metavar="FILE", help="Settings in TOML, YAML or JSON."),
 ]
 Assignments = Annotated[
     list[str] | None,
@@ -67,13 +63,11 @@ Assignments = Annotated[
 ]
 Saves = Annotated[
     Path | None,
-    typer.Option(
-        metavar="DIR", help="The saves folder. Default: $DOSADI_SAVES, or ./saves.", readable=False
-    ),
+    path_option(metavar="DIR", help="The saves folder. Default: $DOSADI_SAVES, or ./saves."),
 ]
 Model = Annotated[
     int | None,
-    typer.Option(metavar="N", help="The rules of the world. 1 gives the first release's results."),
+    whole_option(example=2, help="The rules of the world. 1 gives the first release's results."),
 ]
 Policy = Annotated[
     str | None,
@@ -96,8 +90,3 @@ def start_options(
     """How a run starts. Every command that starts one takes these, by `takes`."""
     layers = presets or (), configs or (), assignments or ()
     return Start(source, seed, population, *layers, saves=saves, model=model, policy=policy)
-
-
-def warn(warnings: Iterable[str]) -> None:
-    for text in warnings:
-        print(f"dosadi: warning: {printable(text)}", file=sys.stderr)

@@ -2,8 +2,9 @@
 
 import attrs
 
-from dosadi_tui.cli import monitor, options
+from dosadi_tui.cli import monitor
 from dosadi_tui.cli.option_groups import takes
+from dosadi_tui.cli.output import warn
 from dosadi_tui.protocol.lifecycle import Open
 from sim.core.errors import InputError
 
@@ -16,7 +17,7 @@ def command(opening: Open, theme: monitor.Theme = None) -> None:
     folder = saves_folder(opening.start.saves)
     for info in newest_first(folder):
         if info.heading is None:
-            options.warn([f"Passing over a damaged save. {info.problem}"])
+            warn([f"Passing over a damaged save. {info.problem}"])
         elif not info.abandoned:
             start = attrs.evolve(opening.start, source=str(info.path))
             monitor.show(attrs.evolve(opening, start=start), theme)

@@ -7,6 +7,7 @@ import typer
 
 from dosadi_tui.cli import options
 from dosadi_tui.cli.option_groups import takes
+from dosadi_tui.cli.values import days_option, path_option
 from sim.core.clock import LAST_DAY, ticks
 from sim.core.errors import InputError
 from sim.storage.start import Start
@@ -16,8 +17,7 @@ DEFAULT_DAYS_UNTIL = 3650
 
 Days = Annotated[
     float | None,
-    typer.Option(
-        metavar="N",
+    days_option(
         help=f"How many more days to run. Default: {DEFAULT_DAYS}, or with --until at most "
         f"{DEFAULT_DAYS_UNTIL:,}.",
     ),
@@ -26,12 +26,10 @@ Until = Annotated[
     list[str] | None,
     typer.Option(metavar="COND", help="Stop as soon as this is true, as in 'firing'."),
 ]
-Save = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Save the run at the end.", readable=False)
-]
+Save = Annotated[Path | None, path_option(metavar="FILE", help="Save the run at the end.")]
 Out = Annotated[
     Path | None,
-    typer.Option(metavar="DIR", help="Write all records, from tick 0, here.", readable=False),
+    path_option(metavar="DIR", help="Write all records, from tick 0, here."),
 ]
 Overwrite = Annotated[
     bool,

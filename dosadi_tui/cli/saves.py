@@ -1,11 +1,11 @@
 """`dosadi saves`: what there is to load."""
 
 import json
-import sys
 
 import attrs
 
 from dosadi_tui.cli import options
+from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.tables import print_table
 
 
@@ -24,7 +24,7 @@ def command(saves: options.Saves = None, as_json: options.Json = False) -> None:
         print(json.dumps(listed, indent=2))
         return
     if not found:
-        print(f"There are no saves in {folder}.", file=sys.stderr)
+        tell(f"There are no saves in {folder}.")
         return
     rows = [["Name", "Day", "Seed", "Population", "Age", ""]]
     for info in found:
@@ -34,4 +34,4 @@ def command(saves: options.Saves = None, as_json: options.Json = False) -> None:
         else:
             rows.append([info.name, "-", "-", "-", info.age(), "damaged"])
     print_table(rows, "<>>>><")
-    options.warn(info.problem for info in found if info.problem)
+    warn(info.problem for info in found if info.problem)

@@ -1,20 +1,10 @@
-"""Long work and its terminal: stopping at a clean point, and outliving whoever was reading."""
+"""Stopping long work at a clean point."""
 
 import contextlib
-import errno
-import os
 import signal
-import sys
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import TextIO
+from collections.abc import Iterator
 
 import typer
-
-from dosadi_tui.cli.progress import progress_bar
-from sim.core.errors import StorageError
-from sim.core.files import reason
-from sim.core.text import printable
 
 
 class Stop:
@@ -47,46 +37,3 @@ def stop_on_signals() -> Iterator[Stop]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-
-
-@contextlib.contextmanager
-def lasting_bar(label: str, total: float, unit: str) -> Iterator[Callable[[float], None]]:
-    """A progress bar whose terminal may close without taking the work with it."""
-    stack = contextlib.ExitStack()
-    draw = stack.enter_context(progress_bar(label, total, unit))
-
-    def show(done: float) -> None:
-        with contextlib.suppress(OSError):
-            draw(done)
-
-    try:
-        yield show
-    finally:
-        with contextlib.suppress(OSError):
-            stack.close()
-
-
-@contextlib.contextmanager
-def results_to_stdout() -> Iterator[None]:
-    """A reader who has left, such as `head` or a closed terminal, is no error. A full disk is."""
-    try:
-        yield
-        sys.stdout.flush()
-    except OSError as error:
-        _give_up(sys.stdout)
-        if error.errno not in (errno.EPIPE, errno.EIO):
-            raise StorageError(f"Cannot print the results: {reason(error)}.") from None
-
-
-def tell(text: str) -> None:
-    """One line on standard error, if that is still there."""
-    try:
-        print(printable(text), file=sys.stderr)
-    except OSError:
-        _give_up(sys.stderr)
-
-
-def _give_up(stream: TextIO) -> None:
-    """Or Python would try what is left in its buffer once more at exit, and change the code."""
-    with Path(os.devnull).open("w") as nowhere:
-        os.dup2(nowhere.fileno(), stream.fileno())

@@ -8,7 +8,9 @@ import typer
 
 from dosadi_tui.cli import options
 from dosadi_tui.cli.option_groups import takes
+from dosadi_tui.cli.output import warn
 from dosadi_tui.cli.run import DEFAULT_DAYS, ticks_in
+from dosadi_tui.cli.values import days_option, path_option, whole_option
 from sim.core.errors import InputError, quote
 from sim.storage.start import Start
 
@@ -16,9 +18,7 @@ DEFAULT_SEEDS = 10
 
 Out = Annotated[
     Path,
-    typer.Option(
-        metavar="DIR", help="Where the results go. The same command resumes.", readable=False
-    ),
+    path_option(metavar="DIR", help="Where the results go. The same command resumes."),
 ]
 Vary = Annotated[
     list[str] | None,
@@ -28,18 +28,20 @@ Vary = Annotated[
         "Several are crossed.",
     ),
 ]
-Seeds = Annotated[int, typer.Option(metavar="N", help="How many seeds each variant runs on.")]
-FirstSeed = Annotated[int | None, typer.Option(metavar="N", help="The first seed. Default: 1.")]
-Days = Annotated[float, typer.Option(metavar="N", help="How many more days each run lasts.")]
+Seeds = Annotated[int, whole_option(example=10, help="How many seeds each variant runs on.")]
+FirstSeed = Annotated[int | None, whole_option(example=101, help="The first seed. Default: 1.")]
+Days = Annotated[float, days_option(help="How many more days each run lasts.")]
 Jobs = Annotated[
-    int | None, typer.Option(metavar="N", help="Runs at once. Default: one for each core.")
+    int | None, whole_option(example=4, help="Runs at once. Default: one for each core.")
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
 Open = Annotated[
     int | None,
-    typer.Option("--open", metavar="ROW", help="Open this row of DIR's sweep in the monitor."),
+    whole_option(
+        "--open", metavar="ROW", example=3, help="Open this row of DIR's sweep in the monitor."
+    ),
 ]
 
 
@@ -72,5 +74,5 @@ def command(
         raise InputError("--days must be above 0, or there is nothing to compare.")
     start = resuming(attrs.evolve(start, seed=seed), out)
     plan = make_plan(start, parse_axes(vary or ()), seeds, ticks)
-    options.warn(plan.warnings)
+    warn(plan.warnings)
     sweeping.carry_out(plan, out, jobs, scheduler)

@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 from dosadi_tui.cli.findings import print_findings
-from dosadi_tui.cli.stopping import Stop, lasting_bar, results_to_stdout, stop_on_signals, tell
+from dosadi_tui.cli.output import tell
+from dosadi_tui.cli.progress import progress_bar
+from dosadi_tui.cli.stopping import Stop, stop_on_signals
 from dosadi_tui.protocol.lifecycle import Open
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.errors import DosadiError, InputError
@@ -42,8 +44,7 @@ def carry_out(plan: Plan, out: Path, jobs: int | None, scheduler: str | None) ->
             write_atomic(out / SUMMARY, findings_csv(plan, findings))
         finally:
             if not (stop.asked() and ledger.missing):
-                with results_to_stdout():
-                    print_findings(plan, findings)
+                print_findings(plan, findings)
     resume = f"{_state(ledger)}. Repeat the command to run the rest."
     if stop.asked() and ledger.missing:
         tell(f"Interrupted. {resume}")
@@ -61,7 +62,7 @@ def open_row(out: Path, number: int, saves: Path | None) -> None:
         check_save(path)
     except TakenError as error:
         raise InputError(f"{error} Move it away.") from None
-    with lasting_bar(f"Row {number}", row.trial.ticks / TICKS_PER_DAY, "days") as show:
+    with progress_bar(f"Row {number}", row.trial.ticks / TICKS_PER_DAY, "days") as show:
         run = row.rerun(lambda ticks: show(ticks / TICKS_PER_DAY))
     run.save(path)
     tell(f"{row.label} is saved as {path}")
@@ -81,7 +82,7 @@ def _run(ledger: Ledger, pool: Pool, stop: Stop) -> None:
         failed += 1
         tell(f"{ledger.plan.describe(row)} failed. {why}")
 
-    with lasting_bar("Sweeping", len(ledger.missing), "runs") as show:
+    with progress_bar("Sweeping", len(ledger.missing), "runs") as show:
 
         def carry_on() -> bool:
             show(len(ledger.outcomes) - done_before + failed)

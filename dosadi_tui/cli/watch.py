@@ -1,17 +1,18 @@
 """`dosadi watch`: follow a task supervisor's log."""
 
 import contextlib
-import os
+import shlex
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
 from sim.core.errors import InputError
-from sim.core.files import reason
+from sim.core.files import reason, user_path
 
 _LINES = 1000
+_UNPACKERS = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}
 
 
 def command(
@@ -19,8 +20,8 @@ def command(
         Path,
         typer.Argument(
             metavar="PATH",
-            help="A task_log.jsonl or its folder. It need not exist yet.",
-            readable=False,
+            help="A task_log.jsonl or its folder. It need not exist yet. - reads a pipe.",
+            parser=user_path,
         ),
     ],
     plain: Annotated[
@@ -36,26 +37,40 @@ def command(
     theme: Annotated[str | None, typer.Option(metavar="NAME", help="The colours to use.")] = None,
 ) -> None:
     """Follow a task supervisor's log; halt, resume and lock down from it."""
-    from dosadi_tui.watch.plain import print_log
+    from dosadi_tui.cli.log_lines import print_log, print_stream
     from sim.supervision.control import live_run_in
     from sim.supervision.follow import Follower
 
+    if str(path) == "-":
+        with contextlib.suppress(KeyboardInterrupt):
+            print_stream(_piped_input())
+        return
+    _refuse_compressed(path)
     try:
         path = live_run_in(path) if path.is_dir() else path
     except OSError as error:
         raise InputError(f"Cannot look at {path}: {reason(error)}.") from None
     with contextlib.closing(Follower(path, None if everything else lines)) as follower:
         if plain or once or not (sys.stdout.isatty() and sys.stdin.isatty()):
-            try:
+            with contextlib.suppress(KeyboardInterrupt):
                 print_log(follower, once=once)
-            except KeyboardInterrupt:
-                pass
-            except BrokenPipeError:
-                # As with `| head`. Python would complain again when it flushes at exit.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         else:
             from dosadi_tui.watch.app import WatchApp
 
             app = WatchApp(follower, theme)
             app.run()
             raise typer.Exit(app.return_code or 0)
+
+
+def _piped_input() -> BinaryIO:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("Nothing is piped in. Write, for example: cat LOG | dosadi watch -")
+    return sys.stdin.buffer
+
+
+def _refuse_compressed(path: Path) -> None:
+    if unpacker := _UNPACKERS.get(path.suffix.lower()):
+        raise InputError(
+            f"{path} is compressed, and has no readable line. "
+            f"Read it with: {unpacker} -dc {shlex.quote(str(path))} | dosadi watch -"
+        )

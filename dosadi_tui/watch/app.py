@@ -184,7 +184,9 @@ class WatchApp(BaseApp):
         view = self.view
         if view.focused is view.alerts and (fold := view.alerts.selected):
             return fold.latest.subject
-        return view.caps.selected.key if view.focused is view.caps and view.caps.selected else ""
+        return (
+            view.caps.selected.subject if view.focused is view.caps and view.caps.selected else ""
+        )
 
     def handlers(self) -> Handlers:
         target = self._selected()

@@ -1,14 +1,16 @@
 """What a line of the log says, however loosely its writer kept to the format."""
 
 import json
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 import attrs
 
+from dosadi_tui.watch.readings import Count, Spent
 from sim.core import clock
 from sim.core.text import printable
-from sim.supervision.events import ID_KEYS, MONITORS, RISK_LEVELS, Event
-from sim.supervision.lines import parse
+from sim.supervision.events import BUDGETS, ID_KEYS, MONITORS, RISK_LEVELS, Event
+from sim.supervision.lines import parse, text_of
 
 UNKNOWN = "unknown"
 LONGEST_ID = 1000
@@ -29,6 +31,10 @@ _RISK_WORDS = {
 _USUAL_RISK = {
     **{monitor.passed: "low" for monitor in MONITORS},
     **{monitor.breached: "high" for monitor in MONITORS},
+    "budget_monitored": "low",
+    "budget_exceeded": "high",
+    "surge": "high",
+    "surge_ended": "medium",
     "task_halted": "high",
     "halt_enforced": "high",
     "task_resumed": "medium",
@@ -40,17 +46,8 @@ _MONITOR_OF = {kind: each for each in MONITORS for kind in (each.passed, each.br
 
 
 @attrs.frozen
-class Reading:
-    """A monitor's count against its cap."""
-
-    monitor: str
-    count: int
-    cap: int
-
-
-@attrs.frozen
 class Entry:
-    """One event. Its text is safe to show, but for `subject`, which is the id exactly as logged."""
+    """One event. Its text is safe to show, but for its ids, which are exactly as logged."""
 
     kind: str
     risk: str
@@ -59,7 +56,12 @@ class Entry:
     by: str
     time: datetime | None
     tick: int | None
-    reading: Reading | None
+    count: Count | None
+    spending: tuple[Spent, ...]
+    named: tuple[str, ...]
+    """Its task and its agent, also where they come from a caller's `context`."""
+    foreign: bool
+    """Whether it has no type, as an ordinary logger's line. Its `reason` is then the whole line."""
     raw: bytes
 
     def moment(self) -> str:
@@ -101,34 +103,52 @@ def read_entry(line: bytes) -> Entry | None:
 
 
 def entry_of(fields: Event, line: bytes) -> Entry:
-    kind = kind_of(fields)
+    kind, foreign = kind_of(fields), "event_type" not in fields
     return Entry(
         kind=kind,
         risk=risk_of(fields, kind),
         subject=_subject(fields, kind),
-        reason=_text(fields.get("reason"), 500),
+        reason=printable(text_of(line)) if foreign else _text(fields.get("reason"), 500),
         time=_time(fields.get("timestamp")),
         tick=_whole(fields.get("tick")),
         by=_text(fields.get("by"), 80),
-        reading=_reading(fields, kind),
+        count=_count(fields, kind),
+        spending=_spending(fields),
+        named=tuple(_ids(fields, ("task_id", "agent_id"))),
+        foreign=foreign,
         raw=line[:KEPT_BYTES],
     )
 
 
 def _subject(fields: Event, kind: str) -> str:
     own = (_MONITOR_OF[kind].id_key,) if kind in _MONITOR_OF else ()
-    for key in (*own, *ID_KEYS):
+    return next(_ids(fields, (*own, *ID_KEYS)), "")
+
+
+def _ids(fields: Event, keys: Iterable[str]) -> Iterator[str]:
+    for key in keys:
         value = fields.get(key)
         if isinstance(value, str | int) and value != "":
-            return str(value)[: LONGEST_ID + 1]
-    return ""
+            yield str(value)[: LONGEST_ID + 1]
 
 
-def _reading(fields: Event, kind: str) -> Reading | None:
+def _count(fields: Event, kind: str) -> Count | None:
     if (monitor := _MONITOR_OF.get(kind)) is None:
         return None
     count, cap = _whole(fields.get(monitor.count_key)), _whole(fields.get(monitor.cap_key))
-    return None if count is None or cap is None else Reading(monitor.name, count, cap)
+    return None if count is None or cap is None else Count(monitor.name, count, cap)
+
+
+def _spending(fields: Event) -> tuple[Spent, ...]:
+    return tuple(
+        Spent(budget.name, total, _amount(fields.get(budget.cap_key)))
+        for budget in BUDGETS
+        if (total := _amount(fields.get(budget.spent_key))) is not None
+    )
+
+
+def _amount(value: object) -> float | None:
+    return value if isinstance(value, float) and 0 <= value < 2**63 else _whole(value)
 
 
 def _whole(value: object) -> int | None:

@@ -83,40 +83,41 @@ class LogAlerts(AlertsPane):
 def _state(row: Standing) -> Span:
     if row.halt is not None:
         return Span("■ halted", "bad strong")
-    if row.reading and row.reading.count > row.reading.cap:
+    if row.reading and row.reading.over:
         return Span("▲ over", "bad")
-    if row.reading and row.reading.count >= row.reading.cap - 1:
-        return Span("· at cap" if row.reading.count == row.reading.cap else "· near", "warn")
+    if row.reading and row.reading.near:
+        return Span("· at cap" if row.share == 1 else "· near", "warn")
     return Span("  ok", "good")
 
 
 def caps_table(number: int) -> RecordTable[Standing]:
     columns: list[Column[Standing]] = [
-        Column("Who", lambda row: row.key, "The task or agent", least=10),
-        Column("State", _state, "Halted, over its cap, at it, one below it, or ok"),
+        Column("Who", lambda row: row.subject, "The task or agent", least=10),
+        Column("State", _state, "Halted, over its cap, at it, near it, or ok"),
         Column(
             "Count",
-            lambda row: f"{row.reading.count}/{row.reading.cap}" if row.reading else "",
-            "Its latest count, and the cap",
+            lambda row: row.reading.figures("/") if row.reading else "",
+            "Its latest count or what it has spent, and the cap",
             right=True,
             order=lambda row: row.nearness,
             marked=True,
         ),
         Column(
             "Of",
-            lambda row: row.reading.monitor if row.reading else "",
-            "The monitor whose cap is nearest",
+            lambda row: row.reading.of if row.reading else "",
+            "The monitor whose cap is nearest, or what is spent",
+            least=6,
             drop=1,
         ),
         Column(
             "",
-            lambda row: partial(meter, row.nearness, tone=_state(row).tone),
+            lambda row: partial(meter, row.share, tone=_state(row).tone) if row.reading else "",
             least=6,
             most=24,
             fill=True,
             drop=3,
         ),
-        Column("Seen", lambda row: Span(row.seen, "dim"), "When that count was logged", drop=2),
+        Column("Seen", lambda row: Span(row.seen, "dim"), "When that was logged", drop=4),
     ]
     return RecordTable(
         "Nearest their caps",

@@ -4,6 +4,7 @@ import json
 
 from dosadi_tui.protocol.frames import AlertRow
 from dosadi_tui.watch.entries import Entry
+from dosadi_tui.watch.readings import Reading
 from sim.core.text import printable
 from sim.supervision.events import UNEXPLAINED
 from sim.supervision.lines import parse
@@ -12,17 +13,20 @@ _BREACHES = {
     "loop_exceeded": "ran away",
     "delegation_depth_exceeded": "may not delegate",
     "reflection_recursion": "keeps reflecting",
+    "budget_exceeded": "is over budget",
 }
-_UNITS = {"loop": "loop", "delegation": "depth", "reflection": "reflection"}
+_UNITS = {"delegation": "depth"}
 
 
 def sentence(entry: Entry) -> str:
     who = printable(entry.subject, 60) or "Someone"
     by = f" by {entry.by}" if entry.by else ""
-    if reading := entry.reading:
-        place = "is at its cap" if reading.count == reading.cap else "nears its cap"
+    if entry.foreign:
+        return entry.reason
+    if reading := _reading_behind(entry):
+        place = "is at its cap" if reading.used == reading.cap else "nears its cap"
         verdict = _BREACHES.get(entry.kind, place)
-        return f"{who} {verdict}: {_UNITS[reading.monitor]} {reading.count} of {reading.cap}"
+        return f"{who} {verdict}: {_UNITS.get(reading.of, reading.of)} {reading.figures(' of ')}"
     match entry.kind:
         case "task_halted":
             return _because(f"{who} halted{by}", entry.reason)
@@ -32,6 +36,10 @@ def sentence(entry: Entry) -> str:
             return f"{who} refused: it is halted"
         case "lockdown_enforced":
             return f"{who} refused: lockdown"
+        case "surge":
+            return _because("Surge", entry.reason)
+        case "surge_ended":
+            return "The surge has died down"
         case "lockdown_engaged" | "lockdown_lifted":
             what = UNEXPLAINED[entry.kind == "lockdown_engaged"]
             return _because(what + by, "" if entry.reason == what else entry.reason)
@@ -43,6 +51,12 @@ def alert_row(entry: Entry, key: str) -> AlertRow:
     return AlertRow(
         key, when, entry.risk, entry.kind, entry.subject, sentence(entry), raw=_raw(entry.raw)
     )
+
+
+def _reading_behind(entry: Entry) -> Reading | None:
+    if entry.kind in ("budget_monitored", "budget_exceeded"):
+        return max(entry.spending, key=lambda spent: (spent.over, spent.share), default=None)
+    return entry.count
 
 
 def _because(what: str, reason: str) -> str:

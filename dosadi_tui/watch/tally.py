@@ -8,13 +8,13 @@ import attrs
 from dosadi_tui.watch.entries import (
     KEPT_BYTES,
     Entry,
-    Reading,
     entry_of,
     fields_of,
     kind_of,
     read_entry,
     risk_of,
 )
+from dosadi_tui.watch.readings import Count, Spent
 from sim.supervision.events import RISK_LEVELS
 
 KEPT_ALERTS = 2000
@@ -37,17 +37,50 @@ class TypeCount:
 
 @attrs.frozen
 class Standing:
-    """A task or an agent, by whichever of its latest counts is nearest its cap."""
+    """A task or an agent, by the count that is nearest its cap, or by one thing that it spends."""
 
-    key: str
-    reading: Reading | None
+    subject: str
+    reading: Count | Spent | None
     seen: str
     halt: str | None
 
     @property
+    def key(self) -> str:
+        """Unique among the rows."""
+        if isinstance(self.reading, Spent):
+            return repr((self.subject, self.reading.of))
+        return self.subject
+
+    @property
+    def share(self) -> float:
+        return self.reading.share if self.reading else 0.0
+
+    @property
     def nearness(self) -> float:
-        """From 0 to 1, which is at the cap or past it."""
-        return 1.0 if self.halt is not None else _share(self.reading)
+        """From 0 to 1, which is at the cap, past it, or halted."""
+        return 1.0 if self.halt is not None else self.share
+
+
+@attrs.define
+class _Latest:
+    """The last entries about one task or agent."""
+
+    named: Entry
+    counted: dict[str, tuple[Count, Entry]] = attrs.Factory(dict)
+    spent: Entry | None = None
+
+    def readings(self) -> list[tuple[Count | Spent | None, Entry]]:
+        rows: list[tuple[Count | Spent | None, Entry]] = []
+        if self.counted:
+            rows.append(max(self.counted.values(), key=lambda pair: pair[0].share))
+        if self.spent:
+            # Time always passes, so without a cap it is no news.
+            rows += [
+                (each, self.spent)
+                for each in self.spent.spending
+                if each.cap is not None or (each.used and each.of != "seconds")
+            ]
+        return rows or [(None, self.named)]
 
 
 class Tally:
@@ -60,7 +93,7 @@ class Tally:
         self._earlier: deque[bytes | Entry] = deque(maxlen=KEPT_ALERTS)
         self._counts: dict[str, int] = {}
         self._risks: dict[str, str] = {}
-        self._latest: dict[str, dict[str, Entry]] = {}
+        self._latest: dict[str, _Latest] = {}
 
     def take(self, lines: Iterable[bytes], *, earlier: bool = False) -> None:
         """`earlier` lines come from before those already taken, so they change no standing."""
@@ -91,15 +124,14 @@ class Tally:
 
     def standings(self, halts: Mapping[str, str]) -> list[Standing]:
         """Nearest their caps first, then the most recent. Every halt is among them."""
-        rows = []
-        for subject, entries in reversed(self._latest.items()):
-            nearest = max(entries.values(), key=lambda entry: _share(entry.reading))
-            rows.append(
-                Standing(subject, nearest.reading, nearest.short_moment(), halts.get(subject))
-            )
+        rows = [
+            Standing(subject, reading, entry.short_moment(), halts.get(subject))
+            for subject, latest in reversed(self._latest.items())
+            for reading, entry in latest.readings()
+        ]
         unseen = sorted(halts.keys() - self._latest.keys())
         rows += [Standing(subject, None, "", halts[subject]) for subject in unseen]
-        return sorted(rows, key=lambda row: -row.nearness)
+        return sorted(rows, key=lambda row: (-row.nearness, -row.share))
 
     def _count(self, kind: str, risk: str) -> None:
         self.events += 1
@@ -116,14 +148,13 @@ class Tally:
             self.held.clear()
         elif entry.kind == "lockdown_enforced" and entry.subject and len(self.held) < KEPT_SUBJECTS:
             self.held[entry.subject] = None
-        if entry.reading and entry.subject:
-            entries = self._latest[entry.subject] = self._latest.pop(entry.subject, {})
-            entries[entry.reading.monitor] = entry
-            if len(self._latest) > KEPT_SUBJECTS:
-                del self._latest[next(iter(self._latest))]
-
-
-def _share(reading: Reading | None) -> float:
-    if reading is None:
-        return 0.0
-    return 1.0 if reading.count >= reading.cap else reading.count / reading.cap
+        for subject in entry.named:
+            latest = self._latest[subject] = self._latest.pop(subject, _Latest(entry))
+            latest.named = entry
+            if subject == entry.subject and entry.count:
+                latest.counted[entry.count.of] = entry.count, entry
+            # What is spent is the task's, also in an event about its halted agent.
+            if subject == entry.named[0] and entry.spending:
+                latest.spent = entry
+        while len(self._latest) > KEPT_SUBJECTS:
+            del self._latest[next(iter(self._latest))]

@@ -10,6 +10,7 @@ from sim.settings.layers import split_assignment
 
 PRESET = "preset"
 NO_PRESET = "none"
+_RANGE = re.compile(r"(-?\d{0,20}\.?\d{1,20}) ?(?:\.{2,3}|:|-|to) ?(-?\d{0,20}\.?\d{1,20})")
 _TOKEN = re.compile(r"""\s*"(?:[^"\\]|\\.)*"|\s*'[^']*'|[^,\[\]{}=]+|.""", re.DOTALL)
 
 
@@ -37,6 +38,10 @@ def _parse(text: str) -> Axis:
         raise InputError(f"--vary {quote(text)} has an empty value. Write KEY=A,B.")
     seen = set()
     for value in values:
+        if ends := _RANGE.fullmatch(value):
+            raise InputError(
+                f"--vary takes no range. List each value, as in {key}={ends[1]},{ends[2]}."
+            )
         if value in seen:
             raise InputError(f"--vary {quote(key)} has {quote(value)} twice. Remove one.")
         seen.add(value)

@@ -68,16 +68,19 @@ MONITORS = (LOOP, DELEGATION, REFLECTION)
 class Budget:
     """One thing that a task spends, and the fields in which events hold its total and its cap."""
 
+    name: str
     label: str
     spent_key: str
     cap_key: str
 
 
 BUDGETS = (
-    Budget("Token count", "tokens_spent", "max_tokens"),
-    Budget("Cost", "cost_spent", "max_cost"),
-    Budget("Time in seconds", "seconds_spent", "max_seconds"),
+    Budget("tokens", "Token count", "tokens_spent", "max_tokens"),
+    Budget("cost", "Cost", "cost_spent", "max_cost"),
+    Budget("seconds", "Time in seconds", "seconds_spent", "max_seconds"),
 )
+NEARLY_SPENT = 0.8
+"""From this share of a budget, the risk is medium."""
 
 
 def risk_of(count: int, cap: int) -> str:

@@ -4,13 +4,10 @@ import time
 
 from sim.supervision.arguments import check_id, checked_amount, checked_count
 from sim.supervision.caps import FleetCaps
-from sim.supervision.events import BUDGETS, Event, Result
+from sim.supervision.events import BUDGETS, NEARLY_SPENT, Event, Result
 from sim.supervision.folder import FolderStore
 from sim.supervision.rules import Context, Supervision
 from sim.supervision.spending import Spending
-
-NEARLY_SPENT = 0.8
-"""From this share of a budget, the risk is medium."""
 
 
 class FleetSupervision(Supervision):

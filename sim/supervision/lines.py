@@ -3,6 +3,7 @@
 import json
 import os
 import zlib
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from sim.supervision.events import Event
@@ -15,13 +16,27 @@ _SEAL_BYTES = 512
 _PADDING = "\ufeff\0 \t\r"
 
 
+def text_of(line: bytes) -> str:
+    """A byte that is not UTF-8 spoils only its character."""
+    return line.decode("utf-8", "replace").strip(_PADDING)
+
+
 def parse(line: bytes) -> Event | None:
-    """The JSON object on a line, or None. A byte that is not UTF-8 spoils only its character."""
+    """The JSON object on a line, or None."""
     try:
-        event = json.loads(line.decode("utf-8", "replace").strip(_PADDING))
+        event = json.loads(text_of(line))
     except (ValueError, RecursionError):
         return None
     return event if isinstance(event, dict) else None
+
+
+def stream_lines(stream: BinaryIO) -> Iterator[bytes]:
+    """The lines of a pipe, as they come. One that is too long comes out empty."""
+    while line := stream.readline(LONGEST_LINE + 1):
+        too_long = False
+        while len(line) > LONGEST_LINE and not line.endswith(b"\n"):
+            line, too_long = stream.readline(LONGEST_LINE + 1), True
+        yield b"" if too_long else line.removesuffix(b"\n")
 
 
 class LineReader:

@@ -1,6 +1,7 @@
 import contextlib
 import json
 import re
+import uuid
 
 from dosadi_tui.ui.keymap import clash, default_keymap
 from dosadi_tui.watch.app import ACTIONS, WatchApp
@@ -123,3 +124,17 @@ async def test_any_text_at_any_size(tmp_path):
             await pilot.resize_terminal(*size)
             await press(pilot, "tab", "G")
         await until(pilot, "16 events")
+
+
+@asynchronous
+async def test_spending_is_shown_and_an_agent_named_only_in_context_can_be_halted(tmp_path):
+    supervisor = TaskSupervisor(tmp_path, max_tokens_per_task=5000)
+    context = {"agent_id": uuid.UUID(int=7)}
+    supervisor.monitor_budget("essay", 4000, 0.0175, context=context)
+    async with watching(tmp_path, size=(200, 40)) as pilot:
+        await until(pilot, "essay nears its cap: tokens 4,000 of 5,000")
+        await until(pilot, shows(pilot, r"essay +· near +4,000/5,000 +tokens"))
+        await until(pilot, shows(pilot, r"essay +ok +0.0175 +cost"))
+        await press(pilot, "2", "j", "h", "enter")
+        await until(pilot, "0007 halted by ada")
+    assert supervisor.monitor_budget("another", context=context)["reason"] == "task_halted"

@@ -14,7 +14,7 @@ from sim.supervision import TaskSupervisor, folder
 from sim.supervision.switchboard import Request, Switchboard
 from tests.supervision.support import PATIENCE, kinds, logged, python, until
 
-WATCH = "import typer; from dosadi_tui.cli.watch import command; typer.run(command)"
+WATCH = "import sys; from dosadi_tui.cli.main import main; main(['watch', *sys.argv[1:]])"
 MESSY = (
     b'\xef\xbb\xbf{"event_type": "first", "timestamp": "2025-04-11T21:00:00"}\r\n'
     b"\r\n"
@@ -123,7 +123,7 @@ def test_once_prints_what_it_can_and_counts_the_rest(tmp_path):
     assert [line.split() for line in result.stdout.splitlines()] == [
         ["2025-04-11T21:00:00.000Z", "unknown", "first", "-"],
         ["-", "high", "odd", "7", "caf��[2J"],
-        ["-", "unknown", "unknown", "-"],
+        ["{}"],
     ]
     assert result.stderr.startswith("6 lines skipped")
 

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dosadi_tui.cli.log_lines import format_entry
 from dosadi_tui.watch import tally
-from dosadi_tui.watch.entries import Reading, read_entry
-from dosadi_tui.watch.plain import format_entry
+from dosadi_tui.watch.entries import read_entry
+from dosadi_tui.watch.readings import Count
 from dosadi_tui.watch.sentences import alert_row, sentence
 from dosadi_tui.watch.tally import Tally
 
@@ -46,7 +47,7 @@ def test_other_letter_case_and_numbers_as_text():
         line(Event_Type="LOOP_Exceeded", TASK_ID="Ab", Loop_Count="4", max_loops=3.0)
     )
     assert (entry.kind, entry.risk, entry.subject) == ("loop_exceeded", "high", "Ab")
-    assert entry.reading == Reading("loop", 4, 3)
+    assert entry.count == Count("loop", 4, 3)
     assert sentence(entry) == "Ab ran away: loop 4 of 3"
 
 

@@ -16,8 +16,8 @@ from sim.core.records import RISKS
 
 _FOLD_WITHIN_ROWS = 4
 _MEMBERS_KEPT = 200
-_NEVER_FOLDED = ("lockdown_engaged", "lockdown_lifted")
-"""Their order says which way the switch stands."""
+_NEVER_FOLDED = ("lockdown_engaged", "lockdown_lifted", "unknown")
+"""The order of the first two says which way the switch stands. Lines of no type are not alike."""
 _NARROW = 46
 _BADGES = {
     "low": Span("  low", "dim"),

@@ -1,7 +1,6 @@
 """Writing the settings and the records of a run to files."""
 
 import json
-import os
 import stat
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import yaml
 from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
 from dosadi_tui.worker.client import Client
 from sim.core.errors import InputError
-from sim.core.files import reason, write_atomic
+from sim.core.files import reason, user_path, write_atomic
 from sim.core.text import plural
 from sim.lab.export import Export
 from sim.lab.places import TakenError
@@ -75,8 +74,7 @@ def _cancel_export(client: Client) -> bool:
 def _path(typed: str, ask: str) -> Path:
     if not typed:
         raise InputError(f"{ask} to write to.")
-    # Unlike `Path`, these leave an unknown ~user or a loop of links for the write to report.
-    return Path(os.path.realpath(os.path.expanduser(typed)))  # noqa: PTH111
+    return user_path(typed).absolute()
 
 
 def _holds_file(path: Path) -> bool:
