@@ -13,13 +13,15 @@ T = TypeVar("T")
 LlmFunction = Callable[[str], str | Awaitable[str]]
 
 _TAG = r"(?:think|thinking|thought|reasoning)"
+_OPEN = rf"(?:<{_TAG}>|\[think\]|<\|channel\|>analysis)"
+_CLOSE = rf"(?:</{_TAG}>|\[/think\]|<\|channel\|>final<\|message\|>)"
 _REASONING = re.compile(
     # A server that opens the block in its chat template sends only the closing tag.
-    rf"\A(?:(?!<{_TAG}>).)*?(?<!`)</{_TAG}>"
+    rf"\A(?:(?!{_OPEN}).)*?(?<!`){_CLOSE}"
     r"|(?P<code>```.*?```|`[^`\n]*`)"
     # A reply that ran out of tokens never closes its block.
-    rf"|^[ ]*<{_TAG}>.*?(?:</{_TAG}>|\Z)"
-    rf"|<{_TAG}>(?:(?!<{_TAG}>).)*?</{_TAG}>",
+    rf"|^[ ]*{_OPEN}.*?(?:{_CLOSE}|\Z)"
+    rf"|{_OPEN}(?:(?!{_OPEN}).)*?{_CLOSE}",
     re.DOTALL | re.IGNORECASE | re.MULTILINE,
 )
 

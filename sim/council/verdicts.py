@@ -21,17 +21,18 @@ _SENTENCE_START = r"(?:^|(?<=[.!] ))"
 _THEN_CONFIDENCE = r"[\s.,;:(|–—-]{0,6}(?:with |my )?confidence"
 _LABEL = (
     r"(?:my |the )?(?:final |overall )?"
-    r"(?:vote|verdict|answer|winner|choice|decision|selection|pick|set"
+    r"(?:vote|verdict|answer|winner|choice|decision|selection|pick"
     r"|best|selected|chosen|winning|preferred)(?: answer| option| set)?(?: id)?"
 )
-_ANNOUNCEMENT = (
-    rf"(?:{_SENTENCE_START}{_LABEL}(?: ?[:=]| is:?| goes to)"
-    rf"|(?:{_SENTENCE_START}|\b(?:so|therefore|overall),? )i (?:vote(?: for)?|choose|pick):?)\s*"
+_IN_A_SENTENCE = (
+    rf"{_SENTENCE_START}{_LABEL} (?:is|goes to)"
+    rf"|(?:{_SENTENCE_START}|\b(?:so|therefore|overall),? )i (?:vote(?: for)?|choose|pick)"
 )
 
 _LABELLED = re.compile(
-    rf"{_ANNOUNCEMENT}(?:{_PREFERENCES}|none\b|neither\b|abstain|tie\b)"
-    rf"(?P<complete>,?$|[.!](?!\.)|,? because\b|{_THEN_CONFIDENCE})?",
+    rf"(?:{_SENTENCE_START}{_LABEL} ?[:=]|(?P<sentence>{_IN_A_SENTENCE}):?)\s*"
+    rf"(?:{_PREFERENCES}|none\b|neither\b|abstain|tie\b)"
+    rf"(?P<complete>$|[.!](?!\.)|,? because\b[^.\n]*|{_THEN_CONFIDENCE})?",
     re.MULTILINE,
 )
 _AS_ASKED = re.compile(rf"{_SENTENCE_START}{_PREFERENCES}(?={_THEN_CONFIDENCE})", re.MULTILINE)
@@ -42,11 +43,13 @@ _NUMBER_ALONE = re.compile(rf"\A(?=\d{{1,3}}(?:\.?\Z|{_THEN_CONFIDENCE}))")
 _CONFIDENCE = re.compile(
     r"confidence(?: level| score)?"
     r"(?: ?\((?:(?:from )?[01](?:\.0)? ?(?:-|–|to)|out of) ?(?P<range>[1-9]\d{0,2})(?:\.0)?%?\))?"
-    r"(?:[\s:=~]|is\b|of\b|- ){0,6}(?P<value>-?(?:\d{1,9}(?:[.,]\d+)?|\.\d+))"
+    r"(?:[\s:=~]|is\b|of\b|- ){0,6}(?P<value>-?(?:\d{1,9}(?:[.,]\d+)?|\.\d+)(?:e-\d+)?)"
     r" ?(?:(?P<percent>%)|(?:/|out of) ?(?P<scale>[1-9]\d{0,2}))?"
 )
 _PERCENT_FIRST = re.compile(r"\b(\d{1,3}%) confidence")
-_JSON_START = re.compile(r"^(?:```(?:json)?)? ?(?=\{)", re.MULTILINE)
+_JSON_START = re.compile(r"^(?:```(?:json)?\s?)?[ \r\n]{0,8}(?=\{)", re.MULTILINE)
+_JSON_VERDICT_KEY = re.compile(rf"{_LABEL}|set(?: id)?")
+_QUOTED_CODE = re.compile(r"```.*?```", re.DOTALL)
 _TAGGED = re.compile(r"<(\w+)>([^<]*)</\1>")
 _MARKUP = re.compile(r"""\\(?:boxed|text)|[*`"'“”\[\]{}$\\]|\b__?|__?\b|^[ #-]+""", re.MULTILINE)
 
@@ -73,9 +76,10 @@ def _verdicts(text: str) -> list[re.Match[str]]:
     """A plain verdict, and after it whatever else might be one, and so must agree with it."""
     labelled = list(_LABELLED.finditer(text))
     as_asked = list(_AS_ASKED.finditer(text))
-    if complete := [found for found in labelled if found["complete"] is not None]:
+    complete = [found for found in labelled if found["complete"] is not None]
+    if complete and not _may_be_taken_back(complete[-1]):
         return [complete[-1], *labelled, *as_asked]
-    if as_asked:
+    if as_asked and _stands_apart(as_asked[0]):
         # With no label to tell them apart, this may be one of several sets that are each rated.
         return [*as_asked, *labelled, *_HEADING.finditer(text)]
     if alone := _ALONE.fullmatch(text):
@@ -83,8 +87,24 @@ def _verdicts(text: str) -> list[re.Match[str]]:
     raise UnclearVerdictError("The reply has no plain verdict")
 
 
+def _may_be_taken_back(labelled: re.Match[str]) -> bool:
+    """A verdict in a sentence is part of the prose, which may go on to think better of it."""
+    named_later = set(_sets_in(labelled.string[labelled.end() :]))
+    return bool(labelled["sentence"] and named_later - set(_sets(labelled)))
+
+
+def _stands_apart(found: re.Match[str]) -> bool:
+    """Whether it begins the reply, or a line that is not the rest of a sentence or a list."""
+    before = found.string[: found.start()]
+    return not before or before.endswith((".\n", "!\n"))
+
+
 def _sets(verdict: re.Match[str]) -> list[str]:
-    return [f"set_{int(number)}" for number in re.findall(_SET, verdict["sets"] or "")]
+    return _sets_in(verdict["sets"] or "")
+
+
+def _sets_in(text: str) -> list[str]:
+    return [f"set_{int(number)}" for number in re.findall(_SET, text)]
 
 
 def _confidence(text: str, verdict_end: int) -> float:
@@ -103,7 +123,10 @@ def _confidence(text: str, verdict_end: int) -> float:
 
 def _plain_text(reply: str) -> str:
     """`reply` in lower case and without markup. JSON and XML fields become labelled lines."""
-    text = _TAGGED.sub(r"\n\1: \2\n", _with_json_as_lines(reply.lower()))
+    text = _with_json_as_lines(reply.lower().strip())
+    if not _QUOTED_CODE.fullmatch(text):
+        text = _QUOTED_CODE.sub("", text)  # It may quote an answer that asks for the vote.
+    text = _TAGGED.sub(r"\n\1: \2\n", text)
     lines = (" ".join(line.split()) for line in _MARKUP.sub("", text).splitlines())
     text = _PERCENT_FIRST.sub(r"confidence \1", "\n".join(filter(None, lines)))
     return _NUMBER_ALONE.sub("set_", text)
@@ -119,10 +142,15 @@ def _with_json_as_lines(text: str) -> str:
         return text
     if _JSON_START.search(text, end):
         raise UnclearVerdictError("The reply has more than one JSON object")
-    lines = (
-        f"{label}: {value}\n".lower()
-        for key, value in fields
-        if re.fullmatch(rf"{_LABEL}|confidence.*", label := key.replace("_", " "))
-        and not isinstance(value, list)
-    )
-    return text[: start.start()] + "".join(lines) + text[end:]
+    lines = "".join(_as_line(key.replace("_", " "), value) for key, value in fields)
+    return text[: start.start()] + lines + text[end:].lstrip().removeprefix("```")
+
+
+def _as_line(key: str, value: object) -> str:
+    if value is True and key.startswith("abstain"):
+        return "vote: none\n"
+    if isinstance(value, list):
+        return ""
+    if key.startswith("confidence"):
+        return f"{key}: {value}\n"
+    return f"vote: {value}\n".lower() if _JSON_VERDICT_KEY.fullmatch(key) else ""
