@@ -11,6 +11,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
+from benchmarks.trials import seed_range
 from sim import Simulation
 from sim.colony.work_types import WORK_NAMES
 from sim.commands import Lockdown, Shock
@@ -103,9 +104,9 @@ def measure_shock(seed, work, council):
     return strain, peak / department.founding, department.staff / department.founding
 
 
-def measure_lockdown(seed):
+def measure_lockdown(seed, policy=None):
     """What a 60-day lockdown lets through, and the day by which a calm week has followed it."""
-    sim = Simulation.new(seed=seed)
+    sim = Simulation.new(seed=seed, policy=policy)
     sim.advance(20)
     sim.apply(Lockdown(True))
     before = sim.summary()["totals"]
@@ -182,11 +183,6 @@ def scale(pool, seeds):
     for name in list(YEAR_LIMITS)[:10]:
         print(f"| {name} | {' | '.join(f'{column[name]:.3g}' for column in columns.values())} |")
     return missed
-
-
-def seed_range(text):
-    first, _, last = text.partition("-")
-    return list(range(int(first), int(last or first) + 1))
 
 
 def main():

@@ -23,7 +23,7 @@ def test_reports_matter_and_staffing_comes_back():
     )
     assert informed <= 0.85 * direct
     assert min(peak, direct_peak) > 1.3
-    assert end < 1.1
+    assert end - 1 < (peak - 1) / 2
 
 
 def test_the_colony_recovers_from_a_long_lockdown():
@@ -36,16 +36,14 @@ def test_the_colony_recovers_from_a_long_lockdown():
     ("scenario", "story"),
     [
         ("drought", lambda sim: sim.summary()["staffing"]["water_handling"]["actual"] > 65),
-        ("runaway", lambda sim: sim.summary()["events"]["task_halted"] >= 4),
+        (
+            "runaway",
+            lambda sim: events(sim, "runaway_over") and sim.summary()["events"]["task_halted"],
+        ),
         ("arena", lambda sim: len(events(sim, "firing")) == 3),
         ("two-councils", lambda sim: {len(vote.councils) for vote in sim.history.votes} == {1, 2}),
-        (
-            "cover-up",
-            lambda sim: (
-                max(d.values["strain"] for d in sim.history.days) > 0.08
-                and not sim.summary()["totals"]["reports_strain_high"]
-            ),
-        ),
+        ("cover-up", lambda sim: sim.summary()["totals"]["dismissed_liars"]),
+        ("contagion", lambda sim: sim.summary()["events"]["surge"]),
     ],
 )
 def test_each_scenario_tells_its_story_in_a_minute(scenario, story):

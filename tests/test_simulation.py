@@ -112,7 +112,7 @@ def test_a_timeline_s_command_that_cannot_be_carried_out_becomes_an_alert(tmp_pa
         ({"do": "reinstate", "councillor": "Ada"}, "not suspended"),
         ({"do": "set", "key": "colony.population", "value": 99}, "cannot change in the middle"),
         ({"do": "set", "key": "happiness.events.praise", "value": float("nan")}, "praise must be"),
-        ({"do": "shock", "work_type": "water", "load": 2}, "Did you mean 'water_handling'"),
+        ({"do": "shock", "work_type": "wate", "load": 2}, "Did you mean 'water_handling'"),
         ({"do": "shock", "work_type": "env_control", "load": -1}, "load must be from 0"),
         ({"do": "release", "work_type": "env_control"}, "not pinned"),
         ({"do": "hire", "specialization": "codign"}, "Did you mean 'coding'"),

@@ -102,7 +102,7 @@ def hold_vote(
     for voter, ballot in zip(voters, ballots, strict=True):
         voter.votes_cast += 1
         if vote.contested and outcome != "no_quorum":
-            _react(roster, voter, question, vote, ballot)
+            _react(roster, voter, vote, ballot)
     return vote
 
 
@@ -145,24 +145,22 @@ def _quorate(roster: Roster, councils: Sequence[str], voters: list[Councillor]) 
     return True
 
 
-def _react(
-    roster: Roster, voter: Councillor, question: Question, vote: Vote, ballot: Ballot
-) -> None:
+def _react(roster: Roster, voter: Councillor, vote: Vote, ballot: Ballot) -> None:
     won = ballot.choice == vote.winner
     if not roster.competitive:
         note_result(voter.standing, vote, won)
-    if ballot.ranking and _leaves_cold(ballot, vote.winner, question):
+    if ballot.ranking and _leaves_cold(ballot, vote):
         return
     event = HappinessEvent.VOTE_WON if won else HappinessEvent.VOTE_IGNORED
     reason = f"Voted {ballot.choice}" + (", and won" if won else f", but {vote.winner} won")
     feel(roster, voter, event, reason, link_to(vote))
 
 
-def _leaves_cold(ballot: Ballot, winner: str, question: Question) -> bool:
+def _leaves_cold(ballot: Ballot, vote: Vote) -> bool:
     """Ranked ballots are contested daily, so feeling each would drive every mood to an extreme.
 
-    Keeping things as they are is no triumph, and losing to one's better half is no slight.
+    A foregone conclusion is no triumph, and losing to one's better half is no slight.
     """
-    if ballot.choice == winner:
-        return question.kind == "staffing" and winner == question.fallback
-    return winner in ballot.ranking[: (len(ballot.ranking) + 1) // 2]
+    if ballot.choice == vote.winner:
+        return sum(each.choice == vote.winner for each in vote.ballots) > len(vote.ballots) / 2
+    return vote.winner in ballot.ranking[: (len(ballot.ranking) + 1) // 2]

@@ -1,5 +1,7 @@
 """The rulebook: which motions the evidence calls for, and where their workers could come from."""
 
+import math
+
 import attrs
 
 from sim.colony.work_types import WORK_TYPES, WorkType
@@ -66,7 +68,8 @@ def spare(office: Office, work: WorkType) -> int:
 
 def floor_of(office: Office, work: WorkType) -> int:
     """The staff that it keeps, whoever asks."""
-    return max(1, round(office.colony.departments[work].founding * office.staffing.donor_floor))
+    floor = office.colony.departments[work].founding * office.staffing.donor_floor
+    return max(1, round(floor) if office.settings.model == 1 else math.ceil(floor))
 
 
 def calmest_first(office: Office, evidence: dict[WorkType, Evidence]) -> list[WorkType]:

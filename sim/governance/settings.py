@@ -30,14 +30,14 @@ class StaffingSettings:
         0.5, "Days of work behind at which they call for a raise.", 0.01, 100
     )
     donor_floor: float = setting(
-        0.6, "Share of founding staff that a donor keeps. In model 1, 0.85.", 0, 1
+        0.75, "Share of founding staff that a donor keeps. In model 1, 0.85.", 0, 1
     )
     reading_noise: float = setting(0.7, "How badly a councillor of no skill reads evidence.", 0, 10)
     ballots: int = setting(
         2, "Most transfers that a council votes through in a day.", 1, 6, since=2
     )
     move_price: float = setting(
-        0.12, "How much shorter of hands a work type must look than its donor.", 0, 2, since=2
+        0.11, "How much shorter of hands a work type must look than its donor.", 0, 2, since=2
     )
     cooling_days: float = setting(
         3.0, "Days for which a transfer is not lightly undone.", 0, 365, since=2
@@ -51,7 +51,7 @@ class EstimateSettings:
     )
     lean: float = setting(0.08, "Share by which they overrate their own field.", 0, 1, since=2)
     zero_mark_at: float = setting(
-        0.72, "The typical error, as a share, that earns a mark of 0.", 0.01, 10, since=2
+        0.78, "The typical error, as a share, that earns a mark of 0.", 0.01, 10, since=2
     )
 
 
@@ -98,7 +98,7 @@ class ContagionSettings:
     hand_ons: float = setting(6.0, "Times a day that a spoilt crew hands it on.", 0, 24, since=2)
     uptake: float = setting(0.35, "Chance that a crew takes it up when handed it.", 0, 1, since=2)
     days_to_cross: float = setting(
-        2.5, "Days that a crew works by it before handing it to other work types.", since=2
+        3.0, "Days that a crew works by it before handing it to other work types.", since=2
     )
     forget_hours: int = setting(24, "Hours without work in which a crew drops it.", 1, since=2)
 

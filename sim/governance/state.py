@@ -75,6 +75,9 @@ class Task:
     runaway: Runaway | None = None
     tied_up: int = 0
     """Workers that a runaway keeps from their work."""
+    work_lost: float = 0.0
+    """The worker-days that this has cost so far."""
+    runaway_record: Link | None = None
 
     @property
     def id(self) -> str:

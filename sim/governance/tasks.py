@@ -74,12 +74,12 @@ def _hold(office: Office, task: Task, holder: Councillor) -> None:
 
 def _hand_over(office: Office, task: Task) -> Councillor | None:
     """A leaver's unfinished order passes to a colleague. Their other tasks lapse."""
+    runaways.end(office, task, "its holder left")
     if not task.under_way or task.choice is Choice.HOLD:
         return None
     if holder := pick_holder(office, office.council.available, task.work_type):
         task.councillor_id = holder.id
         holder.open_tasks += 1
-        runaways.end(task)
     return holder
 
 
@@ -101,7 +101,7 @@ def _delegate(office: Office, task: Task, holder: Councillor) -> None:
             work_on(office, task, holder, Stage.DELEGATE, 1)
             return
         if fans_out:
-            runaways.end(task)
+            runaways.end(office, task, "the cap on delegation stopped it")
         work_on(office, task, holder, Stage.DELEGATE if allowed else Stage.SEARCH, SHORT_STEP)
     elif office.rng.random() < task.doubt:
         _reflect(office, task, holder)
@@ -115,7 +115,7 @@ def _reflect(office: Office, task: Task, holder: Councillor) -> None:
     result = office.supervision.monitor_reflection(holder.id, task.reflections, context=context)
     if result["status"] != "ok":
         if task.runaway is Runaway.DWELLS:
-            runaways.end(task)
+            runaways.end(office, task, "the cap on reflection stopped it")
         wait(office, task, Stage.SEARCH, TICKS_PER_DAY)
         return
     if task.runaway is Runaway.DWELLS and runaways.goes_on(office, task):
@@ -163,6 +163,7 @@ def _may_loop(office: Office, task: Task, holder: Councillor) -> bool:
     task.loops += 1
     result = office.supervision.monitor_loop(task.id, task.loops, context={"agent_id": holder.id})
     if result["status"] != "ok":
+        runaways.end(office, task, "the cap on loops stopped it")
         reviews.fail_halted(office, task, holder)
     return bool(result["status"] == "ok")
 

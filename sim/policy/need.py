@@ -4,7 +4,7 @@ from sim.policy.briefing import Briefing, Work
 
 HEADROOM = 1.2
 """Workers for each worker-day of work, as at the founding: crews with no slack fall behind."""
-CATCH_UP_DAYS = 4
+CATCH_UP_DAYS = 3
 """The days over which undone work is to be made up."""
 
 

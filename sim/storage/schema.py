@@ -85,7 +85,7 @@ FIELDS: dict[int, dict[type, str]] = {
         Vote: "rule movers unweighted_winner",
         Ballot: "ranking",
         OfficeState: "judgement oversight",
-        Task: "reserve_first audit runaway tied_up",
+        Task: "reserve_first audit runaway tied_up work_lost runaway_record",
         judgement.JudgementState: "councillors seats recent last_given last_taken meeting",
         judgement.Judgement: "errors estimate passes",
         judgement.Meeting: "rulebook agenda paper",

@@ -13,7 +13,8 @@ def under_pressure(days=12, **settings):
 
 
 def with_an_order(**settings):
-    sim = under_pressure(0, **settings)
+    """The rulebook's first, which takes from the reserve if there is one, and so is not refused."""
+    sim = under_pressure(0, policy="rulebook", **settings)
     while not sim.world.office.state.tasks:
         sim.advance(ticks=HOUR)
     return sim, next(iter(sim.world.office.state.tasks.values()))

@@ -17,6 +17,7 @@ from sim.governance.judgement.transfers import Appraisal, Place
 from sim.governance.office import Office
 
 RULEBOOK = "the rulebook"
+LEAST_CONFIDENCE = 0.7
 
 
 def paper_of_motions(office: Office, council: str, rulebook: Sequence[Transfer]) -> Paper | None:
@@ -97,7 +98,9 @@ def _stance(view: Appraisal, options: Sequence[Option]) -> Stance:
     best, worst = gains[ranking[0]], gains[ranking[-1]]
     lead = share(best - gains[ranking[:2][-1]], best - worst)
     approved = [label for label in ranking if gains[label] > 0] or ranking[:1]
-    return Stance(tuple(ranking), tuple(approved), round(0.5 + lead / 2, 2))
+    return Stance(
+        tuple(ranking), tuple(approved), round(LEAST_CONFIDENCE + (1 - LEAST_CONFIDENCE) * lead, 2)
+    )
 
 
 def _councils_concerned(

@@ -15,11 +15,11 @@ from sim.policy import Hands
 Place = WorkType | None
 """None is the reserve."""
 
-IDLE_COST = 0.25
+IDLE_COST = 0.35
 """What too many hands cost, against as many too few."""
 ORDER_PRICE = 0.001
 """What any order costs, for each colonist: it takes a councillor's day, however few it moves."""
-COOLING_PRICE = 5.0
+COOLING_PRICE = 8.0
 """How many times dearer a move is that undoes a recent one."""
 
 
@@ -129,12 +129,12 @@ def expected_staff(office: Office) -> dict[Place, int]:
 
 def as_transfers(office: Office, motions: Iterable[Motion]) -> list[Transfer]:
     """The rulebook's motions, each from the first source that it would ask."""
-    transfers = []
+    transfers, reserve = [], expected_staff(office)[None]
     for motion in motions:
         if motion.proposal is Choice.LOWER:
             transfers.append(Transfer(motion.work_type, None, motion.size))
         else:
-            source = motion.donors[0] if motion.donors and not office.colony.state.reserve else None
+            source = motion.donors[0] if motion.donors and reserve <= 0 else None
             transfers.append(Transfer(source, motion.work_type, motion.size))
     return transfers
 

@@ -19,10 +19,11 @@ CROSSING = 0.5
 
 
 def start(office: Office, work: WorkType, cause: Link | None = None) -> None:
-    """It arises in one crew of `work`."""
+    """It arises in one of the older crews of `work`, which no small transfer will dissolve."""
     state = office.state.oversight
     state.outbreak = state.outbreak or Outbreak()
-    crew = office.streams["contagion"].choice(office.colony.departments[work].crews)
+    crews = office.colony.departments[work].crews
+    crew = office.streams["contagion"].choice(crews[: (len(crews) + 1) // 2])
     _take_up(office, state.outbreak, crew, "", cause)
 
 

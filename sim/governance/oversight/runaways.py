@@ -3,6 +3,7 @@
 `tasks.py` takes their steps, each under the monitor whose cap bounds it.
 """
 
+from sim.core.clock import TICKS_PER_HOUR
 from sim.core.numbers import clamp
 from sim.core.records import link_to
 from sim.council.councillor import Councillor
@@ -46,7 +47,7 @@ def may_begin(office: Office, task: Task, holder: Councillor) -> None:
     else:
         why = "confused by a divided council" if task.doubt >= DIVIDED_DOUBT else "confused"
         causes = holder.failures
-    record = office.recorder.note(
+    task.runaway_record = office.recorder.note(
         "runaway",
         f"{holder.name}, {why}, loses track of the {task.title}: "
         + _HOW[task.runaway].format(work=task.work_type.label),
@@ -60,13 +61,13 @@ def may_begin(office: Office, task: Task, holder: Councillor) -> None:
         },
         caused_by=(task.record, *causes[-LINKED_CAUSES:]),
     )
-    task.trail.append(record)
+    task.trail.append(task.runaway_record)
 
 
 def goes_on(office: Office, task: Task) -> bool:
     """After one more step of it. False if the holder has come round, which ends it."""
     if office.streams["runaways"].random() < office.task_settings.coming_round:
-        end(task)
+        end(office, task, "its holder came round")
     return task.runaway is not None
 
 
@@ -75,15 +76,35 @@ def tie_up(office: Office, task: Task, more: int) -> None:
     task.tied_up = min(most, task.tied_up + more)
 
 
-def end(task: Task) -> None:
+def end(office: Office, task: Task, ended_by: str) -> None:
+    """Let the workers go, and say what it cost. For a task that has not run away, nothing."""
+    if not (task.runaway and task.runaway_record):
+        return
+    hours = (office.recorder.tick - task.runaway_record.tick) / TICKS_PER_HOUR
+    cost = f", and cost {task.work_lost:,.1f} worker-days" if task.work_lost else ""
+    office.recorder.note(
+        "runaway_over",
+        f"The runaway {task.title} is over, as {ended_by}. It lasted {hours:,.0f} hours{cost}",
+        task.work_type.value,
+        details={
+            "task_id": task.id,
+            "work_type": task.work_type.value,
+            "work_lost": round(task.work_lost, 2),
+            "hours": round(hours, 1),
+            "ended_by": ended_by,
+        },
+        caused_by=[task.runaway_record],
+    )
     task.runaway, task.tied_up = None, 0
 
 
 def lose_an_hour(office: Office) -> None:
     """What tied-up workers would have done piles up. A halted order lets them go meanwhile."""
-    running = [task for task in office.state.tasks.values() if task.tied_up and not task.held]
-    for work, department in office.colony.departments.items() if running else ():
-        tied_up = sum(task.tied_up for task in running if task.work_type is work)
-        if tied_up and not office.is_stopped(work):
-            lost = min(tied_up, MOST_TIED_UP * department.staff) / 24
-            department.backlog += lost
+    free = {work: MOST_TIED_UP * each.staff for work, each in office.colony.departments.items()}
+    for task in office.state.tasks.values():
+        work = task.work_type
+        if task.tied_up and not task.held and not office.is_stopped(work):
+            tied_up = min(task.tied_up, free[work])
+            free[work] -= tied_up
+            task.work_lost += tied_up / 24
+            office.colony.departments[work].backlog += tied_up / 24
