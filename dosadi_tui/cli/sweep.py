@@ -24,7 +24,7 @@ Vary = Annotated[
     list[str] | None,
     typer.Option(
         metavar="KEY=A,B",
-        help="A setting, or 'preset', and the values to try; the first is the baseline. "
+        help="A setting, 'preset' or 'config', and the values to try; the first is the baseline. "
         "Several are crossed.",
     ),
 ]

@@ -8,8 +8,9 @@ import attrs
 from sim.core.errors import InputError, quote
 from sim.settings.layers import split_assignment
 
-PRESET = "preset"
-NO_PRESET = "none"
+PRESET, CONFIG = "preset", "config"
+NONE = "none"
+"""Stands for no preset, or no config file."""
 _RANGE = re.compile(r"(-?\d{0,20}\.?\d{1,20}) ?(?:\.{2,3}|:|-|to) ?(-?\d{0,20}\.?\d{1,20})")
 _TOKEN = re.compile(r"""\s*"(?:[^"\\]|\\.)*"|\s*'[^']*'|[^,\[\]{}=]+|.""", re.DOTALL)
 

@@ -8,9 +8,10 @@ import attrs
 
 from sim.commands import MAX_SEED
 from sim.core.errors import InputError, quote
+from sim.core.files import user_path
 from sim.core.text import printable
 from sim.history import History
-from sim.lab.axes import NO_PRESET, PRESET, Axis
+from sim.lab.axes import CONFIG, NONE, PRESET, Axis
 from sim.lab.trials import AUTHOR, Origin, Trial
 from sim.settings.documents import parse_value
 from sim.settings.layers import Layer, split_assignment
@@ -100,12 +101,13 @@ def make_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int) -> Pla
 
 
 def _open(start: Start, keys: Sequence[str], values: Sequence[str]) -> Opening:
-    """The same layers as `--preset` and `--set` make, so that `dosadi run` repeats a row."""
+    """The same layers as `--preset`, `--config` and `--set`, so that `dosadi run` repeats a row."""
     chosen = dict(zip(keys, values, strict=True))
-    preset = chosen.pop(PRESET, NO_PRESET)
+    preset, config = chosen.pop(PRESET, NONE), chosen.pop(CONFIG, NONE)
     varied = attrs.evolve(
         start,
-        presets=[*start.presets, *([] if preset.lower() == NO_PRESET else [preset])],
+        presets=[*start.presets, *([] if preset.lower() == NONE else [preset])],
+        configs=[*start.configs, *([] if config.lower() == NONE else [user_path(config)])],
         settings={**start.settings, **{key: parse_value(text) for key, text in chosen.items()}},
     )
     try:

@@ -33,6 +33,18 @@ def test_axes_are_crossed_over_the_same_seeds():
     assert plan.warnings == ()
 
 
+def test_config_files_are_varied_as_config_reads_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "Kind.yaml").write_text("happiness: {events: {praise: 20}}")
+    (tmp_path / "b.toml").write_text("[staffing]\ncalm_days = 9")
+    plan = plan_of("config=none,Kind.yaml,b.toml")
+    settings = [variant.settings for variant in plan.variants]
+    found = [(each.happiness.events.praise, each.staffing.calm_days) for each in settings]
+    assert found == [(8, 5), (20, 5), (8, 9)]
+    with pytest.raises(InputError, match=r"--vary config=c\.yaml: c\.yaml does not exist"):
+        plan_of("config=b.toml,c.yaml")
+
+
 @pytest.mark.parametrize(
     ("vary", "options", "message"),
     [
