@@ -56,6 +56,8 @@ class MonitorApp(BaseApp):
         self.process = process
         """The worker's process, if this monitor started it."""
         self.frame = frame
+        self.reveals = False
+        """Whether to show what the council cannot know."""
         self.plotted: dict[str, str] | None = None
         """The series that each letter draws in Trends, kept for the next visit."""
         self._lockdowns_asked: list[bool] = []

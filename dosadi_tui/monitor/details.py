@@ -7,9 +7,11 @@ from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.monitor.preview import Preview
 from dosadi_tui.protocol.watching import GetPage
 from dosadi_tui.text.page import Link
-from dosadi_tui.ui.widgets.reader import Reader
+from dosadi_tui.ui.widgets.reader import MARGINS, Reader
 
 _PREVIEW_FROM_WIDTH = 120
+_NARROWEST_PREVIEW = 44
+_FRAME = 2
 
 
 class Details(LiveView):
@@ -30,16 +32,19 @@ class Details(LiveView):
         yield Horizontal(self.reader, self.preview)
 
     def fit_to_terminal(self) -> None:
-        page = self.reader.page
+        """The page takes what its tables need, and the preview what is left."""
+        page, width = self.reader.page, self.app.size.width
         leads_on = bool(page and not page.gone and any(entry.link for entry in page.entries))
-        roomy = self.app.size.width >= _PREVIEW_FROM_WIDTH and not self.cramped
+        left = min(width // 2, width - (page.widest_table if page else 0) - MARGINS - _FRAME)
+        roomy = width >= _PREVIEW_FROM_WIDTH and left >= _NARROWEST_PREVIEW and not self.cramped
         self.preview.display = roomy and leads_on and not self.reader.raw
+        self.preview.styles.width = max(left, _NARROWEST_PREVIEW)
         self.preview.follow_cursor()
 
     on_rows_selected = fit_to_terminal
 
     async def fetch(self) -> None:
-        page = await self.monitor.call(GetPage(self._link))
+        page = await self.monitor.call(GetPage(self._link, self.monitor.reveals))
         # A record that ages out while it is being read stays on the screen.
         if not (page.gone and self.reader.page):
             self.reader.show(page)

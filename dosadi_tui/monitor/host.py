@@ -16,6 +16,7 @@ S = TypeVar("S", bound=Screen[None])
 
 class Monitor(Host, Protocol):
     frame: Frame
+    reveals: bool
     plotted: dict[str, str] | None
 
     @property

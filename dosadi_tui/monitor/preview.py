@@ -19,7 +19,9 @@ class Preview(Reader, can_focus=False):
         if not (self.display and self.is_attached and self.screen.is_current):
             return
         link = self._wanted()
-        page = await self._monitor.call(GetPage(link)) if link and link.kind != "rewind" else None
+        page = None
+        if link and link.kind != "rewind":
+            page = await self._monitor.call(GetPage(link, self._monitor.reveals))
         if link == self._wanted():
             self.show(page, another=link != self._showing)
             self._showing = link

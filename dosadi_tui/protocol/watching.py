@@ -18,6 +18,8 @@ class NextFrame(Query[Frame]):
 @attrs.frozen
 class GetPage(Query[Page]):
     link: Link
+    reveals: bool = False
+    """Whether to add what the council cannot know."""
 
 
 @attrs.frozen

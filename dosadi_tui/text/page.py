@@ -25,6 +25,8 @@ class Entry(NamedTuple):
     link: Link | None = None
     hang: int = 0
     """The indent of its later lines, if it has to be wrapped."""
+    tabular: bool = False
+    """True for a row under column titles. It is cut and never wrapped, so the columns hold."""
 
 
 @attrs.frozen
@@ -37,6 +39,10 @@ class Page:
     """True if the record is no longer kept."""
     start: Link | None = None
     """Where the cursor begins, if that is in view: the first cause, so that enter asks "why?"."""
+
+    @property
+    def widest_table(self) -> int:
+        return max((width_of(each.text) for each in self.entries if each.tabular), default=0)
 
 
 def entry(*parts: Text, link: Link | None = None) -> Entry:
@@ -57,7 +63,7 @@ def grid(
     head: Sequence[str] = (),
     right: Sequence[int] = (),
 ) -> list[Entry]:
-    """Rows in aligned columns. The last column wraps; those listed in `right` hold numbers."""
+    """Rows in aligned columns, numbers in those listed in `right`. With no `head`, they wrap."""
     if not rows:
         return []
     titles: list[Sequence[Text]] = [[Span(title, "dim") for title in head]] if head else []
@@ -73,7 +79,7 @@ def grid(
                 cell if at == last and at not in right else fit(cell, widths[at], right=at in right)
             )
             text += (Span("  "),) if at < last else ()
-        entries.append(Entry(text, link, sum(widths[:last]) + 2 * last))
+        entries.append(Entry(text, link, sum(widths[:last]) + 2 * last, tabular=bool(head)))
     return entries
 
 

@@ -21,15 +21,23 @@ from sim.commands import describe
 from sim.live.live_run import LiveRun
 from sim.storage.start import Start
 
+under_both_models = pytest.mark.parametrize("model", [1, 2])
+
+
+@pytest.fixture(autouse=True)
+def model():
+    """Used by every test, so that `under_both_models` can mark a whole module."""
+    return 1
+
 
 @pytest.fixture
-def open_client(tmp_path, monkeypatch):
+def open_client(tmp_path, monkeypatch, model):
     """Opens a small colony, paused, and returns its first client. The current folder is empty."""
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
     sessions = []
 
-    def opened(source=None, days=0, population=24, breakpoints=(), model=1, **settings):
+    def opened(source=None, days=0, population=24, breakpoints=(), model=model, **settings):
         start = Start(
             source, 7, population, settings=settings, breakpoints=breakpoints, model=model
         )

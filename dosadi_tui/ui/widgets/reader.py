@@ -6,12 +6,14 @@ from functools import partial
 from typing import NamedTuple
 
 from dosadi_tui.text.page import Entry, Link, Page, entry
-from dosadi_tui.text.spans import Line, Span, line, plain, wrap
+from dosadi_tui.text.spans import Line, Span, cut, line, plain, wrap
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.query import compile_query
 from dosadi_tui.ui.widgets.rows import Rows
 
+MARGINS = 4
+"""The columns of its body that hold no text."""
 _MOST_RAW_LINES = 2000
 
 
@@ -66,9 +68,10 @@ class Reader(Rows[PageLine]):
         passes = compile_query(self.filter_text, _words_of, {})
         seen: Counter[str] = Counter()
         lines = []
-        for text, link, hang in filter(passes, self._entries()):
+        width = self._wrapped_for - MARGINS
+        for text, link, hang, tabular in filter(passes, self._entries()):
             name = f"{link.kind} {link.id}" if link else ""
-            for at, spans in enumerate(wrap(text, self._wrapped_for - 4, hang)):
+            for at, spans in enumerate([cut(text, width)] if tabular else wrap(text, width, hang)):
                 seen[name] += 1
                 lines.append(PageLine(f"{name} {seen[name]}", spans, link, bool(link) and not at))
         self.listing.replace(lines)

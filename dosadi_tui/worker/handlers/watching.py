@@ -14,7 +14,7 @@ def next_frame(client: Client, request: NextFrame) -> Later[Frame]:
 
 
 def get_page(client: Client, request: GetPage) -> Page:
-    return page_for(client.sim, request.link)
+    return page_for(client.sim, request.link, request.reveals)
 
 
 def mark_seen(client: Client, request: MarkSeen) -> None:

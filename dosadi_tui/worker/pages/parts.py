@@ -1,29 +1,26 @@
-"""What pages are put together from: a record in one line, a gauge, a link, the raw record."""
+"""What pages are put together from: a gauge, a link, a look-up, the raw record."""
 
 import json
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from heapq import merge
-from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
 from dosadi_tui.text.meters import meter
-from dosadi_tui.text.page import Entry, Link, Page, entry, grid
+from dosadi_tui.text.page import Entry, Link, Page, entry
 from dosadi_tui.text.spans import Line, Span, line
+from sim.colony.people import Colonist, Crew
 from sim.colony.reports import AdminLogEntry
 from sim.core.clock import day_of, time_of_day, when
 from sim.core.numbers import share
 from sim.core.records import Event, Record
-from sim.council.records import GraveyardRecord, HappinessChange, Vote
-from sim.history import History, order_of
+from sim.council.records import Vote
+from sim.history import Caused, History, order_of
+from sim.simulation import Simulation
 
-_RISK_MARKS = {
-    "medium": Span("· ", "warn"),
-    "high": Span("▲ ", "bad"),
-    "critical": Span("◆ ", "bad"),
-}
+R = TypeVar("R")
 
 
 def link_to(record: Record) -> Link:
@@ -38,53 +35,57 @@ def gauge(value: float, tone: str) -> Line:
     return line(meter(value, 10, tone), f" {value:4.0%}")
 
 
+def aside(text: str) -> Entry:
+    """A remark that explains the figures beside it."""
+    return entry(Span(text, "dim"))
+
+
+def and_more(count: int) -> list[Entry]:
+    return [aside(f"and {count:,} more")] if count > 0 else []
+
+
 def newest_events(history: History) -> Iterator[Event]:
     return merge(reversed(history.alerts), reversed(history.events), key=order_of, reverse=True)
+
+
+def causes_of(simulation: Simulation, record: Caused, kind: type[R]) -> list[R]:
+    """Those of one kind that have not aged out."""
+    return of_kind((simulation.history.get(link.id) for link in record.caused_by), kind)
+
+
+def of_kind(records: Iterable[object], kind: type[R]) -> list[R]:
+    return [record for record in records if isinstance(record, kind)]
+
+
+def councillor_name(simulation: Simulation, councillor_id: str) -> str:
+    """Also of one who has left, for as long as their grave is kept."""
+    if member := simulation.world.council.by_id(councillor_id):
+        return member.name
+    graves = (grave for grave in simulation.history.graves if grave.councillor_id == councillor_id)
+    return next((grave.councillor_name for grave in graves), "A former councillor")
+
+
+def find_crew(simulation: Simulation, crew_id: str) -> Crew | None:
+    return next((crew for crew in simulation.world.colony.state.crews if crew.id == crew_id), None)
+
+
+def find_colonist(simulation: Simulation, colonist_id: str) -> Colonist | None:
+    colonists = simulation.world.colony.state.colonists
+    number = int(colonist_id.rpartition(":")[2])
+    return colonists[number] if number < len(colonists) else None
 
 
 def reported_share(report: AdminLogEntry, metric: str) -> float:
     return share(report.metrics[metric], report.metrics["episodes_work_related"])
 
 
-def report_says(report: AdminLogEntry) -> str:
-    flagged = [
-        f"{words} {reported_share(report, metric):.0%}"
-        for flag, metric, words in (
-            ("strain_high", "episodes_strain", "strained"),
-            ("queue_chronic", "episodes_queue_issues", "queues"),
-        )
-        if report.flags[flag]
-    ]
-    return ", ".join(flagged).capitalize() or "All well"
-
-
 def vote_result(vote: Vote) -> str:
+    """Weights and rules decide a vote, so its winner need not have most of the ballots."""
     if vote.outcome != "carried":
         return f"{vote.outcome.replace('_', ' ')}, so {vote.winner}"
     ayes = sum(ballot.choice == vote.winner for ballot in vote.ballots)
-    return f"{vote.winner}, {ayes} to {len(vote.ballots) - ayes}"
-
-
-def summary(record: Record) -> Line:
-    match record:
-        case AdminLogEntry():
-            says = Span(report_says(record), "warn" if record.flagged else "dim")
-            return line(f"Report on {record.crew_label}: ", says)
-        case Vote():
-            return line(f"Vote: {record.question} ", Span(f"→ {vote_result(record)}", "accent"))
-        case HappinessChange():
-            tone = "good" if record.change >= 0 else "bad"
-            return line("Happiness ", Span(f"{record.change:+.0f}", tone), f": {record.reason}")
-        case GraveyardRecord():
-            return line(f"The grave of {record.councillor_name}")
-        case Event():
-            return line(_RISK_MARKS.get(record.risk, ""), record.text)
-    return line(record.id)
-
-
-def listed(records: Iterable[Record], most: int) -> list[Entry]:
-    shown = list(islice(records, most))
-    return grid([(stamp(each.tick), summary(each)) for each in shown], list(map(link_to, shown)))
+    backed = f"{vote.winner}, backed by {ayes} of {len(vote.ballots)}"
+    return f"{backed}, by weight" if vote.swung else backed
 
 
 def gone(title: str, why: str, tick: int | None = None) -> Page:
@@ -93,6 +94,10 @@ def gone(title: str, why: str, tick: int | None = None) -> Page:
         offer = Span(f"Rewind to {when(tick)}, when it was new", "accent strong")
         entries += [entry(), entry(offer, link=Link("rewind", "", tick))]
     return Page(title, tuple(entries), gone=True)
+
+
+def aged_out(link: Link) -> Page:
+    return gone("Aged out", "This record is no longer among those that are kept.", link.tick)
 
 
 def as_json(record: object) -> str:

@@ -124,12 +124,16 @@ def _record_briefing(office: Office, briefing: Briefing) -> Link:
     needed = hands_needed(briefing)
     worst = max(WORK_TYPES, key=lambda work: needed[work] / briefing.work[work].staff)
     basis = "the gauge" if briefing.work[worst].asked is None else "the reports"
-    evidence = gather(office).values()
+    evidence = sorted(gather(office).values(), key=lambda each: each.work_type is not worst)
     return office.recorder.note(
         "briefing",
         f"By {basis}, {worst.label} is tightest: it needs {needed[worst]:,.0f} workers "
         f"and has {briefing.work[worst].staff:,}",
         worst.value,
-        details={name: round(hands, 1) for name, hands in needed.items()},
+        details={
+            "needed": {name: round(hands, 1) for name, hands in needed.items()},
+            "staff": {name: work.staff for name, work in briefing.work.items()},
+            "gauges": {name: round(work.gauge, 3) for name, work in briefing.work.items()},
+        },
         caused_by=[link for each in evidence for link in each.links[:LINKS_PER_WORK_TYPE]],
     )

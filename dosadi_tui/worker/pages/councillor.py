@@ -1,0 +1,172 @@
+"""A councillor's page: their marks, their weight factor by factor, and their ledger."""
+
+from dosadi_tui.text.meters import grade, trend_line
+from dosadi_tui.text.page import Entry, Page, entry, facts, grid, section
+from dosadi_tui.text.spans import Span, Text, join, line
+from dosadi_tui.worker.pages.estimates import marks_of, marks_section
+from dosadi_tui.worker.pages.parts import (
+    as_json,
+    gauge,
+    gone,
+    link_to,
+    newest_events,
+    stamp,
+)
+from dosadi_tui.worker.pages.records import record_page
+from dosadi_tui.worker.pages.summaries import listed
+from sim.colony.work_types import WORK_TYPES
+from sim.core.records import Event
+from sim.core.text import plural
+from sim.council.councillor import Councillor
+from sim.council.happiness import DRIFTS
+from sim.governance.judgement.seats import source_of
+from sim.simulation import Simulation
+
+_EVENTS_SHOWN, _TREND_DAYS = 6, 30
+
+
+def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
+    member = simulation.world.council.by_id(councillor_id)
+    events = (e for e in newest_events(simulation.history) if e.subject == councillor_id)
+    if member is None:
+        leaving = next((event for event in events if event.kind in ("firing", "quit")), None)
+        if leaving:
+            return record_page(simulation, link_to(leaving))
+        return gone("Councillor", "This councillor no longer sits on the council.")
+    scores = member.performance
+    entries = (
+        entry(join(_standing(member))),
+        *_judgement(simulation, member),
+        *_warning(member),
+        *marks_section(marks_of(simulation, member.id, until=simulation.tick)),
+        *section("Vote weight", _weight(member)),
+        *section(f"Performance {scores.overall:.0%}: {member.band}", _performance(member)),
+        *section("Lately", listed(simulation, (e for e in events if _is_news(e)), _EVENTS_SHOWN)),
+        *section(
+            f"Happiness {member.happiness:.0f}: the ledger",
+            _ledger(member),
+            "Nothing has moved it yet.",
+        ),
+    )
+    record = {
+        "id": member.id,
+        "name": member.name,
+        "specialization": member.specialization,
+        "status": member.status,
+        "performance": {"overall": scores.overall}
+        | {name.lower(): score for name, score, _ in _scores(member)},
+        "happiness": member.happiness,
+        "vote_weight": member.vote_weight,
+        "weight_factors": member.weight_factors(member.specialization),
+        "ledger": member.ledger,
+    }
+    return Page(member.name, entries, as_json(record))
+
+
+def _is_news(event: Event) -> bool:
+    return event.kind != "supervision" or event.risk not in ("low", "medium")
+
+
+def _standing(member: Councillor) -> list[Text]:
+    probation = ""
+    if member.probation_days is not None:
+        probation = (
+            f"{plural(member.probation_days, 'day')}, {plural(member.probation_tasks, 'task')}"
+        )
+    return [
+        f"{'Senior councillor' if member.senior else 'Councillor'} for {_field(member)}",
+        Span(member.status.value, "good" if member.status == "active" else "warn"),
+        probation,
+        Span("on vacation", "warn") if member.away_days else "",
+        Span("burnt out", "bad") if member.burnt_out else "",
+    ]
+
+
+def _field(member: Councillor) -> str:
+    """The work that they know, or the name of a field that has none."""
+    known = [work.label for work in WORK_TYPES if work.field == member.specialization]
+    return " and ".join(known) or member.specialization
+
+
+def _judgement(simulation: Simulation, member: Councillor) -> list[Entry]:
+    """Who makes their estimates, and how those have fared."""
+    office = simulation.world.office
+    source, judgement = source_of(office, member), office.state.judgement.councillors.get(member.id)
+    entries = [entry("Their estimates come from ", Span(source, "accent"))] if source else []
+    if judgement and (passes := judgement.passes):
+        entries.append(
+            entry(f"Right in {sum(passes)} of their last {plural(len(passes), 'estimate')}")
+        )
+    return entries
+
+
+def _warning(member: Councillor) -> list[Entry]:
+    if member.warning is None:
+        return []
+    text = f"▲ Under a {'final warning' if member.warning.final else 'warning'}"
+    return [entry(Span(text, "bad"), link=link_to(member.warning.record))]
+
+
+def _weight(member: Councillor) -> list[Entry]:
+    factors, own = member.weight_factors(), member.weight_factors(member.specialization)
+    light = member.on_probation or member.light_vote
+    rows: list[tuple[str, Text, Text]] = [
+        (
+            " ",
+            f"{factors.base:.2f}",
+            "base weight, lowered by probation" if light else "base weight",
+        ),
+        ("×", f"{factors.performance:.2f}", f"for performance of {member.performance.overall:.0%}"),
+        ("×", f"{factors.happiness:.2f}", f"for happiness of {member.happiness:.0f}"),
+    ]
+    if factors.boost:
+        rows.append(("+", f"{factors.boost:.2f}", "by a dynamic rule"))
+    if factors.cap is not None:
+        rows.append(("≤", f"{factors.cap:.2f}", "the cap in force"))
+    rows += [
+        ("=", Span(f"{factors.total:.2f}", "accent strong"), Span("on most votes", "strong")),
+        (
+            "=",
+            f"{own.total:.2f}",
+            f"on {_field(member)}, with a bonus of × {own.bonus:g}",
+        ),
+    ]
+    return grid(rows, right=(1,))
+
+
+def _scores(member: Councillor) -> list[tuple[str, float, float]]:
+    """Each part of their performance, with its score and its weight."""
+    scores, weights = member.performance, member.performance.metrics
+    return [
+        ("Quality", scores.quality_score, weights.quality.weight),
+        ("Speed", scores.speed_score, weights.speed.weight),
+        ("Feedback", scores.feedback_score, weights.feedback.weight),
+        ("Success", scores.success_rate, weights.success_rate.weight),
+    ]
+
+
+def _performance(member: Councillor) -> list[Entry]:
+    return facts(
+        *[
+            (name, line(gauge(score, grade(score, 0.6, 0.4)), Span(f"  × {weight:g}", "dim")))
+            for name, score, weight in _scores(member)
+        ],
+        (f"{_TREND_DAYS} days", trend_line(member.trend, _TREND_DAYS)),
+        ("Tasks", f"{member.success_count:,} of {member.task_count:,} succeeded"),
+        ("Votes", f"{member.standing.wins:,} won, {member.standing.losses:,} lost"),
+    )
+
+
+def _ledger(member: Councillor) -> list[Entry]:
+    changes = member.ledger[::-1]
+    rows = [
+        (
+            stamp(change.tick),
+            Span(f"{change.change:+.1f}", "good" if change.change >= 0 else "bad"),
+            f"{change.happiness:.0f}",
+            Span(change.reason, "dim" if change.event in DRIFTS else ""),
+        )
+        for change in changes
+    ]
+    causes = [link_to(change.caused_by[0]) if change.caused_by else None for change in changes]
+    return grid(rows, causes, right=(1, 2))

@@ -1,0 +1,188 @@
+"""From the briefing to an estimate, and on to the mark that the next day's reports give it."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+from dosadi_tui.text.meters import grade
+from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
+from dosadi_tui.text.spans import Span, Text, join, line
+from dosadi_tui.worker.pages.parts import (
+    aged_out,
+    as_json,
+    aside,
+    causes_of,
+    gauge,
+    link_to,
+    of_kind,
+)
+from dosadi_tui.worker.pages.summaries import mark_and_verdict, summary
+from sim.colony.work_types import WORK_TYPES
+from sim.core.clock import day_of, when
+from sim.core.numbers import share
+from sim.core.records import Event
+from sim.governance.judgement.records import Estimate, EstimateMark
+from sim.simulation import Simulation
+
+_MARKS_SHOWN = 10
+_WORK_LABELS = tuple(work.label for work in WORK_TYPES)
+_NOTABLE_GAP, _WIDE_GAP = 0.15, 0.4
+_NOTHING = Span("–", "dim")
+
+
+def briefing_entries(_: Simulation, briefing: Event) -> list[Entry]:
+    needed, staff, levels = (briefing.details[key] for key in ("needed", "staff", "gauges"))
+    rows = [
+        (
+            work.label,
+            gauge(levels[work], grade(levels[work], 0.75, 0.5)),
+            f"{staff[work]:,}",
+            f"{needed[work]:,.0f}",
+            _shortfall(needed[work], staff[work]),
+        )
+        for work in WORK_TYPES
+    ]
+    return [
+        entry(),
+        *grid(rows, head=("Work", "Gauge", "Staff", "Needs", ""), right=(2, 3)),
+        aside("This is the plain reading. Each councillor starts from it, and errs in their way."),
+    ]
+
+
+def estimate_entries(simulation: Simulation, estimate: Estimate) -> list[Entry]:
+    marks = of_kind(simulation.history.effects_of(estimate.id), EstimateMark)
+    headline = "estimates the workers needed" if estimate.hands else "abstains"
+    rows = [*_briefing_rows(simulation, estimate), _row("Estimate", estimate.hands, "strong")]
+    rows += [_row("Next day", mark.reported) for mark in marks]
+    rows += [_errors(mark) for mark in marks if mark.estimated]
+    return [
+        entry(Span(f"{estimate.name} {headline}", "strong")),
+        aside(when(estimate.tick).capitalize()),
+        entry(),
+        *_by_work(rows),
+        *section("Made by", source_entries(estimate)),
+    ]
+
+
+def mark_entries(simulation: Simulation, mark: EstimateMark) -> list[Entry]:
+    settings = simulation.settings
+    rows = [_row("Estimate", mark.estimated, "strong"), _row("Reported", mark.reported)]
+    rule = (
+        f"A mark falls to 0 as the typical error nears {settings.estimates.zero_mark_at:.0%}, and "
+        f"passes from {settings.tasks.pass_mark:.0%}. It goes by the reports, true or not."
+    )
+    return [
+        entry(summary(simulation, mark)),
+        aside(when(mark.tick).capitalize()),
+        entry(),
+        *_by_work([*rows, _errors(mark)] if mark.estimated else rows),
+        aside(rule if mark.estimated else "An abstention is marked 0."),
+    ]
+
+
+def estimates_table(simulation: Simulation, estimates: Sequence[Estimate]) -> list[Entry]:
+    """Of one meeting, under the staff of that moment. Those well above it stand out."""
+    briefings = causes_of(simulation, estimates[0], Event)
+    staff = briefings[0].details["staff"] if briefings else {}
+    rows = [_row("Staff", staff, "dim")]
+    for estimate in estimates:
+        cells = [_against_staff(estimate.hands.get(work), staff.get(work)) for work in WORK_TYPES]
+        rows.append((estimate.name, *cells))
+    return _by_work(rows, [None, *map(link_to, estimates)])
+
+
+def source_entries(estimate: Estimate) -> list[Entry]:
+    """Of one that a policy or a language model made: which, and what it said."""
+    if not estimate.source:
+        return []
+    prompt = Link("prompt", estimate.id, estimate.tick)
+    return [
+        entry(join([estimate.name, Span(estimate.source, "accent")])),
+        *([Entry(line("  ", estimate.reason), hang=2)] if estimate.reason else []),
+        *([entry("  The prompt", link=prompt)] if estimate.prompt else []),
+    ]
+
+
+def prompt_page(simulation: Simulation, link: Link) -> Page:
+    estimate = simulation.history.get(link.id)
+    if not isinstance(estimate, Estimate):
+        return aged_out(link)
+    entries = (
+        aside(f"Sent to {estimate.source} on {when(estimate.tick)}"),
+        entry(),
+        *[Entry(line(text), hang=2) for text in estimate.prompt.splitlines()],
+        *section("Its reason", [entry(text) for text in estimate.reason.splitlines()]),
+    )
+    return Page(f"{estimate.name}'s prompt", entries, as_json(estimate))
+
+
+def marks_of(simulation: Simulation, councillor_id: str, until: int) -> list[EstimateMark]:
+    """Their latest by that tick, newest first."""
+    marks = reversed(simulation.history.estimate_marks)
+    own = (mark for mark in marks if mark.councillor_id == councillor_id and mark.tick <= until)
+    return list(islice(own, _MARKS_SHOWN))
+
+
+def marks_section(marks: Sequence[EstimateMark]) -> list[Entry]:
+    rows = [
+        (
+            Span(f"d{day_of(mark.tick)}", "dim"),
+            mark_and_verdict(mark),
+            *[_pair(mark.estimated.get(work), mark.reported.get(work)) for work in WORK_TYPES],
+        )
+        for mark in marks
+    ]
+    head = ("Day", "Mark", *_WORK_LABELS)
+    table = grid(rows, list(map(link_to, marks)), head=head, right=range(1, len(head)))
+    return section("Workers needed: estimated/reported the next day", table)
+
+
+def _by_work(rows: Sequence[Sequence[Text]], links: Sequence[Link | None] = ()) -> list[Entry]:
+    return grid(rows, links, head=("", *_WORK_LABELS), right=range(1, len(WORK_TYPES) + 1))
+
+
+def _row(label: str, hands: Mapping[str, float], tone: str = "") -> tuple[Text, ...]:
+    cells = (Span(f"{hands[w]:,.0f}", tone) if w in hands else _NOTHING for w in WORK_TYPES)
+    return Span(label, tone), *cells
+
+
+def _briefing_rows(simulation: Simulation, estimate: Estimate) -> list[tuple[Text, ...]]:
+    return [
+        _row(label, briefing.details[key], "dim")
+        for briefing in causes_of(simulation, estimate, Event)
+        for label, key in (("Staff", "staff"), ("Briefing", "needed"))
+    ]
+
+
+def _errors(mark: EstimateMark) -> tuple[Text, ...]:
+    gaps = {work: _gap(mark.estimated[work], hands) for work, hands in mark.reported.items()}
+    cells = (
+        Span(f"{gaps[w]:+z.0%}", _tone(gaps[w])) if w in gaps else _NOTHING for w in WORK_TYPES
+    )
+    return "Out by", *cells
+
+
+def _pair(estimated: float | None, reported: float | None) -> Text:
+    if estimated is None or reported is None:
+        return _NOTHING
+    tone = _tone(_gap(estimated, reported))
+    return line(Span(f"{estimated:,.0f}", tone), Span(f"/{reported:,.0f}", "dim"))
+
+
+def _against_staff(hands: float | None, staff: int | None) -> Span:
+    if hands is None:
+        return _NOTHING
+    short = staff is not None and _gap(hands, staff) > _NOTABLE_GAP
+    return Span(f"▲{hands:,.0f}", "warn") if short else Span(f"{hands:,.0f}")
+
+
+def _shortfall(needed: float, staff: int) -> Span:
+    short = _gap(needed, staff) > _NOTABLE_GAP
+    return Span(f"▲ {needed - staff:,.0f} short" if short else "", "warn")
+
+
+def _gap(value: float, standard: float) -> float:
+    return share(value - standard, standard)
+
+
+def _tone(gap: float) -> str:
+    return grade(abs(gap), _NOTABLE_GAP, _WIDE_GAP, fine="")

@@ -1,0 +1,98 @@
+"""An event on its page. Some kinds have more to show than their sentence and their details."""
+
+from collections.abc import Callable, Mapping
+
+from dosadi_tui.text.page import Entry, Link, entry, facts, section
+from dosadi_tui.text.spans import Span, join
+from dosadi_tui.worker.pages import estimates, oversight
+from dosadi_tui.worker.pages.parts import link_to
+from dosadi_tui.worker.pages.summaries import listed
+from dosadi_tui.worker.pages.votes import votes_on
+from sim.colony.work_types import WORK_NAMES, WorkType
+from sim.core.clock import ticks, when
+from sim.core.records import Event
+from sim.council.records import Vote
+from sim.simulation import Simulation
+
+_VOTES_SHOWN = 8
+_SAID_ALREADY = ("timestamp", "tick", "risk_level", "event_id")
+
+
+def title_of(event: Event) -> str:
+    return _words(_kind_of(event) if _kind_of(event) in _BODIES else event.kind)
+
+
+def event_entries(simulation: Simulation, event: Event) -> list[Entry]:
+    risk = Span(f"{event.risk} risk", "warn" if event.risk == "medium" else "bad")
+    moment = Span(when(event.tick).capitalize(), "dim")
+    body = _BODIES.get(_kind_of(event))
+    return [
+        entry(Span(event.text, "strong")),
+        entry(join([moment, risk if event.risk != "low" else ""])),
+        *(body(simulation, event) if body else ()),
+    ]
+
+
+def closing_entries(simulation: Simulation, event: Event) -> list[Entry]:
+    """What follows its causes and effects. A kind with a body has put its details in words."""
+    details = {key: value for key, value in event.details.items() if key not in _SAID_ALREADY}
+    marks = estimates.marks_of(simulation, event.subject, until=event.tick)
+    return [
+        *(estimates.marks_section(marks) if event.kind in _ON_TENURE else ()),
+        *section("About", subject_entries(simulation, event.subject)),
+        *section("Details", [] if _kind_of(event) in _BODIES else facts(*in_words(details))),
+    ]
+
+
+def answer_to(simulation: Simulation, event: Event) -> Link | None:
+    """Nobody asks why a shock came, but what was done about it: the first vote."""
+    votes = _votes_during(simulation, event) if event.kind == "shock" else []
+    return link_to(votes[0]) if votes else None
+
+
+def subject_entries(simulation: Simulation, subject: str) -> list[Entry]:
+    if subject in WORK_NAMES:
+        return [entry(WorkType(subject).label, link=Link("work", subject))]
+    member = simulation.world.council.by_id(subject)
+    return [entry(member.name, link=Link("councillor", subject))] if member else []
+
+
+def in_words(details: Mapping[str, object]) -> list[tuple[str, str]]:
+    return [
+        (_words(key), f"{round(value, 3):,g}" if isinstance(value, float) else str(value))
+        for key, value in details.items()
+    ]
+
+
+def _words(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
+def _kind_of(event: Event) -> str:
+    """The task supervisor's events are all of one kind, and differ in their type."""
+    return str(event.details["event_type"]) if event.kind == "supervision" else event.kind
+
+
+def _shock(simulation: Simulation, shock: Event) -> list[Entry]:
+    votes = listed(simulation, _votes_during(simulation, shock), _VOTES_SHOWN)
+    return section("The council's answer", votes, "No vote on it so far.")
+
+
+def _votes_during(simulation: Simulation, shock: Event) -> list[Vote]:
+    """Oldest first."""
+    end = shock.tick + ticks(shock.details["days"])
+    votes = votes_on(simulation, WorkType(shock.subject))
+    return [vote for vote in votes if shock.tick <= vote.tick <= end][::-1]
+
+
+_ON_TENURE = ("probation", "performance_review", "warning", "firing", "quit")
+_BODIES: dict[str, Callable[[Simulation, Event], list[Entry]]] = {
+    "shock": _shock,
+    "briefing": estimates.briefing_entries,
+    "runaway": oversight.runaway_entries,
+    "audit": oversight.audit_entries,
+    "audit_finding": oversight.finding_entries,
+    "dismissal": oversight.dismissal_entries,
+    "surge": oversight.surge_entries,
+    "contagion_over": oversight.chain_entries,
+}

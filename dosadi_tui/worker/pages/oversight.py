@@ -1,0 +1,135 @@
+"""What went wrong under model 2, and its cure: runaways, audits, dismissals and contagion."""
+
+from collections import Counter
+
+from dosadi_tui.text.meters import meter
+from dosadi_tui.text.page import Entry, Link, entry, facts, grid, section
+from dosadi_tui.text.spans import Span
+from dosadi_tui.worker.pages.parts import (
+    and_more,
+    aside,
+    causes_of,
+    find_colonist,
+    link_to,
+    of_kind,
+    stamp,
+)
+from dosadi_tui.worker.pages.reports import credibility_entries, reports_table
+from dosadi_tui.worker.pages.summaries import listed
+from sim.colony.reports import AdminLogEntry
+from sim.colony.work_types import WorkType
+from sim.core.numbers import share
+from sim.core.records import Event
+from sim.core.text import plural
+from sim.simulation import Simulation
+
+_BAR_WIDTH = 20
+
+
+def runaway_entries(simulation: Simulation, runaway: Event) -> list[Entry]:
+    details = runaway.details
+    cause = facts(
+        ("Performance", f"{details['performance']:.0%}"),
+        ("Happiness", f"{details['happiness']}"),
+        ("Doubt", f"{details['doubt']:.0%}, from a split vote or from evidence in conflict"),
+    )
+    return [
+        *section("Its cost", _cost(simulation, runaway)),
+        *section("Its holder, when it began", cause),
+    ]
+
+
+def _cost(simulation: Simulation, runaway: Event) -> list[Entry]:
+    effects = of_kind(simulation.history.effects_of(runaway.id), Event)
+    if over := [event for event in effects if event.kind == "runaway_over"]:
+        return listed(simulation, over, 1)
+    task = simulation.world.office.state.tasks.get(runaway.details["task_id"])
+    if not (task and task.runaway):
+        return []
+    return [entry(Span("It still runs: ", "bad"), f"{plural(task.tied_up, 'worker')} tied up")]
+
+
+def audit_entries(simulation: Simulation, audit: Event) -> list[Entry]:
+    effects = of_kind(simulation.history.effects_of(audit.id), Event)
+    findings = [event for event in effects if event.kind == "audit_finding"]
+    pending = audit.id in simulation.world.office.state.tasks
+    reports = causes_of(simulation, audit, AdminLogEntry)
+    suspect = next((each for each in reports if each.crew_id == audit.details["crew_id"]), None)
+    return [
+        *section(
+            "Finding",
+            listed(simulation, findings, 1),
+            "The audit is under way." if pending else "None: the audit was never finished.",
+        ),
+        *section(
+            "The report, beside its siblings" if reports[1:] else "The report",
+            reports_table(simulation, reports, list(map(link_to, reports)), suspect),
+        ),
+    ]
+
+
+def finding_entries(simulation: Simulation, finding: Event) -> list[Entry]:
+    claimed, found = finding.details["claimed"], finding.details["found"]
+    bars = [
+        (Span(label, "dim"), meter(share(hands, max(claimed, found)), _BAR_WIDTH), f"{hands:.1f}")
+        for label, hands in (("By the report", claimed), ("By the audit", found))
+    ]
+    caution = aside("An auditor errs too, and the less able the more.")
+    return [
+        *section("Workers that the crew needs", [*grid(bars, right=(2,)), caution]),
+        *_supervisor(simulation, finding),
+    ]
+
+
+def dismissal_entries(simulation: Simulation, dismissal: Event) -> list[Entry]:
+    stays = aside("They stay in the crew as a worker, and their reports count for nothing.")
+    return [stays, *_supervisor(simulation, dismissal)]
+
+
+def _supervisor(simulation: Simulation, event: Event) -> list[Entry]:
+    author = find_colonist(simulation, event.details["author"])
+    assert author
+    standing = credibility_entries(simulation, author.id)
+    entries = [
+        entry(simulation.world.colony.name(author), link=Link("colonist", author.id)),
+        # A link from a page to itself would lead nowhere.
+        *[each._replace(link=None) if each.link == link_to(event) else each for each in standing],
+        entry("Their crew", link=Link("crew", event.details["crew_id"])),
+    ]
+    return section("The supervisor", entries)
+
+
+def surge_entries(simulation: Simulation, surge: Event) -> list[Entry]:
+    delegations = causes_of(simulation, surge, Event)
+    by_crews = [each for each in delegations if "to_crew" in each.details]
+    sources = Counter(WorkType(each.details["work_type"]).label for each in by_crews)
+    sources["Councillors' orders"] = len(delegations) - len(by_crews)
+    bars = [
+        (source, meter(count / len(delegations), _BAR_WIDTH, "warn"), str(count))
+        for source, count in sources.most_common()
+        if count
+    ]
+    limit = plural(surge.details["surge_delegations"], "delegation")
+    return [
+        aside(f"Each is within its cap, but more than {limit} in that time are a surge."),
+        *section("Where they came from", grid(bars, right=(2,))),
+        *section("The delegations", listed(simulation, delegations, len(delegations))),
+    ]
+
+
+def chain_entries(simulation: Simulation, over: Event) -> list[Entry]:
+    chain = over.details["chain"]
+    hand_ons = {
+        (cause.tick, cause.details.get("to_crew")): link_to(cause)
+        for cause in causes_of(simulation, over, Event)
+    }
+    rows = [
+        (
+            stamp(tick),
+            Span(crew, "strong"),
+            f"from {giver}" if giver else Span("it arose here", "bad"),
+        )
+        for tick, crew, giver in chain
+    ]
+    links = [hand_ons.get((tick, crew)) for tick, crew, _ in chain]
+    return section("The chain", [*grid(rows, links), *and_more(over.details["crews"] - len(chain))])

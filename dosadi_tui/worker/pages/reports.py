@@ -1,0 +1,149 @@
+"""A supervisor's report: what it says, who wrote it, and what the sibling crews say."""
+
+from collections.abc import Sequence
+
+from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
+from dosadi_tui.text.spans import Line, Span, Text
+from dosadi_tui.worker.pages.parts import (
+    and_more,
+    as_json,
+    aside,
+    gauge,
+    gone,
+    link_to,
+    reported_share,
+)
+from sim.colony.reports import AdminLogEntry
+from sim.core.clock import TICKS_PER_DAY, day_of, when
+from sim.core.text import plural
+from sim.governance.oversight.audits import CLEARED, DISMISSED
+from sim.governance.oversight.suspicion import whole_claim
+from sim.simulation import Simulation
+
+_MOST_SIBLINGS = 12
+_MOST_QUIET_REPORTS, _MOST_RAW_REPORTS = 1000, 40
+_SHARES = ("episodes_strain", "episodes_queue_issues", "episodes_incidents")
+_VERDICTS = {CLEARED: ("cleared by an audit", "good"), DISMISSED: ("dismissed", "bad")}
+_DOUBTED = ("doubted after an audit", "warn")
+
+
+def report_entries(simulation: Simulation, report: AdminLogEntry) -> list[Entry]:
+    seen = plural(int(report.metrics["episodes_work_related"]), "work episode")
+    work = report.work_type
+    origin = [
+        entry(
+            f"Crew {report.crew_label}, {report.crew_size} strong",
+            link=Link("crew", report.crew_id),
+        ),
+        *author_entries(simulation, report.author_agent_id, report.author_name),
+        entry(f"{work.label} as a whole", link=Link("work", work.value)),
+    ]
+    return [
+        *[entry(Span(note, "strong")) for note in report.notes.values()],
+        aside(f"Covers {when(report.tick_start)} to {when(report.tick_end)}."),
+        *section(f"Of {seen}", _counts(report)),
+        *(_workload(report) if simulation.model > 1 else ()),
+        *section("From", origin),
+        *siblings_section(simulation, report),
+    ]
+
+
+def author_entries(simulation: Simulation, colonist_id: str, name: str) -> list[Entry]:
+    """A supervisor, and what audits have made of them."""
+    author = entry(f"{name}, its supervisor", link=Link("colonist", colonist_id))
+    return [author, *credibility_entries(simulation, colonist_id)]
+
+
+def credibility_entries(simulation: Simulation, colonist_id: str) -> list[Entry]:
+    known = simulation.world.office.state.oversight.credibility.get(colonist_id)
+    if known is None:
+        return [aside("Never audited")] if simulation.model > 1 else []
+    verdict, tone = _VERDICTS.get(known.value, _DOUBTED)
+    text = f"Credibility {known.value:.0%}: {verdict} on day {day_of(known.record.tick)}"
+    return [entry(Span(text, tone), link=link_to(known.record))]
+
+
+def siblings_section(simulation: Simulation, report: AdminLogEntry) -> list[Entry]:
+    """Crews of one work type share its work, so their reports of one day should agree."""
+    near = (
+        other
+        for other in simulation.history.reports
+        if other.work_type is report.work_type and abs(other.tick - report.tick) <= TICKS_PER_DAY
+    )
+    # The report of each crew that is nearest in time comes last, and so is the one kept.
+    by_crew = {
+        each.crew_id: each for each in sorted(near, key=lambda r: -abs(r.tick - report.tick))
+    }
+    siblings = [by_crew[crew_id] for crew_id in sorted(by_crew) if crew_id != report.crew_id]
+    if not siblings:
+        return []
+    shown = siblings[:_MOST_SIBLINGS]
+    table = reports_table(simulation, [report, *shown], [None, *map(link_to, shown)], report)
+    return section("Beside its sibling crews", [*table, *and_more(len(siblings) - len(shown))])
+
+
+def reports_table(
+    simulation: Simulation,
+    reports: Sequence[AdminLogEntry],
+    links: Sequence[Link | None],
+    marked: AdminLogEntry | None = None,
+) -> list[Entry]:
+    """Reports side by side. Under model 2, with the workers that each calls for."""
+    credibility = simulation.world.office.state.oversight.credibility
+
+    def row(report: AdminLogEntry) -> list[Text]:
+        tone = "strong" if report is marked else ""
+        cells: list[Text] = [Span(report.crew_label, tone), Span(report.author_name, tone or "dim")]
+        cells += [Span(f"{reported_share(report, metric):.0%}", tone) for metric in _SHARES]
+        if simulation.model > 1:
+            known = credibility.get(report.author_agent_id)
+            cells.append(Span(f"{whole_claim(report):,.0f}", tone))
+            cells.append(f"{known.value:.0%}" if known else Span("–", "dim"))
+        return cells
+
+    head = ["Crew", "Author", "Strain", "Queue", "Wrong"]
+    key = []
+    if simulation.model > 1 and reports:
+        head += ["Needs", "Credible"]
+        key = [aside("Needs: the workers for its whole work type, if that report is right.")]
+    return [*grid(list(map(row, reports)), links, head=head, right=range(2, len(head))), *key]
+
+
+def quiet_day_page(simulation: Simulation, link: Link) -> Page:
+    day = day_of(link.tick or 0)
+    kept = simulation.history.reports
+    reports = [each for each in kept if day_of(each.tick) == day and not each.flagged]
+    if not reports:
+        return gone("Aged out", f"The reports of day {day} are no longer kept.", link.tick)
+    shown = reports[:_MOST_QUIET_REPORTS]
+    first = f" The first {len(shown):,}:" if len(shown) < len(reports) else ""
+    entries = (
+        entry(Span(f"{plural(len(reports), 'report')} raised no flag.", "strong"), first),
+        entry(),
+        *reports_table(simulation, shown, list(map(link_to, shown))),
+    )
+    return Page(f"Quiet reports of day {day}", entries, as_json(shown[:_MOST_RAW_REPORTS]))
+
+
+def _counts(report: AdminLogEntry) -> list[Entry]:
+    def count(words: str, metric: str, flag: str = "") -> tuple[Span, str, Line, Span]:
+        flagged = report.flags.get(flag)
+        return (
+            Span(words, "dim"),
+            f"{report.metrics[metric]:,.0f}",
+            gauge(reported_share(report, metric), "warn" if flagged else "accent"),
+            Span(f"▲ {flag}" if flagged else "", "warn"),
+        )
+
+    counts = [
+        count("Strained", "episodes_strain", "strain_high"),
+        count("Long queue", "episodes_queue_issues", "queue_chronic"),
+        count("Gone wrong", "episodes_incidents"),
+    ]
+    return grid(counts, right=(1,))
+
+
+def _workload(report: AdminLogEntry) -> list[Entry]:
+    asked, undone = report.metrics["work_asked"], report.metrics["work_undone"]
+    text = f"{asked:,.1f} asked of the crew in a day, and {undone:,.1f} left undone"
+    return section("Workload, in worker-days", [entry(text)])

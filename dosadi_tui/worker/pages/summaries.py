@@ -1,0 +1,74 @@
+"""Any record in one line, for the lists that lead from page to page."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from dosadi_tui.text.page import Entry, grid
+from dosadi_tui.text.spans import Line, Span, Text, join, line
+from dosadi_tui.worker.pages.parts import (
+    councillor_name,
+    link_to,
+    reported_share,
+    stamp,
+    vote_result,
+)
+from sim.colony.reports import AdminLogEntry
+from sim.core.records import Event, Record
+from sim.council.records import GraveyardRecord, HappinessChange, Vote
+from sim.governance.judgement.records import Estimate, EstimateMark
+from sim.governance.oversight.suspicion import whole_claim
+from sim.simulation import Simulation
+
+_RISK_MARKS = {
+    "medium": Span("· ", "warn"),
+    "high": Span("▲ ", "bad"),
+    "critical": Span("◆ ", "bad"),
+}
+
+
+def listed(simulation: Simulation, records: Iterable[Record], most: int) -> list[Entry]:
+    shown = list(islice(records, most))
+    rows = [(stamp(each.tick), summary(simulation, each)) for each in shown]
+    return grid(rows, list(map(link_to, shown)))
+
+
+def summary(simulation: Simulation, record: Record) -> Line:
+    match record:
+        case AdminLogEntry():
+            says: list[Text] = [_report_says(record)]
+            if simulation.model > 1:
+                says.append(f"{record.work_type.label} needs {whole_claim(record):,.0f}")
+            return line(f"Report on {record.crew_label}: ", join(says))
+        case Estimate():
+            return line(f"{record.name}'s estimate" if record.hands else f"{record.name} abstains")
+        case EstimateMark():
+            return line(f"{record.name}'s estimate is marked ", mark_and_verdict(record))
+        case Vote():
+            return line(f"Vote: {record.question} ", Span(vote_result(record), "accent"))
+        case HappinessChange():
+            name = councillor_name(simulation, record.councillor_id)
+            change = Span(f"{record.change:+.0f}", "good" if record.change >= 0 else "bad")
+            return line(f"{name}'s happiness ", change, f": {record.reason}")
+        case GraveyardRecord():
+            return line(f"The grave of {record.councillor_name}")
+        case Event():
+            return line(_RISK_MARKS.get(record.risk, ""), record.text)
+    return line(record.id)
+
+
+def _report_says(report: AdminLogEntry) -> Span:
+    flagged = [
+        f"{words} {reported_share(report, metric):.0%}"
+        for flag, metric, words in (
+            ("strain_high", "episodes_strain", "strained"),
+            ("queue_chronic", "episodes_queue_issues", "queues"),
+        )
+        if report.flags[flag]
+    ]
+    if flagged:
+        return Span(", ".join(flagged).capitalize(), "warn")
+    return Span("All well" if report.is_news else "No work was done", "dim")
+
+
+def mark_and_verdict(mark: EstimateMark) -> Span:
+    return Span(f"{mark.mark:.0%} ✓", "good") if mark.passed else Span(f"{mark.mark:.0%} ✕", "bad")

@@ -1,0 +1,56 @@
+"""Reading pages as a screen would."""
+
+from dosadi_tui.protocol.watching import GetPage
+from dosadi_tui.text.page import Link
+from dosadi_tui.text.spans import plain
+from tests.worker.support import ask
+
+WATER = "water_handling"
+
+
+def read(client, target, reveals=False):
+    """`target` is a link or a record."""
+    link = target if isinstance(target, Link) else Link("record", target.id, target.tick)
+    return ask(client, GetPage(link, reveals))
+
+
+def text_of(page):
+    return "\n".join(plain(entry.text) for entry in page.entries)
+
+
+def rows_of(page):
+    """Each line as its words."""
+    return [line.split() for line in text_of(page).splitlines()]
+
+
+def links_of(page, prefix=""):
+    return [each.link for each in page.entries if each.link and each.link.id.startswith(prefix)]
+
+
+def events_of(client, kind):
+    history = client.sim.history
+    events = [*history.alerts, *history.events]
+    return [each for each in events if kind in (each.kind, each.details.get("event_type"))]
+
+
+def titles_by_enter(client, link):
+    """Of the pages that enter alone leads through, and the last of them."""
+    titles = []
+    while link:
+        page = read(client, link)
+        titles.append(page.title)
+        link = page.start
+    return titles, page
+
+
+def every_page(client, reveals=False):
+    """All that can be reached from the panes, by link."""
+    history = client.sim.history
+    waiting = [Link("work", work.value) for work in client.sim.world.colony.departments]
+    waiting += [Link("lockdown", ""), *(Link("record", a.id, a.tick) for a in history.alerts)]
+    pages = {}
+    while waiting:
+        if (link := waiting.pop()) not in pages:
+            pages[link] = read(client, link, reveals)
+            waiting += links_of(pages[link])
+    return pages

@@ -1,0 +1,119 @@
+"""Liars, runaways and contagion on their pages, and what stays hidden."""
+
+import pytest
+
+from dosadi_tui.text.page import Link
+from sim import commands
+from sim.colony.honesty import Honesty
+from tests.worker.pages.reading import (
+    WATER,
+    events_of,
+    every_page,
+    links_of,
+    read,
+    rows_of,
+    text_of,
+)
+from tests.worker.support import under_both_models
+
+
+@pytest.fixture
+def model():
+    return 2
+
+
+@pytest.fixture
+def quiet(open_client):
+    """Two crews in Water, and nothing that happens by itself."""
+
+    def opened(days=0, **more):
+        settings = {"shocks.enabled": False, "audits.enabled": False, "policy": "none"}
+        return open_client(days=days, population=120, **settings | more)
+
+    return opened
+
+
+def water_crews(client):
+    return client.sim.world.colony.departments[WATER].crews
+
+
+def test_a_report_stands_beside_its_siblings_with_the_workers_that_each_calls_for(quiet):
+    client = quiet(2.5)
+    reports = {r.crew_id: r for r in client.sim.history.reports if r.work_type == WATER}
+    assert len(reports) == len(water_crews(client)) > 1
+    first = next(iter(reports.values()))
+    for page in (read(client, first), read(client, Link("crew", first.crew_id))):
+        assert f"{first.author_name}, its supervisor\nNever audited" in text_of(page)
+        for report in reports.values():
+            metrics = report.metrics
+            own = 1.2 * (metrics["work_asked"] + metrics["work_undone"] / 4)
+            start = f"{report.crew_label} {report.author_name}".split()
+            (row,) = [row for row in rows_of(page) if row[:4] == start]
+            assert row[-2] == f"{own / metrics['share_of_staff']:.0f}"
+
+
+def test_an_audit_leads_to_its_finding_and_the_finding_stays_with_the_supervisor(quiet):
+    client = quiet(2.5)
+    crew = water_crews(client)[0]
+    client.apply(commands.Audit(crew.id))
+    (audit,) = events_of(client, "audit")
+    assert "The audit is under way." in text_of(read(client, audit))
+    client.sim.advance(1)
+    (link,) = links_of(read(client, audit), "audit_finding:")
+    found = client.sim.history.get(link.id).details["found"]
+    assert [
+        row[-1] for row in rows_of(read(client, link)) if row[:3] == ["By", "the", "audit"]
+    ] == [f"{found:.1f}"]
+    assert link in links_of(read(client, Link("colonist", crew.supervisor.id)))
+
+    leaver = crew.supervisor.id
+    client.apply(commands.Dismiss(crew.id))
+    dismissal = read(client, events_of(client, "dismissal")[0])
+    assert "Credibility 0%: dismissed on day 3" in text_of(dismissal)
+    assert links_of(dismissal, "colonist:") == [Link("colonist", leaver)]
+    assert links_of(read(client, Link("crew", crew.id)), "dismissal:")
+
+
+def test_a_surge_shows_its_delegations_and_the_chain_shows_once_it_is_over(quiet):
+    client = quiet(1)
+    client.apply(commands.Contagion(WATER))
+    assert client.sim.advance(10, until="surge")
+    (surge,) = events_of(client, "surge")
+    page = read(client, surge)
+    assert [link.id for link in links_of(page, "supervision:")] == [c.id for c in surge.caused_by]
+    chain = [uptake.crew for uptake in client.sim.world.office.state.oversight.outbreak.chain]
+    assert chain[0] in text_of(read(client, Link("lockdown", ""), reveals=True)).split("\n\n")[0]
+
+    for on in (True, False):
+        client.apply(commands.Lockdown(on))
+        client.sim.advance(1.5)
+    (link,) = links_of(read(client, Link("lockdown", "")), "contagion_over:")
+    rows = rows_of(read(client, link))
+    rows = rows[rows.index(["The", "chain"]) + 1 :]
+    assert [" ".join(row[2:4]) for row in rows[: len(chain)]] == chain
+    assert rows[0][4:] == ["it", "arose", "here"]
+
+
+@under_both_models
+def test_no_page_depends_on_hidden_truth_until_it_is_revealed(open_client, model):
+    client = open_client(days=3)
+    client.apply(commands.Fire("Bob"))
+    before, truth = every_page(client), every_page(client, reveals=True)
+    world = client.sim.world
+    for councillor in world.council.councillors:
+        councillor.aptitude = 0.01
+    client.sim.history.graves[0].final_metrics["aptitude"] = 0.01
+    for department in world.colony.state.departments:
+        department.backlog += 50
+        department.yesterday.strain = department.yesterday.episodes
+    for crew in world.colony.state.crews:
+        crew.spoilage, crew.true_workload = 0.5, crew.true_workload._replace(asked=99.0)
+        crew.supervisor.has_lied = True
+        crew.observed[:] = [(*trace[:4], 1) for trace in crew.observed]
+    world.colony.honesty = lambda _: Honesty.HIDES
+    changed = every_page(client)
+    assert [page.title for link, page in before.items() if changed[link] != page] == []
+    revealed = every_page(client, reveals=True)
+    told = {link.kind for link, page in truth.items() if revealed[link] != page}
+    assert told >= {"work", "crew", "councillor", "lockdown", "record"}
+    assert ("colonist" in told) == (model == 2)
