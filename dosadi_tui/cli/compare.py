@@ -26,10 +26,15 @@ def command(a: Save, b: Save, saves: options.Saves = None) -> None:
     from sim.storage.opening import locate
 
     paths = [locate(name, saves_folder(saves)) for name in (a, b)]
-    result = compare(*map(Simulation.load, paths))
+    runs = [Simulation.load(path) for path in paths]
+    result = compare(*runs)
     for letter, path, side in zip("AB", paths, (result.a, result.b), strict=True):
         print(f"{letter}: {printable(str(path))}, seed {side.seed}, {when(side.tick)}")
     print(result.verdict)
+    unmet = [run.summary()["unmet_percent"] for run in runs]
+    print("\nUnmet work from day 0: {:.2f}% in A, {:.2f}% in B.".format(*unmet))
+    if result.a.tick != result.b.tick:
+        print("That, and the totals, cover different lengths of time.")
     _print_commands(result)
     if result.settings:
         print()
@@ -40,11 +45,13 @@ def command(a: Save, b: Save, saves: options.Saves = None) -> None:
         print_table([["Setting", "A", "B"], *rows], "<>>")
     _print_series(result)
     print()
-    if result.a.tick != result.b.tick:
-        print("The totals cover different lengths of time.")
-    totals = [(key, value, result.b.totals[key]) for key, value in result.a.totals.items()]
-    rows = [[key, f"{x:,}", f"{y:,}", f"{y - x:+,}" if x != y else ""] for key, x, y in totals]
+    rows = [
+        [key, f"{x:,}", f"{y:,}", f"{y - x:+,}" if x != y else ""]
+        for key, (x, y) in result.totals.items()
+    ]
     print_table([["Total", "A", "B", "B − A"], *rows], "<>>>")
+    if result.parts_at is not None:
+        print("\nOne seed is one sample: dosadi sweep tells an effect from luck.")
 
 
 def _print_commands(result: "Comparison") -> None:

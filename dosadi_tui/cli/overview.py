@@ -15,8 +15,10 @@ def print_overview(run: Simulation) -> None:
         f"{printable(run.scenario.name, 100)}, seed {run.seed}, {when(run.tick)}, "
         f"{summary['population']:,} colonists" + ", LOCKDOWN ACTIVE" * summary["lockdown"]
     )
+    governed = f"model {run.model}, policy {printable(run.settings.policy, 100)}"
+    print(f"Unmet work: {summary['unmet_percent']:.2f}% of all that was asked for ({governed})")
     for rows, align in (
-        (_staffing(run, summary), "<>>>>"),
+        (_staffing(run, summary), "<>>>>>"),
         (_councillors(summary), "<<<>>>"),
         (_totals(summary), "<<"),
     ):
@@ -25,12 +27,13 @@ def print_overview(run: Simulation) -> None:
 
 
 def _staffing(run: Simulation, summary: Summary) -> list[list[str]]:
-    rows = [["Work", "Staff", "Target", "Strain", "Gauge"]]
+    """Unmet work and strain are yesterday's."""
+    colony, rows = run.world.colony, [["Work", "Staff", "Target", "Unmet", "Strain", "Gauge"]]
     for name, staff in summary["staffing"].items():
         work = WorkType(name)
-        strain, level = run.world.office.true_strain(work), run.world.colony.departments[work].level
-        counts = f"{staff['actual']:,}", f"{staff['target']:,}"
-        rows.append([work.label, *counts, f"{strain:.0%}", f"{level:.0%}"])
+        unmet, strain = colony.state.meter.yesterday[work].unmet, run.world.office.true_strain(work)
+        shares = f"{unmet:.1%}", f"{strain:.0%}", f"{colony.departments[work].level:.0%}"
+        rows.append([work.label, f"{staff['actual']:,}", f"{staff['target']:,}", *shares])
     return rows
 
 
@@ -52,7 +55,9 @@ def _totals(summary: Summary) -> list[list[str]]:
 
     def parts(whole: str, **labels: str) -> str:
         shares = (
-            f"{share(totals[key], totals[whole]):.0%} {label}" for key, label in labels.items()
+            f"{share(totals[key], totals[whole]):.0%} {label}"
+            for key, label in labels.items()
+            if key in totals
         )
         return f"{totals[whole]:,}" + (f" ({', '.join(shares)})" if totals[whole] else "")
 
@@ -67,9 +72,10 @@ def _totals(summary: Summary) -> list[list[str]]:
     return [
         ["Work episodes", f"{episodes}, {plural(totals['incidents'], 'incident')}"],
         ["Reports", parts("reports", **flags)],
-        ["Votes", parts("votes", votes_contested="contested")],
+        ["Votes", parts("votes", votes_contested="contested", votes_swung="swung by weight")],
         ["Tasks", parts("tasks", tasks_failed="failed")],
         ["Breaches", ", ".join(f"{events.get(key, 0):,} {cap}" for cap, key in breaches.items())],
+        *([["Audits", _audits(totals)]] if "audits" in totals else []),
         ["Workers", ", ".join(moves)],
         [
             "Council",
@@ -77,3 +83,8 @@ def _totals(summary: Summary) -> list[list[str]]:
         ],
         ["Digest", summary["digest"]],
     ]
+
+
+def _audits(totals: dict[str, int]) -> str:
+    liars = f" ({totals['dismissed_liars']:,} had lied)" if totals["dismissed"] else ""
+    return f"{totals['audits']:,}, {plural(totals['dismissed'], 'supervisor')} dismissed{liars}"

@@ -37,11 +37,18 @@ class Branching(NamedTuple):
     series: tuple[SeriesPair, ...]
     totals: tuple[TotalPair, ...]
     moments: tuple[Moment, ...]
+    branches: int = 1
+    """How many have been started. Each replaced one future."""
+    against: int = 0
+    """Which of those futures this is about: 0 for the first run, 1 for branch 1, and so on."""
 
 
 @attrs.frozen
 class GetBranching(Query[Branching | None]):
     """Answers None until a command after a rewind has started a branch."""
+
+    against: int | None = None
+    """None for the future that was replaced last."""
 
 
 @attrs.frozen

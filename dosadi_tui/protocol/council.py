@@ -28,6 +28,13 @@ class Chamber(NamedTuple):
     members: tuple[str, ...]
 
 
+class Judging(NamedTuple):
+    rule: str
+    votes_swung: int
+    audits: int
+    dismissed: int
+
+
 class Status(NamedTuple):
     active: int
     on_probation: int
@@ -44,6 +51,10 @@ class Status(NamedTuple):
     rounds: int | None = None
     """None unless it is competitive."""
     rounds_to_cull: int = 0
+    policy: str = "council"
+    """Who governs. Any other leaves the council nothing to vote on."""
+    judging: Judging | None = None
+    """None under model 1, whose council only ratifies."""
 
 
 class Standing(NamedTuple):
@@ -63,6 +74,8 @@ class Standing(NamedTuple):
     streak: int = 0
     at_risk: bool = False
     """Whether a cull now would take them."""
+    passes: tuple[bool, ...] = ()
+    """Whether each of their last estimates passed."""
 
 
 class BallotRow(NamedTuple):
@@ -83,7 +96,11 @@ class VoteRow(NamedTuple):
     winner: str
     outcome: str
     ballots: tuple[BallotRow, ...]
+    tally: tuple[tuple[str, float], ...]
+    """Each option's points by the voting rule, the most first."""
     councils: tuple[str, ...] = ()
+    swung_from: str = ""
+    """What equal weights would have chosen, if that is another option."""
 
     @property
     def contested(self) -> bool:

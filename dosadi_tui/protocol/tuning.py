@@ -17,6 +17,8 @@ class SettingRow(NamedTuple):
     choices: tuple[str, ...] = ()
     """Every value that it can have, where they are few."""
     fixed: bool = False
+    moves_weights: bool = False
+    """Whether it is part of how a vote's weight is worked out."""
 
     @property
     def changed(self) -> bool:

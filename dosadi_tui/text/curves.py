@@ -2,14 +2,21 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterable
 from typing import NamedTuple
+
+SHARES = ("share", "small share")
+"""A small one, such as unmet work, matters at a size that would not show beside the others."""
+_LEAST_RANGES = {"share": 0.05, "small share": 0.005, "times": 0.2, "weight": 0.2}
+_LEAST_RANGE_OF_COUNTS = 4
+_DECIMALS = {"small share": 1, "times": 2, "weight": 2}
 
 
 class Curve(NamedTuple):
     key: str
     label: str
     unit: str
-    """Curves of one unit share an axis. A `share` is shown in per cent."""
+    """Curves of one unit share an axis. Those in `SHARES` are shown in per cent."""
     days: tuple[int, ...]
     values: tuple[float, ...]
     """NaN where nothing was recorded."""
@@ -17,6 +24,8 @@ class Curve(NamedTuple):
     tone: str = "accent"
     letter: str = "a"
     """Tells it from the others without colour."""
+    hidden: bool = False
+    """True for what the council cannot know."""
 
     def on(self, day: float) -> float:
         """The value on that day or, where old days were thinned, the next one that was kept."""
@@ -40,7 +49,24 @@ def figure(value: float, unit: str, *, signed: bool = False, fine: bool = False)
     """A value as its unit is written. `fine` is for means, and adds a decimal."""
     if not math.isfinite(value):
         return "–"
-    decimals = {"times": 2, "weight": 2}.get(unit, 0) + fine
-    number = round(value * 100 if unit == "share" else value, decimals) + 0.0
+    decimals = _DECIMALS.get(unit, 0) + fine
+    number = round(value * 100 if unit in SHARES else value, decimals) + 0.0
     sign = "+" if signed and number else ""
-    return f"{number:{sign},.{decimals}f}" + {"share": "%", "times": "×"}.get(unit, "")
+    suffix = "%" if unit in SHARES else "×" if unit == "times" else ""
+    return f"{number:{sign},.{decimals}f}{suffix}"
+
+
+def finest_step(unit: str) -> float:
+    """The least difference that `figure` shows."""
+    return 10.0 ** -(_DECIMALS.get(unit, 0) + (2 if unit in SHARES else 0))
+
+
+def range_of(values: Iterable[float], unit: str) -> tuple[float, float]:
+    """Their own, so that change shows; but wide enough that noise does not look like news."""
+    known = [value for value in values if math.isfinite(value)] or [0.0]
+    low, high, least = min(known), max(known), _LEAST_RANGES.get(unit, _LEAST_RANGE_OF_COUNTS)
+    if high - low >= least:
+        return low, high
+    ceiling = max(1, high) if unit in SHARES else math.inf
+    low = max(min(0, low), min((low + high - least) / 2, ceiling - least))
+    return low, low + least

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 
+from dosadi_tui.text.curves import range_of
 from dosadi_tui.text.spans import Line, Span
 
 _RISING = " ▁▂▃▄▅▆▇█"
-_LEAST_RANGE = 0.12
 
 
 def _share(value: float, low: float, high: float) -> float:
@@ -68,11 +68,10 @@ def trend_line(shares: Sequence[float], width: int, *, whole: bool = False) -> L
     It shows the last shares that fit, or with `whole` a sample of them all.
     """
     shares = shares if whole else shares[-width:]
-    low, high = min(shares, default=0), max(shares, default=0)
-    spare = max(0, _LEAST_RANGE - (high - low)) / 2
+    low, high = range_of(shares, "share")
     if len(shares) > width:
         shares = [shares[at * (len(shares) - 1) // max(1, width - 1)] for at in range(width)]
-    return sparkline(shares, width, low - spare, high + spare, "accent faint")
+    return sparkline(shares, width, low, high, "accent faint")
 
 
 def arrow(change: float, least: float, *, rise_is_good: bool = True) -> Span:

@@ -58,6 +58,12 @@ class Comparison:
     def shared_until(self) -> int:
         return min(self.a.tick, self.b.tick)
 
+    @property
+    def totals(self) -> dict[str, tuple[int, int]]:
+        """Those that both runs count, which under two models is not all."""
+        a, b = self.a.totals, self.b.totals
+        return {name: (a[name], b[name]) for name in a if name in b}
+
     def means(self, name: str) -> tuple[float, float] | None:
         """Of a series, over the days that both have run since they parted, if there are any."""
         a, b = (

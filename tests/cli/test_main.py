@@ -2,6 +2,7 @@ import json
 import os
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -174,6 +175,16 @@ def test_compare_prints_the_parting_the_commands_and_the_totals(run, saved):
     assert "Commands only in B\n  day 1 00:00  lockdown on" in out
     a, b = (sim.summary()["totals"]["reports"] for sim in (saved, branch))
     assert ["reports", str(a), str(b), str(b - a)] in [line.split() for line in out.splitlines()]
+    a, b = (sim.summary()["unmet_percent"] for sim in (saved, branch))
+    assert out.split("\n\n")[1] == f"Unmet work from day 0: {a:.2f}% in A, {b:.2f}% in B."
+    assert "One seed is one sample" in out
+
+
+def test_compare_takes_a_released_save_and_one_of_another_model(run, saved):
+    released = Path(__file__).parents[1] / "released/0.1.0/saves/drought.toml"
+    code, out, _ = run("compare", "third", str(released))
+    assert (code, saved.model) == (0, 2)
+    assert f"{Simulation.load(released).summary()['unmet_percent']:.2f}% in B" in out
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from dosadi_tui.protocol.council import (
     Chamber,
     CouncilOverview,
     GetCouncil,
+    Judging,
     Standing,
     Status,
     VoteRow,
@@ -34,13 +35,14 @@ from tests.monitor.samples import COUNCILLORS, DAY, FRAME, wave
 
 DAYS = tuple(range(1, 43))
 CURVES = (
-    Curve("strain", "Strain", "share", DAYS, wave(0.3, 0.25)),
+    Curve("unmet", "Unmet work", "small share", DAYS, wave(0.012, 0.01)),
     Curve("queue", "Queues", "share", DAYS, (*wave(0.1, 0.1)[:20], math.nan, *wave(0.2, 0.1)[21:])),
     Curve("incidents", "Incidents", "incidents", DAYS, tuple(day * 7 % 12 for day in DAYS)),
     Curve("avg_happiness", "Council happiness", "happiness", DAYS, wave(60, 12, 2)),
     Curve("water", "Water gauge", "share", DAYS, wave(0.75, 0.22, 3)),
     Curve("staff", "Water staff", "people", DAYS, tuple(1200 + day // 6 * 40 for day in DAYS)),
     Curve("load", "Water load", "times", DAYS, tuple(1.8 if 3 < day < 14 else 1 for day in DAYS)),
+    Curve("strain_water", "Water strain", "share", DAYS, wave(0.3, 0.25), hidden=True),
 )
 MOMENTS = (
     Moment("shock", 3.2, 3.2, "Pump fault: Water has 1.8× the work"),
@@ -79,14 +81,35 @@ def vote(number, **changes):
     )
     work = ("Water", "Stores")[number % 2]
     question = f"Raise {work} by 4? 67% of reports flag strain"
+    tally = tuple(
+        (choice, sum(b.weight * b.confidence for b in ballots if b.choice == choice))
+        for choice in ("raise", "hold")
+    )
     row = VoteRow(
-        f"v{number}", number * DAY, "staffing", work, question, "raise", "carried", ballots
+        f"v{number}", number * DAY, "staffing", work, question, "raise", "carried", ballots, tally
     )
     return row._replace(**changes)
 
 
 MEAN = Curve("mean", "Mean", "share", DAYS[11:], wave(0.7, 0.03)[11:])
 SITTING = CouncilOverview(1, MEAN, STATUS, STANDINGS, tuple(map(vote, range(41, 11, -1))), 30)
+MOVE = "6 Climate → Water"
+JUDGING = SITTING._replace(
+    status=STATUS._replace(judging=Judging("plurality", 9, 4, 1)),
+    standings=tuple(
+        row._replace(passes=(True,) * (20 - 3 * at) + (False,) * 3 * at)
+        for at, row in enumerate(STANDINGS)
+    ),
+    votes=tuple(
+        row._replace(
+            winner=MOVE,
+            ballots=tuple(b._replace(choice=MOVE if b.won else "hold") for b in row.ballots),
+            tally=((MOVE, row.tally[0][1]), row.tally[1]),
+            swung_from="hold" if at % 3 == 0 else "",
+        )
+        for at, row in enumerate(SITTING.votes)
+    ),
+)
 SEVERAL = SITTING._replace(
     status=STATUS._replace(chambers=CHAMBERS),
     standings=tuple(
@@ -122,7 +145,14 @@ SLOPE = "voting.weights.performance.scaling_factor"
 TUNING = SettingsInForce(
     "1",
     (
-        SettingRow(SLOPE, "1.5", "1.5", "The slope of weight over performance.", "from 0 to 100"),
+        SettingRow(
+            SLOPE,
+            "1.5",
+            "1.5",
+            "The slope of weight over performance.",
+            "from 0 to 100",
+            moves_weights=True,
+        ),
         SettingRow("council.enabled", "true", "true", "Whether it meets.", "", ("true", "false")),
         SettingRow("colony.population", "480", "240", "Number of colonists.", fixed=True),
         SettingRow("happiness.events.praise", "12", "8", "Top marks.", "from -100 to 100"),
@@ -155,7 +185,7 @@ BRANCHING = Branching(
     Future(42 * DAY, ((30 * DAY, "praise Ada", "operator"),)),
     Future(35 * DAY, ((20 * DAY, "preset stable", "operator"), (21 * DAY, "lockdown on", "ilse"))),
     (("council.firing.conditions.performance_below", "0.4", "0.3"),),
-    tuple(map(pair, CURVES)),
+    tuple(map(pair, CURVES[:-1])),
     (TotalPair("reports", 1840, 1530), TotalPair("fired", 2, 2), TotalPair("tasks_failed", 9, 12)),
     MOMENTS,
 )

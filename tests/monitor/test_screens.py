@@ -68,7 +68,7 @@ async def test_series_are_chosen_read_and_remembered():
         plot = app.screen.plot
         await press(pilot, "E")
         await click_on(pilot, "·      Incidents")
-        assert [curve.key for curve in plot.curves] == ["strain", "incidents"]
+        assert [curve.key for curve in plot.curves] == ["unmet", "incidents"]
         await press(pilot, "tab", "g", *["right"] * 4)
         await until(pilot, "Incidents 11")  # 5 × 7 mod 12
         await press(pilot, "]", "]")

@@ -3,7 +3,7 @@
 import pytest
 
 from dosadi_tui.protocol.council import GetCouncil
-from tests.monitor.screen_samples import ARENA, SEVERAL, monitor
+from tests.monitor.screen_samples import ARENA, JUDGING, SEVERAL, monitor
 from tests.ui.driving import press, until
 
 SMALL, MEDIUM, LARGE = (80, 24), (120, 36), (200, 55)
@@ -20,11 +20,12 @@ PICTURES = {
         {"answers": {GetCouncil: SEVERAL}, "theme": "light"},
         [("c", "quorum")],
     ),
+    "judging-80x24": (SMALL, {"answers": {GetCouncil: JUDGING}}, [("c", "swung by")]),
     "council-200x55": (LARGE, {}, [("c", "About ada")]),
     "graveyard-120x36": (MEDIUM, {}, [("x", "Statistics")]),
     "tuning-120x36": (MEDIUM, {}, [("o", "Allowed")]),
     "setting-80x24": (SMALL, {}, [("o", "Allowed"), (["enter"], "Share of the vote")]),
-    "compare-120x36": (MEDIUM, {}, [("C", "Settings that differ")]),
+    "compare-120x36": (MEDIUM, {}, [("C", "Commands in only one")]),
     "breakpoints-80x24-light": (SMALL, {"theme": "light"}, [("b", "Valid names")]),
 }
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-# A flat curve stays flat: noise is never stretched over the whole height.
-_LEAST_RANGE = {"share": 0.05, "times": 0.2, "weight": 0.2}
-_LEAST_RANGE_OF_COUNTS = 4
+from dosadi_tui.text.curves import finest_step, range_of
+
 _MOST_ROWS_A_TICK = 7
+_LEAST_FILL = 0.5
 _ROUNDING = 1e-9
 
 
@@ -66,23 +66,24 @@ class Scale(NamedTuple):
 
 def scale_for(values: Iterable[float], unit: str, rows: int) -> Scale:
     """Of those that hold all the values, the one that spreads them most."""
-    known = [value for value in values if math.isfinite(value)] or [0.0]
-    low, high, least = min(known), max(known), _LEAST_RANGE.get(unit, _LEAST_RANGE_OF_COUNTS)
-    if high - low < least:
-        ceiling = max(1, high) if unit == "share" else math.inf
-        low = max(min(0, low), min((low + high - least) / 2, ceiling - least))
-        high = low + least
-    finest = 0.01 if unit in _LEAST_RANGE else 1
+    (low, high), finest = range_of(values, unit), finest_step(unit)
 
-    def tightest(rows_a_tick: int) -> Scale:
+    def tightest(rows_a_tick: int, parts: int) -> Scale:
+        """Its lowest tick is a multiple of a round number near one of a step's `parts`."""
         steps = round_step((high - low) / finest * rows_a_tick / max(1, rows - 1))
         while True:
-            step = steps * finest
-            scale = Scale(rows, math.floor(low / step + _ROUNDING) * step, step, rows_a_tick)
+            grain = round_step(steps / parts) * finest
+            lowest = math.floor(low / grain + _ROUNDING) * grain
+            scale = Scale(rows, lowest, steps * finest, rows_a_tick)
             if scale.high >= high - _ROUNDING:
                 return scale
             steps = round_step(steps + 1)
 
-    sparsest = max(1, min(_MOST_ROWS_A_TICK, rows // 2))
-    scales = map(tightest, range(sparsest, 0 if rows < 4 else 1, -1))
-    return min(scales, key=lambda scale: round(scale.high - scale.low, 9))
+    def best(parts: int) -> Scale:
+        sparsest = max(1, min(_MOST_ROWS_A_TICK, rows // 2))
+        scales = (tightest(each, parts) for each in range(sparsest, 0 if rows < 4 else 1, -1))
+        return min(scales, key=lambda scale: round(scale.high - scale.low, 9))
+
+    # The roundest ticks read best, unless they leave the curve only a small part of the height.
+    roundest = best(parts=1)
+    return roundest if high - low >= _LEAST_FILL * (roundest.high - roundest.low) else best(parts=5)

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from dosadi_tui.monitor.charts.axes import Days, Scale, scale_for
 from dosadi_tui.monitor.charts.marks import MARKS
-from dosadi_tui.text.curves import Curve, Moment, figure
+from dosadi_tui.text.curves import SHARES, Curve, Moment, figure
 from dosadi_tui.text.spans import Line, Span, cut, line, width_of
 
 # Later ones are drawn over earlier ones.
@@ -73,7 +73,7 @@ def plot(
 
 def _labels(scale: Scale, unit: str) -> dict[int, str]:
     ticks = scale.ticks().items()
-    return {row: figure(tick, unit) for row, tick in ticks if unit != "share" or tick <= 1}
+    return {row: figure(tick, unit) for row, tick in ticks if unit not in SHARES or tick <= 1}
 
 
 def _within(curve: Curve, first: float, last: float) -> list[tuple[int, float]]:

@@ -9,27 +9,25 @@ from textual.containers import Horizontal
 
 from dosadi_tui.client.connection import WorkerGoneError
 from dosadi_tui.monitor.charts.plot import FEWER_DAYS, MORE_DAYS, Plot, PlotView
+from dosadi_tui.monitor.compare.differences import NEW, OLD, differences_page, how_to_branch
 from dosadi_tui.monitor.dialogs.go_to_day import go_to
 from dosadi_tui.protocol.compare import (
     Branching,
     ForgetBranching,
-    Future,
     GetBranching,
     SeriesPair,
     TotalPair,
 )
 from dosadi_tui.text.curves import Moment, figure
-from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
+from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, Handlers
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.reader import Reader
 from dosadi_tui.ui.widgets.table import RecordTable
-from sim.core.clock import TICKS_PER_DAY, day_of, time_of_day, when
+from sim.core.clock import TICKS_PER_DAY, day_of
 
-_OLD, _NEW = "warn", "accent"
-_MOST_COMMANDS = 200
 _SHORTER = {"reports_strain_high": "Strain flags", "reports_queue_chronic": "Queue flags"}
 
 
@@ -101,9 +99,10 @@ class Compare(PlotView):
         )
         self.plot = Plot("Overlay", "Waiting for the end of the first day.")
         self.totals = _Totals("Totals", _TOTALS, about="Counted from day 0.")
-        self.differences = Reader(follow_link=self.monitor.open, empty="Fetching…")
+        self.differences = Reader(follow_link=self._follow, empty="Fetching…")
         self._above = Horizontal(self.series, self.plot)
         self._found: Branching | None = None
+        self._against: int | None = None
 
     def content(self) -> ComposeResult:
         yield self._above
@@ -128,8 +127,8 @@ class Compare(PlotView):
 
     async def fetch(self) -> None:
         before = self._found
-        found = self._found = await self.monitor.call(GetBranching())
-        self.differences.show(self._page(found) if found else self._how_to())
+        found = self._found = await self.monitor.call(GetBranching(self._against))
+        self.differences.show(differences_page(found) if found else how_to_branch(self.monitor))
         if (before is None) != (found is None):
             self.fit_to_terminal()
             self.focus_pane(self.series if found else self.differences)
@@ -139,6 +138,13 @@ class Compare(PlotView):
             self.series.show(found.series)
         self._overlay()
         self.monitor.redraw_footer()
+
+    def _follow(self, link: Link) -> None:
+        if link.kind == "future":
+            self._against = int(link.id)
+            self.monitor.carry_out(self.fetch)
+        else:
+            self.monitor.open(link)
 
     def on_rows_selected(self) -> None:
         self._overlay()
@@ -154,40 +160,10 @@ class Compare(PlotView):
             parting = [Moment("branch", day, day, found.verdict)]
         self.plot.title = pair.branch.label
         curves = [
-            pair.replaced._replace(label="replaced", letter="A", tone=_OLD),
-            pair.branch._replace(label="branch", letter="B", tone=_NEW),
+            pair.replaced._replace(label="replaced", letter="A", tone=OLD),
+            pair.branch._replace(label="branch", letter="B", tone=NEW),
         ]
         self.plot.show(curves, [*found.moments, *parting])
-
-    def _how_to(self) -> Page:
-        key = self.monitor.key_for
-        steps = [
-            (key("go_to_day"), "Go back to an earlier day."),
-            (key("act"), "Do something else there: pin a target, fire a councillor, retune."),
-            (key("pause"), "Let the branch run, and come back here."),
-        ]
-        intro = "There is no branch yet. A command given after a rewind starts one."
-        rows = grid([(Span(name, "accent strong"), text) for name, text in steps])
-        return Page("Compare", (entry(), entry(Span(intro, "strong")), entry(), *rows))
-
-    def _page(self, found: Branching) -> Page:
-        parting = None if found.parts_at is None else Link("rewind", "", found.parts_at)
-        settings = [
-            Entry(line(f"{key}  ", Span(f"A {old}  ", _OLD), Span(f"B {new}", _NEW)), hang=2)
-            for key, old, new in found.settings
-        ]
-        commands = [*_commands("A", _OLD, found.replaced), *_commands("B", _NEW, found.branch)]
-        ends = [
-            (Span("A", _OLD), f"The replaced future, to {when(found.replaced.tick)}"),
-            (Span("B", _NEW), f"This branch, at {when(found.branch.tick)}"),
-        ]
-        entries = (
-            entry(Span(found.verdict, "strong"), link=parting),
-            *section("Commands in only one", grid(commands), "None."),
-            *section("Settings that differ", settings, "None."),
-            *section("The two runs", grid(ends)),
-        )
-        return Page("Differences", entries)
 
     def handlers(self) -> Handlers:
         offered = super().handlers()
@@ -208,17 +184,3 @@ class Compare(PlotView):
 
         if self.app.is_running:
             monitor.carry_out(forget)
-
-
-def _commands(letter: str, tone: str, future: Future) -> list[tuple[Span, Span, Line]]:
-    rows = [
-        (
-            Span(letter, tone),
-            Span(f"d{day_of(tick)} {time_of_day(tick)}", "dim"),
-            line(text, Span(f" ({by})" * (by != "operator"), "dim")),
-        )
-        for tick, text, by in future.commands[:_MOST_COMMANDS]
-    ]
-    if (more := len(future.commands) - _MOST_COMMANDS) > 0:
-        rows.append((Span(letter, tone), Span(""), line(Span(f"and {more:,} more", "dim"))))
-    return rows

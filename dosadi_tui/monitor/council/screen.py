@@ -1,7 +1,5 @@
 """The council screen: its status, how each member is doing, and every vote with its ballots."""
 
-from collections import defaultdict
-
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
@@ -10,7 +8,7 @@ from dosadi_tui.monitor.council import tables
 from dosadi_tui.monitor.council.status import status_page
 from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.monitor.preview import Preview
-from dosadi_tui.protocol.council import TREND_DAYS, BallotRow, GetCouncil, VoteRow
+from dosadi_tui.protocol.council import TREND_DAYS, BallotRow, GetCouncil, Status, VoteRow
 from dosadi_tui.text.curves import Curve
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import Line, Span, join, line
@@ -22,6 +20,12 @@ _PLOT_FROM_HEIGHT = 34
 _PREVIEW_FROM_WIDTH = 170
 _PLOT_HEIGHT = 9
 _FRAME_AND_TITLES = 3
+_OPTIONS_SHOWN = 2
+
+
+def _traits(vote: VoteRow) -> str:
+    traits = {"split": vote.contested, "swung": vote.swung_from}
+    return " ".join([vote.kind, vote.outcome, *(word for word, has in traits.items() if has)])
 
 
 class _Ballots(RecordTable[BallotRow]):
@@ -32,13 +36,15 @@ class _Ballots(RecordTable[BallotRow]):
         return line(Span(f"d{day_of(vote.tick)} {vote.subject}", "dim")) if vote else ()
 
     def notes(self) -> tuple[Line, Line]:
-        tally: dict[tuple[str, bool], float] = defaultdict(float)
-        for ballot in self.records:
-            tally[ballot.choice, ballot.won] += ballot.weight * ballot.confidence
-        sums = [
-            Span(f"{choice} {total:.2f}", "accent strong" if won else "warn")
-            for (choice, won), total in sorted(tally.items(), key=lambda pair: -pair[1])
-        ]
+        vote = self.vote
+        sums = (
+            [
+                Span(f"{option} {points:.2f}", "accent strong" if option == vote.winner else "warn")
+                for option, points in vote.tally[:_OPTIONS_SHOWN]
+            ]
+            if vote
+            else []
+        )
         left, right = super().notes()
         return left or join(sums, "  "), right
 
@@ -63,15 +69,15 @@ class Council(LiveView):
         self.plot.can_focus = False
         self.votes = RecordTable(
             "Votes",
-            tables.VOTES,
+            tables.QUESTIONS,
             terms={
                 "day": lambda row: str(day_of(row.tick)),
                 "work": lambda row: row.subject,
-                "is": lambda row: f"{row.kind} {row.outcome} {'split' * row.contested}",
+                "is": _traits,
                 "council": lambda row: " ".join(row.councils),
                 "against": lambda row: " ".join(b.name for b in row.ballots if not b.won),
             },
-            about="Enter opens a vote, which leads to the reports behind it and to its order.",
+            about="Enter opens a vote, which leads to what lay behind it and to its order.",
             empty="No votes yet. Waiting for a motion.",
             feed=True,
             opened=lambda _: self._open(),
@@ -80,7 +86,7 @@ class Council(LiveView):
         self.ballots = _Ballots(
             "Ballots",
             tables.BALLOTS,
-            about="Those of the selected vote. The sums below them decide it.",
+            about="Those of the selected vote. Below them are the points of the two best options.",
             empty="No ballots.",
             opened=lambda _: self._open(),
             id="ballots",
@@ -135,18 +141,20 @@ class Council(LiveView):
             self.votes.listing.follow()
         self._generation, self._mean = found.generation, found.mean
         self.status.show(status_page(found.status))
-        columns = tables.STANDINGS_BY_COUNCIL if found.status.chambers else tables.STANDINGS
-        if found.status.rounds is not None:
-            columns = tables.LEADERBOARD
-        if columns is not self.standings.columns:
-            self.standings.title = "Leaderboard" if columns is tables.LEADERBOARD else "Performance"
-            self.standings.set_columns(columns)
+        self._choose_columns(found.status)
         self.standings.show(found.standings)
         self.votes.show([*found.votes, *known][: found.votes_kept])
         self.fit_to_terminal()
         self.on_rows_selected()
         self.monitor.redraw_footer()
         await self.preview.fetch()
+
+    def _choose_columns(self, status: Status) -> None:
+        self.standings.title = "Performance" if status.rounds is None else "Leaderboard"
+        if (standings := tables.standings_for(status)) != self.standings.columns:
+            self.standings.set_columns(standings)
+        if (votes := tables.MOTIONS if status.judging else tables.QUESTIONS) != self.votes.columns:
+            self.votes.set_columns(votes)
 
     def on_rows_selected(self) -> None:
         vote = self.ballots.vote = self.votes.selected

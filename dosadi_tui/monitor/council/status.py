@@ -1,6 +1,6 @@
 """The council's status as a page: who sits, which alerts are raised, and the councils."""
 
-from dosadi_tui.protocol.council import AlertRule, Chamber, Status
+from dosadi_tui.protocol.council import AlertRule, Chamber, Judging, Status
 from dosadi_tui.text.meters import grade
 from dosadi_tui.text.page import Entry, Page, entry, section
 from dosadi_tui.text.spans import Span, Text, join, line
@@ -26,18 +26,30 @@ def status_page(status: Status) -> Page:
         entry(join(seats)),
         entry(join(means)),
         entry(join(work)),
+        *(_judging(status.judging) if status.judging else ()),
         *_exceptions(status),
         *[each for watch in raised for each in _watch(watch)],
-        *[entry(Span("✓ No alert is raised", "good"))] * (not raised),
+        *([] if raised else [entry(Span("✓ No alert is raised", "good"))]),
         *[each for chamber in status.chambers for each in _chamber(chamber)],
         *section("Watching for", [each for watch in quiet for each in _watch(watch)]),
     ]
     return Page("Status", tuple(entries))
 
 
+def _judging(judging: Judging) -> list[Entry]:
+    rule = "" if judging.rule == "plurality" else f"counted by {judging.rule}"
+    return [
+        entry(join([f"{judging.votes_swung:,} swung by weight", rule])),
+        entry(join([plural(judging.audits, "audit"), f"{judging.dismissed:,} dismissed"])),
+    ]
+
+
 def _exceptions(status: Status) -> list[Entry]:
     notes: list[Text] = [
         "" if status.meets else Span("▲ It does not meet: council.enabled is false", "warn"),
+        ""
+        if status.policy == "council"
+        else Span(f"▲ {status.policy} governs, with no votes", "warn"),
         Span("▲ Evaluations are paused", "warn") if status.evaluations_paused else "",
     ]
     if status.rounds is not None:

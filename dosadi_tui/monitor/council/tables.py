@@ -1,13 +1,13 @@
 """The council screen's columns: standings, votes and ballots."""
 
-from collections import Counter
 from functools import partial
 
-from dosadi_tui.protocol.council import TREND_DAYS, BallotRow, Standing, VoteRow
+from dosadi_tui.protocol.council import TREND_DAYS, BallotRow, Standing, Status, VoteRow
 from dosadi_tui.text.meters import arrow, grade, meter, trend_line
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui.widgets.columns import Column
 from sim.core.clock import day_of
+from sim.core.numbers import share
 
 _HEAVY_BALLOT = 3.0
 
@@ -43,6 +43,16 @@ _TREND: Column[Standing] = Column(
 )
 
 
+_RIGHT: Column[Standing] = Column(
+    "Right",
+    lambda row: f"{sum(row.passes)}/{len(row.passes)}" if row.passes else Span("–", "dim"),
+    "Of their last estimates, those that the next day's reports bore out",
+    right=True,
+    drop=2,
+    order=lambda row: share(sum(row.passes), len(row.passes)),
+)
+
+
 def _won(drop: int) -> Column[Standing]:
     return Column(
         "Won",
@@ -55,12 +65,10 @@ def _won(drop: int) -> Column[Standing]:
 
 
 STANDINGS = [_NAME, _PERFORMANCE, _CHANGE, _TREND, _won(drop=4)]
-STANDINGS_BY_COUNCIL = [
-    _NAME,
-    Column("Council", lambda row: Span(row.council, "dim"), least=8, most=18),
-    *STANDINGS[1:],
-]
-LEADERBOARD: list[Column[Standing]] = [
+_COUNCIL: Column[Standing] = Column(
+    "Council", lambda row: Span(row.council, "dim"), least=8, most=18
+)
+_LEADERBOARD: list[Column[Standing]] = [
     Column(
         "#",
         lambda row: Span(f"✕{row.rank}", "bad") if row.at_risk else str(row.rank),
@@ -93,19 +101,41 @@ LEADERBOARD: list[Column[Standing]] = [
 ]
 
 
-def result_of(vote: VoteRow) -> Line:
+def standings_for(status: Status) -> list[Column[Standing]]:
+    if status.rounds is not None:
+        columns = list(_LEADERBOARD)
+    else:
+        columns = [_NAME, _COUNCIL, *STANDINGS[1:]] if status.chambers else list(STANDINGS)
+    if status.judging:
+        columns.insert(columns.index(_PERFORMANCE), _RIGHT)
+    return columns
+
+
+def _result(vote: VoteRow) -> Line:
     if vote.outcome == "carried":
         return line(Span(vote.winner, "accent"))
     return line(Span(f"{vote.outcome.replace('_', ' ')}: ", "warn"), vote.winner)
 
 
-def _split(vote: VoteRow) -> Span:
-    ayes = Counter(ballot.won for ballot in vote.ballots)
-    return Span(f"{ayes[True]}–{ayes[False]}", "warn" if vote.contested else "dim")
+def _ayes(vote: VoteRow) -> int:
+    return sum(ballot.won for ballot in vote.ballots)
 
 
-VOTES: list[Column[VoteRow]] = [
-    Column("Day", lambda row: Span(f"d{day_of(row.tick)}", "dim"), order=lambda row: row.tick),
+_DAY: Column[VoteRow] = Column(
+    "Day", lambda row: Span(f"d{day_of(row.tick)}", "dim"), order=lambda row: row.tick
+)
+_RESULT: Column[VoteRow] = Column(
+    "Result", _result, "A tie, or no quorum, gives the fallback", least=8, most=24
+)
+_BACKED: Column[VoteRow] = Column(
+    "Backed",
+    lambda row: Span(f"{_ayes(row)} of {len(row.ballots)}", "warn" if row.contested else "dim"),
+    "Ballots for the result. Weight decides, not their number",
+    right=True,
+    order=lambda row: len(row.ballots) - _ayes(row),
+)
+QUESTIONS: list[Column[VoteRow]] = [
+    _DAY,
     Column("On", lambda row: row.subject, "The work that it is about", shown_at=range(64)),
     Column(
         "Question",
@@ -115,24 +145,40 @@ VOTES: list[Column[VoteRow]] = [
         fill=True,
         shown_at=range(64, 100_000),
     ),
-    Column("Result", result_of, "A tie, or no quorum, gives the fallback", least=8, most=24),
+    _RESULT,
+    _BACKED,
+]
+"""For model 1, in which the rulebook puts each question."""
+MOTIONS: list[Column[VoteRow]] = [
+    _DAY,
+    _RESULT,
+    _BACKED,
     Column(
-        "Split",
-        _split,
-        "Ballots for the result, and against. Weight decides, not their number",
-        right=True,
-        order=lambda row: sum(not ballot.won for ballot in row.ballots),
+        "Swung",
+        lambda row: Span("yes" if row.swung_from else "", "warn"),
+        "Whether equal weights would have chosen otherwise",
+        shown_at=range(56),
+    ),
+    Column(
+        "Swung from",
+        lambda row: Span(row.swung_from, "warn"),
+        "What equal weights would have chosen",
+        least=10,
+        most=24,
+        fill=True,
+        shown_at=range(56, 100_000),
     ),
 ]
 BALLOTS: list[Column[BallotRow]] = [
     Column("Name", lambda row: Span(row.name, "strong"), least=7, most=18),
-    Column("For", lambda row: Span(row.choice, "accent" if row.won else "warn"), least=5, most=14),
+    Column("For", lambda row: Span(row.choice, "accent" if row.won else "warn"), least=5, most=24),
     Column("Weight", lambda row: f"{row.weight:.2f}", right=True, order=lambda row: row.weight),
     Column(
         "Sure",
         lambda row: f"{row.confidence:.0%}",
         "Their confidence",
         right=True,
+        drop=4,
         order=lambda row: row.confidence,
     ),
     Column(
@@ -140,7 +186,7 @@ BALLOTS: list[Column[BallotRow]] = [
         lambda row: f"{row.weight * row.confidence:.2f}",
         "Weight × confidence",
         right=True,
-        drop=1,
+        drop=3,
         order=lambda row: row.weight * row.confidence,
     ),
     Column(
@@ -153,6 +199,6 @@ BALLOTS: list[Column[BallotRow]] = [
         least=6,
         most=24,
         fill=True,
-        drop=3,
+        drop=5,
     ),
 ]

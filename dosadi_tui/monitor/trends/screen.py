@@ -1,6 +1,5 @@
 """The trends screen: any of the recorded series, several at once."""
 
-import math
 from functools import partial
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from textual.containers import Horizontal
 
 from dosadi_tui.monitor.charts.plot import Plot, PlotView
 from dosadi_tui.protocol.series import GetSeries
-from dosadi_tui.text.curves import Curve, Moment, figure
+from dosadi_tui.text.curves import Curve, Moment, figure, range_of
 from dosadi_tui.text.meters import sparkline
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui.actions import Action, Handlers
@@ -17,7 +16,7 @@ from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.table import RecordTable
 
 _PENS = {"a": "accent", "b": "warn", "c": "good", "d": "bad", "e": "", "f": "dim"}
-_AT_FIRST = {"a": "strain", "b": "water", "c": "avg_happiness"}
+_AT_FIRST = {"a": "unmet", "b": "water", "c": "avg_happiness"}
 
 
 ONLY_SERIES = Action(
@@ -37,9 +36,8 @@ def _box(row: _Row) -> Span:
 
 
 def _lately(curve: Curve, width: int) -> Line:
-    known = [value for value in curve.values[-width:] if math.isfinite(value)]
-    top = max(known, default=0) or 1
-    return sparkline(curve.values, width, 0, max(top, curve.unit == "share"), "accent faint")
+    low, high = range_of(curve.values[-width:], curve.unit)
+    return sparkline(curve.values, width, low, high, "accent faint")
 
 
 _COLUMNS: list[Column[_Row]] = [
@@ -57,7 +55,15 @@ _COLUMNS: list[Column[_Row]] = [
         right=True,
         drop=3,
     ),
-    Column("Lately", lambda row: partial(_lately, row.curve), least=8, most=20, fill=True, drop=4),
+    Column(
+        "Lately",
+        lambda row: partial(_lately, row.curve),
+        "Each on a scale of its own",
+        least=8,
+        most=20,
+        fill=True,
+        drop=4,
+    ),
 ]
 
 
@@ -82,7 +88,8 @@ class Trends(PlotView):
                 "key": lambda row: row.key,
                 "about": lambda row: row.curve.about,
             },
-            about=f"Enter plots a series, or takes it off. Up to {len(_PENS)} show at once.",
+            about=f"Enter plots a series, or takes it off. Up to {len(_PENS)} show at once. "
+            "True strain and aptitude are listed only while the truth is revealed.",
             empty="Fetching…",
             opened=self._switch,
         )
@@ -116,6 +123,7 @@ class Trends(PlotView):
             if (letter := letters.get(c.key))
             else _Row(c.key, c, False)
             for c in self._curves
+            if self.monitor.reveals or not c.hidden
         ]
         self.series.show(rows)
         self.plot.empty = (

@@ -33,15 +33,21 @@ def _pair(values: tuple[float, float], form: str) -> Line:
     return fit(line(now, Span(" → ", "dim"), after), _PAIR_WIDTH)
 
 
+def moves_weights(forecast: Forecast) -> bool:
+    return any(
+        now != then for each in forecast.weights for now, then in (each.usual, each.in_field)
+    )
+
+
 def weight_entries(forecast: Forecast) -> list[Entry]:
     rows = [
         (each.name, _pair(each.usual, ".2f"), _pair(each.in_field, ".2f"), _pair(each.share, ".0%"))
         for each in forecast.weights
     ]
-    moved = any(a != b for each in forecast.weights for a, b in (each.usual, each.in_field))
-    idle = [entry(Span("No vote weight changes at once.", "dim"))]
     table = grid(rows, head=("Councillor", "Vote weight", "In own field", "Share of the vote"))
-    return table + idle * (bool(forecast.changes) and not moved)
+    if forecast.changes and not moves_weights(forecast):
+        return [*table, entry(Span("No vote weight changes at once.", "dim"))]
+    return table
 
 
 def change_entries(forecast: Forecast) -> list[Entry]:
@@ -154,6 +160,7 @@ class ChangeSetting(_RetuneDialog):
         self.setting = setting
         self.field = Field(setting.value)
         self._keys, self._outcome = Paragraph(), Paragraph()
+        self.preview.display = setting.moves_weights
 
     def fields(self) -> ComposeResult:
         setting = self.setting
@@ -218,4 +225,5 @@ def preset_entries(forecast: Forecast) -> list[Entry]:
     if forecast.refusal or not forecast.changes:
         return change_entries(forecast)
     count = entry(Span(f"It changes {plural(len(forecast.changes), 'setting')}", "accent strong"))
-    return [*weight_entries(forecast), entry(), count, *change_entries(forecast)]
+    weights = [*weight_entries(forecast), entry()] if moves_weights(forecast) else []
+    return [*weights, count, *change_entries(forecast)]

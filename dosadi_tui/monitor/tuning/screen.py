@@ -121,7 +121,9 @@ class Tuning(LiveView):
 
     def fit_to_terminal(self) -> None:
         width, height = self.app.size
-        self.weights.display = width >= _WEIGHTS_FROM_WIDTH
+        row = self._selected
+        weighs = isinstance(row, PresetRow) or bool(row and row.moves_weights)
+        self.weights.display = weighs and width >= _WEIGHTS_FROM_WIDTH
         self.weights.styles.width = 68
         self.presets.styles.width = "1fr" if width >= _STORIES_FROM_WIDTH else 22
         self.query_one(Horizontal).styles.height = max(8, min(13, height // 3))
@@ -145,6 +147,7 @@ class Tuning(LiveView):
 
     async def _describe(self) -> None:
         row, page = self._selected, None
+        self.fit_to_terminal()
         if isinstance(row, SettingRow):
             page = _page_of(row)
         if isinstance(row, PresetRow) or (row and self.weights.display):

@@ -9,6 +9,7 @@ from dosadi_tui.protocol.council import (
     Chamber,
     CouncilOverview,
     GetCouncil,
+    Judging,
     Standing,
     Status,
     VoteRow,
@@ -22,10 +23,8 @@ from sim.simulation import Simulation
 
 
 def get_council(client: Client, request: GetCouncil) -> CouncilOverview:
-    sim, known = (
-        client.sim,
-        request.newest_vote if request.generation == client.run.generation else "",
-    )
+    sim = client.sim
+    known = request.newest_vote if request.generation == client.run.generation else ""
     votes = takewhile(lambda vote: vote.id != known, reversed(sim.history.votes))
     days = [row for row in sim.history.days if not row.values["lockdown"]]
     (mean,) = curves_of(days[-TREND_DAYS - 1 :], ["avg_performance"])
@@ -77,11 +76,19 @@ def _status(sim: Simulation) -> Status:
         settings.council.enabled,
         rounds if council.competitive else None,
         period - rounds % period if rules.num_to_terminate else 0,
+        settings.policy,
+        _judging(sim) if sim.model > 1 else None,
     )
+
+
+def _judging(sim: Simulation) -> Judging:
+    swung, oversight = sim.world.council.state.votes_swung, sim.world.office.state.oversight
+    return Judging(sim.settings.rule, swung, oversight.audits, oversight.dismissed)
 
 
 def _standings(sim: Simulation) -> tuple[Standing, ...]:
     council = sim.world.council
+    judgements = sim.world.office.state.judgement.councillors
     trends = council.get_performance_trends(TREND_DAYS)
     rows = {
         member.id: Standing(
@@ -93,6 +100,7 @@ def _standings(sim: Simulation) -> tuple[Standing, ...]:
             member.standing.wins,
             member.standing.losses,
             member.chamber if sim.settings.councils else "",
+            passes=tuple(judgements[member.id].passes) if member.id in judgements else (),
         )
         for member in council.councillors
     }
@@ -127,5 +135,7 @@ def _vote(vote: Vote) -> VoteRow:
         vote.winner,
         vote.outcome,
         tuple(ballots),
+        tuple(sorted(vote.tally.items(), key=lambda pair: -pair[1])),
         vote.councils,
+        vote.unweighted_winner if vote.swung else "",
     )

@@ -15,7 +15,7 @@ from sim.core.text import plural
 from sim.lab.export import Export
 from sim.lab.places import TakenError
 from sim.settings.changes import changed_table, differences
-from sim.settings.schema import Settings
+from sim.settings.schema import defaults_of
 
 _EXPORT_SLICE_SECONDS = 0.03
 
@@ -26,13 +26,14 @@ def write_settings(client: Client, request: WriteSettings) -> bool:
         raise InputError("Every setting is at its default, so there is nothing to write.")
     if _holds_file(path) and not request.overwrite:
         return False
+    table = {"model": client.sim.model, **table}  # the defaults that it leaves out are this model's
     if path.suffix.lower() == ".json":
         write_atomic(path, json.dumps(table, indent=2, ensure_ascii=False) + "\n")
     elif path.suffix.lower() in (".yaml", ".yml"):
         write_atomic(path, yaml.safe_dump(table, sort_keys=False, allow_unicode=True))
     else:
         write_atomic(path, tomli_w.dumps(table))
-    count = len(differences(Settings(), client.sim.settings))
+    count = len(differences(defaults_of(client.sim.model), client.sim.settings))
     client.tell(f"Wrote {plural(count, 'setting')} to {path}, which --config reads.")
     return True
 

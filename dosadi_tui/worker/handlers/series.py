@@ -12,6 +12,7 @@ from sim.governance.series import SERIES, DayRecord
 
 # Curves of one unit share an axis. A series that is not named here is a share.
 _UNITS = {
+    "unmet": "small share",
     "incidents": "incidents",
     "work_episodes": "episodes",
     "reserve": "people",
@@ -24,12 +25,14 @@ _UNITS = {
     "load": "times",
 }
 _LABELS = {
+    "unmet": "Unmet work",
     "avg_happiness": "Council happiness",
     "avg_performance": "Council performance",
     "avg_aptitude": "Council aptitude",
     "queue": "Queues",
     "reported_strain": "Reported",
 }
+_HIDDEN = ("avg_aptitude", *(f"strain_{work}" for work in WORK_TYPES))
 
 
 def get_series(client: Client, request: GetSeries) -> Recorded:
@@ -48,6 +51,7 @@ def curves_of(rows: Sequence[DayRecord], names: Iterable[str]) -> tuple[Curve, .
             days,
             tuple([row.values.get(name, math.nan) for row in rows]),
             SERIES[name],
+            hidden=name in _HIDDEN,
         )
         for name in names
     )

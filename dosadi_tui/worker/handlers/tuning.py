@@ -24,18 +24,23 @@ from sim.core.errors import InputError
 from sim.core.structure import flatten
 from sim.core.text import plural
 from sim.council.councillor import Councillor
+from sim.governance.settings import BUILT_IN_POLICIES
+from sim.policy import RULES
 from sim.settings.catalogue import presets
 from sim.settings.changes import differences, settings_after
 from sim.settings.documents import parse_value
 from sim.settings.layers import preset_layer, warnings_about
-from sim.settings.schema import Setting, Settings, walk
+from sim.settings.schema import Setting, Settings, defaults_of, walk
+
+_ON_WEIGHTS = ("voting.weights.", "performance.metrics.", "council.probation.base_weight")
+_BUILT_IN = {"policy": BUILT_IN_POLICIES, "rule": tuple(RULES)}
 
 
 def get_tuning(client: Client, request: GetTuning) -> SettingsInForce | None:
     stamp = str(hash(repr(client.sim.settings)))
     if stamp == request.known:
         return None
-    defaults = {setting.key: written(setting.value) for setting in walk(Settings())}
+    defaults = {each.key: written(each.value) for each in walk(defaults_of(client.sim.model))}
     rows = [_row(setting, defaults.get(setting.key, "")) for setting in walk(client.sim.settings)]
     now = {(row.key, row.value) for row in rows}
 
@@ -99,7 +104,7 @@ def _command(change: Change) -> Command:
 
 def _row(setting: Setting, default: str) -> SettingRow:
     value, rule = setting.value, setting.rule
-    choices: tuple[str, ...] = ()
+    choices = _BUILT_IN.get(setting.key, ())
     allowed = ""
     if isinstance(value, bool):
         choices = ("true", "false")
@@ -110,7 +115,10 @@ def _row(setting: Setting, default: str) -> SettingRow:
     elif isinstance(value, int | float) or value == "auto":
         allowed = rule.span + ", or auto" * (default == "auto")
     allowed = allowed or " or ".join(choices)
-    return SettingRow(setting.key, written(value), default, rule.doc, allowed, choices, rule.fixed)
+    weighs = setting.key.startswith(_ON_WEIGHTS)
+    return SettingRow(
+        setting.key, written(value), default, rule.doc, allowed, choices, rule.fixed, weighs
+    )
 
 
 def _weigh(members: list[Councillor], settings: Settings) -> tuple[WeightChange, ...]:

@@ -33,6 +33,16 @@ def test_a_rising_share_runs_from_corner_to_corner():
     assert labels.split() == ["d0", "d5", "d10"]
 
 
+@pytest.mark.parametrize(
+    ("low", "high", "unit"),
+    [(48, 72, "happiness"), (0.002, 0.009, "small share"), (0.9, 1, "share")],
+)
+@pytest.mark.parametrize("rows", [4, 5, 9])
+def test_a_change_takes_a_good_part_of_the_height(low, high, unit, rows):
+    scale = scale_for([low, high], unit, rows)
+    assert high - low >= 0.45 * (scale.high - scale.low)
+
+
 def test_a_day_without_a_value_is_a_gap_and_not_a_zero():
     lines, days = drawn([curve([1, 1, 1, 1, math.nan, math.nan, math.nan, 1, 1, 1, 1])], cursor=5)
     assert "–" in lines[0]

@@ -3,7 +3,9 @@ import pytest
 from dosadi_tui.protocol.commands import CommandCouncillor, Hire, ListFields, Pin, Release, Shock
 from sim.colony.work_types import WorkType
 from sim.core.errors import InputError
-from tests.worker.support import ask, journal, told
+from tests.worker.support import ask, journal, told, under_both_models
+
+pytestmark = under_both_models
 
 WATER = WorkType.WATER_HANDLING
 

@@ -9,7 +9,9 @@ from dosadi_tui.protocol.saves import Restart
 from sim.commands import Preset, Set
 from sim.core.errors import InputError
 from sim.simulation import Simulation
-from tests.worker.support import ask, journal, told
+from tests.worker.support import ask, journal, told, under_both_models
+
+pytestmark = under_both_models
 
 
 def files(folder):
@@ -25,12 +27,12 @@ def test_written_settings_load_back_the_same(open_client, name):
     assert Simulation.new(config=name).settings == client.sim.settings
 
 
-def test_a_file_is_overwritten_only_when_asked(client):
+def test_a_file_is_overwritten_only_when_asked(client, model):
     Path("mine.toml").write_text("mine")
     assert not ask(client, WriteSettings("mine.toml", False))
     assert Path("mine.toml").read_text() == "mine"
     assert ask(client, WriteSettings("mine.toml", True))
-    assert Path("mine.toml").read_text() == "[colony]\npopulation = 24\n"
+    assert Path("mine.toml").read_text() == f"model = {model}\n\n[colony]\npopulation = 24\n"
 
 
 @pytest.mark.parametrize(
@@ -45,11 +47,12 @@ def test_what_is_no_file_is_never_replaced(client, typed, why):
     assert [path.is_fifo() for path in Path().iterdir()] == [True]
 
 
-def test_a_restart_keeps_seed_and_settings_and_drops_the_commands(open_client):
+def test_a_restart_keeps_seed_and_settings_and_drops_the_commands(open_client, model):
     client = open_client(days=3)
     client.apply(Set("happiness.events.praise", 12))
     ask(client, Restart())
-    same = Simulation.new(seed=7, population=24, settings={"happiness.events.praise": 12})
+    praise = {"happiness.events.praise": 12}
+    same = Simulation.new(seed=7, population=24, settings=praise, model=model)
     assert (client.sim.digest(), client.sim.settings, journal(client)) == (
         same.digest(),
         same.settings,

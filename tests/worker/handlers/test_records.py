@@ -7,7 +7,9 @@ from dosadi_tui.protocol.graveyard import GetGraves
 from dosadi_tui.protocol.series import GetSeries
 from sim.commands import Fire, Lockdown, Shock
 from sim.governance.series import SERIES
-from tests.worker.support import ask
+from tests.worker.support import ask, under_both_models
+
+pytestmark = under_both_models
 
 
 def test_votes_are_sent_once_and_afresh_after_a_restart(open_client):
@@ -77,3 +79,13 @@ def test_every_series_comes_with_shocks_and_lockdowns(open_client):
     assert len({curve.label for curve in found.curves}) == len(SERIES)
     assert curves["load_water_handling"].on(3) == 2
     assert ask(client, GetSeries(found.stamp)).curves is None
+
+
+def test_the_council_screen_has_marks_and_swings_only_under_model_2(open_client, model):
+    client = open_client("drought", days=8, population=48)
+    found, votes = ask(client, GetCouncil()), client.sim.history.votes
+    assert [bool(row.passes) for row in found.standings] == [model == 2] * 6
+    assert [bool(row.swung_from) for row in found.votes] == [v.swung for v in reversed(votes)]
+    assert all(row.tally[0][0] == row.winner for row in found.votes if row.outcome == "carried")
+    swung = sum(vote.swung for vote in votes)
+    assert (found.status.judging and found.status.judging.votes_swung) == [None, swung][model - 1]

@@ -11,7 +11,9 @@ from sim.commands import Fire, Set
 from sim.core.clock import time_of_day
 from sim.core.errors import InputError
 from tests.monitor.samples import DAY
-from tests.worker.support import ask, settle
+from tests.worker.support import ask, settle, under_both_models
+
+pytestmark = under_both_models
 
 
 @pytest.mark.parametrize(

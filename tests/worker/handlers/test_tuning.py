@@ -4,10 +4,13 @@ from hypothesis import strategies as st
 
 from dosadi_tui.protocol.tuning import Change, GetForecast, GetTuning, Retune
 from dosadi_tui.worker.handlers.tuning import written
+from sim.commands import Hire
 from sim.core.errors import InputError
 from sim.settings.catalogue import presets
 from sim.settings.documents import parse_value
-from tests.worker.support import ask, journal, told
+from tests.worker.support import ask, journal, told, under_both_models
+
+pytestmark = under_both_models
 
 
 def test_the_forecast_follows_the_formula_and_touches_nothing(client):
@@ -81,3 +84,24 @@ LEAVES = st.booleans() | st.integers(-9999, 9999) | st.floats(-1e9, 1e9) | WORDS
 @given(st.lists(LEAVES | st.dictionaries(WORDS, LEAVES, max_size=3), max_size=3))
 def test_a_written_list_reads_back(value):
     assert parse_value(written(value)) == value
+
+
+def test_a_run_is_offered_only_the_settings_of_its_model(client, model):
+    rows = {row.key: row for row in ask(client, GetTuning()).settings}
+    for key in ("rule", "reports.liars", "audits.enabled", "surge.delegations"):
+        assert (key in rows) == (model == 2)
+    assert rows["policy"].choices == ("council", "rulebook", "none", "oracle")
+
+
+def test_every_setting_that_moves_a_weight_at_once_says_so(open_client):
+    client = open_client(days=2)
+    client.apply(Hire("coding"))
+    rows = [row for row in ask(client, GetTuning()).settings if row.value[:1].isdigit()]
+    moving = set()
+    for row in rows:
+        weights = ask(client, GetForecast(Change(row.key, f"{float(row.value) / 2:g}"))).weights
+        if any(now != then for each in weights for now, then in (each.usual, each.in_field)):
+            moving.add(row.key)
+    flagged = {row.key for row in rows if row.moves_weights}
+    assert "voting.weights.base" in moving <= flagged
+    assert not any(key.startswith("system_caps") for key in flagged)
