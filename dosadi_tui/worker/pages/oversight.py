@@ -24,6 +24,7 @@ from sim.core.text import plural
 from sim.simulation import Simulation
 
 _BAR_WIDTH = 20
+_STEPS_SHOWN = 4
 
 
 def runaway_entries(simulation: Simulation, runaway: Event) -> list[Entry]:
@@ -33,9 +34,12 @@ def runaway_entries(simulation: Simulation, runaway: Event) -> list[Entry]:
         ("Happiness", f"{details['happiness']}"),
         ("Doubt", f"{details['doubt']:.0%}, from a split vote or from evidence in conflict"),
     )
+    effects = of_kind(simulation.history.effects_of(details["task_id"]), Event)
+    steps = [event for event in reversed(effects) if event.kind == "supervision"]
     return [
         *section("Its cost", _cost(simulation, runaway)),
         *section("Its holder, when it began", cause),
+        *section("Its last steps under the caps", listed(simulation, steps, _STEPS_SHOWN)),
     ]
 
 
@@ -46,7 +50,10 @@ def _cost(simulation: Simulation, runaway: Event) -> list[Entry]:
     task = simulation.world.office.state.tasks.get(runaway.details["task_id"])
     if not (task and task.runaway):
         return []
-    return [entry(Span("It still runs: ", "bad"), f"{plural(task.tied_up, 'worker')} tied up")]
+    cost = (
+        f"{plural(task.tied_up, 'worker')} tied up, {task.work_lost:,.1f} worker-days lost so far"
+    )
+    return [entry(Span("It still runs: ", "bad"), cost)]
 
 
 def audit_entries(simulation: Simulation, audit: Event) -> list[Entry]:

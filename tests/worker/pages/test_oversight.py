@@ -74,6 +74,21 @@ def test_an_audit_leads_to_its_finding_and_the_finding_stays_with_the_supervisor
     assert links_of(read(client, Link("crew", crew.id)), "dismissal:")
 
 
+def test_a_runaway_shows_its_cause_and_its_cost_while_it_runs_and_afterwards(open_client):
+    client = open_client("runaway", population=120, **{"tasks.runaway": 1})
+    tasks = client.sim.world.office.state.tasks
+    while not (task := next((t for t in tasks.values() if t.runaway and t.work_lost), None)):
+        assert client.sim.day < 30
+        client.sim.advance(1 / 24)
+    page = read(client, task.runaway_record)
+    assert f"{task.work_lost:.1f} worker-days lost so far" in text_of(page)
+    assert "Its holder, when it began\nPerformance" in text_of(page)
+    assert page.start.id == task.id
+    while task.runaway:
+        client.sim.advance(1 / 24)
+    assert f"cost {task.work_lost:.1f} worker-days" in text_of(read(client, task.runaway_record))
+
+
 def test_a_surge_shows_its_delegations_and_the_chain_shows_once_it_is_over(quiet):
     client = quiet(1)
     client.apply(commands.Contagion(WATER))
