@@ -165,7 +165,7 @@ def main() -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(DOSADI_SAVES=scratch, XDG_CONFIG_HOME=scratch)
+        os.environ.update(DOSADI_SAVES=scratch, XDG_CONFIG_HOME=scratch, XDG_RUNTIME_DIR=scratch)
         os.environ.update(TERM="xterm-256color", COLORTERM="truecolor")
         # Both apps start from compiled code, as they do once installed.
         os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=f"{scratch}/code")

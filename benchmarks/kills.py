@@ -30,7 +30,8 @@ savefile.pack = lambda _: packed
 folder = RunFolder(saves, sim, print)
 while True:
     savefile.write_save(saves / "named.toml", capture)
-    folder.autosave(capture)
+    savefile.write_save(path := folder.next_autosave(), capture)
+    folder.autosaved(path)
     print("saved", flush=True)
 """
 

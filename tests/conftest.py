@@ -1,4 +1,5 @@
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,14 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _own_folders(tmp_path_factory, monkeypatch):
+def _own_folders(tmp_path_factory, monkeypatch, request):
     """No test reads or writes the folders of whoever runs it."""
     home = tmp_path_factory.mktemp("home")
     for name in ("DOSADI_SAVES", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(home / name.lower()))
+    runtime = tempfile.TemporaryDirectory(dir="/tmp")  # A socket's path must be short.
+    request.addfinalizer(runtime.cleanup)
+    monkeypatch.setenv("XDG_RUNTIME_DIR", runtime.name)
     monkeypatch.setenv("LOGNAME", "ada")
     monkeypatch.setenv("TERM", "xterm-256color")
     for name in ("NO_COLOR", "TEXTUAL_THEME", "DOSADI_SUPERVISOR_DIR"):

@@ -2,10 +2,10 @@
 
 import contextlib
 import json
+import math
 import os
-import secrets
-import tempfile
-from collections.abc import Sequence
+import signal
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import attrs
@@ -14,18 +14,24 @@ from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.overview import print_overview
 from dosadi_tui.cli.progress import progress_bar
 from dosadi_tui.cli.stopping import Stop, stop_on_signals
+from dosadi_tui.cli.tables import print_table
+from dosadi_tui.worker.pacing import Pacer
+from dosadi_tui.worker.server import Server
+from dosadi_tui.worker.session import Session
 from sim.breakpoints import Breakpoint
+from sim.commands import Entry, describe, to_table
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.errors import InputError, StorageError, quote
 from sim.core.records import Event, Record
 from sim.lab.export import FILES, Export
 from sim.lab.places import TakenError, check_save
-from sim.live.slices import advance_for
+from sim.live.headless_run import HeadlessRun
+from sim.live.rescue import rescue
 from sim.simulation import Simulation
 from sim.storage.folders import saves_folder
 from sim.storage.start import Start
 
-SLICE_SECONDS = 0.05
+REPLAY_SLICE_SECONDS = 0.05
 
 
 @attrs.frozen
@@ -44,22 +50,23 @@ def carry_out(job: Job) -> None:
     run = Simulation.open(job.start)
     warn(run.warnings)
     run.attach(_warn_if_skipped, replays=True)
+    served = HeadlessRun(run, saves_folder(job.start.saves), run.tick + job.ticks, points)
     with stop_on_signals() as stop:
         export = _prepare(job, run)
-        if export is None:
-            ending = _advance(run, job.ticks, points, stop)
-        elif _catch_up(export, run.tick, stop):
-            with export.following(run):
-                ending = _advance(run, job.ticks, points, stop, export)
-        else:
-            ending = f"Interrupted while replaying the past. The run is at {when(run.tick)}."
-        done, failures = _keep(job, run, export)
+        if export:
+            served.log_folders.append(export.folder.absolute())
+        with _serving(served) as server:
+            if export is None:
+                ending = _advance(served, server, stop)
+            elif _catch_up(export, run.tick, stop):
+                with export.following(run):
+                    ending = _advance(served, server, stop, export)
+            else:
+                ending = f"Interrupted while replaying the past. The run is at {when(run.tick)}."
+            done, failures = _keep(job, run, export)
         for line in filter(None, (ending, *done)):
             tell(line)
-        if job.as_json:
-            print(json.dumps(run.summary()))
-        else:
-            print_overview(run)
+        _print_results(run, served.outside_commands, job.as_json)
     if failures:
         raise StorageError(" ".join(failures))
     stop.exit_if_asked()
@@ -83,9 +90,22 @@ def _prepare(job: Job, run: Simulation) -> Export | None:
         raise InputError(f"{error} Choose another place, or add --overwrite.") from None
 
 
+@contextlib.contextmanager
+def _serving(run: HeadlessRun) -> Iterator[Server]:
+    """Listed like any live run, so that it can be attached, locked and stopped."""
+    server = Server(Session(run, Pacer(math.inf, paused=False)))
+    try:
+        yield server
+    finally:
+        run.close()
+        server.close(
+            f"The run {server.session.registration.name} has ended at {when(run.sim.tick)}."
+        )
+
+
 def _catch_up(export: Export, tick: int, stop: Stop) -> bool:
     with progress_bar("Replaying", tick / TICKS_PER_DAY, "days") as show:
-        while not export.catch_up(SLICE_SECONDS):
+        while not export.catch_up(REPLAY_SLICE_SECONDS):
             if stop.asked():
                 return False
             show(export.tick / TICKS_PER_DAY)
@@ -93,25 +113,42 @@ def _catch_up(export: Export, tick: int, stop: Stop) -> bool:
     return True
 
 
-def _advance(
-    run: Simulation, ticks: int, points: list[Breakpoint], stop: Stop, export: Export | None = None
-) -> str:
+def _advance(run: HeadlessRun, server: Server, stop: Stop, export: Export | None = None) -> str:
     """Returns why it ended, unless that was simply the last day."""
-    if tripped := run.check(points):
-        return f"{quote(tripped.condition)} is met already, at {when(run.tick)}."
-    first, goal = run.tick, run.tick + ticks
-    with progress_bar("Running", ticks / TICKS_PER_DAY, "days") as show:
-        while run.tick < goal:
+    sim, session = run.sim, server.session
+    if tripped := sim.check(run.until):
+        return f"{quote(tripped.condition)} is met already, at {when(sim.tick)}."
+    first, told = sim.tick, 0
+    with progress_bar("Running", (run.end - first) / TICKS_PER_DAY, "days") as show:
+        while not run.over:
             if stop.asked():
-                return f"Interrupted at {when(run.tick)}."
-            if tripped := advance_for(run, goal, SLICE_SECONDS, points):
-                return f"{quote(tripped.condition)} was met at {when(run.tick)}."
+                return f"Interrupted at {when(sim.tick)}."
+            server.turn()
+            if told != session.notices_made:
+                warn(notice.text for notice in session.notices_after(told, reader=run))
+                told = session.notices_made
+            if session.ending:
+                stop.signal = signal.SIGTERM
+                return f"{session.ending} It is at {when(sim.tick)}."
             if export and export.failure:
                 warn([f"{export.failure} The run goes on without its export."])
                 export = None
-            show((run.tick - first) / TICKS_PER_DAY)
-    wanted = " or ".join(quote(point.condition) for point in points)
-    return f"{wanted} was not met by {when(run.tick)}." if points else ""
+            show((sim.tick - first) / TICKS_PER_DAY)
+    if run.met:
+        return f"{quote(run.met.condition)} was met at {when(sim.tick)}."
+    wanted = " or ".join(quote(point.condition) for point in run.until)
+    return f"{wanted} was not met by {when(sim.tick)}." if run.until else ""
+
+
+def _print_results(run: Simulation, outside: Sequence[Entry], as_json: bool) -> None:
+    if as_json:
+        given = [{"tick": each.tick, "by": each.by, **to_table(each.command)} for each in outside]
+        print(json.dumps({**run.summary(), **({"outside_commands": given} if given else {})}))
+        return
+    print_overview(run)
+    if outside:
+        print("\nCommands from outside")
+        print_table([[f"  {when(e.tick)}", describe(e.command), e.by] for e in outside], "<<<")
 
 
 def _keep(job: Job, run: Simulation, export: Export | None) -> tuple[list[str], list[str]]:
@@ -122,7 +159,7 @@ def _keep(job: Job, run: Simulation, export: Export | None) -> tuple[list[str], 
             run.save(job.save)
             done.append(f"Saved as {job.save}")
         except StorageError as error:
-            failures.append(f"{error} {_rescue(run, saves_folder(job.start.saves))}")
+            failures.append(f"{error} {rescue(run, saves_folder(job.start.saves))}")
     if export:
         try:
             export.finish()
@@ -130,15 +167,6 @@ def _keep(job: Job, run: Simulation, export: Export | None) -> tuple[list[str], 
         except StorageError as error:
             failures.append(f"The export is cut short. {error}")
     return done, failures
-
-
-def _rescue(run: Simulation, saves: Path) -> str:
-    name = f"rescued-{run.seed}-day-{run.day}-{secrets.token_hex(2)}.toml"
-    for folder in (lambda: saves, tempfile.gettempdir):
-        with contextlib.suppress(StorageError, OSError):
-            run.save(path := Path(folder(), name))
-            return f"The run is saved as {path} instead."
-    return "It could not be saved anywhere else either."
 
 
 def _real(path: Path) -> Path:

@@ -14,7 +14,21 @@ from dosadi_tui.cli.values import refuse_spaced_assignment
 from sim.core.errors import DosadiError, InputError, UnknownSourceError, suggest
 from sim.core.files import reason
 
-COMMANDS = ("run", "config", "resume", "saves", "verify", "compare", "sweep", "watch", "lockdown")
+COMMANDS = (
+    "start",
+    "ps",
+    "attach",
+    "stop",
+    "run",
+    "config",
+    "resume",
+    "saves",
+    "verify",
+    "compare",
+    "sweep",
+    "watch",
+    "lockdown",
+)
 _MONITOR = "monitor"
 _OWN_FLAGS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 

@@ -1,8 +1,6 @@
 """`dosadi [SOURCE]`: the monitor."""
 
 import math
-import os
-import sys
 from typing import Annotated, NoReturn
 
 import attrs
@@ -10,7 +8,9 @@ import typer
 
 from dosadi_tui.cli import options
 from dosadi_tui.cli.option_groups import takes
+from dosadi_tui.cli.output import tell
 from dosadi_tui.protocol.lifecycle import Open
+from dosadi_tui.ui.terminal import has_terminal
 from sim.core.errors import InputError, quote
 from sim.storage.start import Start
 
@@ -51,11 +51,11 @@ def command(opening: Open, theme: Theme = None) -> None:
 
 
 def show(opening: Open, theme: str | None = None) -> NoReturn:
-    if not (os.isatty(0) and sys.stdout.isatty()):
+    if not has_terminal():
         _refuse_without_terminal(opening.start, theme)
     from dosadi_tui.monitor.launch import run_monitor
 
-    raise typer.Exit(run_monitor(opening, theme))
+    raise typer.Exit(run_monitor(opening, theme, tell))
 
 
 def parse_speed(text: str) -> float:

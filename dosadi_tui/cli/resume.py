@@ -1,24 +1,71 @@
 """`dosadi resume`: the monitor, on the newest save or autosave."""
 
+import contextlib
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import attrs
+import typer
 
 from dosadi_tui.cli import monitor
+from dosadi_tui.cli.attach import attach
 from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.output import warn
 from dosadi_tui.protocol.lifecycle import Open
-from sim.core.errors import InputError
+from dosadi_tui.protocol.registry import Card, live_runs
+from dosadi_tui.ui.terminal import has_terminal
+from sim.core.errors import InputError, StorageError
+
+if TYPE_CHECKING:
+    from sim.storage.folders import SaveInfo
 
 
 @takes("opening", monitor.open_options, without=["source", "seed", "population"])
 def command(opening: Open, theme: monitor.Theme = None) -> None:
     """Reopen the newest save or autosave."""
-    from sim.storage.folders import newest_first, saves_folder
+    from sim.storage.folders import saves_folder
 
     folder = saves_folder(opening.start.saves)
+    newest = _newest_save(folder)
+    if card := _still_live(folder, newest):
+        if not has_terminal():
+            raise InputError(f"{card.name} is still live. To see it: dosadi attach {card.name}")
+        instead = "No opens its newest save as a second run." if newest else ""
+        if typer.confirm(f"{card.name} is still live. Attach to it? {instead}", True, err=True):
+            attach(card, theme)
+    if newest is None:
+        raise InputError(f"There is no save in {folder} to resume. Start a run with: dosadi")
+    start = attrs.evolve(opening.start, source=str(newest.path))
+    monitor.show(attrs.evolve(opening, start=start), theme)
+
+
+def _newest_save(folder: Path) -> "SaveInfo | None":
+    from sim.storage.folders import newest_first
+
     for info in newest_first(folder):
         if info.heading is None:
             warn([f"Passing over a damaged save. {info.problem}"])
         elif not info.abandoned:
-            start = attrs.evolve(opening.start, source=str(info.path))
-            monitor.show(attrs.evolve(opening, start=start), theme)
-    raise InputError(f"There is no save in {folder} to resume. Start a run with: dosadi")
+            return info
+    return None
+
+
+def _still_live(folder: Path, newest: "SaveInfo | None") -> Card | None:
+    """A live run that `newest` is a save of, or that is too young to have saved yet."""
+    cards = []
+    with contextlib.suppress(StorageError):  # Where no run can be listed, none can be attached.
+        cards = [card for card in live_runs() if card.saves == os.path.realpath(folder)]
+    for card in reversed(cards):
+        if (
+            newest is None
+            or newest.heading is None
+            or card.started > newest.modified.timestamp()
+            or os.path.realpath(newest.path.parent) in card.folders
+            or (
+                not newest.automatic
+                and (newest.heading.scenario, newest.heading.seed) == (card.scenario, card.seed)
+            )
+        ):
+            return card
+    return None

@@ -1,9 +1,7 @@
 """The course of `dosadi sweep`: run what is missing and report, or open one row."""
 
 import contextlib
-import os
 import shlex
-import sys
 from pathlib import Path
 
 from dosadi_tui.cli.findings import print_findings
@@ -11,6 +9,7 @@ from dosadi_tui.cli.output import tell
 from dosadi_tui.cli.progress import progress_bar
 from dosadi_tui.cli.stopping import Stop, stop_on_signals
 from dosadi_tui.protocol.lifecycle import Open
+from dosadi_tui.ui.terminal import has_terminal
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.errors import DosadiError, InputError
 from sim.core.files import write_atomic
@@ -66,7 +65,7 @@ def open_row(out: Path, number: int, saves: Path | None) -> None:
         run = row.rerun(lambda ticks: show(ticks / TICKS_PER_DAY))
     run.save(path)
     tell(f"{row.label} is saved as {path}")
-    if os.isatty(0) and sys.stdout.isatty():
+    if has_terminal():
         from dosadi_tui.cli import monitor
 
         monitor.show(Open(Start(str(path), saves=saves), paused=True))

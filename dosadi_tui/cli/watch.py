@@ -1,6 +1,7 @@
 """`dosadi watch`: follow a task supervisor's log."""
 
 import contextlib
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -8,8 +9,13 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from sim.core.errors import InputError
-from sim.core.files import reason, user_path
+from dosadi_tui.client import runs
+from dosadi_tui.protocol.registry import live_runs
+from dosadi_tui.ui.terminal import has_terminal, prepare_terminal
+from sim.core.errors import DosadiError, InputError, StorageError
+from sim.core.files import user_path
+from sim.live.housekeeping import run_folders
+from sim.supervision.layout import LOG
 
 _LINES = 1000
 _UNPACKERS = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}
@@ -20,7 +26,8 @@ def command(
         Path,
         typer.Argument(
             metavar="PATH",
-            help="A task_log.jsonl or its folder. It need not exist yet. - reads a pipe.",
+            help="A task_log.jsonl or its folder, which need not exist yet, or a live run. "
+            "- reads a pipe.",
             parser=user_path,
         ),
     ],
@@ -38,7 +45,6 @@ def command(
 ) -> None:
     """Follow a task supervisor's log; halt, resume and lock down from it."""
     from dosadi_tui.cli.log_lines import print_log, print_stream
-    from sim.supervision.control import live_run_in
     from sim.supervision.follow import Follower
 
     if str(path) == "-":
@@ -46,20 +52,16 @@ def command(
             print_stream(_piped_input())
         return
     _refuse_compressed(path)
-    try:
-        path = live_run_in(path) if path.is_dir() else path
-    except OSError as error:
-        raise InputError(f"Cannot look at {path}: {reason(error)}.") from None
+    path = _log_meant_by(path)
     with contextlib.closing(Follower(path, None if everything else lines)) as follower:
-        if plain or once or not (sys.stdout.isatty() and sys.stdin.isatty()):
+        if plain or once or not has_terminal():
             with contextlib.suppress(KeyboardInterrupt):
                 print_log(follower, once=once)
         else:
+            prepare_terminal()
             from dosadi_tui.watch.app import WatchApp
 
-            app = WatchApp(follower, theme)
-            app.run()
-            raise typer.Exit(app.return_code or 0)
+            raise typer.Exit(WatchApp(follower, theme).run_to_exit_code())
 
 
 def _piped_input() -> BinaryIO:
@@ -74,3 +76,19 @@ def _refuse_compressed(path: Path) -> None:
             f"{path} is compressed, and has no readable line. "
             f"Read it with: {unpacker} -dc {shlex.quote(str(path))} | dosadi watch -"
         )
+
+
+def _log_meant_by(path: Path) -> Path:
+    """`path` itself, unless it is a live run's name or the folder in which runs are saved."""
+    cards = []
+    with contextlib.suppress(StorageError):  # A log can be read without knowing what is live.
+        cards = runs.runs_meant_by(str(path), live_runs())
+    if len(cards) > 1:
+        raise runs.several(cards)
+    if cards and os.path.realpath(path) not in cards[0].folders:
+        if not cards[0].folders:
+            raise InputError(f"{cards[0].name} keeps no log. To see it: dosadi attach {path}")
+        return Path(cards[0].folders[-1])
+    if (ended := run_folders(path)) and not os.path.lexists(path / LOG):
+        raise DosadiError(f"No simulation in {path} is live. The newest run is {ended[-1]}.")
+    return path

@@ -8,19 +8,15 @@ from typing import Any, TypeVar
 
 from dosadi_tui.protocol import wire
 from dosadi_tui.protocol.request import Request
-from sim.core.errors import DosadiError
+from dosadi_tui.protocol.wire import WorkerGoneError
 
 T = TypeVar("T")
-
-
-class WorkerGoneError(DosadiError):
-    """The connection to the worker has ended."""
 
 
 class Connection:
     """Use `ask` where waiting does no harm, and `call` from then on in an app.
 
-    Both raise the `DosadiError` that the request's handler raised.
+    Both raise the `DosadiError` that the request's handler raised, or else `WorkerGoneError`.
     """
 
     def __init__(self, channel: socket.socket) -> None:
@@ -31,6 +27,7 @@ class Connection:
         self._sending = asyncio.Lock()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._ended = False
+        self._farewell: wire.Answer | None = None
 
     def ask(self, request: Request[T]) -> T:
         self.send(request)
@@ -49,16 +46,27 @@ class Connection:
 
     async def call(self, request: Request[T]) -> T:
         if self._ended:
-            return _reply(request, None)
+            return _reply(request, self._farewell)
         loop = self._loop or self._listen()
         number = next(self._numbers)
         answer = self._waiting[number] = loop.create_future()
-        try:
+        with contextlib.suppress(OSError):  # Reading will come to the end too, and learn why.
             async with self._sending:
                 await loop.sock_sendall(self._channel, wire.pack_call(number, request))
-        except OSError:
-            self._end()
         return _reply(request, await answer)
+
+    def wait_for_end(self) -> str:
+        """Returns the worker's last words, if it had any."""
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                self._farewell = self._reader.wait()
+        return (
+            str(self._farewell.failure.error()) if self._farewell and self._farewell.failure else ""
+        )
+
+    def be_patient(self) -> None:
+        """Drop the timeout that the channel came with."""
+        self._channel.settimeout(None)
 
     def close(self) -> None:
         self._end()
@@ -73,6 +81,8 @@ class Connection:
     def _read(self) -> None:
         try:
             for answer in self._reader.read():
+                if answer.number == wire.FAREWELL:
+                    self._farewell = answer
                 self._settle(answer.number, answer)
         except (OSError, EOFError, wire.WireError):
             self._end()
@@ -86,7 +96,7 @@ class Connection:
         if self._loop and not (self._ended or self._loop.is_closed()):
             self._loop.remove_reader(self._channel)
             for number in list(self._waiting):
-                self._settle(number, None)
+                self._settle(number, self._farewell)
         self._ended = True
 
 

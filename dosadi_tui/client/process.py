@@ -6,10 +6,11 @@ import sys
 import tempfile
 from collections.abc import Callable
 
-from dosadi_tui.client.connection import Connection, WorkerGoneError
+from dosadi_tui.client.connection import Connection
 from dosadi_tui.protocol.frames import Frame
-from dosadi_tui.protocol.lifecycle import Open
+from dosadi_tui.protocol.lifecycle import Hello, Open, version
 from dosadi_tui.protocol.watching import NextFrame
+from dosadi_tui.protocol.wire import WorkerGoneError
 
 _BRIEF_SECONDS = 1
 
@@ -36,13 +37,17 @@ class WorkerProcess:
         self.connection = Connection(ours)
         self.connection.send(opening)
 
-    def first_frame(self) -> Frame:
-        """Wait until the run is open. Raises what the worker raised if it cannot be."""
+    def wait_until_open(self) -> None:
+        """Raises what the worker raised if the run cannot be opened."""
         try:
             self.connection.receive(self.opening)
-            return self.connection.ask(NextFrame())
+            self.connection.ask(Hello(version(), "operator"))
         except WorkerGoneError:
             raise WorkerGoneError(self.why_gone()) from None
+
+    def first_frame(self) -> Frame:
+        self.wait_until_open()
+        return self.connection.ask(NextFrame())
 
     def why_gone(self) -> str:
         self.connection.close()

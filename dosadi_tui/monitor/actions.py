@@ -56,6 +56,8 @@ def _screen(name: str, key: str, does: str, kind: type[LiveView], footer: int) -
 
 _HOUR, _DAY = TICKS_PER_HOUR, TICKS_PER_DAY
 
+DETACH = Action("detach", ("D",), "Detach", "Close the monitor, and leave the run going", "Run")
+
 ACTIONS: tuple[Action, ...] = (
     _clock("pause", "space", "Pause", "Pause, or play on", TogglePause(), 95),
     _clock("faster", "+ =", "Faster", "Run faster, up to max", ShiftSpeed(+1), 82),
@@ -75,6 +77,7 @@ ACTIONS: tuple[Action, ...] = (
     actions.LOCKDOWN,
     _action("save", "ctrl+s", "Save the session", "Run", saves.save, footer=83),
     _action("load", "ctrl+o", "Load a save or an autosave", "Run", saves.load, footer=79),
+    DETACH,
     *pane_actions("Staffing", "Councillors", "Reports", "Alerts", "Lockdown"),
     TRUE_STRAIN,
     _screen("trends", "t", "Plot any recorded series", Trends, 77),

@@ -9,9 +9,9 @@ from typing import TypeVar
 import attrs
 from textual.screen import Screen
 
-from dosadi_tui.client.connection import Connection, WorkerGoneError
+from dosadi_tui.client.connection import Connection
 from dosadi_tui.client.process import WorkerProcess
-from dosadi_tui.monitor.actions import ACTIONS
+from dosadi_tui.monitor.actions import ACTIONS, DETACH
 from dosadi_tui.monitor.dashboard.screen import Dashboard
 from dosadi_tui.monitor.details import Details
 from dosadi_tui.monitor.dialogs.go_to_day import offer_rewind
@@ -20,14 +20,17 @@ from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.protocol.clock import CancelRewind
 from dosadi_tui.protocol.commands import SetLockdown
 from dosadi_tui.protocol.frames import Frame, LockdownRow
+from dosadi_tui.protocol.lifecycle import Detach, Stop
 from dosadi_tui.protocol.request import Request
 from dosadi_tui.protocol.watching import MarkSeen, NextFrame
+from dosadi_tui.protocol.wire import RunEndedError, WorkerGoneError
 from dosadi_tui.text.page import Entry, Link, entry, section
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, Handlers
 from dosadi_tui.ui.base_app import BaseApp
+from dosadi_tui.ui.dialogs.questions import Confirm
 from sim.core.clock import day_of
-from sim.core.errors import DosadiError
+from sim.core.errors import DosadiError, StorageError
 
 _FRAME_SECONDS = 0.1
 _FRAME_SECONDS_AT_MAX = 0.2
@@ -54,10 +57,13 @@ class MonitorApp(BaseApp):
         super().__init__(ACTIONS, theme=theme)
         self.worker = worker
         self.process = process
-        """The worker's process, if this monitor started it."""
+        """The worker's process, while this monitor owns the run, which then ends with it."""
         self.frame = frame
         self.reveals = False
         """Whether to show what the council cannot know."""
+        self.farewell = ""
+        """Why the run has ended, if this monitor did not end it."""
+        self._quitting = False
         self.plotted: dict[str, str] | None = None
         """The series that each letter draws in Trends, kept for the next visit."""
         self._lockdowns_asked: list[bool] = []
@@ -83,6 +89,10 @@ class MonitorApp(BaseApp):
         while True:
             try:
                 gap = await self.show(await self.call(NextFrame(gap)))
+            except RunEndedError as ended:
+                self.farewell = "" if self._quitting else str(ended)
+                self.exit(0)
+                return
             except WorkerGoneError as gone:
                 why = await asyncio.to_thread(self.process.why_gone) if self.process else str(gone)
                 if not await self._recover(why):
@@ -132,9 +142,12 @@ class MonitorApp(BaseApp):
         for notice in frame.notices:
             self.say(notice.text, notice.severity)
 
-    async def _throw_lockdown(self) -> None:
-        asked = self._lockdowns_asked
-        on = not (asked[-1] if asked else self.frame.lockdown.active)
+    @property
+    def lockdown_on(self) -> bool:
+        return self._lockdowns_asked[-1] if self._lockdowns_asked else self.frame.lockdown.active
+
+    async def throw_lockdown(self) -> None:
+        asked, on = self._lockdowns_asked, not self.lockdown_on
         asked.append(on)
         self._show_lockdown(self.frame.lockdown)
         state = None
@@ -179,11 +192,12 @@ class MonitorApp(BaseApp):
         self.carry_out(partial(offer_rewind, self, tick))
 
     def mark_seen(self, ids: list[str]) -> None:
-        self.carry_out(partial(self.call, MarkSeen(tuple(ids))))
+        if not self.frame.read_only:  # A read-only viewer's marks stay on its own screen.
+            self.carry_out(partial(self.call, MarkSeen(tuple(ids))))
 
     def more_help(self) -> list[Entry]:
-        how = "From another terminal, dosadi watch and dosadi lockdown take this folder:"
-        return section("This run", [entry(how), entry(self.frame.folder)])
+        how = f"From another terminal: dosadi attach {self.frame.run_name}. Its files are in:"
+        return section("This run", [entry(how), entry(self.frame.folder or "no folder")])
 
     def label(self, action: Action) -> str:
         if action.name == "pause" and self.frame.pace.paused:
@@ -195,6 +209,28 @@ class MonitorApp(BaseApp):
     def handlers(self) -> Handlers:
         cancel_rewind = partial(self.call, CancelRewind())
         return super().handlers() | {
-            actions.LOCKDOWN: self._throw_lockdown,
+            DETACH: self._leave_run_going,
             actions.BACK: cancel_rewind if self.frame.pace.rewinding else None,
         }
+
+    async def do_quit(self) -> None:
+        """The run ends with the monitor that owns it, but not unasked if it cannot be saved."""
+        if self._quitting:
+            return
+        self._quitting = True
+        try:
+            if self.process:
+                self.say("Saving…")
+                await self.call(Stop())
+        except StorageError as error:
+            question = f"{error} {self.key_for('save')} also takes a path, such as ~/run.toml."
+            if not await self.ask(Confirm("The run is not saved", question, "Quit anyway", "Stay")):
+                self._quitting = False
+                return
+        self.exit(0)
+
+    async def _leave_run_going(self) -> None:
+        if self.process:
+            await self.call(Detach())
+            self.process = None
+        self.exit(0)

@@ -1,15 +1,17 @@
 """The top of the monitor: which run, when, how fast, and one sentence on how it is going."""
 
 import math
+from collections.abc import Sequence
 
 from dosadi_tui.protocol.frames import Frame, Pace
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of
 from dosadi_tui.ui.widgets.drawing import Drawing
 from sim.core.clock import day_of, time_of_day
-from sim.core.text import printable
+from sim.core.text import plural, printable
 
 _KEEPING_UP = 0.85
+_LONGEST_COMPANY = 32
 _GAP = Span("   ")
 
 
@@ -43,6 +45,11 @@ def _pace(pace: Pace) -> Line:
     return line(Span("▶ ", "good", "pause"), Span(words, "", "pause"))
 
 
+def _company(names: Sequence[str]) -> str:
+    listed = ", ".join(names)
+    return listed if len(listed) <= _LONGEST_COMPANY else plural(len(names), "other")
+
+
 class Header(Drawing):
     DEFAULT_CSS = "Header { dock: top; height: 2; }"
 
@@ -70,9 +77,12 @@ class Header(Drawing):
             (10, clock),
             (9, _pace(frame.pace)),
             *([(7, line(Span("replay", "accent strong")))] if frame.last_tick > frame.tick else []),
+            *([(9, line(Span("read-only", "warn")))] if frame.read_only else []),
             *([(11, line("LOCKDOWN ACTIVE"))] if locked else []),
         ]
         right: list[tuple[int, Line]] = [(2, line(Span(f"{frame.population:,} colonists", "dim")))]
+        if frame.others:
+            right.insert(0, (7, line(Span(f"with {_company(frame.others)}", "accent"))))
         for vital in frame.vitals if self.with_vitals else ():
             text = line(Span(f"{vital.label} ", "dim"), Span(f"{vital.value:.0%}", vital.tone))
             right.append(((6, 3, 1)[min(2, worst.index(vital))], text))

@@ -1,37 +1,67 @@
-"""From the command line to the monitor and back, leaving no process behind."""
+"""From the command line to the monitor and back."""
 
-import io
-import sys
+import os
+from collections.abc import Callable
 
+from dosadi_tui.client.connection import Connection
 from dosadi_tui.client.process import WorkerProcess
+from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.protocol.lifecycle import Open
+from dosadi_tui.protocol.watching import NextFrame
+from dosadi_tui.ui.terminal import prepare_terminal
 from dosadi_tui.ui.themes import choose_theme
 from sim.core.errors import DosadiError
-from sim.core.text import printable
+
+Tell = Callable[[str], object]
 
 
-def run_monitor(opening: Open, theme: str | None) -> int:
-    """Show a new run until the user quits, and return the exit code.
+def run_monitor(opening: Open, theme: str | None, tell: Tell) -> int:
+    """Show a new run until the user leaves, and return the exit code.
 
     Bad input raises `InputError` before the terminal is touched.
     """
     choose_theme(theme)
-    process = WorkerProcess(opening)
+    prepare_terminal()
+    first = WorkerProcess(opening)
     app = None
     try:
         # Imported while the worker founds the colony, so that the two waits overlap.
         from dosadi_tui.monitor.app import MonitorApp
 
-        if isinstance(sys.__stderr__, io.TextIOWrapper):
-            sys.__stderr__.reconfigure(errors="replace")  # For a terminal that is not UTF-8.
-        app = MonitorApp(process.connection, process.first_frame(), theme=theme, process=process)
-        code = app.run() or app.return_code or 0
+        app = MonitorApp(first.connection, first.first_frame(), theme=theme, process=first)
+        code = app.run_to_exit_code()
     finally:
-        process = (app and app.process) or process  # After a recovery it is another one.
-        failure = process.close(lambda: print("Saving…", file=sys.stderr))
-    if failure and not code:
+        # After a recovery it is another process, and after detaching there is none.
+        owned = app.process if app else first
+        failure = owned.close(lambda: tell("Saving…")) if owned else ""
+    if code:
+        return code
+    if failure:
         raise DosadiError(failure)
-    if not code:
-        folder = printable(app.frame.folder)
-        print(f"Autosaved in {folder}\nTo go on from here: dosadi resume", file=sys.stderr)
+    if app.farewell:
+        tell(app.farewell)
+    if not owned:
+        tell(_goes_on(app.frame))
+    elif os.path.lexists(app.frame.folder):
+        tell(f"Autosaved in {app.frame.folder}")
+        tell("To go on from here: dosadi resume")
+    else:
+        tell("Nothing has changed, so nothing was saved.")
+    return 0
+
+
+def attach_monitor(connection: Connection, theme: str | None, tell: Tell) -> int:
+    """Show a live run, which goes on afterwards. Returns the exit code."""
+    prepare_terminal()
+    from dosadi_tui.monitor.app import MonitorApp
+
+    connection.be_patient()
+    app = MonitorApp(connection, connection.ask(NextFrame()), theme=theme)
+    if not (code := app.run_to_exit_code()):
+        tell(app.farewell or _goes_on(app.frame))
     return code
+
+
+def _goes_on(frame: Frame) -> str:
+    name = frame.run_name
+    return f"The run {name} goes on. To see it: dosadi attach {name}. To end it: dosadi stop {name}"

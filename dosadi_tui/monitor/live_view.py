@@ -4,10 +4,10 @@ import asyncio
 
 from textual.app import ComposeResult
 
-from dosadi_tui.client.connection import WorkerGoneError
 from dosadi_tui.monitor.header import Header
 from dosadi_tui.monitor.host import Monitor, monitor_of
 from dosadi_tui.protocol.frames import Frame
+from dosadi_tui.protocol.wire import WorkerGoneError
 from dosadi_tui.text.page import Link
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers

@@ -155,6 +155,11 @@ class Frame:
     shaded: bool = False
     """Whether supervisors shade their reports, so that true strain is worth showing unasked."""
     folder: str = ""
-    """The run's own, for `dosadi watch` and `dosadi lockdown`."""
+    """Where its audit log is, if it keeps one."""
     autosave: Path | None = None
     """The last one that this worker has written."""
+    run_name: str = ""
+    """As `dosadi ps` lists it."""
+    others: tuple[str, ...] = ()
+    """Who else has a screen on this run."""
+    read_only: bool = False

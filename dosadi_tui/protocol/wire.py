@@ -3,6 +3,7 @@
 import functools
 import json
 import socket
+from collections import deque
 from pathlib import Path
 from types import NoneType
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -19,10 +20,20 @@ MAX_CALL_BYTES = 8_000_000
 """The longest real call marks every kept report as read."""
 MAX_ANSWER_BYTES = 500_000_000
 _READ_BYTES = 1 << 16
+FAREWELL = 0
+"""The number of the one answer that nobody has asked for: why the run has ended."""
 
 
 class WireError(DosadiError):
     """The other end sent something that is no message, so its connection cannot be used."""
+
+
+class WorkerGoneError(DosadiError):
+    """The connection to the worker has ended."""
+
+
+class RunEndedError(WorkerGoneError):
+    """The run was brought to an end in good order."""
 
 
 class Call(NamedTuple):
@@ -54,7 +65,8 @@ class Answer(NamedTuple):
 
 # The most particular come first.
 _ERRORS: dict[str, type[DosadiError]] = {
-    kind.__name__: kind for kind in (UnknownSourceError, InputError, StorageError, DosadiError)
+    kind.__name__: kind
+    for kind in (RunEndedError, UnknownSourceError, InputError, StorageError, DosadiError)
 }
 
 
@@ -80,6 +92,7 @@ class MessageReader(Generic[T]):
     def __init__(self, channel: socket.socket, kind: type[T], limit: int) -> None:
         self._channel, self._kind, self._limit = channel, kind, limit
         self._unfinished = bytearray()
+        self._whole: deque[T] = deque()
 
     def read(self) -> list[T]:
         """Read once, and return the messages that are now whole. Raises `EOFError` at the end."""
@@ -97,10 +110,10 @@ class MessageReader(Generic[T]):
             raise WireError("A message is not JSON.") from None
 
     def wait(self) -> T:
-        """The one message that the other end sends before it waits in turn."""
-        while not (messages := self.read()):
-            pass
-        return messages[0]
+        """The next message, for a caller that can wait for it."""
+        while not self._whole:
+            self._whole += self.read()
+        return self._whole.popleft()
 
 
 def _plain(value: Any) -> object:

@@ -113,6 +113,9 @@ MENU = Action("palette", (":", "ctrl+p"), "Menu", "Search every action", "App", 
 SUSPEND_APP = Action(
     "suspend_app", ("ctrl+z",), "Shell", "Suspend; fg resumes", "App", in_dialogs=True
 )
+REPAINT = Action(
+    "repaint", ("ctrl+l",), "Repaint", "Paint the whole screen again", "App", in_dialogs=True
+)
 HELP = Action("help", ("?", "f1"), "Help", "Keys, and the focused pane's columns", "App", 100)
 QUIT = Action("quit", ("q", "ctrl+q"), "Quit", "Quit; ctrl+c always does", "App", 99)
-APP = (THEME, MENU, SUSPEND_APP, HELP, QUIT)
+APP = (THEME, MENU, SUSPEND_APP, REPAINT, HELP, QUIT)

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App
 from textual.screen import Screen
@@ -16,6 +17,7 @@ from textual.widget import AwaitMount
 from dosadi_tui.text.page import Entry
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, AppAction, Handler, Handlers, Responder, TextEntry
+from dosadi_tui.ui.dialogs.dialog import Dialog
 from dosadi_tui.ui.dialogs.help import help_page
 from dosadi_tui.ui.dialogs.menu import run_menu
 from dosadi_tui.ui.dialogs.sheet import Sheet
@@ -51,6 +53,7 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
     ) -> None:
         chosen, complaint = choose_theme(theme)
         super().__init__()
+        self.crashed = False
         self.animation_level = "none"
         self._complaints = [complaint] if complaint else []
         self.messages: list[Notice] = []
@@ -71,6 +74,15 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
             loop.add_signal_handler(signal.SIGINT, self.exit, 0)
             # Painting to a closed terminal can hang for good, so there is no tidy way out.
             signal.signal(signal.SIGHUP, lambda number, _: os._exit(128 + number))
+
+    def run_to_exit_code(self) -> int:
+        code = self.run()
+        return 1 if self.crashed else code or self.return_code or 0
+
+    def panic(self, *renderables: RenderableType) -> None:
+        # Textual comes here when its input thread has crashed, and would then exit with 0.
+        self.crashed = True
+        super().panic(*renderables)
 
     def use_theme(self, theme: Theme) -> None:
         if theme != self.palette.theme:
@@ -107,15 +119,31 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         self.app_focus = True
         chord = event.key.startswith(("alt+", "ctrl+", "meta+", "super+")) or event.key == "space"
         key = event.character if event.character and event.is_printable and not chord else event.key
+        action = next((action for action, keys in self.keymap.items() if key in keys), None)
         focused, screen = self.focused, self.screen
+        entry = focused if isinstance(focused, TextEntry) and focused.typing else None
         if key == ALWAYS_QUITS:
             self.exit(0)
-        elif isinstance(focused, TextEntry) and focused.typing:
-            await focused.type_key(event)
+        elif action is actions.LOCKDOWN and self._lockdown_cuts_in(bool(entry), event):
+            self.carry_out(self.throw_lockdown)
+        elif entry and not (action and action.in_dialogs and not event.is_printable):
+            await entry.type_key(event)
         elif not (isinstance(screen, BaseScreen) and screen.own_key(key)):
-            action = next((action for action, keys in self.keymap.items() if key in keys), None)
             return action is not None and self._perform(action)
         return True
+
+    def _lockdown_cuts_in(self, typing: bool, event: events.Key) -> bool:
+        """No dialog keeps the lockdown from being engaged, unless its key is text being typed."""
+        if isinstance(self.screen, Dialog) and self.screen.submitted:
+            return True
+        return not (self.lockdown_on or (typing and event.is_printable))
+
+    @property
+    def lockdown_on(self) -> bool:
+        raise NotImplementedError
+
+    async def throw_lockdown(self) -> None:
+        raise NotImplementedError
 
     def on_offer(self, screen: Screen[Any] | None = None) -> dict[Action, Handler]:
         """The actions that work just now, in the table's order, and what carries each out."""
@@ -133,6 +161,8 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
 
     def handlers(self) -> Handlers:
         return {
+            actions.LOCKDOWN: self.throw_lockdown,
+            actions.REPAINT: self._repaint,
             actions.HELP: lambda: self.push_screen(Sheet(help_page(self))),
             actions.MENU: partial(run_menu, self),
             actions.THEME: partial(pick_theme, self),
@@ -225,5 +255,9 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         if isinstance(self.screen, View):
             self.screen.focus_pane(self.screen.panes[at])
 
-    def do_quit(self) -> None:
+    def _repaint(self) -> None:
+        self.screen.refresh(layout=True)
+
+    def do_quit(self) -> object:
         self.exit(0)
+        return None

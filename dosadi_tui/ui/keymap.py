@@ -16,6 +16,16 @@ _SHORT = {"escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "
 _SHORT |= {"pageup": "pgup", "pagedown": "pgdn"}
 _SECTIONS = ("watch",)
 ALWAYS_QUITS = "ctrl+c"
+_OF_THE_FIRST_RELEASE = """
+pause faster slower step_hour step_day back_a_day go_to_moment lockdown save load pane_1 pane_2
+pane_3 pane_4 pane_5 true_strain trends council tuning graveyard compare act praise criticise
+bonus vacation promote suspend reinstate fire hire pin release shock go_to_day breakpoints preset
+write_config restart scenario export only_series day_before day_after fewer_days more_days
+catch_up remove_breakpoint breakpoint_lockdown open back filter down up page_down page_up first
+last next_pane previous_pane sort reverse zoom follow mark mark_all next_unread raw copy theme
+palette suspend_app help quit halt resume
+"""
+"""Any later action gives up its key to the user's file, which may be older than it is."""
 
 
 def key_label(key: str) -> str:
@@ -57,12 +67,14 @@ def rebind(actions: Sequence[Action], section: str = "") -> Keymap:
     for name in wanted:
         if name not in names:
             raise InputError(f"{path}: there is no action {quote(name)}. {suggest(name, names)}")
-    rebound = {
-        action: _keys(wanted[action.name], f"{path}: {action.name}")
-        if action.name in wanted
-        else action.keys
-        for action in actions
-    }
+    chosen = {name: _keys(keys, f"{path}: {name}") for name, keys in wanted.items()}
+    taken = {key for keys in chosen.values() for key in keys}
+
+    def defaults(action: Action) -> tuple[str, ...]:
+        holds_on = action.name in _OF_THE_FIRST_RELEASE.split()
+        return tuple(key for key in action.keys if holds_on or key not in taken)
+
+    rebound = {action: chosen.get(action.name, defaults(action)) for action in actions}
     if problem := clash(rebound):
         raise InputError(f"{path}: {problem}. Give one of them another key, or [] for none.")
     return rebound

@@ -1,13 +1,16 @@
 """The watcher's screen: it feeds the panes from the log, and routes the operator's three acts."""
 
 import asyncio
+import contextlib
 import time
+from collections.abc import Awaitable, Callable
 from datetime import datetime
 from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from dosadi_tui.client.switch import find_switch
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.ui import actions
@@ -20,12 +23,11 @@ from dosadi_tui.ui.screens.view import View
 from dosadi_tui.ui.widgets.footer import Footer
 from dosadi_tui.watch.entries import LONGEST_ID
 from dosadi_tui.watch.panes import Header, LogAlerts, caps_table, counts_table
+from dosadi_tui.watch.switch_state import SwitchState, halted_for, look_at
 from dosadi_tui.watch.tally import Tally
 from sim.core.text import plural, printable
-from sim.supervision import control
-from sim.supervision.control import FolderState
 from sim.supervision.follow import Follower
-from sim.supervision.switchboard import Request
+from sim.supervision.state import Intervention
 
 HALT = Action("halt", ("h",), "Halt", "Halt the selected task or agent", "Run", 88)
 RESUME = Action("resume", ("u",), "Resume", "Lift the selected one's halt", "Run", 87)
@@ -72,14 +74,12 @@ class WatchApp(BaseApp):
         self.view = WatchView()
         self.tally = Tally()
         self._follower = follower
-        self._state: FolderState = control.inspect(self._folder, halts=False)
+        self._later_followers = contextlib.ExitStack()
+        self._state = SwitchState()
+        self._halted: frozenset[str] = frozenset()
         self._uncounted_bytes = follower.earlier_bytes
         self._throwing = False
         self._acts = 0
-
-    @property
-    def _folder(self) -> Path:
-        return self._follower.log.parent
 
     def get_default_screen(self) -> View:
         return self.view
@@ -88,7 +88,8 @@ class WatchApp(BaseApp):
         self._read_slice()
         self._show()
         self.run_worker(self._follow())
-        self.run_worker(self._keep_state())
+        self.run_worker(self._repeat(self._look_at_switch))
+        self.run_worker(self._repeat(self._list_halts, slack=10))
         self.call_after_refresh(lambda: self.run_worker(self._count_earlier()))
 
     def _read_slice(self) -> bool:
@@ -126,21 +127,39 @@ class WatchApp(BaseApp):
         self.view.alerts.add_earlier(self.tally.take_earlier_alerts())
         self._show()
 
-    async def _keep_state(self) -> None:
+    async def _repeat(self, look: Callable[[], Awaitable[None]], slack: int = 0) -> None:
+        """Between two looks it rests `slack` times as long as the last one took, or more."""
         while True:
             started = time.monotonic()
-            await self._refresh_state()
-            # Thousands of halts take a while to list, and then are listed less often.
-            await asyncio.sleep(max(_STATE_SECONDS, 5 * (time.monotonic() - started)))
+            await look()
+            await asyncio.sleep(max(_STATE_SECONDS, slack * (time.monotonic() - started)))
 
-    async def _refresh_state(self) -> None:
+    async def _look_at_switch(self) -> None:
+        acts, before = self._acts, self._state
+        state = await asyncio.to_thread(look_at, self._follower.log)
+        if state == self._state or acts != self._acts:
+            return
+        if before.lockdown.on and not state.lockdown.on:
+            self.tally.held.clear()  # A marker deleted by hand leaves no event.
+        if before.run_folder and state.run_folder not in ("", before.run_folder):
+            self._follow_run_to(Path(state.run_folder))
+        self._state = state
+        self._show()
+
+    def _follow_run_to(self, folder: Path) -> None:
+        self._read_slice()
+        self._follower = self._later_followers.enter_context(contextlib.closing(Follower(folder)))
+        self.say(f"The run has branched or was replaced, and now logs in {folder.name}.")
+
+    async def _list_halts(self) -> None:
         acts = self._acts
-        state = await asyncio.to_thread(control.inspect, self._folder)
-        if state != self._state and acts == self._acts:
-            if self._state.lockdown.on and not state.lockdown.on:
-                self.tally.held.clear()  # a marker deleted by hand leaves no event
-            self._state = state
+        halted = await asyncio.to_thread(halted_for, self._follower.log)
+        if halted != self._halted and acts == self._acts:
+            self._halted = halted
             self._show()
+
+    def on_unmount(self) -> None:
+        self._later_followers.close()
 
     def _show(self) -> None:
         view, tally, lockdown = self.view, self.tally, self._state.lockdown
@@ -151,7 +170,7 @@ class WatchApp(BaseApp):
         view.alerts.add_newer(tally.fresh_alerts)
         view.alerts.redraw()
         tally.fresh_alerts.clear()
-        view.caps.show(tally.standings(self._state.halts))
+        view.caps.show(tally.standings(self._halted))
         view.counts.show(tally.by_type())
         view.header.show(self._follower.log, self._figures(), locked=lockdown.on)
         held = tuple(printable(subject, 30) for subject in tally.held)
@@ -164,10 +183,9 @@ class WatchApp(BaseApp):
     def _figures(self) -> Line:
         follower, state, skipped = self._follower, self._state, self.tally.skipped
         left = self._uncounted_bytes / max(1, follower.earlier_bytes)
-        run = Span("live run", "good") if state.live else Span("run ended", "warn")
         return join(
             [
-                run if state.simulation else "",
+                Span(state.run, "good" if state.run == "live run" else "warn") if state.run else "",
                 Span("cannot read", "bad") if follower.problem else "",
                 Span("half a line", "dim") if follower.unfinished else "",
                 Span(f"counting {1 - left:.0%}", "accent") if left > 0 else "",
@@ -190,9 +208,8 @@ class WatchApp(BaseApp):
 
     def handlers(self) -> Handlers:
         target = self._selected()
-        halted = target in self._state.halts
+        halted = target in self._halted
         return super().handlers() | {
-            actions.LOCKDOWN: self.do_lockdown,
             HALT: self.do_halt if 0 < len(target.strip()) <= LONGEST_ID and not halted else None,
             RESUME: self.do_resume if halted else None,
         }
@@ -203,16 +220,19 @@ class WatchApp(BaseApp):
         question = f"Every monitor will refuse {name} until it is resumed. Why?"
         prompt = Prompt(f"Halt {name}", question, str, placeholder="manual_halt", accept="Halt")
         if (reason := await self.ask(prompt)) is not None:
-            by = control.operator_name()
-            await self._act(Request("halt", target=target, reason=reason or "manual_halt", by=by))
+            await self._act(Intervention("halt", target=target, reason=reason or "manual_halt"))
             self.say(f"Halted {name}.")
 
     async def do_resume(self) -> None:
         target = self._selected()
-        await self._act(Request("resume", target=target, by=control.operator_name()))
+        await self._act(Intervention("resume", target=target))
         self.say(f"Resumed {printable(target, 60)}.")
 
-    async def do_lockdown(self) -> None:
+    @property
+    def lockdown_on(self) -> bool:
+        return self._state.lockdown.on
+
+    async def throw_lockdown(self) -> None:
         if self._throwing:
             return
         on = not self._state.lockdown.on
@@ -222,16 +242,17 @@ class WatchApp(BaseApp):
         self._throwing = True
         self._show()
         try:
-            await self._act(Request("lockdown", on=on, by=control.operator_name()))
+            await self._act(Intervention("lockdown", on=on))
         finally:
             self._throwing = False
             self._show()
 
-    async def _act(self, request: Request) -> None:
+    async def _act(self, act: Intervention) -> None:
         warnings: list[str] = []
-        await asyncio.to_thread(control.carry_out, self._folder, request, warnings.append)
-        self._acts += 1  # a look at the folder that began before this is out of date
-        await self._refresh_state()
+        log, warn = str(self._follower.log), warnings.append
+        await asyncio.to_thread(lambda: find_switch(log, warn).carry_out(act, warn))
+        self._acts += 1  # A look that began before this is out of date.
+        await (self._look_at_switch() if act.kind == "lockdown" else self._list_halts())
         for warning in warnings:
             self.say(warning, "warning")
 

@@ -81,7 +81,7 @@ class LogAlerts(AlertsPane):
 
 
 def _state(row: Standing) -> Span:
-    if row.halt is not None:
+    if row.halted:
         return Span("■ halted", "bad strong")
     if row.reading and row.reading.over:
         return Span("▲ over", "bad")
@@ -122,7 +122,7 @@ def caps_table(number: int) -> RecordTable[Standing]:
     return RecordTable(
         "Nearest their caps",
         columns,
-        terms={"is": lambda row: "running" if row.halt is None else "halted"},
+        terms={"is": lambda row: "halted" if row.halted else "running"},
         about="The tasks and agents heard from lately, and all that are halted.",
         empty="No monitor has been called yet.",
         number=number,

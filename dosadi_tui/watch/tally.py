@@ -1,7 +1,7 @@
 """What the watcher remembers of a log of any length. Every part of it is bounded."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import attrs
 
@@ -42,7 +42,7 @@ class Standing:
     subject: str
     reading: Count | Spent | None
     seen: str
-    halt: str | None
+    halted: bool
 
     @property
     def key(self) -> str:
@@ -58,7 +58,7 @@ class Standing:
     @property
     def nearness(self) -> float:
         """From 0 to 1, which is at the cap, past it, or halted."""
-        return 1.0 if self.halt is not None else self.share
+        return 1.0 if self.halted else self.share
 
 
 @attrs.define
@@ -91,6 +91,8 @@ class Tally:
         """Who has been refused since the lockdown began."""
         self.fresh_alerts: deque[Entry] = deque(maxlen=KEPT_ALERTS)
         self._earlier: deque[bytes | Entry] = deque(maxlen=KEPT_ALERTS)
+        self._halted: frozenset[str] = frozenset()
+        self._halted_rows: dict[str, Standing] = {}
         self._counts: dict[str, int] = {}
         self._risks: dict[str, str] = {}
         self._latest: dict[str, _Latest] = {}
@@ -122,16 +124,24 @@ class Tally:
         rows = [TypeCount(kind, n, self._risks[kind], n / most) for kind, n in self._counts.items()]
         return sorted(rows, key=lambda row: (-_RANK.get(row.risk, 0), row.key))
 
-    def standings(self, halts: Mapping[str, str]) -> list[Standing]:
+    def standings(self, halted: frozenset[str]) -> list[Standing]:
         """Nearest their caps first, then the most recent. Every halt is among them."""
         rows = [
-            Standing(subject, reading, entry.short_moment(), halts.get(subject))
+            Standing(subject, reading, entry.short_moment(), subject in halted)
             for subject, latest in reversed(self._latest.items())
             for reading, entry in latest.readings()
         ]
-        unseen = sorted(halts.keys() - self._latest.keys())
-        rows += [Standing(subject, None, "", halts[subject]) for subject in unseen]
-        return sorted(rows, key=lambda row: (-row.nearness, -row.share))
+        if halted is not self._halted:  # There may be very many, so each one's row is made once.
+            known, self._halted = self._halted_rows, halted
+            self._halted_rows = {
+                who: known.get(who) or Standing(who, None, "", True) for who in sorted(halted)
+            }
+        rows.sort(key=lambda row: (-row.nearness, -row.share))
+        at_cap = sum(row.nearness == 1 for row in rows)
+        rows[at_cap:at_cap] = [
+            row for who, row in self._halted_rows.items() if who not in self._latest
+        ]
+        return rows
 
     def _count(self, kind: str, risk: str) -> None:
         self.events += 1

@@ -1,13 +1,20 @@
 """One client as the handlers see it: who it is, and all that the worker keeps for it alone."""
 
 from collections.abc import Generator
-from typing import TypeAlias, TypeVar
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
 
+from dosadi_tui.protocol.lifecycle import LASTING, Hello, version
+from dosadi_tui.protocol.request import Query, Request
 from dosadi_tui.worker.frames.cursor import Cursor
 from dosadi_tui.worker.session import Session
-from sim.commands import Command
+from sim.commands import Command, describe
+from sim.core.clock import when
+from sim.core.errors import DosadiError
+from sim.core.files import user_path
+from sim.core.text import printable
 from sim.lab.export import Export
-from sim.live.live_run import LiveRun
+from sim.live.forward_run import ForwardRun
 from sim.live.notices import Notice
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
@@ -19,10 +26,11 @@ for, is resumed after each slice of the run, and returns its reply."""
 
 
 class Client:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, hello: Hello | None = None) -> None:
         self.session = session
-        self.name = "operator"
-        """The author of its commands."""
+        self.hello = hello
+        self.owns_run = False
+        """Whether the run ends when this client leaves."""
         self.cursor = Cursor(session)
         self.export: Export | None = None
         """The one that it has begun and not finished."""
@@ -30,7 +38,11 @@ class Client:
         """Kept unpacked while it compares a branch, since unpacking a large colony is slow."""
 
     @property
-    def run(self) -> LiveRun:
+    def name(self) -> str:
+        return printable(self.hello.name, 40) if self.hello else ""
+
+    @property
+    def run(self) -> ForwardRun:
         return self.session.run
 
     @property
@@ -39,11 +51,35 @@ class Client:
 
     def apply(self, command: Command) -> None:
         """Carry out and journal a command in this client's name, or raise `InputError`."""
+        before = self.sim.last_entry
         self.session.apply(command, self.name)
+        if self.sim.last_entry is not before:
+            text = f"At {when(self.sim.tick)}, by {self.name}: {describe(command)}"
+            self.session.announce(Notice(text), but=self.cursor)
 
     def tell(self, text: str) -> None:
         self.cursor.tell(Notice(text))
 
+    def path(self, typed: str) -> Path:
+        """The file that its user means, who may be in another folder than the worker."""
+        return Path(self.hello.cwd if self.hello else "") / user_path(typed)
+
+    def check_allowed(self, kind: type[Request[Any]]) -> None:
+        hello = self.hello
+        if (hello is None) != (kind is Hello):
+            raise DosadiError("A client says hello once, and before anything else.")
+        if hello and hello.version != version() and kind not in LASTING:
+            name = self.session.registration.name
+            raise DosadiError(
+                "This run was started by another version of Dosadi, so it can only be locked or "
+                f"stopped. To go on with it: dosadi stop {name}; dosadi resume"
+            )
+        if hello and hello.read_only and not issubclass(kind, Query):
+            raise DosadiError("This screen is read-only. Attach without --read-only to do that.")
+
     def leave(self) -> None:
+        self.session.screens.pop(self.cursor, None)
+        if self.owns_run:
+            self.session.ending = self.session.ending or "Its own monitor has closed."
         if self.export:
             self.export.cancel()  # It puts back the results that were to be replaced.

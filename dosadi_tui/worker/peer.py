@@ -7,6 +7,7 @@ import socket
 from collections import deque
 
 from dosadi_tui.protocol import wire
+from dosadi_tui.protocol.request import Request
 from dosadi_tui.worker.client import Client, Later
 from dosadi_tui.worker.handlers import HANDLERS, REQUESTS
 from sim.core.errors import DosadiError, quote
@@ -46,7 +47,12 @@ class Peer:
         self._begin_calls()
         return min(waits, default=math.inf)
 
-    def close(self) -> None:
+    def close(self, farewell: str = "") -> None:
+        if farewell:
+            failure = wire.Failure.of(wire.RunEndedError(farewell))
+            self._unsent += wire.pack(wire.Answer(wire.FAREWELL, failure=failure))
+            with contextlib.suppress(OSError):
+                self._flush()
         self.channel.close()
         self.client.leave()
 
@@ -58,9 +64,10 @@ class Peer:
             self._step(call.number, self._handle(call))
 
     def _handle(self, call: wire.Call) -> Later[object]:
-        if call.request not in REQUESTS:
+        kind = REQUESTS.get(call.request, Request)
+        self.client.check_allowed(kind)
+        if kind is Request:
             raise DosadiError(f"This run knows no request {quote(call.request)}.")
-        kind = REQUESTS[call.request]
         reply = HANDLERS[kind](self.client, wire.restore(call.fields, kind))
         return (yield from reply) if inspect.isgenerator(reply) else reply
 

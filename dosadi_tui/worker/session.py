@@ -1,18 +1,19 @@
-"""A live run as all its clients share it: the run, its pace, and its notices."""
+"""A live run as all its clients share it: the run, its pace, its notices and who is there."""
 
-import gc
 from collections import deque
 from time import monotonic
 
 from dosadi_tui.protocol.frames import Mark
 from dosadi_tui.worker.moments import timeline_marks
 from dosadi_tui.worker.pacing import Pacer
+from dosadi_tui.worker.registration import Registration
 from sim.breakpoints import Breakpoint
 from sim.commands import Command
 from sim.core.clock import when
 from sim.core.errors import StorageError
-from sim.live.live_run import LiveRun
+from sim.live.forward_run import ForwardRun
 from sim.live.notices import Notice
+from sim.live.rescue import rescue
 from sim.simulation import Simulation
 
 _SLICE_SECONDS = 0.005
@@ -22,15 +23,21 @@ _NOTICES_KEPT = 20
 
 
 class Session:
-    def __init__(self, run: LiveRun, pacer: Pacer) -> None:
+    def __init__(self, run: ForwardRun, pacer: Pacer) -> None:
         self.run = run
         self.pacer = pacer
+        self.registration = Registration(run)
+        self.screens: dict[object, str] = {}
+        """Who is watching, by their screen's cursor."""
+        self.theme: str | None = None
+        self.ending = ""
+        """Why the run is ending, once it is."""
         self.hurries = 0
         """How often something has happened that every screen should show at once."""
         self.notices_made = 0
         self.notices_shown = 0
         """How many some screen has been sent. One that joins later begins with the rest."""
-        self._notices: deque[Notice] = deque(maxlen=_NOTICES_KEPT)
+        self._notices: deque[tuple[Notice, object]] = deque(maxlen=_NOTICES_KEPT)
         self._followed = run.sim
         self._future_marks: tuple[Mark, ...] = ()
 
@@ -54,7 +61,7 @@ class Session:
         # A slice that got nowhere is waiting for something, and must not be repeated at once.
         if tick < run.sim.tick < goal:
             return 0
-        at_rest = self.pacer.paused and run.sim.tick >= goal and not run.writer.busy
+        at_rest = self.pacer.paused and run.sim.tick >= goal and not run.writer.backlog
         return _REST_PAUSED_SECONDS if at_rest else _REST_RUNNING_SECONDS
 
     def catch_up(self) -> None:
@@ -79,14 +86,15 @@ class Session:
         """The next frame does not wait for its turn."""
         self.hurries += 1
 
-    def announce(self, notice: Notice) -> None:
-        """Tell every screen."""
-        self._notices.append(notice)
+    def announce(self, notice: Notice, but: object = None) -> None:
+        """Tell every screen but the one with that cursor."""
+        self._notices.append((notice, but))
         self.notices_made += 1
 
-    def notices_after(self, count: int) -> list[Notice]:
+    def notices_after(self, count: int, reader: object) -> list[Notice]:
         self.notices_shown = self.notices_made
-        return list(self._notices)[max(0, len(self._notices) - (self.notices_made - count)) :]
+        new = list(self._notices)[max(0, len(self._notices) - (self.notices_made - count)) :]
+        return [notice for notice, but in new if but is not reader]
 
     def marks(self) -> tuple[Mark, ...]:
         """What has happened and, after a rewind, what is known to lie ahead."""
@@ -95,17 +103,16 @@ class Session:
     def state(self) -> object:
         """A value that changes whenever a frame would."""
         run, pacer = self.run, self.pacer
-        moment = run.generation, run.sim.tick, run.sim.applied, run.writer.last_autosave
+        moment = run.generation, run.sim.tick, run.sim.applied, run.last_autosave
         pace = pacer.paused, pacer.speed, run.rewind and run.rewind.progress
-        return moment, pace, self.notices_made
+        return moment, pace, self.notices_made, list(self.screens)
 
     def close(self) -> None:
         """Autosave, and wait for every write. Raises `StorageError` if the run was not kept."""
-        self.run.close()
-        problems = [text for text, severity in self.run.take_notices() if severity == "error"]
-        if problems or self.run.writer.autosave_failing:
-            unsaved = f"The run could not be autosaved in {self.run.folder.path}."
-            raise StorageError(" ".join(problems) or unsaved)
+        run = self.run
+        run.close()
+        if run.autosave_problem and not run.kept_in:
+            raise StorageError(f"{run.autosave_problem} {rescue(run.sim, run.saves)}")
 
     def _pause_for(self, tripped: Breakpoint | None) -> None:
         if tripped:
@@ -120,8 +127,6 @@ class Session:
         self._followed = sim
         self.pacer.restart()
         self.hurry()
-        del before
-        gc.collect()  # The run that was replaced is full of cycles, and may be large.
 
     def _marks_of(self, sim: Simulation) -> tuple[Mark, ...]:
         if not sim.replaying:

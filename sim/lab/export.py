@@ -19,11 +19,11 @@ from sim.core.records import Record
 from sim.history import order_of
 from sim.lab.places import TakenError, check_folder, present, unwritable
 from sim.lab.record_files import RECORD_FILES, RecordFiles
+from sim.live.housekeeping import is_run_folder
 from sim.live.slices import advance_for
 from sim.settings.scenario import Scenario, to_table
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
-from sim.supervision.switchboard import is_run
 
 SCENARIO, SUMMARY = "scenario.toml", "summary.json"
 FILES = (*RECORD_FILES, SCENARIO, SUMMARY)
@@ -40,7 +40,7 @@ class Export:
         self.warning = ""
         """Why the records do not begin at tick 0, if they do not."""
         self._capture = capture
-        self._caught_up = self._closed = False
+        self._caught_up = self._followed = self._closed = False
         self._made_folder = not present(folder.parent, [folder.name])
         self._aside = folder / f".replaced-{secrets.token_hex(4)}"
         self._clear(overwrite)
@@ -79,7 +79,7 @@ class Export:
     @contextlib.contextmanager
     def following(self, run: Simulation) -> Iterator[None]:
         """Once caught up, take the records of `run`, which was captured, as it goes on."""
-        self._run = run
+        self._run, self._followed = run, True
         run.attach(self._write, replays=True, past=False)
         try:
             yield
@@ -90,6 +90,9 @@ class Export:
         """Raises `StorageError` if anything could not be written, and then `cancel` still works."""
         self._files.close()
         self._raise_failure()
+        if self._followed and tuple(self._run.journal) != self._capture.journal:
+            # It was given commands as it went on, and the scenario must repeat those too.
+            write_atomic(self.folder / SCENARIO, scenario_text(repeatable(self._run.capture(b""))))
         summary = {**self._run.summary(), "complete": not self.warning}
         write_atomic(self.folder / SUMMARY, json.dumps(summary, indent=2) + "\n")
         self._closed = True
@@ -114,7 +117,7 @@ class Export:
     def _clear(self, overwrite: bool) -> None:
         """Earlier results are only set aside, until the new ones are whole."""
         check_folder(self.folder)
-        if is_run(self.folder):
+        if is_run_folder(self.folder):
             raise InputError(f"{self.folder} holds a monitor's audit log. Choose another place.")
         taken = present(self.folder, FILES)
         if folders := [name for name in taken if (self.folder / name).is_dir()]:

@@ -1,55 +1,51 @@
-"""Packs and writes saves in the background, one after another, so that the run need not wait."""
+"""Saves and checkpoints are finished in the background, one after another, in the order asked."""
 
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from pathlib import Path
-
-import attrs
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
 
 from sim.core.errors import StorageError
-from sim.live.notices import Notice
+
+T = TypeVar("T")
 
 
-@attrs.frozen
-class _Job:
-    future: Future[Path]
-    success: str
-    automatic: bool
+class _Job(NamedTuple):
+    future: Future[Any]
+    done: Callable[[Any], object]
+    failed: Callable[[StorageError], object]
 
 
 class Writer:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix="save")
-        self._jobs: list[_Job] = []
-        self.last_autosave: Path | None = None
-        self.autosave_failing = False
+        self._jobs: deque[_Job] = deque()
 
     @property
-    def busy(self) -> bool:
-        return bool(self._jobs)
+    def backlog(self) -> int:
+        return len(self._jobs)
 
-    def submit(self, write: Callable[[], Path], success: str = "", automatic: bool = False) -> None:
-        self._jobs.append(_Job(self._pool.submit(write), success, automatic))
+    def submit(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        failed: Callable[[StorageError], object],
+    ) -> Future[T]:
+        """`collect` calls `done` or `failed`, so those two run in the run's own thread."""
+        future = self._pool.submit(work)
+        self._jobs.append(_Job(future, done, failed))
+        return future
 
-    def collect(self, block: bool = False) -> list[Notice]:
-        """What became of the finished writes. Autosaves that keep failing are mentioned once."""
-        if block:
-            wait([job.future for job in self._jobs])
-        notices = []
-        while self._jobs and self._jobs[0].future.done():
-            job = self._jobs.pop(0)
+    def collect(self, block: bool = False) -> None:
+        while self._jobs and (block or self._jobs[0].future.done()):
+            job = self._jobs.popleft()
             try:
-                path = job.future.result()
+                result = job.future.result()
             except StorageError as error:
-                if not (job.automatic and self.autosave_failing):
-                    notices.append(Notice(f"{'Autosave failed. ' * job.automatic}{error}", "error"))
-                self.autosave_failing |= job.automatic
-                continue
-            if job.automatic:
-                self.last_autosave, self.autosave_failing = path, False
-            if job.success:
-                notices.append(Notice(job.success))
-        return notices
+                job.failed(error)
+            else:
+                job.done(result)
 
     def close(self) -> None:
+        self.collect(block=True)
         self._pool.shutdown()

@@ -30,6 +30,8 @@ class SaveInfo:
     heading: Heading | None
     """None if it is damaged, and then `problem` says how."""
     problem: str = ""
+    size: int = 0
+    """In bytes."""
 
     @property
     def automatic(self) -> bool:
@@ -95,9 +97,9 @@ def newest_first(folder: Path) -> Iterator[SaveInfo]:
         # Another monitor may retire an autosave at any moment.
         with contextlib.suppress(OSError):
             if stat.S_ISREG((status := path.stat()).st_mode):
-                dated.append((status.st_mtime, name, path))
-    for modified, name, path in sorted(dated, reverse=True):
-        info = SaveInfo(name, path, datetime.fromtimestamp(modified, UTC), None)
+                dated.append((status.st_mtime, name, path, status.st_size))
+    for modified, name, path, size in sorted(dated, reverse=True):
+        info = SaveInfo(name, path, datetime.fromtimestamp(modified, UTC), None, size=size)
         try:
             text = read_text(path, MAX_SAVE_BYTES)
             if is_save(text):

@@ -72,10 +72,24 @@ class FolderStore:
             for marker in sorted(Path(self._halts).glob("*.json")):
                 note = disk.read_note(marker)
                 if note is not None and isinstance(
-                    target := note.get("id", _spelled_id(marker)), str
+                    target := note.get("id", _spelled_id(marker.stem)), str
                 ):
                     halts[target] = str(note.get("reason", _UNREADABLE_HALT))
         return halts
+
+    def halted(self) -> frozenset[str]:
+        """The halted ids alone. Most are spelled by their files' names, so few files are read."""
+        ids = set(self._unshared_halts)
+        with contextlib.suppress(OSError):
+            for name in os.listdir(self._halts):  # noqa: PTH208 - there may be very many
+                stem, _, suffix = name.rpartition(".")
+                if suffix == "json":
+                    target = _spelled_id(stem)
+                    if target is None:
+                        target = (disk.read_note(Path(self._halts, name)) or {}).get("id")
+                    if isinstance(target, str):
+                        ids.add(target)
+        return frozenset(ids)
 
     def halt(self, target: str, reason: str) -> None:
         try:
@@ -108,9 +122,9 @@ class FolderStore:
         return f"{self._halts}/{layout.file_stem(target)}.json"
 
 
-def _spelled_id(marker: Path) -> str | None:
+def _spelled_id(stem: str) -> str | None:
     try:
-        return bytes.fromhex(marker.stem).decode("utf-8", "surrogatepass")
+        return bytes.fromhex(stem).decode("utf-8", "surrogatepass")
     except ValueError:
         return None
 

@@ -12,8 +12,6 @@ SPENDING = ".supervisor/spending"
 SURGE = ".supervisor/surge.json"
 COUNTS = ".supervisor/counts.json"
 RUN_LOCK = ".supervisor/run.lock"
-RUN_STATE = ".supervisor/run.json"
-REQUESTS = ".supervisor/requests"
 
 _DIGITS = 6
 _SPELLED_BYTES = 64

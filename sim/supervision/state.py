@@ -1,7 +1,7 @@
 """What an operator sees of a supervised folder, whether a simulation or a program runs in it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 import attrs
 
@@ -22,3 +22,13 @@ class Lockdown:
             return cls(True, reason="The marker is empty or unreadable, which counts as lockdown")
         since, by, reason = (str(note.get(key) or "") for key in ("since", "by", "reason"))
         return cls(True, since, by, "" if reason == UNEXPLAINED[True] else reason)
+
+
+@attrs.frozen
+class Intervention:
+    """What an operator can do from outside: throw the lockdown, or halt or resume one `target`."""
+
+    kind: Literal["lockdown", "halt", "resume"]
+    on: bool = False
+    target: str = ""
+    reason: str = ""

@@ -12,6 +12,7 @@ from dosadi_tui.cli import headless
 from sim import Simulation
 from sim.core.records import Event
 from sim.lab.record_files import RecordFiles
+from sim.live import headless_run
 from tests.lab.support import SMALL, contents, dosadi, lines, started, table
 from tests.supervision.support import PATIENCE, until
 from tests.terminal import DOSADI, Terminal
@@ -123,13 +124,13 @@ def test_until_says_whether_it_was_met(flags, day, message):
 
 
 def during_the_run(monkeypatch, action):
-    advance_for = headless.advance_for
+    advance_for = headless_run.advance_for
 
     def first_act(*arguments):
         action()
         return advance_for(*arguments)
 
-    monkeypatch.setattr(headless, "advance_for", first_act)
+    monkeypatch.setattr(headless_run, "advance_for", first_act)
 
 
 def test_a_save_that_fails_late_goes_elsewhere(monkeypatch):
@@ -156,7 +157,7 @@ def test_an_export_that_fails_late_costs_neither_save_nor_summary(monkeypatch):
 
 def test_ctrl_c_while_the_past_is_replayed(monkeypatch):
     dosadi(*RUN, "--days", 9, "--save", "a.toml")
-    monkeypatch.setattr(headless, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(headless, "REPLAY_SLICE_SECONDS", 0)
     monkeypatch.setattr(headless.Stop, "asked", lambda stop: setattr(stop, "signal", 2) or True)
     result = dosadi("run", "a.toml", "--json", "--out", "out", "--save", "b.toml")
     assert (result.code, result.json["day"], Simulation.load("b.toml").day) == (130, 9, 9)

@@ -18,6 +18,7 @@ from tests.terminal import DOSADI
 PRINTING = [
     ("--help",),
     ("config",),
+    ("ps", "--json"),
     ("run", *SMALL, "--days", 0),
     ("saves", "--saves", "."),
     ("verify", "s.toml"),

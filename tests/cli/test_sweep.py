@@ -108,8 +108,7 @@ def test_a_row_from_a_save_opens_in_the_monitor(inline):
         terminal.until("Day 7")
         terminal.type("q")
         assert terminal.exit_code() == 0
-    (autosave,) = Path("home").glob("runs/*/autosave-*.toml")
-    assert Simulation.load(autosave).digest() == table(RUNS)[3]["digest"]
+    assert Simulation.load("out/row-4.toml").digest() == table(RUNS)[3]["digest"]
 
 
 def test_a_killed_worker_fails_one_run_and_the_others_finish():

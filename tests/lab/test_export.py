@@ -168,7 +168,7 @@ def test_cancel_removes_a_folder_that_it_made(run, tmp_path):
 
 def test_a_monitors_audit_log_is_never_replaced(run, tmp_path):
     live = RunFolder(tmp_path, run, pytest.fail)
-    live.switchboard.close()
+    live.close()
     with pytest.raises(InputError, match="audit log"):
         Export(run.capture(), live.path, overwrite=True)
 

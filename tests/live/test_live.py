@@ -1,5 +1,4 @@
 import json
-import threading
 
 import pytest
 
@@ -9,12 +8,11 @@ from sim.breakpoints import Breakpoint
 from sim.commands import Fire, Lockdown, Praise, Set
 from sim.council import Graveyard
 from sim.live.compare import compare
-from sim.live.live_run import LiveRun, SaveExistsError
+from sim.live.live_run import LiveRun
+from sim.live.naming import SaveExistsError
 from sim.live.run_folder import last_autosave
 from sim.storage.folders import newest_first, path_for, saves_folder
 from sim.storage.start import Start
-from sim.supervision import control
-from sim.supervision.switchboard import Request
 from tests.runs import DAY, calm
 
 
@@ -50,7 +48,8 @@ def rewind(live, day):
 
 def settle(live):
     live.tend()
-    return [*live.take_notices(), *live.writer.collect(block=True)]
+    live.writer.collect(block=True)
+    return live.take_notices()
 
 
 def autosaved_days(folder):
@@ -196,6 +195,7 @@ def test_replaying_past_a_breakpoint_s_lockdown_starts_no_branch(live):
 
 def test_a_cancelled_rewind_changes_nothing(live):
     run_to(live, 5)
+    settle(live)
     live.checkpoints.kept.clear()
     before = live.sim
     live.begin_rewind(4 * DAY)
@@ -237,16 +237,6 @@ def test_a_command_can_trip_a_breakpoint_while_paused(live):
     assert live.tend() is None
     live.apply(Fire("Bob"))
     assert (live.tend(), live.tend()) == (point, None)
-
-
-def test_another_terminal_s_request_becomes_a_journalled_command(live):
-    request = Request("lockdown", on=True, reason="drill", by="Noor")
-    asking = threading.Thread(target=control.carry_out, args=(live.folder.path, request, print))
-    asking.start()
-    while asking.is_alive():
-        live.tend()
-        asking.join(0.01)
-    assert [(e.command, e.by) for e in live.sim.journal] == [(Lockdown(True, "drill"), "Noor")]
 
 
 def test_two_monitors_share_a_folder_and_a_damaged_save_hides_no_other(live, tmp_path):

@@ -43,7 +43,7 @@ def test_the_manual_names_every_action_for_rebinding():
 def test_every_hint_names_an_action():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "dosadi_tui").rglob("*.py"))
     named = set(re.findall(r"""(?:key_for|key|perform)\(["'](\w+)["']\)""", source))
-    assert "go_to_day" in named
+    assert "lockdown" in named
     assert named <= set(NAMES)
 
 

@@ -145,12 +145,30 @@ async def test_neither_a_paste_nor_a_chord_throws_the_switch():
 
 
 @asynchronous
-async def test_no_key_reaches_the_run_through_a_dialog():
+async def test_through_a_dialog_the_lockdown_can_be_engaged_and_nothing_else_done():
     app = monitor()
     async with app.run_test() as pilot:
-        await press(pilot, "?", "l", "space", "3")
+        await press(pilot, "?", "l", "space", "3", "l")
         await until(pilot, "Workers now / the target")
-        assert app.worker.calls == []
+        assert app.worker.calls == [SetLockdown(True)]
+
+
+@pytest.mark.parametrize("opener", [["ctrl+s"], ["ctrl+o", "x"], ["P"], ["h"]], ids=str)
+@asynchronous
+async def test_a_dialog_that_waits_for_the_worker_does_not_swallow_the_lockdown(opener):
+    app = monitor()
+    async with app.run_test() as pilot:
+        app.worker.open.clear()
+        await press(pilot, *opener, "enter", "l")
+        assert app.screen.is_modal
+        assert app.worker.asked(SetLockdown) == [SetLockdown(True)]
+
+
+@asynchronous
+async def test_the_header_says_who_else_is_attached():
+    app = monitor(later(others=("noor", "ilse (read-only)")))
+    async with app.run_test(size=(100, 24)) as pilot:
+        await until(pilot, "with noor, ilse (read-only)")
 
 
 @asynchronous

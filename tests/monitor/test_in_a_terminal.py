@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 
 import pytest
@@ -91,6 +92,42 @@ def test_a_dead_worker_is_told_of_and_the_last_autosave_is_offered():
         terminal.type("n")
         assert terminal.exit_code() == 1
         assert terminal.is_restored()
+
+
+def test_a_crash_in_reading_the_terminal_exits_1_and_the_run_is_saved(tmp_path):
+    with Terminal(*SMALL, "--paused") as terminal:
+        stepped_a_day(terminal)
+        terminal.type("\x1b[48;30;100;0;0t\x1b[<35;5;5M")  # No pixels, and then the mouse moves.
+        assert terminal.exit_code() == 1
+    assert autosaved_ticks(tmp_path) == [120_000]
+
+
+def test_ctrl_l_paints_over_another_jobs_output_and_an_empty_no_color_is_unset():
+    with Terminal(*SMALL, "--paused", NO_COLOR="", COLORTERM="truecolor") as terminal:
+        terminal.until("(?s)Staffing.*Quit")
+        terminal.screen.reset()  # As if another job had cleared it.
+        terminal.type("\x0c")
+        terminal.until("(?s)1 Staffing.*5 Lockdown.*Quit")
+        colours = re.findall(rb"38;2;(\d+);(\d+);(\d+)", terminal.output)
+        assert any(len(set(colour)) > 1 for colour in colours)
+
+
+def test_with_standard_error_redirected_it_says_so():
+    with Terminal("sh", "-c", f"{DOSADI} 2>&1 >/dev/tty | cat") as terminal:
+        terminal.until("needs a terminal")
+
+
+def test_quitting_asks_when_the_run_cannot_be_saved(tmp_path):
+    (tmp_path / "saves").touch()
+    with Terminal(*SMALL, "--paused") as terminal:
+        stepped_a_day(terminal)
+        terminal.type("q")
+        terminal.until("Quit anyway")
+        terminal.type(f"n{CTRL_S}{tmp_path}/kept\r")
+        terminal.until("Saved day 1")
+        terminal.type("q")
+        assert terminal.exit_code() == 0
+    assert Simulation.load(tmp_path / "kept.toml").day == 1
 
 
 def test_a_linux_console_in_the_c_locale_resized_suspended_and_brought_back():

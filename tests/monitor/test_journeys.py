@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from dosadi_tui.client.connection import Connection
 from dosadi_tui.monitor.app import MonitorApp
 from dosadi_tui.monitor.tuning.dialogs import nudged
 from dosadi_tui.protocol.watching import NextFrame
@@ -20,8 +19,7 @@ def monitor_on():
     with contextlib.ExitStack() as stack:
 
         def opened(client):
-            (channel,) = stack.enter_context(served(client.session))
-            connection = Connection(channel)
+            connection = stack.enter_context(served(client.session))
             return MonitorApp(connection, connection.ask(NextFrame()))
 
         yield opened

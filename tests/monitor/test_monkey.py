@@ -24,7 +24,7 @@ from tests.ui.driving import asynchronous, messages, press, send, until
 
 PRESSES = int(os.environ.get("DOSADI_MONKEY_PRESSES", "600"))
 SEED = int(os.environ.get("DOSADI_MONKEY_SEED", "1"))
-KEYS = [key for action in ACTIONS for key in action.keys if key != "ctrl+z"]
+KEYS = [key for action in ACTIONS for key in action.keys if key not in ("ctrl+z", "D")]
 KEYS += ["enter", "escape"] * 10 + ["down"] * 4 + ["backspace", *'[]"水x9']
 SIZES = [(1, 1), (30, 9), (80, 24), (80, 24), (120, 36), (175, 30)]
 

@@ -65,3 +65,9 @@ async def test_a_clash_gives_one_message_and_the_default_keys(config):
         (message,) = messages(app)
         assert "lockdown and quit" in message
         assert "l Lockdown" in screen_text(app)
+
+
+def test_a_key_chosen_before_a_newer_action_had_it_is_still_the_users(config):
+    (config / "keys.toml").write_text('go_to_day = "D"')
+    rebound = rebind(ACTIONS)
+    assert (keys_of(rebound, "go_to_day"), keys_of(rebound, "detach")) == (("D",), ())

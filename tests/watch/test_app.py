@@ -3,13 +3,18 @@ import json
 import re
 import uuid
 
+import pytest
+
+from dosadi_tui.protocol.clock import Rewind
+from dosadi_tui.protocol.commands import CommandCouncillor
 from dosadi_tui.ui.keymap import clash, default_keymap
 from dosadi_tui.watch.app import ACTIONS, WatchApp
 from sim.supervision import TaskSupervisor
 from sim.supervision.follow import Follower
-from sim.supervision.switchboard import Switchboard
-from tests.supervision.support import kinds, logged
+from tests.runs import DAY
+from tests.supervision.support import kinds
 from tests.ui.driving import HOSTILE, asynchronous, messages, press, screen_text, until
+from tests.worker.support import served
 
 
 @contextlib.asynccontextmanager
@@ -85,23 +90,38 @@ async def test_earlier_lines_are_counted_and_their_alerts_come_in_below(tmp_path
 
 
 @asynchronous
-async def test_a_simulations_switch_is_pending_until_the_run_confirms(tmp_path):
-    board, requests = Switchboard(tmp_path), []
-    board.open()
-    async with watching(tmp_path) as pilot:
-        await until(pilot, "live run")
+async def test_a_runs_switch_works_across_a_branch_and_not_once_it_has_ended(open_client):
+    client = open_client(days=2)
+    first = client.run.folder.path
+    with served(client.session) as owner:
+        async with watching(first) as pilot:
+            await until(pilot, "live run")
+            owner.ask(Rewind(DAY))
+            await until(pilot, lambda: client.sim.day == 1)
+            owner.ask(CommandCouncillor("praise", "ada_001"))
+            await until(pilot, "has branched")
+            await press(pilot, "l")
+            await until(pilot, "since day 1 00:00 · by ada")
+            await until(pilot, "Lockdown engaged")
+            assert client.sim.world.lockdown
+            owner.close()
+            await until(pilot, "run ended")
+            client.run.close()
+            assert "LOCKDOWN ACTIVE" not in screen_text(pilot.app)
+            await press(pilot, "l")
+            await until(pilot, lambda: any("not live" in text for text in messages(pilot.app)))
+    assert "lockdown_engaged" not in kinds(first)
+
+
+@pytest.mark.parametrize("name", ["no-such-folder", "other.log"])
+@asynchronous
+async def test_where_nobody_would_obey_it_the_switch_stays_off(tmp_path, name):
+    (tmp_path / "other.log").touch()
+    async with watching(tmp_path / name) as pilot:
         await press(pilot, "l")
-        await until(pilot, lambda: requests.extend(board.poll()) or requests)
-        await until(pilot, "pending")
-        board.publish(True, "day 2 06:00", requests[0].by)
-        board.confirm(requests[0])
-        await until(pilot, "since day 2 06:00 · by ada")
-        await until(pilot, "( ON  ● )")
-        board.close()
-        await until(pilot, "run ended")
-        await press(pilot, "l", "enter")
-        await until(pilot, lambda: any("not live" in text for text in messages(pilot.app)))
-    assert logged(tmp_path) == []
+        await until(pilot, lambda: messages(pilot.app))
+        assert not pilot.app.view.switch.state.active
+    assert list(tmp_path.iterdir()) == [tmp_path / "other.log"]
 
 
 @asynchronous

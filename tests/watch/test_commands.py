@@ -2,17 +2,15 @@
 
 import signal
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import typer
 from typer.testing import CliRunner
 
 from dosadi_tui.cli import lockdown, watch
-from sim.core.errors import DosadiError, InputError, StorageError
+from sim.core.errors import DosadiError, StorageError
 from sim.supervision import TaskSupervisor, folder
-from sim.supervision.switchboard import Request, Switchboard
-from tests.supervision.support import PATIENCE, kinds, logged, python, until
+from tests.supervision.support import PATIENCE, kinds, logged, python
 
 WATCH = "import sys; from dosadi_tui.cli.main import main; main(['watch', *sys.argv[1:]])"
 MESSY = (
@@ -36,14 +34,6 @@ def dosadi(*arguments):
     return result
 
 
-@pytest.fixture
-def board(tmp_path):
-    board = Switchboard(tmp_path / "runs/one")
-    board.open()
-    yield board
-    board.close()
-
-
 def test_on_status_off(tmp_path):
     supervisor = TaskSupervisor(tmp_path)
     assert dosadi("lockdown", "status", tmp_path).stdout == "Lockdown is off.\n"
@@ -61,7 +51,7 @@ def test_on_status_off(tmp_path):
 
 
 def test_a_mistyped_folder_is_not_created(tmp_path):
-    with pytest.raises(InputError, match="typo does not exist"):
+    with pytest.raises(DosadiError, match="typo does not exist"):
         dosadi("lockdown", "on", tmp_path / "typo")
     assert list(tmp_path.iterdir()) == []
 
@@ -83,38 +73,6 @@ def test_a_lockdown_that_does_not_hold_is_a_failure(tmp_path, monkeypatch):
     with pytest.raises(StorageError, match="read-only"):
         dosadi("lockdown", "on", tmp_path)
     assert kinds(tmp_path) == []
-
-
-@pytest.mark.parametrize("path", ["runs/one", "runs", "."])
-def test_a_live_run_is_asked_and_its_folder_is_left_to_it(tmp_path, board, path):
-    with ThreadPoolExecutor() as pool:
-        result = pool.submit(dosadi, "lockdown", "on", tmp_path / path, "drill")
-        (request,) = until(board.poll)
-        assert request == Request("lockdown", on=True, reason="drill", by="ada")
-        board.publish(True, "day 2 06:00", "ada", "drill")
-        board.confirm(request)
-        assert result.result().stdout == "Lockdown is on since day 2 06:00, by ada: drill\n"
-    assert [each.name for each in board.folder.iterdir()] == [".supervisor"]
-
-
-@pytest.mark.parametrize("position", ["on", "off", "status"])
-def test_a_run_that_has_ended_is_a_failure_and_not_bad_input(board, position):
-    board.close()
-    with pytest.raises(DosadiError, match="not live") as failure:
-        dosadi("lockdown", position, board.folder)
-    assert not isinstance(failure.value, InputError)
-
-
-def test_among_several_runs_it_never_guesses(tmp_path, board):
-    other = Switchboard(tmp_path / "runs/two")
-    other.open()
-    with pytest.raises(InputError, match=r"2 simulations.*one, .*two"):
-        dosadi("lockdown", "on", tmp_path)
-    other.close()
-    board.close()
-    with pytest.raises(DosadiError, match="No simulation"):
-        dosadi("lockdown", "on", tmp_path)
-    assert not (tmp_path / "LOCKDOWN").exists()
 
 
 def test_once_prints_what_it_can_and_counts_the_rest(tmp_path):

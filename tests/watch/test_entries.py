@@ -93,7 +93,7 @@ def test_standings_go_by_the_latest_count_and_the_nearest_cap():
     depth = line(event_type="delegation_monitored", agent_id="b", delegation_depth=1, max_depth=2)
     counter.take([loop("a", 3), depth, loop("b", 1), loop("c", 9, 10), loop("a", 0)])
     counter.take([loop("a", 3), loop("old", 3)], earlier=True)
-    rows = counter.standings({"gone": "manual_halt"})
+    rows = counter.standings(frozenset({"gone"}))
     assert [(row.key, row.nearness) for row in rows] == [
         ("gone", 1),
         ("c", 0.9),

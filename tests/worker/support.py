@@ -10,8 +10,10 @@ import time
 
 import pytest
 
+from dosadi_tui.client.connection import Connection
 from dosadi_tui.protocol import wire
 from dosadi_tui.protocol.frames import Frame
+from dosadi_tui.protocol.lifecycle import Hello, version
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers import HANDLERS
 from dosadi_tui.worker.pacing import Pacer
@@ -43,7 +45,7 @@ def open_client(tmp_path, monkeypatch, model):
         )
         sessions.append(Session(LiveRun.open(start), Pacer(math.inf, paused=True)))
         sessions[-1].sim.advance(days)
-        return Client(sessions[-1])
+        return Client(sessions[-1], Hello(version(), "operator"))
 
     yield opened
     for session in sessions:
@@ -91,18 +93,21 @@ def settle(client):
 
 
 @contextlib.contextmanager
-def served(session, connections=1):
-    """Yields sockets to the real loop, which runs in a thread. The first is the owner's."""
-    server = Server(session)
-    pairs = [socket.socketpair() for _ in range(connections)]
-    for at, (_, theirs) in enumerate(pairs):
-        server.add(theirs, owner=at == 0)
-    thread = threading.Thread(target=server.serve)
+def served(session):
+    """Yields the owner's connection to the real loop, which runs in a thread and lists the run."""
+    server, (ours, theirs) = Server(session), socket.socketpair()
+    server.add(theirs, owner=True)
+
+    def serve():
+        while not session.ending:
+            server.turn()
+        server.close(session.ending)
+
+    thread = threading.Thread(target=serve)
     thread.start()
     try:
-        yield [ours for ours, _ in pairs]
+        with contextlib.closing(Connection(ours)) as connection:
+            connection.ask(Hello(version(), "operator"))
+            yield connection
     finally:
-        for ours, _ in pairs:
-            ours.close()
         thread.join()
-        server.close()

@@ -7,7 +7,6 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from dosadi_tui.client.connection import WorkerGoneError
 from dosadi_tui.monitor.charts.plot import FEWER_DAYS, MORE_DAYS, Plot, PlotView
 from dosadi_tui.monitor.compare.differences import NEW, OLD, differences_page, how_to_branch
 from dosadi_tui.monitor.dialogs.go_to_day import go_to
@@ -18,6 +17,7 @@ from dosadi_tui.protocol.compare import (
     SeriesPair,
     TotalPair,
 )
+from dosadi_tui.protocol.wire import WorkerGoneError
 from dosadi_tui.text.curves import Moment, figure
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import Line, Span, line

@@ -49,7 +49,6 @@ class Form(Dialog[tuple[str, ...]]):
         self._question, self._submit = question, submit
         self._blanks = [(blank.label, Field(blank.value)) for blank in blanks]
         self._problem = Paragraph()
-        self._waiting = False
 
     def fields(self) -> ComposeResult:
         yield Paragraph(self._question)
@@ -73,19 +72,17 @@ class Form(Dialog[tuple[str, ...]]):
         field.select_all()
 
     async def do_open(self) -> None:
-        if self._waiting:  # A second enter must not start a second shock.
+        if self.submitted:  # A second enter must not start a second shock.
             return
-        self._waiting = True
         typed = tuple(field.value.strip() for _, field in self._blanks)
         try:
-            if await self._submit(*typed) is not False:
-                self.close(typed)
+            with self.submitting():
+                if await self._submit(*typed) is not False:
+                    self.close(typed)
         except DosadiError as error:
             if self.app.screen is not self:
                 raise
             self._problem.show(refusal(error))
-        finally:
-            self._waiting = False
 
 
 async def write_or_ask(

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 
 from textual.app import ComposeResult
 
-from dosadi_tui.client.connection import WorkerGoneError
 from dosadi_tui.monitor.host import Monitor
+from dosadi_tui.protocol.wire import WorkerGoneError
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.spans import Line, line
 from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph

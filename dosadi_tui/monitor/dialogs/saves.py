@@ -26,7 +26,9 @@ async def save(monitor: Monitor) -> None:
     """The run waits while it is being named, so that what is saved is what was on the screen."""
     write = partial(write_or_ask, monitor, Save, "There is a save called {} already. Overwrite it?")
     blanks = [Blank("", suggested_name(monitor.frame))]
-    closed = monitor.ask(Form("Save", "Name this session:", blanks, write, "Save"))
+    closed = monitor.ask(
+        Form("Save", "Name this session, or give a path such as ~/dry.toml:", blanks, write, "Save")
+    )
     was_paused = await monitor.call(SetPaused(True))
     await closed
     if not was_paused:
@@ -86,7 +88,8 @@ class LoadDialog(Picker[SaveRow]):
     async def do_open(self) -> None:
         row = await self.selection()
         if source := row.key if row else self.field.value.strip():
-            await monitor_of(self).call(Load(source))
+            with self.submitting():
+                await monitor_of(self).call(Load(source))
             if self.app.screen is self:
                 self.host.go_home()
 

@@ -6,9 +6,9 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from dosadi_tui.client.connection import WorkerGoneError
 from dosadi_tui.monitor.host import monitor_of
 from dosadi_tui.protocol.tuning import Change, Forecast, GetForecast, PresetRow, Retune, SettingRow
+from dosadi_tui.protocol.wire import WorkerGoneError
 from dosadi_tui.text.page import Entry, Page, entry, grid
 from dosadi_tui.text.spans import Line, Span, fit, join, line
 from dosadi_tui.ui import actions
@@ -92,7 +92,6 @@ class _RetuneDialog(Dialog[None]):
         self.preview = Reader(empty="Working it out…")
         self.preview.can_focus = False
         self._stale = asyncio.Event()
-        self._applying = False
         self._refused: tuple[Change, str] | None = None
 
     @property
@@ -138,11 +137,12 @@ class _RetuneDialog(Dialog[None]):
         }
 
     async def do_open(self) -> None:
-        if self._applying:
+        if self.submitted:
             return
-        self._applying, change = True, self.change
+        change = self.change
         try:
-            await monitor_of(self).call(Retune(change))
+            with self.submitting():
+                await monitor_of(self).call(Retune(change))
         except InputError as error:
             if self.app.screen is not self:
                 raise
@@ -150,8 +150,6 @@ class _RetuneDialog(Dialog[None]):
             self._stale.set()
         else:
             self.close(None)
-        finally:
-            self._applying = False
 
 
 class ChangeSetting(_RetuneDialog):

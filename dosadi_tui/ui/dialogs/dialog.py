@@ -1,6 +1,7 @@
 """The base of every box over a screen. Escape, or a click outside, always answers None."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar
 
 from textual import events
@@ -85,6 +86,8 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None], Generic[T]):
         super().__init__()
         self.heading = heading
         self._accepts = bool(accept)
+        self.submitted = False
+        """Whether it only waits for the worker, so that the user is done typing into it."""
         self.buttons = [pair for pair in (("open", accept), ("back", cancel)) if pair[1]]
 
     def fields(self) -> ComposeResult:
@@ -98,6 +101,15 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None], Generic[T]):
 
     def on_mount(self) -> None:
         self.set_focus(next((each for each in self.query("*") if each.can_focus), None))
+
+    @contextlib.contextmanager
+    def submitting(self) -> Iterator[None]:
+        """Around the wait for the worker, in which the lockdown's key is no longer text."""
+        self.submitted = True
+        try:
+            yield
+        finally:
+            self.submitted = False
 
     def close(self, answer: T | None) -> None:
         if self.app.screen_stack[-1:] == [self]:  # On quitting, the stack is empty.

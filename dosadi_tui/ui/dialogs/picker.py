@@ -72,7 +72,8 @@ class Picker(Dialog[R]):
 
     async def selection(self) -> R | None:
         """The row under the cursor, once the rows have arrived."""
-        await self._listed.wait()
+        with self.submitting():
+            await self._listed.wait()
         return self.up_to_date().selected
 
     def up_to_date(self) -> RecordTable[R]:

@@ -35,13 +35,13 @@ class Cursor:
             return math.inf
         return max(0, self._framed_at + gap - monotonic())
 
-    def next_frame(self) -> Frame:
+    def next_frame(self, read_only: bool = False) -> Frame:
         session = self._session
         session.catch_up()
         run, sim, pacer = session.run, session.sim, session.pacer
         if run.generation != self._generation:
             self._generation, self._feeds = run.generation, Feeds()
-        notices = (*self._own_notices, *session.notices_after(self._notices_seen))
+        notices = (*self._own_notices, *session.notices_after(self._notices_seen, self))
         self._own_notices, self._notices_seen = [], session.notices_made
         self._hurries_seen, self._state_seen = session.hurries, session.state()
         self._framed_at = monotonic()
@@ -69,6 +69,9 @@ class Cursor:
             oldest_alert=history.alerts[0].tick if history.alerts else 0,
             notices=notices,
             shaded=sim.settings.reports.shading > 0,
-            folder=str(run.folder.path),
-            autosave=run.writer.last_autosave,
+            folder=str(run.log_folders[-1]) if run.log_folders else "",
+            autosave=run.last_autosave,
+            run_name=session.registration.name,
+            others=tuple(name for key, name in session.screens.items() if key is not self),
+            read_only=read_only,
         )

@@ -38,6 +38,7 @@ from dosadi_tui.protocol.compare import ForgetBranching, GetBranching
 from dosadi_tui.protocol.council import GetCouncil
 from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
 from dosadi_tui.protocol.graveyard import GetGraves
+from dosadi_tui.protocol.lifecycle import Detach, Hello, Intervene, Stop
 from dosadi_tui.protocol.request import Request
 from dosadi_tui.protocol.saves import ListSaves, ListScenarios, Load, Restart, Save
 from dosadi_tui.protocol.series import GetSeries
@@ -52,6 +53,7 @@ from dosadi_tui.worker.handlers import (
     council,
     files,
     graveyard,
+    lifecycle,
     saves,
     series,
     tuning,
@@ -59,6 +61,10 @@ from dosadi_tui.worker.handlers import (
 )
 
 HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
+    Hello: lifecycle.hello,
+    Detach: lifecycle.detach,
+    Intervene: lifecycle.intervene,
+    Stop: lifecycle.stop,
     NextFrame: watching.next_frame,
     GetPage: watching.get_page,
     MarkSeen: watching.mark_seen,

@@ -37,9 +37,7 @@ def add_breakpoint(client: Client, request: AddBreakpoint) -> BreakpointRows:
     point = Breakpoint(" ".join(request.condition.split()), request.lockdown)
     if _plain(request.condition) in [_plain(other.condition) for other in client.sim.breakpoints]:
         raise InputError(f"{quote(point.condition)} is a breakpoint already.")
-    # What is true already has not just become true, and must not lock the colony down unasked.
-    point.trips(client.sim.world, ())
-    client.sim.breakpoints.append(point)
+    client.run.add_breakpoint(point)
     return _rows(client)
 
 

@@ -1,5 +1,7 @@
 """Saving a run, and replacing it with another."""
 
+import os
+
 from dosadi_tui.protocol.saves import (
     ListSaves,
     ListScenarios,
@@ -11,19 +13,22 @@ from dosadi_tui.protocol.saves import (
 )
 from dosadi_tui.worker.client import Client, Later
 from sim.core.clock import when
-from sim.live.live_run import SaveExistsError
+from sim.live.naming import SaveExistsError
 from sim.live.notices import Notice
 from sim.settings.catalogue import SCENARIOS, scenarios
 from sim.storage.folders import SaveInfo, newest_first
 from sim.storage.start import Start
 
 _SAVES_A_TURN = 20
+_MOST_WAITING_WRITES = 2
+"""Each may hold a copy of a large colony."""
 _WAIT_ON_SAVE_SECONDS = 0.01
 
 
-def save(client: Client, request: Save) -> bool:
+def save(client: Client, request: Save) -> Later[bool]:
+    yield from writes_finished(client, but=_MOST_WAITING_WRITES)
     try:
-        client.run.save(request.name, request.overwrite)
+        client.run.save(request.name, request.overwrite, client.path(""))
     except SaveExistsError:
         return False
     client.tell("Saving…")
@@ -31,8 +36,7 @@ def save(client: Client, request: Save) -> bool:
 
 
 def list_saves(client: Client, _: ListSaves) -> Later[tuple[SaveRow, ...]]:
-    while client.run.writer.busy:  # A save that is still being written belongs in the list.
-        yield _WAIT_ON_SAVE_SECONDS
+    yield from writes_finished(client)  # A save that is being written belongs in the list.
     rows: list[SaveRow] = []
     for info in newest_first(client.run.saves):
         rows.append(_row(info))
@@ -48,8 +52,10 @@ def list_scenarios(_client: Client, _: ListScenarios) -> tuple[ScenarioRow, ...]
     )
 
 
-def load(client: Client, request: Load) -> None:
-    client.run.load(Start(request.source))
+def load(client: Client, request: Load) -> Later[None]:
+    yield from writes_finished(client)  # It may name a save that is being written.
+    path = client.path(request.source)
+    client.run.load(Start(str(path) if os.path.lexists(path) else request.source))
     sim = client.sim
     text = f"Loaded {sim.scenario.name}, seed {sim.seed}, at {when(sim.tick)}"
     client.session.announce(Notice(text))
@@ -58,6 +64,11 @@ def load(client: Client, request: Load) -> None:
 def restart(client: Client, _: Restart) -> None:
     client.run.restart()
     client.session.announce(Notice(f"Restarted seed {client.sim.seed} with the current settings."))
+
+
+def writes_finished(client: Client, but: int = 0) -> Later[None]:
+    while client.run.writer.backlog > but:
+        yield _WAIT_ON_SAVE_SECONDS
 
 
 def _row(info: SaveInfo) -> SaveRow:

@@ -8,9 +8,11 @@ from dosadi_tui.worker.pages import page_for
 
 
 def next_frame(client: Client, request: NextFrame) -> Later[Frame]:
+    read_only = bool(client.hello and client.hello.read_only)
+    client.session.screens[client.cursor] = client.name + (" (read-only)" if read_only else "")
     while wait := client.cursor.due_in(request.gap):
         yield wait
-    return client.cursor.next_frame()
+    return client.cursor.next_frame(read_only)
 
 
 def get_page(client: Client, request: GetPage) -> Page:

@@ -1,0 +1,140 @@
+"""What it costs to leave a run detached or watched, and how soon a lockdown shows.
+
+python benchmarks/live.py [speed] [lockdown] [halts]
+"""
+
+import contextlib
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import psutil
+from cockpit import DOSADI, running
+
+from dosadi_tui.client import runs
+from dosadi_tui.protocol.clock import SetPaused
+from dosadi_tui.protocol.saves import ListSaves, Save
+from dosadi_tui.protocol.watching import NextFrame
+from sim import Simulation
+from sim.supervision import TaskSupervisor, layout
+
+PROGRAM = DOSADI[0]
+STRETCHES, STRETCH_SECONDS = 16, 1.5
+PRESSES = 100
+HALTS = 100_000
+
+
+@contextlib.contextmanager
+def detached(*flags):
+    name = subprocess.check_output([PROGRAM, "start", "--seed", "7", *flags], text=True).strip()
+    try:
+        yield runs.find_run(name)
+    finally:
+        subprocess.run([PROGRAM, "stop", name], check=True, capture_output=True)
+
+
+def speed_against_headless(population, viewers):
+    """Short turns over the same days, since a machine's speed drifts from second to second."""
+    headless = Simulation.new(seed=7, population=population)
+    flags = "--population", str(population), "--speed", "max", "--paused"
+    served = alone = 0.0
+    with detached(*flags) as card, contextlib.ExitStack() as stack:
+        screens = [stack.enter_context(running([PROGRAM, "attach"])) for _ in range(viewers)]
+        connection, _ = runs.join(card)
+        for _ in range(STRETCHES):
+            began = time.perf_counter()
+            connection.ask(SetPaused(False))
+            while time.perf_counter() - began < STRETCH_SECONDS:
+                time.sleep(0.05)
+                for screen in screens:
+                    screen.drain(0)
+            connection.ask(SetPaused(True))
+            served += time.perf_counter() - began
+            tick = connection.ask(NextFrame()).tick
+            began = time.perf_counter()
+            headless.advance(ticks=tick - headless.tick)
+            alone += time.perf_counter() - began
+    return alone / served
+
+
+def speed():
+    for population in (240, 10_000):
+        none, three = (speed_against_headless(population, viewers) for viewers in (0, 3))
+        print(
+            f"{population:,} colonists: detached {none:.2f}× headless, three viewers {three:.2f}×"
+        )
+    with detached("--paused") as card:
+        worker = psutil.Process(card.pid)
+        worker.cpu_percent(2)
+        print(f"Detached and paused: {worker.cpu_percent(20):.2f}% of a core")
+
+
+def engaging_times(screen):
+    times = []
+    for _ in range(PRESSES):
+        screen.drain(random.uniform(0, 0.5))
+        times.append(screen.time_key(b"l", b"LOCKDOWN ACTIVE"))
+        screen.time_key(b"l", b"All agents active")
+    return times
+
+
+def lockdown():
+    with running([*DOSADI, "--paused"]) as screen:
+        at_rest = statistics.median(engaging_times(screen))
+    with running([*DOSADI, "--population", "100000", "--speed", "max"]) as screen:
+        connection, _ = runs.join(runs.find_run(None), patience=600)
+        done, saves = threading.Event(), []
+
+        def keep_saving():
+            while not done.is_set():
+                saves.append(connection.ask(Save("busy", overwrite=True)))
+                connection.ask(ListSaves())  # It is answered once the save is written.
+
+        saver = threading.Thread(target=keep_saving)
+        saver.start()
+        times = sorted(engaging_times(screen))
+        done.set()
+        saver.join()
+    print(f"Lockdown shown at 240 colonists, paused: median {at_rest:.0f} ms")
+    print(
+        f"At 100,000 and max, during {len(saves)} saves: median {statistics.median(times):.0f} ms, "
+        f"95th {times[94]:.0f} ms, slowest {times[-1]:.0f} ms = {times[-1] / at_rest:.1f}×"
+    )
+
+
+def halts():
+    supervisor = TaskSupervisor(Path(os.environ["DOSADI_SAVES"], "fleet"))
+    supervisor.halt_task("first", "test")
+    for number in range(HALTS):
+        marker = supervisor.folder / layout.HALTS / f"{layout.file_stem(f'task-{number}')}.json"
+        marker.write_text(f'{{"id": "task-{number}", "reason": "test"}}')
+    times = []
+    with running([PROGRAM, "watch", str(supervisor.folder)]) as screen:
+        for number in range(20):
+            screen.drain(random.uniform(0.1, 1))
+            supervisor.halt_task(f"more-{number}", "test")
+            began = time.perf_counter()
+            supervisor.set_lockdown(True)
+            screen.wait_for(b"LOCKDOWN ACTIVE")
+            times.append(time.perf_counter() - began)
+            supervisor.set_lockdown(False)
+            screen.wait_for(b"All agents active")
+    print(
+        f"watch shows a lockdown, with {HALTS:,} halts on file: "
+        f"median {statistics.median(times):.2f} s, slowest of 20 {max(times):.2f} s"
+    )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (speed, lockdown, halts)}
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(DOSADI_SAVES=scratch, XDG_CONFIG_HOME=scratch, XDG_RUNTIME_DIR=scratch)
+        os.environ.update(TERM="xterm-256color", COLORTERM="truecolor")
+        for name in sys.argv[1:] or parts:
+            parts[name]()

@@ -1,0 +1,151 @@
+"""The lockdown switch from outside, whatever it belongs to: a live run or a supervisor's folder.
+
+Nothing here says that it is on before those who must obey it have it in force. Where nobody would
+obey it, `find_switch` refuses, and nothing is written.
+"""
+
+import contextlib
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import attrs
+
+from dosadi_tui.client import runs
+from dosadi_tui.protocol import registry
+from dosadi_tui.protocol.lifecycle import Intervene, RunStatus
+from dosadi_tui.protocol.registry import Card
+from sim.core.errors import DosadiError, StorageError, suggest
+from sim.core.files import reason, user_path
+from sim.live import housekeeping
+from sim.supervision import control, layout
+from sim.supervision.state import Intervention, Lockdown
+
+Warn = Callable[[str], object]
+
+_MARKS_OF_RESULTS = (("scenario.toml", "daily.csv"), ("sweep.json", "ledger.jsonl"))
+
+
+@attrs.frozen
+class RunSwitch:
+    card: Card
+
+    def status(self) -> RunStatus:
+        connection, status = runs.join(self.card)
+        connection.close()
+        return status
+
+    def lockdown(self) -> Lockdown:
+        return self.status().lockdown
+
+    def halted(self) -> frozenset[str]:
+        return frozenset(self.status().halted)
+
+    def carry_out(self, act: Intervention, warn: Warn) -> Lockdown:
+        # The request goes only to a run that has just answered, so a frozen one never finds it.
+        connection, before = runs.join(self.card)
+        with contextlib.closing(connection):
+            try:
+                after = connection.ask(Intervene(act))
+            except TimeoutError:
+                raise DosadiError(
+                    f"The run {self.card.name} took the request but has not confirmed it. "
+                    f"Check with: dosadi lockdown status {self.card.name}"
+                ) from None
+        _warn_if_idle(act, before.lockdown, warn)
+        return after.lockdown
+
+
+@attrs.frozen
+class FolderSwitch:
+    folder: Path
+
+    def lockdown(self) -> Lockdown:
+        return control.lockdown_in(self.folder)
+
+    def halted(self) -> frozenset[str]:
+        return control.halted_in(self.folder)
+
+    def carry_out(self, act: Intervention, warn: Warn) -> Lockdown:
+        before = self.lockdown()
+        control.carry_out(self.folder, act, runs.user_name(), warn)
+        _warn_if_idle(act, before, warn)
+        return self.lockdown()
+
+
+Switch = RunSwitch | FolderSwitch
+
+
+def find_switch(word: str, warn: Warn = lambda _: None) -> Switch:
+    """`word` is a run's name, a folder, or the log in one."""
+    path = user_path(word)
+    names_log = path.name == layout.LOG and not os.path.isdir(path)  # noqa: PTH112
+    folder = path.parent if names_log else path
+    try:
+        cards = registry.live_runs()
+    except StorageError as error:  # It must not stand between an operator and their own agents.
+        cards = []
+        warn(str(error))
+    if names_log:  # Only a run that writes this very log, not one that saves beside it.
+        found = [card for card in cards if os.path.realpath(folder) in card.folders]
+    else:
+        found = runs.runs_meant_by(word, cards)
+    if len(found) > 1:
+        raise runs.several(found)
+    if found:
+        if not names_log:
+            _explain_choice(word, folder, found[0], warn)
+        return RunSwitch(found[0])
+    if why := _why_nobody_obeys(folder, names_log, [card.name for card in cards]):
+        raise DosadiError(why)
+    if not (os.path.lexists(log := folder / layout.LOG) or _has_archives(log)):
+        warn(f"No supervisor has logged in {folder} yet. Is it the right folder?")
+    return FolderSwitch(folder)
+
+
+def _explain_choice(word: str, folder: Path, card: Card, warn: Warn) -> None:
+    if word != card.name:
+        warn(f"Using the live run {card.name}.")
+    log = folder / layout.LOG
+    if os.path.lexists(log) and os.path.realpath(folder) not in card.folders:
+        warn(f"Any agents that log in {folder} have a switch of their own. For it, name {log}")
+
+
+def _why_nobody_obeys(folder: Path, names_log: bool, live: Sequence[str]) -> str:
+    """Empty for a folder in which a task supervisor works, or may yet."""
+    try:
+        if not folder.is_dir():
+            if folder.exists():
+                return f"{folder} is not a folder. Name the folder that holds {layout.LOG}."
+            hint = suggest(str(folder), live) if live else ""
+            return f"{folder} does not exist, and no live run has that name. {hint}".strip()
+    except OSError as error:
+        return f"Cannot look at {folder}: {reason(error)}."
+    real = Path(os.path.realpath(folder))
+    own = [real] if housekeeping.is_run_folder(real) else []
+    simulations = own or ([] if names_log else housekeeping.run_folders(real))
+    if any(map(housekeeping.is_in_use, simulations)):
+        return (
+            f"The simulation in {folder} is not among the runs that `dosadi ps` lists. It belongs "
+            "to another user, XDG_RUNTIME_DIR or version of Dosadi. Use its own monitor."
+        )
+    if own:
+        return f"The simulation in {folder} is not live. Reopen it with: dosadi resume"
+    if simulations:
+        agents = f" For agents that log there, name {folder / layout.LOG}"
+        return f"No simulation in {folder} is live." + agents * os.path.lexists(real / layout.LOG)
+    if any(all(os.path.lexists(real / name) for name in marks) for marks in _MARKS_OF_RESULTS):
+        return f"{folder} holds results, and no run that can be locked is writing them."
+    return ""
+
+
+def _has_archives(log: Path) -> bool:
+    try:
+        return bool(layout.archives(log))
+    except OSError:
+        return True
+
+
+def _warn_if_idle(act: Intervention, before: Lockdown, warn: Warn) -> None:
+    if act.kind == "lockdown" and before.on == act.on:
+        warn(f"Lockdown was already {'on' if act.on else 'off'}.")

@@ -1,0 +1,122 @@
+"""Where this user's live runs are listed: a socket and a card for each, in a private folder.
+
+A run is live exactly while its socket takes connections, so a killed one cannot linger.
+"""
+
+import contextlib
+import os
+import socket
+import stat
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import attrs
+
+from dosadi_tui.protocol import wire
+from sim.core.errors import StorageError
+from sim.core.files import reason
+from sim.supervision import disk
+
+_LONGEST_FOLDER = 50
+"""A socket's whole path may be 103 bytes, and a run's name may take half of that."""
+
+
+@attrs.frozen
+class Card:
+    """What is known of a live run without asking it, so also while it does not answer.
+
+    Other versions of Dosadi read it. It may gain fields with defaults, and must lose none.
+    """
+
+    name: str
+    pid: int
+    scenario: str
+    seed: int
+    started: float
+    saves: str
+    folders: tuple[str, ...]
+    """Those in which it has written an audit log, the present one last. No path holds a link."""
+
+
+def folder() -> Path:
+    """It has nothing to do with the saves folder, whose path may be too long for a socket."""
+    runtime = Path(os.environ.get("XDG_RUNTIME_DIR", ""))
+    own = f"dosadi-{os.getuid()}"
+    wanted = (runtime if runtime.is_absolute() else Path(os.environ.get("TMPDIR") or "/tmp")) / own
+    if len(bytes(wanted)) <= _LONGEST_FOLDER and wanted.is_absolute():
+        return wanted
+    return Path("/tmp", f"{own}-{zlib.crc32(bytes(wanted)):08x}")
+
+
+def socket_of(place: Path, name: str) -> Path:
+    return place / f"{name}.sock"
+
+
+def card_of(place: Path, name: str) -> Path:
+    return place / f"{name}.json"
+
+
+def live_runs() -> list[Card]:
+    """The oldest first. What killed runs have left behind is cleared away."""
+    if not os.path.lexists(place := folder()):
+        return []
+    with locked(place):
+        names = clear_away_dead(place)
+    cards = []
+    for name in names:
+        with contextlib.suppress(wire.WireError):  # It is just starting, or has just ended.
+            cards.append(wire.restore(disk.read_note(card_of(place, name)), Card))
+    return sorted(cards, key=lambda card: card.started)
+
+
+def connect(place: Path, name: str, timeout: float) -> socket.socket:
+    channel = socket.socket(socket.AF_UNIX)
+    try:
+        channel.settimeout(timeout)
+        channel.connect(str(socket_of(place, name)))
+    except OSError:
+        channel.close()
+        raise
+    return channel
+
+
+def clear_away_dead(place: Path) -> list[str]:
+    """Call it with the folder `locked`. Returns the names of the runs that are live."""
+    names = []
+    for path in place.glob("*.sock"):
+        try:
+            connect(place, path.stem, timeout=0).close()
+        except (ConnectionRefusedError, FileNotFoundError):
+            disk.discard(card_of(place, path.stem))
+            disk.discard(path)
+            continue
+        except BlockingIOError:
+            pass  # It is frozen, and earlier callers have filled its queue.
+        names.append(path.stem)
+    return names
+
+
+@contextlib.contextmanager
+def locked(place: Path) -> Iterator[None]:
+    """Make sure of the folder, and take turns in it. Raises `StorageError` if it cannot be used."""
+    try:
+        place.mkdir(mode=0o700, exist_ok=True)
+        status = place.lstat()
+        if (
+            not stat.S_ISDIR(status.st_mode)
+            or status.st_uid != os.getuid()
+            or status.st_mode & 0o077
+        ):
+            raise OSError("it is not a folder that only you can enter")
+        descriptor = os.open(place, os.O_RDONLY)
+        try:
+            disk.lock(descriptor)
+            yield
+        finally:
+            disk.release(descriptor)
+    except OSError as error:
+        raise StorageError(
+            f"Live runs cannot be listed in {place}: {reason(error)}. "
+            "Mend or remove it, or set XDG_RUNTIME_DIR to a folder of your own."
+        ) from None

@@ -1,0 +1,20 @@
+"""The terminal that an app needs. This is imported before Textual is."""
+
+import io
+import os
+import sys
+
+
+def has_terminal() -> bool:
+    """Textual reads its keys from standard input, and paints on standard error."""
+    return all(map(os.isatty, (0, 1, 2)))
+
+
+def prepare_terminal() -> None:
+    # Smooth scrolling has the mouse reported in pixels, and Textual divides by zero where a
+    # terminal gives its size as 0 by 0 of them. Our lists scroll by whole rows anyway.
+    os.environ.setdefault("TEXTUAL_SMOOTH_SCROLL", "0")
+    if os.environ.get("NO_COLOR") == "":  # By its convention that is unset; not so to Textual.
+        del os.environ["NO_COLOR"]
+    if isinstance(sys.__stderr__, io.TextIOWrapper):
+        sys.__stderr__.reconfigure(errors="replace")  # For a terminal that is not UTF-8.

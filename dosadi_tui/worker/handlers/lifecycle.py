@@ -1,0 +1,68 @@
+"""Joining a run, leaving it, and acting on it from outside."""
+
+from dosadi_tui.protocol.lifecycle import Detach, Hello, Intervene, RunStatus, Stop
+from dosadi_tui.worker.client import Client, Later
+from dosadi_tui.worker.frames import panes
+from dosadi_tui.worker.handlers.saves import writes_finished
+from dosadi_tui.worker.session import Session
+from sim import commands
+from sim.core.errors import StorageError
+from sim.supervision.state import Lockdown
+
+_LONGEST_REASON = 500
+
+
+def hello(client: Client, request: Hello) -> RunStatus:
+    client.hello = request
+    return _status(client.session)
+
+
+def detach(client: Client, request: Detach) -> str:
+    session = client.session
+    if session.registration.problem:
+        raise StorageError(f"Nothing could find this run again. {session.registration.problem}")
+    client.owns_run, session.theme = False, request.theme or session.theme
+    return session.registration.name
+
+
+def intervene(client: Client, request: Intervene) -> RunStatus:
+    act = request.act
+    reason = act.reason[:_LONGEST_REASON]
+    match act.kind:
+        case "lockdown":
+            client.apply(commands.Lockdown(act.on, reason))
+        case "halt":
+            client.apply(commands.Halt(act.target, reason))
+        case "resume":
+            client.apply(commands.Resume(act.target))
+    return _status(client.session)
+
+
+def stop(client: Client, request: Stop) -> Later[str]:
+    session, run = client.session, client.run
+    was_paused = session.pacer.paused
+    run.cancel_rewind()
+    session.pause()
+    run.autosave()
+    yield from writes_finished(client)
+    if run.autosave_problem and not (run.kept_in or request.force):
+        session.pause(was_paused)
+        raise StorageError(run.autosave_problem)
+    session.ending = f"It was stopped by {client.name}."
+    return str(run.kept_in or "")
+
+
+def _status(session: Session) -> RunStatus:
+    sim, folders = session.sim, session.run.log_folders
+    row = panes.lockdown(sim)
+    return RunStatus(
+        session.registration.name,
+        sim.scenario.name,
+        sim.day,
+        session.pacer.paused,
+        Lockdown(row.active, row.since, row.by, row.reason),
+        tuple(sim.world.store.halts),
+        str(folders[-1]) if folders else "",
+        tuple(session.screens.values()),
+        session.theme,
+    )

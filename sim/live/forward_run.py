@@ -1,0 +1,164 @@
+"""What every live run can do: go forward, take commands, and be saved without standing still."""
+
+import contextlib
+from collections import deque
+from pathlib import Path
+from typing import NoReturn
+
+import attrs
+
+from sim.breakpoints import Breakpoint
+from sim.commands import Command
+from sim.core.clock import when
+from sim.core.errors import InputError, StorageError
+from sim.live.abandoned import AbandonedFuture
+from sim.live.capturing import save_later
+from sim.live.naming import claimed, save_path
+from sim.live.notices import Notice, Severity
+from sim.live.run_folder import RunFolder
+from sim.live.writer import Writer
+from sim.simulation import Simulation
+from sim.storage.start import Start
+
+_FOLDERS_REMEMBERED = 1000
+
+
+@attrs.frozen
+class Rewind:
+    copy: Simulation
+    start: int
+    goal: int
+
+    @property
+    def progress(self) -> float:
+        return (self.copy.tick - self.start) / max(1, self.goal - self.start)
+
+
+class ForwardRun:
+    """Call `tend` between slices, paused or not, and `close` at the end.
+
+    This is all that `dosadi run` offers its viewers. `LiveRun` adds going back and starting over.
+    """
+
+    def __init__(self, sim: Simulation, saves: Path) -> None:
+        self.sim = sim
+        self.saves = saves.absolute()
+        self.generation = 0
+        """Rises whenever `sim` is replaced, by a load or a rewind."""
+        self.folder: RunFolder | None = None
+        self.log_folders: deque[Path] = deque(maxlen=_FOLDERS_REMEMBERED)
+        """Those in which it has written an audit log, the present one last."""
+        self.rewind: Rewind | None = None
+        self.abandoned: AbandonedFuture | None = None
+        """The future that the last branch replaced."""
+        self.replaced_futures: list[Path] = []
+        """The file of each future that a branch has replaced since the run was opened."""
+        self.writer = Writer()
+        self.last_autosave: Path | None = None
+        self.autosave_problem = ""
+        """Why the last autosave failed, if it did."""
+        self._notices: list[Notice] = []
+        self._kept: tuple[object, Path] | None = None
+
+    def advance(self, goal: int, seconds: float) -> Breakpoint | None:
+        """Run towards tick `goal` for about `seconds`. Returns the breakpoint that stopped it."""
+        raise NotImplementedError
+
+    def apply(self, command: Command, by: str = "operator") -> None:
+        """Raises `InputError`."""
+        self.sim.apply(command, by)
+
+    def tend(self) -> Breakpoint | None:
+        """Do what is due besides running. Returns a breakpoint that a command has tripped."""
+        self.writer.collect()
+        return None
+
+    def take_notices(self) -> list[Notice]:
+        notices, self._notices = self._notices, []
+        return notices
+
+    @property
+    def kept_in(self) -> Path | None:
+        """A file that holds the run exactly as it is now, if there is one."""
+        return self._kept[1] if self._kept and self._kept[0] == self._fingerprint() else None
+
+    def save(self, name: str, overwrite: bool = False, cwd: Path = Path()) -> Path:
+        """Capture now and write in the background. A notice tells how that went."""
+        path, claim = save_path(name, self.saves, cwd), contextlib.ExitStack()
+        if not overwrite:
+            claim.enter_context(claimed(path))
+        state, save = self._fingerprint(), save_later(self.sim, path)
+        text = f"Saved {when(self.sim.tick)} as {path.stem if path.parent == self.saves else path}"
+
+        def write() -> None:
+            with claim:
+                save()
+
+        def done(_: object) -> None:
+            self._kept = state, path
+            self._tell(text)
+
+        self.writer.submit(write, done, self._complain)
+        return path
+
+    def autosave(self) -> None:
+        """Capture now and write in the background. Failure after failure is mentioned once."""
+        folder = self.folder or self._open_folder()
+        state, path = self._fingerprint(), folder.next_autosave()
+
+        def done(_: object) -> None:
+            self._kept, self.last_autosave, self.autosave_problem = (state, path), path, ""
+            folder.autosaved(path)
+
+        def failed(error: StorageError) -> None:
+            if not self.autosave_problem:
+                self._complain(f"Autosave failed. {error}")
+            self.autosave_problem = str(error)
+
+        self.writer.submit(save_later(self.sim, path), done, failed)
+
+    def close(self) -> None:
+        self.writer.close()
+        if self.folder:
+            self.folder.close()
+
+    def load(self, start: Start) -> None:
+        _only_forward()
+
+    def restart(self) -> None:
+        _only_forward()
+
+    def add_breakpoint(self, point: Breakpoint) -> None:
+        _only_forward()
+
+    def begin_rewind(self, tick: int) -> None:
+        _only_forward()
+
+    def continue_rewind(self, seconds: float) -> None:
+        _only_forward()
+
+    def cancel_rewind(self) -> None:
+        self.rewind = None
+
+    def _open_folder(self) -> RunFolder:
+        self.folder = RunFolder(self.saves, self.sim, self._complain)
+        self.log_folders.append(self.folder.path)
+        return self.folder
+
+    def _tell(self, text: str, severity: Severity = "information") -> None:
+        self._notices.append(Notice(text, severity))
+
+    def _complain(self, problem: object) -> None:
+        self._tell(str(problem), "error")
+
+    def _fingerprint(self) -> object:
+        sim, history = self.sim, self.sim.history
+        marks = frozenset(history.unread), frozenset(history.acknowledged)
+        points = [(point.condition, point.lockdown) for point in sim.breakpoints]
+        return self.generation, sim.tick, sim.applied, marks, points
+
+
+def _only_forward() -> NoReturn:
+    raise InputError(
+        "`dosadi run` only goes forward, as its command line says. Save it, and open the save."
+    )

@@ -1,0 +1,107 @@
+"""Nothing prints "on" until it is in force: every kind of target, in every state."""
+
+import json
+import shutil
+from pathlib import Path
+
+import psutil
+import pytest
+
+from dosadi_tui.client import runs
+from dosadi_tui.protocol.clock import Rewind
+from dosadi_tui.protocol.commands import CommandCouncillor
+from sim.simulation import Simulation
+from tests.cli.live import headless, in_an_empty_folder, kill, listed, start  # noqa: F401
+from tests.lab.support import dosadi
+from tests.runs import DAY
+from tests.supervision.support import kinds, until
+from tests.worker.support import served
+
+
+def on_disk():
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
+def assert_refused(target):
+    before = on_disk()
+    for position in ("on", "off", "status"):
+        result = dosadi("lockdown", position, target)
+        assert (target, result.code, result.out) == (target, 1, "")
+        assert result.err.startswith("dosadi: ")
+    assert on_disk() == before
+
+
+@pytest.mark.parametrize("state", ["live", "branched", "folder removed", "stray log"])
+def test_a_run_is_locked_by_any_of_its_names_until_it_has_ended(open_client, state, monkeypatch):
+    monkeypatch.setenv("DOSADI_SAVES", "s")
+    if state == "stray log":
+        Path("s").mkdir()
+        assert [dosadi("lockdown", way, "s").code for way in ("on", "off")] == [0, 0]
+    client = open_client(days=2)
+    folder = client.run.folder.path
+    Path("link").symlink_to(folder)
+    targets = ["founding-7", "s", "s/runs", folder, folder / "task_log.jsonl", "link"]
+    with served(client.session) as owner:
+        if state == "branched":
+            owner.ask(Rewind(DAY))
+            until(lambda: client.sim.day == 1)
+            owner.ask(CommandCouncillor("praise", "ada_001"))
+            targets.append(client.run.folder.path)
+        elif state == "folder removed":
+            shutil.rmtree("s")
+        for target in targets:
+            result = dosadi("lockdown", "on", target, "drill")
+            assert result.out == f"Lockdown is on since day {client.sim.day} 00:00, by ada: drill\n"
+            assert client.sim.world.lockdown
+            assert dosadi("lockdown", "status", target).out == result.out
+            assert dosadi("lockdown", "off", target).out == "Lockdown is off.\n"
+            assert not client.sim.world.lockdown
+    client.session.close()
+    assert not list(Path().rglob("LOCKDOWN"))
+    for target in targets:
+        assert_refused(target)
+
+
+@pytest.mark.parametrize(
+    "target", ["founding-7", "no/such", "no/task_log.jsonl", "s/runs/*", "file"]
+)
+def test_what_never_existed_is_refused(target):
+    Path("file").touch()
+    assert_refused(target)
+
+
+def test_among_several_runs_it_never_guesses():
+    start("--paused"), start("--paused")
+    result = dosadi("lockdown", "on", "s")
+    assert (result.code, result.out, "founding-7, founding-7-2" in result.err) == (2, "", True)
+
+
+def test_a_frozen_run_is_not_locked_now_or_later_and_a_killed_one_is_refused(monkeypatch):
+    name = start("--paused")
+    worker = psutil.Process(listed()[name]["pid"])
+    worker.suspend()
+    with monkeypatch.context() as patch:
+        patch.setattr(runs, "PATIENCE_SECONDS", 0.05)
+        assert_refused(name)
+    worker.resume()
+    assert not listed()[name]["lockdown"]
+    kill(worker.pid)
+    for target in (name, "s", *Path("s/runs").iterdir()):
+        assert_refused(target)
+
+
+def test_a_headless_run_obeys_says_so_and_its_export_still_repeats():
+    with headless("--out", "hl", "--json", "--until", "lockdown") as process:
+        assert dosadi("lockdown", "on", "hl", "drill").out.startswith("Lockdown is on")
+        out, err = process.communicate(timeout=60)
+    results = json.loads(out)
+    assert "by ada: lockdown on" in err
+    assert [(each["by"], each["do"]) for each in results["outside_commands"]] == [
+        ("ada", "lockdown")
+    ]
+    assert results["lockdown"]
+    assert kinds(Path("hl")).count("lockdown_engaged") == 1
+    again = Simulation.new("hl/scenario.toml")
+    again.advance(ticks=results["tick"])
+    assert again.digest() == results["digest"]
+    assert_refused("hl")
