@@ -8,12 +8,14 @@ if TYPE_CHECKING:
     from sim.core.errors import DosadiError as DosadiError
     from sim.core.errors import InputError as InputError
     from sim.core.errors import StorageError as StorageError
+    from sim.minds.errors import MindError as MindError
     from sim.simulation import Simulation as Simulation
 
 _HOMES = {
     "DosadiError": "core.errors",
     "InputError": "core.errors",
     "StorageError": "core.errors",
+    "MindError": "minds.errors",
     "Simulation": "simulation",
 }
 __all__ = list(_HOMES)

@@ -24,6 +24,16 @@ def changes_nothing(world: World, command: Command) -> bool:
     return isinstance(command, commands.Lockdown) and command.on == world.lockdown
 
 
+def replay(world: World, command: Command) -> None:
+    """For a command of a timeline or a journal, which is skipped with an alert if it is refused."""
+    try:
+        if not changes_nothing(world, command):
+            carry_out(world, command)
+    except InputError as error:
+        text = f"Skipped {commands.describe(command)}. {error}"
+        world.recorder.note("skipped", text, risk="medium")
+
+
 def carry_out(world: World, command: Command) -> None:
     """Raises `InputError` if the command cannot be carried out in this world."""
     commands.check_model(command, world.settings.model)

@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 def _own_folders(tmp_path_factory, monkeypatch, request):
     """No test reads or writes the folders of whoever runs it."""
     home = tmp_path_factory.mktemp("home")
-    for name in ("DOSADI_SAVES", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+    for name in ("DOSADI_SAVES", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(home / name.lower()))
     runtime = tempfile.TemporaryDirectory(dir="/tmp")  # A socket's path must be short.
     request.addfinalizer(runtime.cleanup)

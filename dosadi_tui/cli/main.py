@@ -13,6 +13,7 @@ from dosadi_tui.cli.output import guarded_stderr, guarded_stdout, tell
 from dosadi_tui.cli.values import refuse_spaced_assignment
 from sim.core.errors import DosadiError, InputError, UnknownSourceError, suggest
 from sim.core.files import reason
+from sim.minds.errors import MindError
 
 COMMANDS = (
     "start",
@@ -26,6 +27,7 @@ COMMANDS = (
     "verify",
     "compare",
     "sweep",
+    "score",
     "watch",
     "lockdown",
 )
@@ -107,6 +109,8 @@ def main(argv: Sequence[str] | None = None) -> None:
             with guarded_stdout():
                 code = _run(args)
         except DosadiError as error:
+            for line in error.frames.splitlines() if isinstance(error, MindError) else ():
+                tell(line)
             tell(f"dosadi: {_message(error, args)}")
             code = 2 if isinstance(error, InputError) else 1
         except OSError as error:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from dosadi_tui.cli.values import path_option, whole_option
-from sim.storage.start import Start
+from dosadi_tui.cli.values import path_option, seats_in, whole_option
+from sim.storage.start import MAX_CALLS, MAX_TOKENS, Start
 
 
 def complete_source(incomplete: str) -> list[str]:
@@ -77,8 +77,27 @@ Model = Annotated[
 ]
 Policy = Annotated[
     str | None,
-    typer.Option(metavar="P", help="Who governs: council, rulebook, none or oracle."),
+    typer.Option(
+        metavar="P",
+        help="Who governs: council, rulebook, none, oracle, FILE.py:FUNCTION, module:FUNCTION or "
+        "llm:MODEL.",
+    ),
 ]
+Seats = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--seat", metavar="NAME=P", help="Let P make this councillor's estimates. May be repeated."
+    ),
+]
+Rule = Annotated[
+    str | None,
+    typer.Option(
+        metavar="R",
+        help="The voting rule: plurality, approval, borda, condorcet or FILE.py:FUNCTION.",
+    ),
+]
+MaxCalls = Annotated[int, whole_option(example=500, help="Most calls to language models.")]
+MaxTokens = Annotated[int, whole_option(example=500_000, help="Most tokens that they may use.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -92,7 +111,24 @@ def start_options(
     saves: Saves = None,
     model: Model = None,
     policy: Policy = None,
+    seats: Seats = None,
+    rule: Rule = None,
+    max_calls: MaxCalls = MAX_CALLS,
+    max_tokens: MaxTokens = MAX_TOKENS,
 ) -> Start:
     """How a run starts. Every command that starts one takes these, by `takes`."""
-    layers = presets or (), configs or (), assignments or ()
-    return Start(source, seed, population, *layers, saves=saves, model=model, policy=policy)
+    return Start(
+        source,
+        seed,
+        population,
+        presets or (),
+        configs or (),
+        assignments or (),
+        saves=saves,
+        model=model,
+        policy=policy,
+        rule=rule,
+        seats=seats_in(seats or ()),
+        max_calls=max_calls,
+        max_tokens=max_tokens,
+    )

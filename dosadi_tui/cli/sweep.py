@@ -8,7 +8,7 @@ import typer
 
 from dosadi_tui.cli import options
 from dosadi_tui.cli.option_groups import takes
-from dosadi_tui.cli.output import warn
+from dosadi_tui.cli.output import prints_aside
 from dosadi_tui.cli.run import DEFAULT_DAYS, ticks_in
 from dosadi_tui.cli.values import days_option, path_option, whole_option
 from sim.core.errors import InputError, quote
@@ -66,13 +66,22 @@ def command(
     if row is not None:
         sweeping.open_row(out, row, start.saves)
         return
+    check_workers(jobs, scheduler)
+    ticks = ticks_to_compare(days)
+    start = resuming(attrs.evolve(start, seed=seed), out)
+    with prints_aside():
+        plan = make_plan(start, parse_axes(vary or ()), seeds, ticks)
+    sweeping.carry_out(plan, out, jobs, scheduler)
+
+
+def check_workers(jobs: int | None, scheduler: str | None) -> None:
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be 1 or more, not {quote(jobs)}.")
     if jobs is not None and scheduler is not None:
         raise InputError("--jobs is for this machine, and --scheduler for others. Remove one.")
+
+
+def ticks_to_compare(days: float) -> int:
     if not (ticks := ticks_in(days)):
         raise InputError("--days must be above 0, or there is nothing to compare.")
-    start = resuming(attrs.evolve(start, seed=seed), out)
-    plan = make_plan(start, parse_axes(vary or ()), seeds, ticks)
-    warn(plan.warnings)
-    sweeping.carry_out(plan, out, jobs, scheduler)
+    return ticks

@@ -2,10 +2,11 @@
 
 import contextlib
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 
 from dosadi_tui.cli.findings import print_findings
-from dosadi_tui.cli.output import tell
+from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.progress import progress_bar
 from dosadi_tui.cli.stopping import Stop, stop_on_signals
 from dosadi_tui.protocol.lifecycle import Open
@@ -26,30 +27,47 @@ from sim.storage.start import Start
 
 
 def carry_out(plan: Plan, out: Path, jobs: int | None, scheduler: str | None) -> None:
+    def report(ledger: Ledger) -> None:
+        print_findings(plan, find(plan, ledger.outcomes))
+
+    run_plan(plan, out, jobs, scheduler, "Sweeping", report)
+    point_to_rows(out)
+
+
+def run_plan(
+    plan: Plan,
+    out: Path,
+    jobs: int | None,
+    scheduler: str | None,
+    label: str,
+    report: Callable[[Ledger], None],
+) -> None:
+    """It returns only if every run is done. `report` is called unless it was interrupted."""
+    warn(plan.warnings)
     pool = LocalPool(jobs or cores()) if scheduler is None else DaskPool(scheduler, tell)
     with stop_on_signals() as stop, contextlib.closing(pool), Ledger(out, plan) as ledger:
+        if ledger.outdated:
+            tell(f"Your code has changed, so {plural(ledger.outdated, 'run')} will be done again.")
         if ledger.outcomes:
             tell(f"{_state(ledger)} already." + " Resuming." * bool(ledger.missing))
-        problem = ""
-        try:
-            _run(ledger, pool, stop)
-            if ledger.missing:
-                problem = f"{plural(len(ledger.missing), 'run')} failed."
-        except DosadiError as error:
-            problem = str(error)
-        findings = find(plan, ledger.outcomes)
+        problem = _run(ledger, pool, stop, label)
         try:
             ledger.tidy()
-            write_atomic(out / SUMMARY, findings_csv(plan, findings))
+            write_atomic(out / SUMMARY, findings_csv(plan, find(plan, ledger.outcomes)))
         finally:
             if not (stop.asked() and ledger.missing):
-                print_findings(plan, findings)
+                report(ledger)
+    if ledger.budget.used.calls:
+        tell(f"Language models, in the runs that were finished: {ledger.budget.used}.")
     resume = f"{_state(ledger)}. Repeat the command to run the rest."
     if stop.asked() and ledger.missing:
         tell(f"Interrupted. {resume}")
         stop.exit_if_asked()
     if problem:
-        raise DosadiError(f"{problem} {resume}")
+        raise problem.followed_by(resume)
+
+
+def point_to_rows(out: Path) -> None:
     tell(f"The rows are in {out / RUNS}. To watch one:")
     tell(f"  dosadi sweep --out {shlex.quote(str(out))} --open ROW")
 
@@ -73,7 +91,8 @@ def open_row(out: Path, number: int, saves: Path | None) -> None:
         print(printable(str(path)))
 
 
-def _run(ledger: Ledger, pool: Pool, stop: Stop) -> None:
+def _run(ledger: Ledger, pool: Pool, stop: Stop, label: str) -> DosadiError | None:
+    """Returns what kept it from finishing, if anything did."""
     done_before, failed = len(ledger.outcomes), 0
 
     def on_failure(row: int, why: str) -> None:
@@ -81,13 +100,17 @@ def _run(ledger: Ledger, pool: Pool, stop: Stop) -> None:
         failed += 1
         tell(f"{ledger.plan.describe(row)} failed. {why}")
 
-    with progress_bar("Sweeping", len(ledger.missing), "runs") as show:
+    with progress_bar(label, len(ledger.missing), "runs") as show:
 
         def carry_on() -> bool:
             show(len(ledger.outcomes) - done_before + failed)
             return not stop.asked()
 
-        run_missing(ledger, pool, carry_on, on_failure)
+        try:
+            run_missing(ledger, pool, carry_on, on_failure)
+        except DosadiError as error:
+            return error
+    return DosadiError(f"{plural(len(ledger.missing), 'run')} failed.") if ledger.missing else None
 
 
 def _state(ledger: Ledger) -> str:

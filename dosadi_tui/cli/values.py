@@ -25,6 +25,19 @@ def days_option(help: str) -> Any:
     return typer.Option(metavar="N", help=help, parser=parser)
 
 
+def seats_in(given: Sequence[str]) -> dict[str, str]:
+    """By councillor, from each `--seat NAME=P`."""
+    seats: dict[str, str] = {}
+    for text in given:
+        name, _, policy = map(str.strip, text.partition("="))
+        if not name or not policy:
+            raise InputError(f"--seat {quote(text)}: write NAME=P, such as Ada=seat.py:estimate.")
+        if name.lower() in map(str.lower, seats):
+            raise InputError(f"--seat has {quote(name)} twice. Remove one.")
+        seats[name] = policy
+    return seats
+
+
 def refuse_spaced_assignment(args: Sequence[str]) -> None:
     """A shell makes three words of `a.b = 12`, and the parser would blame the last of them."""
     for flag, key, following, rest in zip(args, args[1:], args[2:], [*args[3:], ""], strict=False):

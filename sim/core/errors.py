@@ -2,12 +2,18 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import Self
 
 _QUOTED_CHARACTERS = 60
 
 
 class DosadiError(Exception):
     """A failure that is not the input's fault. The command line exits 1."""
+
+    def followed_by(self, sentence: str) -> Self:
+        """The same error, with more to say."""
+        self.args = (f"{self} {sentence}",)
+        return self
 
 
 class InputError(DosadiError, ValueError):

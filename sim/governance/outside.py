@@ -4,11 +4,17 @@ Before a step that needs them, `World.questions` says what is asked. Whoever dri
 an `Answer` for each into `Office.answers`, from a live function or from a record, and goes on.
 """
 
+import zlib
 from collections.abc import Mapping
 
 import attrs
 
 from sim.policy import Briefing, Election
+
+POLICY = "policy"
+"""The key of the question to a policy that governs alone."""
+LARGEST_FIGURE = 1e12
+"""Far above any colony's needs, and far below what would overflow when squared."""
 
 
 @attrs.frozen
@@ -21,6 +27,20 @@ class Question:
     """As the settings name it, such as `steward.py:steward`."""
     subject: Briefing | Election
 
+    @property
+    def fingerprint(self) -> int:
+        """It keeps a recorded answer from serving a run that has gone another way.
+
+        Saves hold it, so the figures that go into it must stay the same in every release.
+        """
+        figures: object
+        if isinstance(self.subject, Election):
+            figures = [(each.weight, each.ranking) for each in self.subject.ballots]
+        else:
+            kinds = self.subject.work.values()
+            figures = [(w.staff, w.incoming, w.fixed, w.gauge, w.asked) for w in kinds]
+        return zlib.crc32(ascii((self.source, figures)).encode())
+
 
 @attrs.frozen
 class Answer:
@@ -30,3 +50,14 @@ class Answer:
     problem: str = ""
     """Why there are no figures. A seat then abstains, and a policy holds."""
     prompt: str = ""
+
+
+@attrs.frozen
+class RecordedAnswer:
+    """An answer, and enough of its question to know it again in a replay."""
+
+    tick: int
+    key: str
+    source: str
+    fingerprint: int
+    answer: Answer

@@ -90,8 +90,7 @@ class Export:
         """Raises `StorageError` if anything could not be written, and then `cancel` still works."""
         self._files.close()
         self._raise_failure()
-        if self._followed and tuple(self._run.journal) != self._capture.journal:
-            # It was given commands as it went on, and the scenario must repeat those too.
+        if self._followed:  # The scenario must also repeat the commands and answers since then.
             write_atomic(self.folder / SCENARIO, scenario_text(repeatable(self._run.capture(b""))))
         summary = {**self._run.summary(), "complete": not self.warning}
         write_atomic(self.folder / SUMMARY, json.dumps(summary, indent=2) + "\n")
@@ -135,7 +134,7 @@ class Export:
         # The timeline is held back, so that tick 0's commands are heard each with its author.
         self._run = Simulation(attrs.evolve(self._capture.scenario, timeline=()))
         self._run.attach(self._write, replays=True)
-        self._run.follow(repeatable(self._capture).timeline, frontier=0)
+        self._run.follow(repeatable(self._capture).timeline, 0, self._capture.answers)
 
     def _settle_for_history(self, why: str) -> None:
         self.warning = f"{why} Of its past, the export has only the records that the run has kept."
@@ -163,7 +162,7 @@ class Export:
 def repeatable(capture: Capture) -> Scenario:
     """The scenario with the journal written into its timeline. At one tick, the journal is last."""
     entries = sorted([*capture.scenario.timeline, *capture.journal], key=lambda entry: entry.tick)
-    return attrs.evolve(capture.scenario, timeline=tuple(entries))
+    return attrs.evolve(capture.scenario, timeline=tuple(entries), answers=capture.answers)
 
 
 def scenario_text(scenario: Scenario) -> str:

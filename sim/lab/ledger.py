@@ -22,8 +22,10 @@ from sim.governance.settings import NEWEST_MODEL
 from sim.lab.export import scenario_text
 from sim.lab.places import check_folder, present, unwritable
 from sim.lab.plan import MOST_RUNS, Plan, Variant
+from sim.lab.row_answers import ANSWERS, write_row_answers
 from sim.lab.sheets import csv_line
 from sim.lab.trials import MEASURES, Outcome
+from sim.minds.code import checksum_of
 from sim.settings.scenario import Scenario, to_table
 from sim.storage.capture import Capture
 from sim.storage.savefile import write_save
@@ -107,6 +109,9 @@ class Ledger:
         self.folder, self.plan = folder, plan
         self.outcomes: dict[int, Outcome] = {}
         """By row."""
+        self.outdated = 0
+        """How many rows were dropped because the user's file has been edited since."""
+        self.budget = attrs.evolve(plan.budget)
 
     def __enter__(self) -> Self:
         check_folder(self.folder)
@@ -136,7 +141,9 @@ class Ledger:
         return sorted(rows, key=self.plan.seed_of)
 
     def add(self, row: int, outcome: Outcome) -> None:
-        self.outcomes[row] = outcome
+        self.budget.add(outcome.usage)
+        write_row_answers(self.folder, row, outcome.answers)
+        self.outcomes[row] = attrs.evolve(outcome, answers=())
         header = self._header() if len(self.outcomes) == 1 else ""
         try:
             for name, text in ((LEDGER, self._entry(row)), (RUNS, header + self._csv_row(row))):
@@ -165,7 +172,7 @@ class Ledger:
                     f"{self.folder} holds a different sweep, with {difference}. Repeat that "
                     "sweep's command to resume it, or choose another --out."
                 )
-        elif taken := present(self.folder, [RUNS, SUMMARY, LEDGER, VARIANTS]):
+        elif taken := present(self.folder, [RUNS, SUMMARY, LEDGER, VARIANTS, ANSWERS]):
             raise InputError(f"{self.folder} holds another {taken[0]}. Choose another --out.")
         else:
             write_atomic(self.folder / MANIFEST, json.dumps(attrs.asdict(manifest)) + "\n")
@@ -175,11 +182,18 @@ class Ledger:
                 write_atomic(path, scenario_text(variant.origin))
             else:
                 write_save(path, variant.origin)
-        self.outcomes = read_outcomes(self.folder, self.plan.rows)
+        found = read_outcomes(self.folder, self.plan.rows)
+        checksums = {each.values: checksum_of(each.code) for each in self.plan.variants}
+        for row, outcome in found.items():
+            if checksums[self.plan.variant_of(row).values] in ("", outcome.code):
+                self.outcomes[row] = outcome
+        self.outdated = len(found) - len(self.outcomes)
         self.tidy()
 
     def _entry(self, row: int) -> str:
-        return json.dumps({"row": row, **attrs.asdict(self.outcomes[row])}) + "\n"
+        outcome = self.outcomes[row]
+        entry = attrs.asdict(outcome, filter=attrs.filters.exclude("answers", "usage"))
+        return json.dumps({"row": row} | {k: v for k, v in entry.items() if v != ""}) + "\n"
 
     def _totals(self) -> list[str]:
         """The totals' columns. Where models are compared, only the newest has them all."""

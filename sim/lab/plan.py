@@ -13,6 +13,9 @@ from sim.core.text import printable
 from sim.history import History
 from sim.lab.axes import CONFIG, NONE, PRESET, Axis
 from sim.lab.trials import AUTHOR, Origin, Trial
+from sim.minds.binding import code_named
+from sim.minds.budget import Budget
+from sim.minds.code import Code
 from sim.settings.documents import parse_value
 from sim.settings.layers import Layer, split_assignment
 from sim.settings.schema import Settings
@@ -31,6 +34,7 @@ class Variant:
     """One for each varied key."""
     origin: Origin
     """A scenario with no seed, or a save with the variant's changes journalled."""
+    code: tuple[Code, ...] = ()
 
     @property
     def settings(self) -> Settings:
@@ -46,6 +50,8 @@ class Plan:
     seeds: range
     ticks: int
     warnings: tuple[str, ...] = ()
+    budget: Budget = attrs.Factory(Budget)
+    """For all its runs together."""
 
     @property
     def rows(self) -> range:
@@ -62,10 +68,11 @@ class Plan:
         return variant * len(self.seeds) + self.seeds.index(seed) + 1
 
     def trial(self, row: int) -> Trial:
-        origin = self.variant_of(row).origin
+        variant = self.variant_of(row)
+        origin = variant.origin
         if isinstance(origin, Capture):  # its history changes no run, and is slow to send
             origin = attrs.evolve(origin, history=History(origin.history.limit))
-        return Trial(origin, self.seed_of(row), self.ticks)
+        return Trial(origin, self.seed_of(row), self.ticks, code=variant.code)
 
     def describe(self, row: int) -> str:
         return describe_row(row, self.keys, self.variant_of(row).values, self.seed_of(row))
@@ -77,15 +84,8 @@ def describe_row(row: int, keys: Sequence[str], values: Sequence[str], seed: int
 
 def make_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int) -> Plan:
     """Raises `InputError` for the first variant that could not run. `start.seed` is the first."""
-    count = math.prod(len(axis.values) for axis in axes)
+    check_size(math.prod(len(axis.values) for axis in axes), seeds)
     first = 1 if start.seed is None else start.seed
-    if seeds < 1:
-        raise InputError(f"--seeds must be 1 or more, not {quote(seeds)}.")
-    if count > MOST_VARIANTS or count * seeds > MOST_RUNS:
-        raise InputError(
-            f"A sweep may have {MOST_VARIANTS} variants and {MOST_RUNS:,} runs at most. "
-            "Vary less, or use fewer seeds."
-        )
     if not 0 <= first <= MAX_SEED - seeds + 1:
         raise InputError(f"--seed must be from 0 to {MAX_SEED - seeds + 1:,}, not {quote(first)}.")
     keys, start = tuple(axis.key for axis in axes), attrs.evolve(start, seed=None)
@@ -95,9 +95,22 @@ def make_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int) -> Pla
     for values in itertools.product(*(axis.values for axis in axes)):
         opening = _open(start, keys, values)
         warnings |= dict.fromkeys(opening.scenario.warnings)
-        variants.append(Variant(values, _origin(opening)))
-    twins = _twins(keys, variants)
-    return Plan(keys, tuple(variants), range(first, first + seeds), ticks, (*warnings, *twins))
+        variant = Variant(values, _origin(opening), _code(start, keys, values))
+        if variant.code or variant.settings.seats:  # a wrong name must not wait for its first run
+            Trial(variant.origin, first, 0, code=variant.code).begin()
+        variants.append(variant)
+    told = (*warnings, *_twins(keys, variants))
+    return Plan(keys, tuple(variants), range(first, first + seeds), ticks, told, Budget.of(start))
+
+
+def check_size(variants: int, seeds: int) -> None:
+    if seeds < 1:
+        raise InputError(f"--seeds must be 1 or more, not {quote(seeds)}.")
+    if variants > MOST_VARIANTS or variants * seeds > MOST_RUNS:
+        raise InputError(
+            f"A sweep may have {MOST_VARIANTS} variants and {MOST_RUNS:,} runs at most. "
+            "Vary less, or use fewer seeds."
+        )
 
 
 def _open(start: Start, keys: Sequence[str], values: Sequence[str]) -> Opening:
@@ -122,6 +135,14 @@ def _open(start: Start, keys: Sequence[str], values: Sequence[str]) -> Opening:
         raise InputError(f"--vary {_label(keys, values)}: {problem}") from None
 
 
+def _code(start: Start, keys: Sequence[str], values: Sequence[str]) -> tuple[Code, ...]:
+    """What the flags name, `--vary` among them. A label that comes from a file names none."""
+    chosen = {key: str(parse_value(value)) for key, value in zip(keys, values, strict=True)}
+    seats = {key: value for key, value in chosen.items() if key.startswith("seats.")}
+    policy, rule = chosen.get("policy", start.policy), chosen.get("rule", start.rule)
+    return code_named(attrs.evolve(start, policy=policy, rule=rule, seats={**start.seats, **seats}))
+
+
 def _origin(opening: Opening) -> Origin:
     if opening.capture is None:
         return attrs.evolve(opening.scenario, seed=None)
@@ -134,7 +155,9 @@ def _origin(opening: Opening) -> Origin:
 
 def _refuse_fixed_too(start: Start, keys: Sequence[str]) -> None:
     fixed = [split_assignment(text)[0] for text in start.assignments]
-    fixed += ["colony.population"] * (start.population is not None)
+    flags = {"colony.population": start.population, "policy": start.policy, "rule": start.rule}
+    fixed += [key for key, value in flags.items() if value is not None]
+    fixed += [f"seats.{name.lower()}" for name in start.seats]
     spelled = [Layer.of("--set", {key: 0}).table for key in fixed]
     for key in keys:
         if Layer.of("--vary", {key: 0}).table in filter(None, spelled):

@@ -8,6 +8,7 @@ from sim.core.errors import DosadiError, InputError, quote
 from sim.lab.ledger import MANIFEST, Manifest, read_outcomes, variant_path
 from sim.lab.places import present
 from sim.lab.plan import describe_row
+from sim.lab.row_answers import read_row_answers
 from sim.lab.trials import Trial
 from sim.live.slices import advance_for
 from sim.simulation import Simulation
@@ -33,10 +34,12 @@ class Row:
         values = manifest.variants[variant]
         self.label = describe_row(number, manifest.keys, values, self.trial.seed)
         self._recorded = read_outcomes(folder, [number]).get(number)
+        self._answers = read_row_answers(folder, number)
 
     def rerun(self, progress: Callable[[int], object] = lambda ticks: None) -> Simulation:
         """The run at its last tick. Raises `DosadiError` unless it has the recorded digest."""
         run = self.trial.begin()
+        run.answers.add(self._answers)
         first = run.tick
         while run.tick < first + self.trial.ticks:
             advance_for(run, first + self.trial.ticks, _SLICE_SECONDS)

@@ -1,5 +1,7 @@
 """One run of a sweep, and what is measured in it. This is all that a worker executes."""
 
+import contextlib
+import sys
 import threading
 
 import attrs
@@ -8,8 +10,13 @@ from sim.commands import Reseed
 from sim.core.errors import DosadiError
 from sim.core.numbers import mean, share
 from sim.core.records import Record
+from sim.governance.outside import RecordedAnswer
 from sim.governance.series import DayRecord
 from sim.governance.settings import NEWEST_MODEL
+from sim.minds.binding import Minds
+from sim.minds.budget import Budget, Usage
+from sim.minds.code import Code, checksum_of
+from sim.minds.errors import MindError
 from sim.settings.scenario import Scenario
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
@@ -50,11 +57,16 @@ class Trial:
     ticks: int
     model: int = NEWEST_MODEL
     """The newest that the sender knows. A worker that differs has another Dosadi."""
+    code: tuple[Code, ...] = ()
+    budget: Budget = attrs.Factory(Budget)
+    """The whole sweep's, as it stood when this trial was sent."""
 
     def begin(self) -> Simulation:
+        minds = Minds(attrs.evolve(self.budget))
+        minds.bind(self.code)
         if isinstance(self.origin, Scenario):
-            return Simulation(attrs.evolve(self.origin, seed=self.seed))
-        run = Simulation(self.origin)
+            return Simulation(attrs.evolve(self.origin, seed=self.seed), minds)
+        run = Simulation(self.origin, minds)
         run.apply(Reseed(self.seed), by=AUTHOR)
         return run
 
@@ -64,6 +76,10 @@ class Outcome:
     digest: str
     totals: dict[str, int]
     measures: dict[str, float]
+    code: str = ""
+    """A checksum of the user's files that it ran with."""
+    answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), eq=False, repr=False)
+    usage: Usage = attrs.field(default=Usage(), eq=False)
 
     @property
     def complete(self) -> bool:
@@ -77,30 +93,46 @@ def run_trial(trial: Trial) -> Outcome:
             f"Its worker has version {NEWEST_MODEL} of the model, not {trial.model}. "
             "Install the same Dosadi on every machine."
         )
+    # Standard output is for the sweep's results, so what the user's code prints goes aside.
+    with _ONE_AT_A_TIME, contextlib.redirect_stdout(sys.stderr):
+        try:
+            return _measure(trial)
+        except MindError as error:
+            # Its cause may be of a class in the user's file, which no other process could unpickle.
+            portable = MindError(str(error), error.frames)
+    raise portable
+
+
+def _measure(trial: Trial) -> Outcome:
     happiness: list[float] = []
 
     def note_day(record: Record) -> None:
         if isinstance(record, DayRecord):
             happiness.append(record.values["avg_happiness"])
 
-    with _ONE_AT_A_TIME:
-        run = trial.begin()
-        before, work_before = _counts(run), run.world.colony.state.meter.total
-        run.attach(note_day)
-        run.advance(ticks=trial.ticks)
-        gained = {key: count - before[key] for key, count in _counts(run).items()}
-        episodes = gained["work_episodes"]
-        measures = {
-            "unmet_percent": 100 * run.world.colony.state.meter.total.since(work_before).unmet,
-            "strain_percent": 100 * share(gained["strain_episodes"], episodes),
-            "queue_percent": 100 * share(gained["queue_episodes"], episodes),
-            "incidents_per_1000": 1000 * share(gained["incidents"], episodes),
-            "turnover": gained["fired"] + gained["quit"],
-            "happiness": mean(happiness, default=run.world.council.read("avg_happiness")),
-            "halts": gained["halts"],
-        }
-        rounded = {key: round(value, 4) for key, value in measures.items()}
-        return Outcome(run.digest(), totals_of(run.world), rounded)
+    run = trial.begin()
+    before, work_before = _counts(run), run.world.colony.state.meter.total
+    run.attach(note_day)
+    run.advance(ticks=trial.ticks)
+    gained = {key: count - before[key] for key, count in _counts(run).items()}
+    episodes = gained["work_episodes"]
+    measures = {
+        "unmet_percent": 100 * run.world.colony.state.meter.total.since(work_before).unmet,
+        "strain_percent": 100 * share(gained["strain_episodes"], episodes),
+        "queue_percent": 100 * share(gained["queue_episodes"], episodes),
+        "incidents_per_1000": 1000 * share(gained["incidents"], episodes),
+        "turnover": gained["fired"] + gained["quit"],
+        "happiness": mean(happiness, default=run.world.council.read("avg_happiness")),
+        "halts": gained["halts"],
+    }
+    return Outcome(
+        run.digest(),
+        totals_of(run.world),
+        {key: round(value, 4) for key, value in measures.items()},
+        checksum_of(trial.code),
+        run.answers.recorded,
+        run.minds.budget.used - trial.budget.used,
+    )
 
 
 def _counts(run: Simulation) -> dict[str, int]:

@@ -85,11 +85,13 @@ class LiveRun(ForwardRun):
     def load(self, start: Start) -> None:
         """Replace the run with a save or a scenario. On `InputError` the run is untouched."""
         self.writer.collect(block=True)  # It may name a save that is still being written.
-        self._replace(Simulation.open(attrs.evolve(start, saves=self.saves)))
+        self._replace(Simulation.open(attrs.evolve(start, saves=self.saves), self.sim.minds))
 
     def restart(self) -> None:
         """The same seed and timeline from tick 0, with the settings now in force."""
-        fresh = Simulation(attrs.evolve(self.sim.scenario, settings=self.sim.settings))
+        sim = self.sim
+        again = attrs.evolve(sim.scenario, settings=sim.settings, answers=sim.answers.recorded)
+        fresh = Simulation(again, sim.minds)
         fresh.breakpoints = [attrs.evolve(point, holding=False) for point in self.sim.breakpoints]
         self._replace(fresh)
 

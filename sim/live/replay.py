@@ -50,8 +50,8 @@ def start_replay(run: Simulation, tick: int, checkpoints: Checkpoints | None = N
     checkpoints = checkpoints or Checkpoints()
     if not 0 <= tick <= run.frontier:
         raise InputError(f"This run has only reached {when(run.frontier)}. Choose an earlier time.")
-    copy = Simulation(checkpoints.before(tick) or run.scenario)
-    copy.follow(run.journal, run.frontier)
+    copy = Simulation(checkpoints.before(tick) or run.scenario, run.minds)
+    copy.follow(run.journal, run.frontier, run.answers.recorded)
     return copy
 
 
@@ -84,7 +84,7 @@ class Verdict:
 def verify(capture: Capture, progress: Callable[[int], object] = lambda tick: None) -> Verdict:
     """Replay from the seed and the journal. `progress` is told each day's tick."""
     run = Simulation(capture.scenario)
-    run.follow(capture.journal[: capture.applied], 0)
+    run.follow(capture.journal[: capture.applied], 0, capture.answers)
     while run.tick < capture.tick:
         run.advance(ticks=min(TICKS_PER_DAY, capture.tick - run.tick))
         progress(run.tick)

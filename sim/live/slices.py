@@ -14,11 +14,15 @@ COLONIST_TICKS_A_STEP = 4_000_000
 def advance_for(
     run: Simulation, goal: int, seconds: float, until: Sequence[Breakpoint] = ()
 ) -> Breakpoint | None:
-    """Advance towards tick `goal` for about `seconds`, or until a breakpoint trips."""
+    """Advance towards tick `goal` for about `seconds`, or until a breakpoint trips.
+
+    It waits no longer than that for an outside answer, either.
+    """
     deadline = perf_counter() + seconds
     step = min(TICKS_PER_DAY, COLONIST_TICKS_A_STEP // run.settings.colony.population)
     while run.tick < goal:
-        tripped = run.advance(ticks=min(step, goal - run.tick), until=until)
+        left = max(0.0, deadline - perf_counter())
+        tripped = run.advance(ticks=min(step, goal - run.tick), until=until, patience=left)
         if tripped or perf_counter() >= deadline:
             return tripped
     return None

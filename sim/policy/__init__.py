@@ -4,7 +4,7 @@ A policy and a seat are the same kind of function, from a `Briefing` to the `Han
 type needs. A voting rule is a function from an `Election` to its winner.
 """
 
-from sim.policy.briefing import Briefing, Hands, PastDay, Policy, Report, Work
+from sim.policy.briefing import Briefing, Explained, Hands, PastDay, Policy, Report, Work
 from sim.policy.elections import RULES, Election, Preference, Rule
 from sim.policy.need import hands_needed
 
@@ -12,6 +12,7 @@ __all__ = [
     "RULES",
     "Briefing",
     "Election",
+    "Explained",
     "Hands",
     "PastDay",
     "Policy",

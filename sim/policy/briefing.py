@@ -97,7 +97,15 @@ class Briefing:
         return "\n".join(lines)
 
 
-Policy = Callable[[Briefing], Hands]
+@attrs.frozen
+class Explained:
+    """An answer with its reason, which the monitor shows beside it."""
+
+    hands: Hands
+    reason: str
+
+
+Policy = Callable[[Briefing], Hands | Explained]
 
 CREWS_IN_TEXT = 5
 

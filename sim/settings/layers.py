@@ -101,6 +101,8 @@ def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str
         first = next(iter(settings.councils))
         found.append(f"No council owns {', '.join(unowned)}; the first, {first}, takes them.")
     found += _councils_left_short(settings) if settings.councils else []
+    if settings.policy != "council" and (settings.seats or settings.rule != Settings().rule):
+        found.append(f"Under the policy {settings.policy} nobody votes: seats and rule do nothing.")
     council = settings.council
     if council.mode == "standard" and len(council.councillors) > council.max_councillors:
         found.append(

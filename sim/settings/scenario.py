@@ -11,6 +11,8 @@ from sim.core.clock import LAST_DAY, TICKS_PER_DAY, ticks
 from sim.core.errors import InputError, quote
 from sim.core.schema import SettingError, setting
 from sim.core.structure import lower_keys, structure
+from sim.governance.outside import RecordedAnswer
+from sim.settings.answer_tables import answer_tables, read_answers
 from sim.settings.catalogue import DEFAULT_SCENARIO
 from sim.settings.changes import settings_after
 from sim.settings.documents import Table
@@ -29,6 +31,8 @@ class Scenario:
     settings: Settings = Settings()
     timeline: tuple[Entry, ...] = ()
     warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
+    answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), repr=False)
+    """Those of an exported run, with which it repeats without its outside policies and rules."""
 
 
 @attrs.frozen
@@ -53,6 +57,7 @@ class Sheet:
     layer: Layer
     heading: _Heading = _Heading()
     timeline: tuple[Entry, ...] | None = None
+    answers: tuple[RecordedAnswer, ...] = ()
 
     @property
     def empty(self) -> bool:
@@ -67,7 +72,8 @@ class Sheet:
             if isinstance(timeline, list) and sum(map(_by_hand, timeline)) > MAX_TIMELINE:
                 raise SettingError("timeline", f"has over {MAX_TIMELINE:,} entries. Remove some.")
             entries = None if timeline is None else read_entries(timeline, "timeline")
-            return cls(Layer.of(source, rest), structure(heading, _Heading), entries)
+            answers = read_answers(rest.pop("answers", []))
+            return cls(Layer.of(source, rest), structure(heading, _Heading), entries, answers)
         except SettingError as error:
             raise InputError(f"{source}: {error}") from None
 
@@ -90,7 +96,7 @@ def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
     source = base.name
     for sheet in sheets:
         given = {k: v for k, v in attrs.asdict(sheet.heading).items() if v not in ("", None)}
-        scenario = attrs.evolve(scenario, **given)
+        scenario = attrs.evolve(scenario, **given, answers=scenario.answers + sheet.answers)
         if sheet.timeline is not None:
             scenario, source = attrs.evolve(scenario, timeline=sheet.timeline), sheet.layer.source
     for entry in scenario.timeline:
@@ -109,6 +115,8 @@ def to_table(scenario: Scenario) -> Table:
     table.update(table_of(scenario.settings))
     if scenario.timeline:
         table["timeline"] = entry_tables(scenario.timeline)
+    if scenario.answers:
+        table["answers"] = answer_tables(scenario.answers)
     return table
 
 

@@ -7,6 +7,7 @@ import attrs
 from sim.breakpoints import Breakpoint
 from sim.colony.unmet import WorkMeter
 from sim.commands import Entry
+from sim.governance.outside import RecordedAnswer
 from sim.history import History
 from sim.settings.scenario import Scenario
 from sim.settings.schema import Settings
@@ -31,6 +32,8 @@ class Capture:
     history: History = attrs.field(repr=False)
     breakpoints: tuple[Breakpoint, ...]
     meter: WorkMeter = attrs.field(repr=False)
+    answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), repr=False)
+    """Of outside policies and rules, up to the frontier."""
 
     @property
     def model(self) -> int:

@@ -28,8 +28,8 @@ from sim.storage.folders import save_paths, saves_folder
 from sim.storage.savefile import MAX_SAVE_BYTES, is_save, read_save
 from sim.storage.start import Start
 
-_AUTHOR = re.compile(r'\bby = "')
-"""What tells an operator's command in an exported timeline from one that was written by hand."""
+_EXPORTED = re.compile(r'\bby = "|\bfingerprint = ')
+"""What tells an export from a scenario written by hand: a command's author, or an answer."""
 
 
 @attrs.frozen
@@ -48,7 +48,7 @@ def resolve(start: Start) -> Opening:
     path = locate(start.source, saves_folder(start.saves))
     text = read_text(path, MAX_SAVE_BYTES)
     if _holds_save(path, text):
-        return _onward(path, read_save(path, text), _sheets(start))
+        return onward(path, read_save(path, text), start)
     sheets = _sheets(start)
     if path.parent == SCENARIOS:
         return _built_in(path, sheets, start.default_model or NEWEST_MODEL)
@@ -103,7 +103,7 @@ def _holds_save(path: Path, text: str) -> bool:
 
 
 def _scenario_table(path: Path, text: str) -> Table:
-    if path.suffix.lower() == ".toml" and _AUTHOR.search(text):
+    if path.suffix.lower() == ".toml" and _EXPORTED.search(text):
         # An export holds a whole journal, and so may be as large as a save.
         with contextlib.suppress(InputError):
             return parse_toml(text, path)
@@ -142,10 +142,11 @@ def _sheets(start: Start) -> list[Sheet]:
     return sheets
 
 
-def _onward(path: Path, capture: Capture, sheets: list[Sheet]) -> Opening:
+def onward(path: Path, capture: Capture, start: Start) -> Opening:
+    """The save that was read from `path`, with the flags of `start` laid over it."""
     # Without its timeline, part of which has happened, and is in these settings already.
     now = attrs.evolve(capture.scenario, settings=capture.settings, timeline=())
-    wanted = build_scenario(now, sheets)
+    wanted = build_scenario(now, _sheets(start))
     for key, same in (
         ("seed", wanted.seed == now.seed),
         ("timeline", wanted.timeline in ((), capture.scenario.timeline)),

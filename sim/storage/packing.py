@@ -10,7 +10,9 @@ from sim.breakpoints import Breakpoint
 from sim.colony.unmet import WorkMeter
 from sim.core.errors import InputError, StorageError
 from sim.core.structure import structure, unstructure
+from sim.governance.outside import RecordedAnswer
 from sim.history import History
+from sim.settings.answer_tables import answer_tables, read_answers
 from sim.settings.layers import Layer, compose
 from sim.settings.schema import Settings, defaults_of, table_of
 from sim.storage import snapshot
@@ -33,6 +35,7 @@ class Unpacked:
     history: History
     breakpoints: tuple[Breakpoint, ...]
     meter: WorkMeter
+    answers: tuple[RecordedAnswer, ...]
 
 
 def pack(capture: Capture) -> str:
@@ -43,6 +46,7 @@ def pack(capture: Capture) -> str:
         "history": plain(capture.history),
         "breakpoints": unstructure(capture.breakpoints),
         "meter": plain(capture.meter),
+        "answers": answer_tables(capture.answers),
     }
     lines = capture.world + b"\n" + snapshot.encode(rest)
     packed = zlib.compress(lines, _QUICK_COMPRESSION)
@@ -71,6 +75,7 @@ def unpack(data: str, version: int, tick: int) -> Unpacked:
         build(rest["history"], History),
         tuple(structure(each, Breakpoint) for each in rest["breakpoints"]),
         build(rest["meter"], WorkMeter),
+        read_answers(rest.get("answers", [])),
     )
 
 

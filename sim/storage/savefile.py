@@ -1,9 +1,11 @@
 """The save file: a scenario, then the journal, the position, and last the snapshot."""
 
+import contextlib
 import hashlib
 import json
 import re
 import zlib
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -89,7 +91,7 @@ def write_save(path: Path, capture: Capture) -> None:
 
 def read_save(path: Path, text: str | None = None) -> Capture:
     document = _checked(path, read_text(path, MAX_SAVE_BYTES) if text is None else text)
-    try:
+    with blamed(path):
         heading = _heading(document)
         unpacked = unpack(
             document["snapshot"]["data"], document["snapshot"]["schema"], heading.tick
@@ -108,16 +110,8 @@ def read_save(path: Path, text: str | None = None) -> Capture:
             unpacked.history,
             unpacked.breakpoints,
             unpacked.meter,
+            unpacked.answers,
         )
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        RecursionError,
-        zlib.error,
-    ) as error:
-        raise damaged(path, error) from None
     if capture.digest != heading.digest:
         raise damaged(path, "its snapshot does not match its digest")
     return capture
@@ -147,6 +141,22 @@ def checksum(document: Table) -> str:
     rest = document | {"session": session, "snapshot": snapshot}, list(document.get("councils", ()))
     text = json.dumps(rest, sort_keys=True, default=str)
     return hashlib.sha256(text.encode() + data.encode()).hexdigest()
+
+
+@contextlib.contextmanager
+def blamed(path: Path) -> Iterator[None]:
+    """Whatever cannot be made sense of meanwhile is damage to the save at `path`."""
+    try:
+        yield
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+        zlib.error,
+    ) as error:
+        raise damaged(path, error) from None
 
 
 def damaged(path: Path, why: object) -> InputError:

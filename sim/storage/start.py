@@ -6,6 +6,9 @@ from typing import Any
 
 import attrs
 
+MAX_CALLS, MAX_TOKENS = 2_000, 3_000_000
+"""What one command may spend on language models. No file can raise these."""
+
 
 @attrs.frozen
 class Start:
@@ -32,3 +35,5 @@ class Start:
     rule: str | None = None
     seats: Mapping[str, str] = attrs.Factory(dict)
     """By councillor's name."""
+    max_calls: int = MAX_CALLS
+    max_tokens: int = MAX_TOKENS

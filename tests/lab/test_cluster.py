@@ -9,6 +9,7 @@ import sys
 import pytest
 from distributed import Client
 
+from sim import MindError
 from sim.lab import cluster
 from tests.lab.support import SMALL, dosadi, plan_of, started, sweep, table
 from tests.supervision.support import PATIENCE, until
@@ -126,3 +127,21 @@ def test_a_missing_extra(silent_port, tmp_path, monkeypatch):
     result = dosadi(*SWEEP, "--out", tmp_path, "--scheduler", f"127.0.0.1:{silent_port}")
     assert result.code == 1
     assert "pip install '.[cluster]'" in result.err
+
+
+def test_the_users_file_reaches_a_worker_that_cannot_read_it(dask, scheduler, tmp_path):
+    mine = tmp_path / "mine.py"
+    mine.write_text(
+        "class Own(Exception): pass\n"
+        "def steady(briefing): return {'water_handling': 9}\n"
+        "def broken(briefing): raise Own('no')\n"
+    )
+    plans = {name: plan_of(policy=f"{mine}:{name}") for name in ("steady", "broken")}
+    mine.unlink()
+    dask("worker", scheduler.address, "--no-nanny", "--nthreads", 1)
+    with contextlib.closing(cluster.DaskPool(scheduler.address, print)) as pool:
+        there = sweep(tmp_path / "dask", plans["steady"], pool)
+        with pytest.raises(MindError, match="raised Own: no") as caught:
+            sweep(tmp_path / "broken", plans["broken"], pool)
+    assert "def broken(briefing): raise Own('no')" in caught.value.frames
+    assert there.outcomes == sweep(tmp_path / "here", plans["steady"]).outcomes != {}

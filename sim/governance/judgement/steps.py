@@ -15,11 +15,10 @@ from sim.governance.judgement.state import Meeting
 from sim.governance.judgement.transfers import Appraisal, as_transfers
 from sim.governance.motions import draft_motions
 from sim.governance.office import Office
-from sim.governance.outside import Question
+from sim.governance.outside import POLICY, Question
 from sim.governance.settings import is_outside
 from sim.policy import Briefing, hands_needed
 
-POLICY = "policy"
 LINKS_PER_WORK_TYPE = 5
 
 

@@ -1,0 +1,75 @@
+"""`dosadi score`: ways of governing, on a scale from doing nothing to knowing everything."""
+
+from pathlib import Path
+from typing import Annotated
+
+import attrs
+import typer
+
+from dosadi_tui.cli import options, sweep
+from dosadi_tui.cli.option_groups import takes
+from dosadi_tui.cli.output import prints_aside
+from dosadi_tui.cli.values import days_option, path_option, seats_in, whole_option
+from sim.storage.start import Start
+
+DEFAULT_SEEDS = 12
+DEFAULT_DAYS = 120
+
+Policies = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[POLICY]...",
+        help="FILE.py:FUNCTION, module:FUNCTION or llm:MODEL.",
+        show_default=False,
+    ),
+]
+Seats = Annotated[
+    list[str] | None,
+    typer.Option("--seat", metavar="NAME=P", help="Score the council with P in this seat."),
+]
+Rules = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="R", help="Score the council under this voting rule."),
+]
+Scenarios = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--scenario",
+        metavar="SOURCE",
+        help="In place of founding, drought and cover-up. May be repeated.",
+        autocompletion=options.complete_source,
+    ),
+]
+Seeds = Annotated[int, whole_option(example=20, help="How many seeds each is run on.")]
+Days = Annotated[float, days_option(help="How many days each run lasts.")]
+Out = Annotated[Path | None, path_option(metavar="DIR", help="Keep the runs and the scores here.")]
+
+
+@takes("start", options.start_options, without=["source", "seed", "policy", "seats", "rule"])
+def command(
+    start: Start,
+    policies: Policies = None,
+    seats: Seats = None,
+    rules: Rules = None,
+    scenarios: Scenarios = None,
+    seeds: Seeds = DEFAULT_SEEDS,
+    seed: sweep.FirstSeed = None,
+    days: Days = DEFAULT_DAYS,
+    jobs: sweep.Jobs = None,
+    scheduler: sweep.Scheduler = None,
+    out: Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score your policy, seat or rule: doing nothing is 0, an oracle 100.
+
+    It is set beside none, rulebook, council and oracle. After ctrl+c, the same command resumes.
+    """
+    from dosadi_tui.cli import scoring
+    from sim.lab.suite import STANDARD_SCENARIOS, contenders, plan_suite
+
+    sweep.check_workers(jobs, scheduler)
+    entered = contenders(policies or (), seats_in(seats or ()), rules or ())
+    start, ticks = attrs.evolve(start, seed=seed), sweep.ticks_to_compare(days)
+    with prints_aside():
+        plan = plan_suite(start, scenarios or STANDARD_SCENARIOS, entered, seeds, ticks)
+    scoring.carry_out(plan, out, jobs, scheduler, as_json)

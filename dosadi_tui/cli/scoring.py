@@ -1,0 +1,80 @@
+"""The course of `dosadi score`: run its sweep, and print the scores."""
+
+import hashlib
+import shutil
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from dosadi_tui.cli import sweeping
+from dosadi_tui.cli.output import tell
+from dosadi_tui.cli.tables import print_table
+from sim.core.clock import TICKS_PER_DAY
+from sim.core.files import write_atomic
+from sim.lab.ledger import Ledger, Manifest
+from sim.lab.plan import Plan
+from sim.lab.scores import SCORES, Score, scores_json
+from sim.lab.suite import scores_of
+
+
+def carry_out(
+    plan: Plan, out: Path | None, jobs: int | None, scheduler: str | None, as_json: bool
+) -> None:
+    folder = out or _scratch_folder(plan)
+
+    def report(ledger: Ledger) -> None:
+        if ledger.missing:
+            return
+        scores = scores_of(plan, ledger.outcomes)
+        if as_json:
+            print(scores_json(scores), end="")
+        else:
+            _print_scores(plan, scores)
+        write_atomic(folder / SCORES, scores_json(scores))
+
+    sweeping.run_plan(plan, folder, jobs, scheduler, "Scoring", report)
+    if out:
+        tell(f"The scores are in {out / SCORES}.")
+        sweeping.point_to_rows(out)
+    else:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _scratch_folder(plan: Plan) -> Path:
+    """The same for the same command, so that one that was cut short resumes with no `--out`."""
+    name = hashlib.sha256(ascii(Manifest.of(plan)).encode()).hexdigest()[:16]
+    return user_cache_path("dosadi") / "unfinished-scores" / name
+
+
+def _print_scores(plan: Plan, scores: Sequence[Score]) -> None:
+    scenarios = list(dict.fromkeys(score.scenario for score in scores))
+    by_policy = {
+        policy: [score for score in scores if score.policy == policy]
+        for policy in dict.fromkeys(score.policy for score in scores)
+    }
+    ranked = sorted(by_policy, key=lambda policy: -(_mean(by_policy[policy]) or 0))
+    rows = [["", "Mean", *(cell for name in scenarios for cell in (name, "", "unmet"))]]
+    for policy in ranked:
+        own = by_policy[policy]
+        rows.append([policy, _points(_mean(own)), *(cell for s in own for cell in _cells(s))])
+    seeds = f"seeds {plan.seeds[0]}–{plan.seeds[-1]}"
+    print(f"Scores over {plan.ticks / TICKS_PER_DAY:g} days, {seeds}, with 95% intervals\n")
+    print_table(rows, "<>" + "><>" * len(scenarios))
+    if any(score.score is None for score in scores):
+        print("\n–: even the oracle prevents no unmet work here. Try more --days.")
+
+
+def _mean(scores: Sequence[Score]) -> float | None:
+    known = [score.score for score in scores if score.score is not None]
+    return statistics.fmean(known) if known else None
+
+
+def _cells(score: Score) -> list[str]:
+    margin = (score.high - score.low) / 2 if score.high is not None and score.low is not None else 0
+    return [_points(score.score), f"±{margin:.0f}" if margin else "", f"{score.unmet_percent:.2f}%"]
+
+
+def _points(score: float | None) -> str:
+    return "–" if score is None else str(round(score))

@@ -1,0 +1,195 @@
+"""Driving a world: advancing it, commanding it, and passing its records on. It knows no file."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from sim import commands, effects
+from sim.breakpoints import Breakpoint
+from sim.commands import Command, Entry
+from sim.core.clock import LAST_DAY, TICKS_PER_DAY, day_of, timestamp
+from sim.core.errors import InputError, quote
+from sim.core.records import Record
+from sim.core.text import printable
+from sim.governance.outside import RecordedAnswer
+from sim.history import History, order_of
+from sim.journal import Journal
+from sim.minds.answers import Answers
+from sim.settings.schema import Settings
+from sim.world import World
+
+_BREAKPOINT = "breakpoint"
+
+Sink = Callable[[Record], object]
+
+
+class Driver:
+    def __init__(
+        self, world: World, history: History, journal: Journal, answers: Answers, frontier: int = 0
+    ) -> None:
+        self.world = world
+        self.history = history
+        self.answers = answers
+        self.frontier = frontier
+        """The furthest tick that the run has reached."""
+        self.last_entry: Entry | None = None
+        self.on_branch: Callable[[], object] = lambda: None
+        """Called when a command has started a branch, before the sinks get its records."""
+        self._journal = journal
+        self._sinks: list[tuple[Sink, bool]] = []
+        self._fresh: list[Record] = []
+
+    @property
+    def seed(self) -> int:
+        return self.world.seed
+
+    @property
+    def tick(self) -> int:
+        return self.world.tick
+
+    @property
+    def day(self) -> int:
+        return day_of(self.world.tick)
+
+    @property
+    def settings(self) -> Settings:
+        return self.world.settings
+
+    @property
+    def model(self) -> int:
+        return self.settings.model
+
+    @property
+    def journal(self) -> list[Entry]:
+        return self._journal.entries
+
+    @property
+    def applied(self) -> int:
+        """How much of the journal has happened. After a rewind, the rest lies ahead."""
+        return self._journal.applied
+
+    @property
+    def replaying(self) -> bool:
+        """Whether it was rewound, and so has a known future ahead."""
+        return self.tick < self.frontier or self.applied < len(self.journal)
+
+    def entries(self) -> list[Entry]:
+        """The timeline's and the journal's commands so far, in the order in which they acted."""
+        return self._journal.past()
+
+    def lockdown_entry(self) -> Entry | None:
+        """The command that began the present lockdown: when, by whom and why."""
+        return self._journal.lockdown_entry() if self.world.lockdown else None
+
+    def advance(
+        self,
+        days: float = 0,
+        *,
+        ticks: int = 0,
+        until: Sequence[Breakpoint] | str = (),
+        patience: float | None = None,
+    ) -> Breakpoint | None:
+        """Run on. If one of `until` trips first, stop at that tick and return it.
+
+        It waits for outside answers, or stops short once one has taken `patience` seconds.
+        Raises `MindError` if one cannot be had.
+        """
+        if not 0 <= days + ticks / TICKS_PER_DAY <= LAST_DAY:
+            raise InputError(
+                f"A run advances by 0 to {LAST_DAY:,} days, not by {quote(days or ticks)}."
+            )
+        world, goal = self.world, self.tick + round(days * TICKS_PER_DAY) + ticks
+        points = [Breakpoint(until)] if isinstance(until, str) else until
+        tripped = None
+        while not tripped and world.tick < goal:
+            if (answers := self.answers.for_next_tick(world, patience)) is None:
+                break
+            world.office.answers = answers
+            due = min(world.schedule.next_tick, self._journal.next_tick)
+            world.run_to(min(due, goal))
+            self._fresh.clear()
+            if due <= goal:  # a slice may end anywhere, so only ticks with events are checked
+                self._settle()
+                tripped = self.check(points)
+            self.frontier = max(self.frontier, world.tick)
+        return tripped
+
+    def check(self, points: Sequence[Breakpoint]) -> Breakpoint | None:
+        """The first of `points` that has become true. Any of them may throw the lockdown."""
+        tripped = [point for point in points if point.trips(self.world, self._fresh)]
+        self._fresh.clear()
+        for point in tripped:
+            throw = commands.Lockdown(True, point.condition)
+            # In a replay the journal has the breakpoint's own doing, and no branch must start.
+            if point.lockdown and not self._journal.holds(throw, _BREAKPOINT, since=self.tick):
+                self.apply(throw, by=_BREAKPOINT)
+        return tripped[0] if tripped else None
+
+    def apply(
+        self, command: Command | Mapping[str, Any] | str, by: str = "operator", **fields: Any
+    ) -> None:
+        """Carry out a command now and journal it, or raise `InputError` and change nothing.
+
+        `apply(Praise("Ada"))`, `apply("praise", councillor="Ada")` and a timeline's table are all
+        the same. After a rewind, it starts a branch: the journal's later commands are dropped.
+        """
+        if isinstance(command, Command):
+            command = commands.to_table(command)
+        table = {"do": command, **fields} if isinstance(command, str) else command
+        entry = Entry(
+            self.tick, commands.from_table(table), printable(by, 100), timestamp(datetime.now(UTC))
+        )
+        if effects.changes_nothing(self.world, entry.command):
+            return
+        effects.carry_out(self.world, entry.command)
+        branched = self.replaying
+        self._journal.add(entry)
+        self.frontier, self.last_entry = self.tick, entry
+        if branched:
+            self.answers.drop_from(self.tick)
+            self.on_branch()
+        self._collect(new=True)
+
+    def attach(self, sink: Sink, *, replays: bool = False, past: bool = True) -> None:
+        """Pass `sink` each new record; with `replays`, also those repeated after a rewind.
+
+        With `past`, a sink attached at tick 0 first gets what has been recorded so far.
+        """
+        if past and self.tick == 0:
+            for record in sorted(self.history.records(), key=order_of):
+                sink(record)
+        self._sinks.append((sink, replays))
+
+    def detach(self, sink: Sink) -> None:
+        self._sinks = [each for each in self._sinks if each[0] != sink]
+
+    def follow(
+        self, journal: Sequence[Entry], frontier: int, answers: Iterable[RecordedAnswer] = ()
+    ) -> None:
+        """Take on a known future: `journal` must begin with what has been applied so far."""
+        self._journal.entries, self.frontier = list(journal), frontier
+        self.answers.add(answers)
+        self._settle()
+
+    def _settle(self) -> None:
+        """Finish the present tick: pass its records on, and carry out the commands that are due."""
+        self._collect()
+        for entry in self._journal.take_due(self.tick):
+            self.last_entry = entry
+            effects.replay(self.world, entry.command)
+            self._collect()
+
+    def _collect(self, new: bool = False) -> None:
+        """Pass the world's records on. Up to the frontier they are repeats, unless `new`."""
+        outbox = self.world.recorder.outbox
+        if not outbox:
+            return
+        new = new or self.tick > self.frontier
+        sinks = [sink for sink, replays in self._sinks if new or replays]
+        self.history.limit = self.settings.history.records
+        while outbox:
+            record = outbox.popleft()
+            self.history.add(record)
+            self._fresh.append(record)
+            for sink in sinks:
+                sink(record)

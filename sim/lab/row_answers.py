@@ -1,0 +1,32 @@
+"""The outside answers of a sweep's rows, kept so that a row can be run again without the code."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from sim.core.errors import InputError
+from sim.core.files import read_text, write_atomic
+from sim.governance.outside import RecordedAnswer
+from sim.settings.answer_tables import answer_tables, read_answers
+from sim.storage.savefile import MAX_SAVE_BYTES
+
+ANSWERS = "answers"
+
+
+def write_row_answers(folder: Path, row: int, answers: Sequence[RecordedAnswer]) -> None:
+    if answers:
+        write_atomic(_path(folder, row), json.dumps(answer_tables(answers)) + "\n")
+
+
+def read_row_answers(folder: Path, row: int) -> tuple[RecordedAnswer, ...]:
+    if not (path := _path(folder, row)).exists():
+        return ()
+    text = read_text(path, MAX_SAVE_BYTES)
+    try:
+        return read_answers(json.loads(text))
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is damaged. Sweep again into a new folder.") from None
+
+
+def _path(folder: Path, row: int) -> Path:
+    return folder / ANSWERS / f"{row}.json"

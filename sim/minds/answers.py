@@ -1,0 +1,85 @@
+"""One run's outside answers: from the record where it has them, and else from the minds."""
+
+from collections.abc import Iterable
+from concurrent.futures import wait
+from time import monotonic
+
+import attrs
+
+from sim.governance.outside import Answer, RecordedAnswer
+from sim.minds.asking import Call, ask
+from sim.minds.binding import Minds
+from sim.world import World
+
+_Slot = tuple[int, str, int]
+"""A question's tick, key and fingerprint."""
+
+
+@attrs.frozen
+class Waiting:
+    """Whom the clock waits for."""
+
+    whom: str
+    """Such as `Ada (llm:small) and Bram (seat.py:wary)`."""
+    seconds: float
+
+
+class Answers:
+    def __init__(self, minds: Minds, recorded: Iterable[RecordedAnswer] = ()) -> None:
+        self._minds = minds
+        self._record: dict[_Slot, RecordedAnswer] = {}
+        self._calls: dict[_Slot, Call] = {}
+        self.add(recorded)
+
+    @property
+    def recorded(self) -> tuple[RecordedAnswer, ...]:
+        return tuple(self._record.values())
+
+    @property
+    def waiting(self) -> Waiting | None:
+        calls = [call for call in self._calls.values() if not call.future.done()]
+        if not calls:
+            return None
+        names = dict.fromkeys(f"{c.question.asked_of} ({c.question.source})" for c in calls)
+        return Waiting(" and ".join(names), monotonic() - calls[0].began)
+
+    def for_next_tick(self, world: World, patience: float | None) -> dict[str, Answer] | None:
+        """By key, or None if some have not come within `patience` seconds. Raises `MindError`.
+
+        To wait on, call it again. What is no longer asked, as after a lockdown, is given up.
+        """
+        questions = world.questions()
+        if not questions and not self._calls:
+            return {}
+        asked = {(world.tick, each.key, each.fingerprint): each for each in questions}
+        self._calls = {slot: call for slot, call in self._calls.items() if slot in asked}
+        new = [slot for slot in asked if slot not in self._record and slot not in self._calls]
+        unasked = [asked[slot] for slot in new]
+        if any(question.source not in self._minds for question in unasked):
+            raise self._minds.lacking_in(world)
+        self._calls |= zip(new, ask(self._minds, unasked, blocking=patience is None), strict=True)
+        if self._calls and not self._collect(patience):
+            return None
+        return {question.key: self._record[slot].answer for slot, question in asked.items()}
+
+    def add(self, recorded: Iterable[RecordedAnswer]) -> None:
+        self._record |= {(each.tick, each.key, each.fingerprint): each for each in recorded}
+
+    def drop_from(self, tick: int) -> None:
+        """A branch has begun, and asks its questions afresh."""
+        self._record = {slot: each for slot, each in self._record.items() if each.tick < tick}
+
+    def _collect(self, patience: float | None) -> bool:
+        """Whether all have answered. If one has failed, the others' answers are still kept."""
+        if wait([call.future for call in self._calls.values()], patience).not_done:
+            return False
+        calls, self._calls = self._calls, {}
+        self.add(
+            RecordedAnswer(tick, key, call.question.source, fingerprint, call.future.result())
+            for (tick, key, fingerprint), call in calls.items()
+            if not call.future.exception()
+        )
+        for call in calls.values():
+            if error := call.future.exception():
+                raise error
+        return True

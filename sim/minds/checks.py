@@ -1,0 +1,63 @@
+"""Checking what a mind gives back, before any of it reaches the world."""
+
+from collections.abc import Collection, Mapping
+from numbers import Real
+from typing import TypeGuard
+
+from sim.core.errors import quote, suggest
+from sim.core.text import printable
+from sim.governance.outside import LARGEST_FIGURE, Answer
+from sim.policy import Briefing, Election, Explained
+
+MOST_REASON_CHARACTERS = 500
+
+
+class UnusableError(Exception):
+    """Its message follows the name of whoever answered, as in `returned None`."""
+
+
+def check_hands(given: object, briefing: Briefing) -> Answer:
+    hands, reason = (given.hands, given.reason) if isinstance(given, Explained) else (given, "")
+    if not isinstance(hands, Mapping):
+        example = {name: work.staff for name, work in list(briefing.work.items())[:1]}
+        raise UnusableError(f"returned {_shown(hands)}. Return a dict, such as {example}.")
+    figures = _figures(hands, briefing.work, "work type", least=0)
+    return Answer(figures, printable(str(reason), MOST_REASON_CHARACTERS))
+
+
+def check_points(given: object, election: Election) -> Answer:
+    points = {given: 1} if isinstance(given, str) else given
+    if not isinstance(points, Mapping):
+        raise UnusableError(
+            f"returned {_shown(points)}. Return one of election.options, or a dict of their points."
+        )
+    return Answer(_figures(points, election.options, "option", least=-LARGEST_FIGURE))
+
+
+def _figures(
+    given: Mapping[object, object], names: Collection[str], kind: str, least: float
+) -> dict[str, float]:
+    figures = {}
+    for name, figure in given.items():
+        if not isinstance(name, str) or name not in names:
+            hint = suggest(str(name), names)
+            raise UnusableError(f"returned the unknown {kind} {_shown(name)}. {hint}")
+        # NaN fails every comparison, and so is refused too.
+        if not _is_number(figure) or not least <= figure <= LARGEST_FIGURE:
+            raise UnusableError(
+                f"returned {_shown(figure)} for {quote(name)}. "
+                f"Give a number from {least:g} to {LARGEST_FIGURE:g}."
+            )
+        figures[name] = float(figure)
+    return figures
+
+
+def _is_number(value: object) -> TypeGuard[float]:
+    """NumPy's numbers and fractions are. `True` is taken for a slip."""
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _shown(value: object) -> str:
+    if value is None or isinstance(value, str) or _is_number(value):
+        return quote(value)
+    return f"a value of type {type(value).__name__}"

@@ -1,0 +1,42 @@
+import random
+
+import pytest
+
+from sim import InputError
+from sim.lab.scores import SCORES, read_scores, score_of
+
+
+def test_a_worked_score():
+    # It prevents 1, 3 and 5 of 4, 6 and 8, which is half. The seeds depart from half by -1, 0 and
+    # 1, whose standard error is 1/√3; t is 4.303 for three seeds, and the scale is 6.
+    score = score_of(unmet=[4, 4, 4], none=[5, 7, 9], oracle=[1, 1, 1])
+    assert score.mean == 50
+    assert score.margin == pytest.approx(100 * 4.303 / 3**0.5 / 6, abs=0.01)
+
+
+def test_the_baselines_are_the_ends_of_the_scale():
+    none, oracle = [5, 7, 9], [1, 2, 1]
+    assert score_of(none, none, oracle).bounds == (0, 0)
+    assert score_of(oracle, none, oracle).bounds == (100, 100)
+
+
+def test_one_seed_gives_no_interval_and_no_gap_gives_no_score():
+    assert score_of([2], [5], [1]).margin is None
+    assert score_of([2, 2], [1, 1], [1, 1]) is None
+
+
+def test_the_interval_holds_the_true_score_about_nineteen_times_in_twenty():
+    chance, held = random.Random(1), 0
+    for _ in range(1000):
+        none = [chance.uniform(2, 10) for _ in range(12)]
+        unmet = [0.4 * idle + chance.gauss(0, 0.5) for idle in none]
+        low, high = score_of(unmet, none, [0] * 12).bounds
+        held += low < 60 < high
+    assert 925 < held < 975
+
+
+@pytest.mark.parametrize("text", ["[{", '[{"policy": "none"}]', "3"])
+def test_damaged_scores_are_named(tmp_path, text):
+    (tmp_path / SCORES).write_text(text)
+    with pytest.raises(InputError, match="is damaged"):
+        read_scores(tmp_path)
