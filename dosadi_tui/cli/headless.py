@@ -10,7 +10,7 @@ from pathlib import Path
 
 import attrs
 
-from dosadi_tui.cli.output import tell, warn
+from dosadi_tui.cli.output import prints_aside, tell, warn
 from dosadi_tui.cli.overview import print_overview
 from dosadi_tui.cli.progress import progress_bar
 from dosadi_tui.cli.stopping import Stop, stop_on_signals
@@ -26,12 +26,13 @@ from sim.core.records import Event, Record
 from sim.lab.export import FILES, Export
 from sim.lab.places import TakenError, check_save
 from sim.live.headless_run import HeadlessRun
-from sim.live.rescue import rescue
+from sim.live.rescue import rescue, save_somewhere
 from sim.simulation import Simulation
 from sim.storage.folders import saves_folder
 from sim.storage.start import Start
 
 REPLAY_SLICE_SECONDS = 0.05
+LONG_WAIT_SECONDS = 10
 
 
 @attrs.frozen
@@ -47,7 +48,8 @@ class Job:
 
 def carry_out(job: Job) -> None:
     points = [Breakpoint(condition) for condition in job.until]
-    run = Simulation.open(job.start)
+    with prints_aside():
+        run = Simulation.open(job.start)
     warn(run.warnings)
     run.attach(_warn_if_skipped, replays=True)
     served = HeadlessRun(run, saves_folder(job.start.saves), run.tick + job.ticks, points)
@@ -55,7 +57,7 @@ def carry_out(job: Job) -> None:
         export = _prepare(job, run)
         if export:
             served.log_folders.append(export.folder.absolute())
-        with _serving(served) as server:
+        with _serving(served) as server, prints_aside():
             if export is None:
                 ending = _advance(served, server, stop)
             elif _catch_up(export, run.tick, stop):
@@ -64,6 +66,12 @@ def carry_out(job: Job) -> None:
             else:
                 ending = f"Interrupted while replaying the past. The run is at {when(run.tick)}."
             done, failures = _keep(job, run, export)
+        if run.minds.budget.used.calls:
+            done.append(f"Language models: {run.minds.budget.used}")
+        if failure := server.session.failure:
+            kept = [] if job.save else [_keep_unasked(run, served.saves)]
+            told = (text.removesuffix(".") + "." for text in (*kept, *done, *failures))
+            raise failure.followed_by(" ".join(told))
         for line in filter(None, (ending, *done)):
             tell(line)
         _print_results(run, served.outside_commands, job.as_json)
@@ -118,12 +126,18 @@ def _advance(run: HeadlessRun, server: Server, stop: Stop, export: Export | None
     sim, session = run.sim, server.session
     if tripped := sim.check(run.until):
         return f"{quote(tripped.condition)} is met already, at {when(sim.tick)}."
-    first, told = sim.tick, 0
+    first, told, wait_explained = sim.tick, 0, False
     with progress_bar("Running", (run.end - first) / TICKS_PER_DAY, "days") as show:
         while not run.over:
             if stop.asked():
                 return f"Interrupted at {when(sim.tick)}."
             server.turn()
+            if session.failure:
+                return ""
+            waiting = session.waiting
+            if waiting and waiting.seconds >= LONG_WAIT_SECONDS and not wait_explained:
+                tell(f"Waiting for {waiting.whom}. Ctrl+c ends the run.")
+                wait_explained = True
             if told != session.notices_made:
                 warn(notice.text for notice in session.notices_after(told, reader=run))
                 told = session.notices_made
@@ -167,6 +181,12 @@ def _keep(job: Job, run: Simulation, export: Export | None) -> tuple[list[str], 
         except StorageError as error:
             failures.append(f"The export is cut short. {error}")
     return done, failures
+
+
+def _keep_unasked(run: Simulation, saves: Path) -> str:
+    """The answers so far may have been paid for, so a run that a mind has stopped is saved."""
+    path = save_somewhere(run, saves)
+    return f"Saved as {path}" if path else "The run could not be saved"
 
 
 def _real(path: Path) -> Path:

@@ -29,6 +29,7 @@ from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, Handlers
 from dosadi_tui.ui.base_app import BaseApp
 from dosadi_tui.ui.dialogs.questions import Confirm
+from dosadi_tui.ui.dialogs.sheet import Sheet
 from sim.core.clock import day_of
 from sim.core.errors import DosadiError, StorageError
 
@@ -78,6 +79,7 @@ class MonitorApp(BaseApp):
             # What exists by now lasts as long as the app, and scanning it again delays keys.
             gc.freeze()
         self._announce(self.frame)
+        self._show_failure(self.frame)
         self.run_worker(self._follow_worker())
 
     async def call(self, request: Request[T]) -> T:
@@ -130,6 +132,8 @@ class MonitorApp(BaseApp):
         elif before.pace.paused and not frame.pace.paused:
             self.forget(*(old for old in self.messages if old.severity == "warning"))
         self._announce(frame)
+        if frame.failure != before.failure:
+            self._show_failure(frame)
         if before.pace.paused != frame.pace.paused or before.pace.replay != frame.pace.replay:
             self.redraw_footer()
         await asyncio.sleep(0)
@@ -141,6 +145,10 @@ class MonitorApp(BaseApp):
     def _announce(self, frame: Frame) -> None:
         for notice in frame.notices:
             self.say(notice.text, notice.severity)
+
+    def _show_failure(self, frame: Frame) -> None:
+        if frame.failure:
+            self.push_screen(Sheet(frame.failure))
 
     @property
     def lockdown_on(self) -> bool:

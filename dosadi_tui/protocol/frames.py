@@ -6,7 +6,7 @@ from typing import NamedTuple
 import attrs
 
 from dosadi_tui.text.meters import grade
-from dosadi_tui.text.page import Link
+from dosadi_tui.text.page import Link, Page
 from dosadi_tui.text.spans import Line
 from sim.live.notices import Notice
 
@@ -158,6 +158,10 @@ class Frame:
     """Where its audit log is, if it keeps one."""
     autosave: Path | None = None
     """The last one that this worker has written."""
+    failure: Page | None = None
+    """The user's own frames, while an exception of theirs holds the run paused."""
+    model_usage: str = ""
+    """The calls and tokens that language models have used, if any have been asked."""
     run_name: str = ""
     """As `dosadi ps` lists it."""
     others: tuple[str, ...] = ()

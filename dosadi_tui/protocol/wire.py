@@ -13,6 +13,7 @@ import cattrs
 
 from dosadi_tui.protocol.request import Request
 from sim.core.errors import DosadiError, InputError, StorageError, UnknownSourceError
+from sim.minds.errors import MindError
 
 T = TypeVar("T")
 
@@ -51,7 +52,8 @@ class Failure(NamedTuple):
     def of(cls, error: DosadiError) -> "Failure":
         kind = next(kind for kind in _ERRORS.values() if isinstance(error, kind))
         source = [error.source] if isinstance(error, UnknownSourceError) else []
-        return cls(kind.__name__, (str(error), *source))
+        frames = [error.frames] if isinstance(error, MindError) else []
+        return cls(kind.__name__, (str(error), *source, *frames))
 
     def error(self) -> DosadiError:
         return _ERRORS.get(self.kind, DosadiError)(*self.args)
@@ -66,7 +68,14 @@ class Answer(NamedTuple):
 # The most particular come first.
 _ERRORS: dict[str, type[DosadiError]] = {
     kind.__name__: kind
-    for kind in (RunEndedError, UnknownSourceError, InputError, StorageError, DosadiError)
+    for kind in (
+        RunEndedError,
+        UnknownSourceError,
+        InputError,
+        StorageError,
+        MindError,
+        DosadiError,
+    )
 }
 
 

@@ -14,6 +14,8 @@ from sim.core.errors import StorageError
 from sim.live.forward_run import ForwardRun
 from sim.live.notices import Notice
 from sim.live.rescue import rescue
+from sim.minds.answers import Waiting
+from sim.minds.errors import MindError
 from sim.simulation import Simulation
 
 _SLICE_SECONDS = 0.005
@@ -32,6 +34,8 @@ class Session:
         self.theme: str | None = None
         self.ending = ""
         """Why the run is ending, once it is."""
+        self.failure: MindError | None = None
+        """What the user's code or language model has paused the run with, until it goes on."""
         self.hurries = 0
         """How often something has happened that every screen should show at once."""
         self.notices_made = 0
@@ -45,6 +49,12 @@ class Session:
     def sim(self) -> Simulation:
         return self.run.sim
 
+    @property
+    def waiting(self) -> Waiting | None:
+        """Whom the clock has been waiting for, if that has taken a second or more."""
+        waiting = self.sim.answers.waiting
+        return waiting if waiting and waiting.seconds else None
+
     def work(self) -> float:
         """Do one slice of whatever is due. Returns the seconds until more may be due."""
         run = self.run
@@ -55,7 +65,7 @@ class Session:
         tick = run.sim.tick
         goal = self.pacer.goal(monotonic(), tick)
         if goal > tick:
-            self._pause_for(run.advance(goal, _SLICE_SECONDS))
+            self._advance(goal)
             if self.pacer.paused and run.sim.tick == goal:
                 self.hurry()  # A step has arrived.
         # A slice that got nowhere is waiting for something, and must not be repeated at once.
@@ -105,7 +115,7 @@ class Session:
         run, pacer = self.run, self.pacer
         moment = run.generation, run.sim.tick, run.sim.applied, run.last_autosave
         pace = pacer.paused, pacer.speed, run.rewind and run.rewind.progress
-        return moment, pace, self.notices_made, list(self.screens)
+        return moment, pace, self.waiting, self.notices_made, list(self.screens)
 
     def close(self) -> None:
         """Autosave, and wait for every write. Raises `StorageError` if the run was not kept."""
@@ -113,6 +123,15 @@ class Session:
         run.close()
         if run.autosave_problem and not run.kept_in:
             raise StorageError(f"{run.autosave_problem} {rescue(run.sim, run.saves)}")
+
+    def _advance(self, goal: int) -> None:
+        self.failure = None
+        try:
+            self._pause_for(self.run.advance(goal, _SLICE_SECONDS))
+        except MindError as error:
+            self.failure = error
+            self.pause()
+            self.announce(Notice(f"Paused at {when(self.sim.tick)}. {error}", "error"))
 
     def _pause_for(self, tripped: Breakpoint | None) -> None:
         if tripped:
@@ -125,6 +144,7 @@ class Session:
         rewound = sim.scenario == before.scenario and sim.journal == before.journal
         self._future_marks = self._marks_of(before) if rewound else ()
         self._followed = sim
+        self.failure = None
         self.pacer.restart()
         self.hurry()
 

@@ -17,6 +17,7 @@ from sim.live.capturing import capture_later
 from sim.live.forward_run import ForwardRun, Rewind
 from sim.live.run_folder import RunFolder
 from sim.live.slices import advance_for
+from sim.minds.errors import MindError
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
 from sim.storage.folders import ABANDONED, saves_folder
@@ -50,7 +51,11 @@ class LiveRun(ForwardRun):
 
     def advance(self, goal: int, seconds: float) -> Breakpoint | None:
         began = perf_counter()
-        tripped = advance_for(self.sim, goal, seconds, self.sim.breakpoints)
+        try:
+            tripped = advance_for(self.sim, goal, seconds, self.sim.breakpoints)
+        except MindError:
+            self.autosave()  # The answers so far may have been paid for.
+            raise
         self._count_work(self.sim, perf_counter() - began)
         return tripped
 

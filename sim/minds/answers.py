@@ -21,7 +21,7 @@ class Waiting:
 
     whom: str
     """Such as `Ada (llm:small) and Bram (seat.py:wary)`."""
-    seconds: float
+    seconds: int
 
 
 class Answers:
@@ -41,7 +41,7 @@ class Answers:
         if not calls:
             return None
         names = dict.fromkeys(f"{c.question.asked_of} ({c.question.source})" for c in calls)
-        return Waiting(" and ".join(names), monotonic() - calls[0].began)
+        return Waiting(" and ".join(names), int(monotonic() - calls[0].began))
 
     def for_next_tick(self, world: World, patience: float | None) -> dict[str, Answer] | None:
         """By key, or None if some have not come within `patience` seconds. Raises `MindError`.

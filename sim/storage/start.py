@@ -37,3 +37,15 @@ class Start:
     """By councillor's name."""
     max_calls: int = MAX_CALLS
     max_tokens: int = MAX_TOKENS
+
+    def going_on_from(self, save: Path) -> "Start":
+        """Only with what a save cannot hold: the saves folder, the user's code, and its caps."""
+        return Start(
+            str(save),
+            saves=self.saves,
+            policy=self.policy,
+            rule=self.rule,
+            seats=self.seats,
+            max_calls=self.max_calls,
+            max_tokens=self.max_tokens,
+        )

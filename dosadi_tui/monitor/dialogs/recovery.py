@@ -10,7 +10,6 @@ from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.dialogs.questions import Confirm
 from sim.core.errors import InputError
 from sim.core.files import read_text
-from sim.storage.start import Start
 
 
 async def offer_reopening(monitor: Monitor, dead: WorkerProcess, why: str) -> Open | None:
@@ -23,7 +22,7 @@ async def offer_reopening(monitor: Monitor, dead: WorkerProcess, why: str) -> Op
     frame, start = monitor.frame, dead.opening.start
     # The worker may have saved once more as it went, so its folder knows best.
     if autosave := last_autosave(Path(frame.folder)) or frame.autosave:
-        start = Start(str(autosave), saves=start.saves)
+        start = start.going_on_from(autosave)
         offer = f"Reopen the last autosave ({_about(autosave)})?"
     else:
         start = attrs.evolve(start, seed=frame.seed if frame.generation == 0 else start.seed)

@@ -4,7 +4,7 @@ import math
 from time import monotonic
 
 from dosadi_tui.protocol.frames import Frame, Pace
-from dosadi_tui.worker.frames import panes
+from dosadi_tui.worker.frames import minds, panes
 from dosadi_tui.worker.frames.feeds import Feeds
 from dosadi_tui.worker.frames.headline import headline
 from dosadi_tui.worker.session import Session
@@ -57,7 +57,9 @@ class Cursor:
             population=sim.settings.colony.population,
             reserve=len(sim.world.colony.state.reserve),
             pace=Pace(pacer.paused, pacer.speed, pacer.achieved, replay),
-            headline=headline(sim, staffing),
+            failure=minds.traceback_page(session),
+            model_usage=minds.model_usage(sim),
+            headline=minds.held_up(session) or headline(sim, staffing),
             vitals=panes.vitals(sim),
             staffing=staffing,
             councillors=panes.councillors(sim),

@@ -1,0 +1,28 @@
+"""What the screen says of the user's own code and language models."""
+
+from dosadi_tui.text.page import Page, entry
+from dosadi_tui.text.spans import Line, Span, join, line
+from dosadi_tui.worker.session import Session
+from sim.simulation import Simulation
+
+
+def held_up(session: Session) -> Line:
+    """In place of the headline, if the clock stands still for an outside answer."""
+    if session.sim.world.lockdown:
+        return ()
+    if session.failure:
+        return line(Span(f"✕ {session.failure}", "bad strong"))
+    if waiting := session.waiting:
+        return join([Span(f"… Waiting for {waiting.whom}", "warn strong"), f"{waiting.seconds} s"])
+    return ()
+
+
+def traceback_page(session: Session) -> Page | None:
+    if not (session.failure and session.failure.frames):
+        return None
+    return Page("Paused by an exception", tuple(map(entry, session.failure.frames.splitlines())))
+
+
+def model_usage(sim: Simulation) -> str:
+    used = sim.minds.budget.used
+    return str(used) if used.calls else ""
