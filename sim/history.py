@@ -53,6 +53,8 @@ class History:
     """The ids of alerts that somebody has dismissed."""
     estimates: deque[Estimate] = attrs.Factory(deque)
     estimate_marks: deque[EstimateMark] = attrs.Factory(deque)
+    marks_ahead: list[Mark] = attrs.field(factory=list, eq=False)
+    """The marks of the future that the last rewind left. `known_marks` says which still hold."""
 
     def add(self, record: Record) -> None:
         if isinstance(record, AdminLogEntry):
@@ -79,6 +81,10 @@ class History:
             self.days.append(record)
             if len(self.days) > DAYS_KEPT:
                 del self.days[1 : DAYS_KEPT // 2 : 2]
+
+    def known_marks(self, now: int, frontier: int) -> list[Mark]:
+        """Those of the past, and those that a replay has yet to reach."""
+        return [*self.marks, *(mark for mark in self.marks_ahead if now < mark.tick <= frontier)]
 
     def records(self) -> Iterator[Record]:
         return chain(self._with_causes(), self.reports)

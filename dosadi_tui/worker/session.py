@@ -43,7 +43,6 @@ class Session:
         """How many some screen has been sent. One that joins later begins with the rest."""
         self._notices: deque[tuple[Notice, object]] = deque(maxlen=_NOTICES_KEPT)
         self._followed = run.sim
-        self._future_marks: tuple[Mark, ...] = ()
 
     @property
     def sim(self) -> Simulation:
@@ -108,7 +107,8 @@ class Session:
 
     def marks(self) -> tuple[Mark, ...]:
         """What has happened and, after a rewind, what is known to lie ahead."""
-        return self._marks_of(self.sim)
+        sim = self.sim
+        return timeline_marks(sim.history.known_marks(sim.tick, sim.frontier), sim.frontier)
 
     def state(self) -> object:
         """A value that changes whenever a frame would."""
@@ -140,16 +140,7 @@ class Session:
             self.announce(Notice(text, "warning"))
 
     def _follow_new_run(self) -> None:
-        before, sim = self._followed, self.sim
-        rewound = sim.scenario == before.scenario and sim.journal == before.journal
-        self._future_marks = self._marks_of(before) if rewound else ()
-        self._followed = sim
+        self._followed = self.sim
         self.failure = None
         self.pacer.restart()
         self.hurry()
-
-    def _marks_of(self, sim: Simulation) -> tuple[Mark, ...]:
-        if not sim.replaying:
-            self._future_marks = ()
-        ahead = [mark for mark in self._future_marks if sim.tick < mark.until <= sim.frontier]
-        return (*timeline_marks(sim.history.marks, sim.tick), *ahead)

@@ -56,8 +56,10 @@ def start_replay(run: Simulation, tick: int, checkpoints: Checkpoints | None = N
 
 
 def finish_replay(run: Simulation, copy: Simulation) -> None:
-    """Carry over what lies outside the world: breakpoints, and what the reader has seen."""
-    _carry_marks(run.history, copy.history)
+    """Carry over what lies outside the world: breakpoints, marks, and what has been read."""
+    _carry_what_was_read(run.history, copy.history)
+    known = run.history.known_marks(run.tick, run.frontier)
+    copy.history.marks_ahead = [mark for mark in known if mark.tick > copy.tick]
     copy.breakpoints = [attrs.evolve(point, holding=False) for point in run.breakpoints]
     for point in copy.breakpoints:
         point.trips(copy.world, ())  # what holds on arrival has not just become true
@@ -91,6 +93,6 @@ def verify(capture: Capture, progress: Callable[[int], object] = lambda tick: No
     return Verdict(capture.digest, run.digest())
 
 
-def _carry_marks(old: History, new: History) -> None:
+def _carry_what_was_read(old: History, new: History) -> None:
     new.unread -= {report.id for report in old.reports} - old.unread
     new.acknowledged |= old.acknowledged & {alert.id for alert in new.alerts}

@@ -108,7 +108,7 @@ FIELDS: dict[int, dict[type, str]] = {
         oversight.Delegation: "record work_type",
         SurgeDetector: "batches since",
         Batch: "start events",
-        History: "estimates estimate_marks",
+        History: "estimates estimate_marks marks_ahead",
         WorkMeter: "counted_from today yesterday earlier",
         WorkCount: "asked lapsed",
     },

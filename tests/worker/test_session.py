@@ -88,6 +88,27 @@ def test_marks_and_a_lockdown_survive_a_save_and_a_bad_load_changes_nothing(open
     assert [row.key for row in frame.alerts if row.acknowledged] == seen[1:]
 
 
+def test_the_known_future_keeps_its_marks_through_a_save_in_mid_replay(open_client):
+    client = open_client(2)
+    client.apply(commands.Praise("Ada"))
+    ask(client, StepBack(DAY))
+    assert ask(settle(client), Save("midway", False))
+    ask(client, ListSaves())  # It waits for the write.
+
+    client = open_client()
+    ask(client, Load("midway"))
+    assert frame_of(client).marks.count(Mark("command", 2 * DAY, 2 * DAY)) == 1
+
+    ask(client, StepBack(DAY // 2))
+    assert frame_of(settle(client)).marks.count(Mark("command", 2 * DAY, 2 * DAY)) == 1
+
+    # Once a branch has run past it, the mark of the replaced future must not come back.
+    client.apply(commands.Praise("Bob"))
+    client.sim.advance(2)
+    ask(client, StepBack(DAY))
+    assert Mark("command", 2 * DAY, 2 * DAY) not in frame_of(settle(client)).marks
+
+
 def test_a_rewind_shows_the_future_until_a_command_replaces_it(open_client):
     client = open_client(2)
     client.apply(commands.Praise("Ada"))
