@@ -38,5 +38,5 @@ $(BIN)/python:
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Dosadi and its test tools into .venv" >&2
-	@$(INSTALL) -e '.[dev,cluster,llm]'
+	@$(INSTALL) -e '.[dev,cluster,llm,plot]'
 	@touch $@ .venv/.run

@@ -28,6 +28,7 @@ COMMANDS = (
     "compare",
     "sweep",
     "score",
+    "plot",
     "watch",
     "lockdown",
 )

@@ -49,13 +49,14 @@ def decode(data: bytes, path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def write_atomic(path: Path, text: str) -> None:
+def write_atomic(path: Path, text: str | bytes) -> None:
     """Replace `path` with `text` in one step, or raise `StorageError` and leave it as it was.
 
     A file that is replaced keeps its permissions, and a link still leads to it.
     """
+    data = text.encode("utf-8", "replace") if isinstance(text, str) else text
     try:
-        _replace(Path(os.path.realpath(path)), text.encode("utf-8", "replace"))
+        _replace(Path(os.path.realpath(path)), data)
     except (OSError, ValueError) as error:
         raise StorageError(
             f"Cannot write {path}: {reason(error)}. Free some space or choose another place."

@@ -16,7 +16,9 @@ import tomli_w
 from sim.core.errors import InputError
 from sim.core.files import write_atomic
 from sim.core.records import Record
+from sim.governance.series import DayRecord
 from sim.history import order_of
+from sim.lab.councillor_days import councillor_days
 from sim.lab.places import TakenError, check_folder, present, unwritable
 from sim.lab.record_files import RECORD_FILES, RecordFiles
 from sim.live.housekeeping import is_run_folder
@@ -152,6 +154,9 @@ class Export:
                 (self.folder / name).unlink()
 
     def _write(self, record: Record) -> None:
+        if isinstance(record, DayRecord):
+            for row in councillor_days(self._run.world):
+                self._files.write(row)
         self._files.write(record, self._run.last_entry.by if self._run.last_entry else "")
 
     def _raise_failure(self) -> None:

@@ -15,6 +15,7 @@ from sim.council.graveyard import Graveyard
 from sim.council.records import GraveyardRecord, Vote
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.series import SERIES, DayRecord
+from sim.lab.councillor_days import CouncillorDay
 from sim.lab.places import unwritable
 from sim.lab.sheets import csv_line
 from sim.live.run_folder import GRAVEYARD
@@ -22,8 +23,8 @@ from sim.supervision.events import ID_KEYS, MONITORS
 from sim.supervision.layout import LOG
 
 DAILY, REPORTS, VOTES, EVENTS = "daily.csv", "reports.jsonl", "votes.jsonl", "events.jsonl"
-ESTIMATES, MARKS = "estimates.jsonl", "marks.jsonl"
-_TEXT_FILES = (DAILY, REPORTS, VOTES, ESTIMATES, MARKS, EVENTS, LOG)
+COUNCILLORS, ESTIMATES, MARKS = "councillors.csv", "estimates.jsonl", "marks.jsonl"
+_TEXT_FILES = (DAILY, COUNCILLORS, REPORTS, VOTES, ESTIMATES, MARKS, EVENTS, LOG)
 RECORD_FILES = (*_TEXT_FILES, GRAVEYARD)
 LOG_KEYS = (
     *("timestamp", "event_id", "tick", "event_type", "risk_level", "reason", "by", "halt_id"),
@@ -51,11 +52,12 @@ class RecordFiles:
             for name in _TEXT_FILES:
                 self._files[name] = (folder / name).open("x", encoding="utf-8", newline="")
             self._files[DAILY].write(csv_line(["day", "tick", *SERIES]))
+            self._files[COUNCILLORS].write(csv_line(CouncillorDay._fields))
             self._graveyard.initialize()
         except (OSError, StorageError) as error:
             self._fail(error)
 
-    def write(self, record: Record, by: str = "") -> None:
+    def write(self, record: Record | CouncillorDay, by: str = "") -> None:
         """`by` is the author of the latest command."""
         if self.failure is None:
             try:
@@ -71,7 +73,7 @@ class RecordFiles:
                 self._fail(error)
         self._graveyard.archive()
 
-    def _route(self, record: Record, by: str) -> None:
+    def _route(self, record: Record | CouncillorDay, by: str) -> None:
         if isinstance(record, AdminLogEntry):
             self._line(REPORTS, {"day": day_of(record.tick), **attrs.asdict(record, recurse=False)})
         elif isinstance(record, Event) and record.kind == "supervision":
@@ -87,6 +89,8 @@ class RecordFiles:
             self._graves.append(record)
             if len(self._graves) >= _GRAVES_A_TRANSACTION:
                 self._bury()
+        elif isinstance(record, CouncillorDay):
+            self._files[COUNCILLORS].write(csv_line(record))
         elif isinstance(record, DayRecord):
             values = map(record.values.get, SERIES)
             self._files[DAILY].write(csv_line([record.day, record.tick, *values]))

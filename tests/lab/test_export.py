@@ -200,3 +200,24 @@ def test_a_failing_disk_ends_the_replay_with_one_error(run, tmp_path, monkeypatc
     with pytest.raises(StorageError, match="no space left"):
         job.finish()
     assert not (tmp_path / "summary.json").exists()
+
+
+@pytest.mark.parametrize("model", [1, 2])
+def test_each_councillor_has_a_row_for_each_day_that_they_sat(tmp_path, model):
+    run = Simulation.new(seed=7, population=24, model=model)
+    expected = []
+    for day in range(1, 5):
+        run.advance(1)
+        expected += [
+            (day, each["name"], round(each["vote_weight"], 4))
+            for each in run.summary()["councillors"]
+        ]
+        if day == 2:
+            run.apply("fire", councillor="Bob")
+    export = Export(run.capture(), tmp_path / "out")
+    assert export.catch_up(60)
+    export.finish()
+    rows = table(tmp_path / "out/councillors.csv")
+    assert [(int(r["day"]), r["name"], float(r["vote_weight"])) for r in rows] == expected
+    assert [row["day"] for row in rows if row["name"] == "Bob"] == ["1", "2"]
+    assert (bool(rows[-6]["right_lately"]), export.warning) == (model == 2, "")

@@ -1,0 +1,104 @@
+"""A sweep's paired differences, and a score's results: a row for each, with its interval."""
+
+import math
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from sim.core.text import printable
+from sim.governance.settings import BUILT_IN_POLICIES
+from sim.lab.figures.style import BLUE, GREY, INK, VERMILION, add_note, new_figure
+from sim.lab.findings import Finding, Verdict
+from sim.lab.plan import Plan
+from sim.lab.scores import Score
+
+_MOST_ACROSS = 3
+_ROW_INCHES, _PANEL_INCHES, _MARGIN_INCHES = 0.2, 0.75, 0.6
+_LONGEST_LABEL = 36
+_SIGNS = {Verdict.BETTER: (BLUE, "o"), Verdict.WORSE: (VERMILION, "s")}
+_UNDECIDED = (GREY, "D")
+
+
+def sweep_figure(title: str, plan: Plan, findings: Sequence[Finding]) -> Figure:
+    """With one variant there is nothing to differ from, and its means are shown."""
+    compared = len(plan.variants) > 1
+    variants = plan.variants[1:] if compared else plan.variants
+    rows = {variant.values: row for row, variant in enumerate(variants)}
+    measures = list(dict.fromkeys(finding.measure for finding in findings))
+    figure, panels = _grid(title, len(measures), [" / ".join(values) for values in rows])
+    for measure, panel in zip(measures, panels, strict=True):
+        direction = "higher" if measure.more_is_better else "lower"
+        unit = f"Δ {measure.unit}" if compared else measure.unit
+        panel.set(title=measure.name.capitalize(), xlabel=f"{unit}\n({direction} is better)")
+        for finding in (each for each in findings if each.measure is measure):
+            if estimate := finding.difference if compared else finding.level:
+                sign = _SIGNS.get(finding.verdict, _UNDECIDED)
+                _draw_row(panel, rows[finding.variant.values], estimate.mean, estimate.bounds, sign)
+        if compared:
+            panel.axvline(0, color=INK, lw=0.6)
+    add_note(figure, _sweep_note(plan))
+    return figure
+
+
+def score_figure(title: str, scores: Sequence[Score]) -> Figure:
+    policies = list(dict.fromkeys(score.policy for score in scores))
+    scenarios = list(dict.fromkeys(score.scenario for score in scores))
+    figure, panels = _grid(title, len(scenarios), policies)
+    for panel in panels[1:]:
+        panel.sharex(panels[0])
+    for scenario, panel in zip(scenarios, panels, strict=True):
+        panel.set(title=printable(scenario, _LONGEST_LABEL), xlabel="Score, in points")
+        for end in (0, 100):
+            panel.axvline(end, color=INK, lw=0.6)
+        for each in scores:
+            if each.scenario == scenario and each.score is not None:
+                sign = _UNDECIDED if each.policy in BUILT_IN_POLICIES else (BLUE, "o")
+                low, high = (each.score if end is None else end for end in (each.low, each.high))
+                _draw_row(panel, policies.index(each.policy), each.score, (low, high), sign)
+    add_note(
+        figure,
+        "Unmet work prevented, against moving nobody (0) and an oracle (100) on the same seeds. "
+        "Bars are 95% intervals.",
+    )
+    return figure
+
+
+def _grid(title: str, count: int, labels: Sequence[str]) -> tuple[Figure, list[Axes]]:
+    """Panels that share their rows. The first matters most, and takes any places that are spare."""
+    across = 2 if count == 4 else min(count, _MOST_ACROSS)
+    down = math.ceil(count / across)
+    figure = new_figure(title, _MARGIN_INCHES + down * (_PANEL_INCHES + _ROW_INCHES * len(labels)))
+    places = ["0"] * (across * down - count) + [str(at) for at in range(count)]
+    mosaic = [places[row * across : (row + 1) * across] for row in range(down)]
+    panels = list(figure.subplot_mosaic(mosaic, sharey=True).values())
+    panels[0].set_yticks(range(len(labels)), [printable(each, _LONGEST_LABEL) for each in labels])
+    panels[0].set_ylim(len(labels) - 0.4, -0.6)
+    for panel in panels:
+        panel.grid(axis="y")
+        panel.margins(x=0.08)
+        panel.tick_params(axis="y", length=0)
+        panel.spines["left"].set_visible(False)
+        panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+    return figure, panels
+
+
+def _draw_row(
+    panel: Axes, row: int, mean: float, bounds: tuple[float, float], sign: tuple[str, str]
+) -> None:
+    colour, marker = sign
+    panel.plot(bounds, (row, row), color=colour, solid_capstyle="butt")
+    fill = "white" if sign is _UNDECIDED else colour
+    panel.plot(mean, row, marker, color=colour, markerfacecolor=fill, markersize=4)
+
+
+def _sweep_note(plan: Plan) -> str:
+    if len(plan.variants) == 1:
+        return "Means over the seeds, with 95% intervals."
+    baseline = f"{' / '.join(plan.keys)} = {' / '.join(plan.variants[0].values)}"
+    noise = "within noise" if len(plan.seeds) > 1 else "one seed cannot tell"
+    return (
+        f"Differences from {printable(baseline, 70)}, paired by seed, with 95% intervals.\n"
+        f"● better   ■ worse   ◇ {noise}"
+    )

@@ -1,0 +1,116 @@
+"""One run over time: unmet work, staffing, gauges and vote weights, under what befell it."""
+
+from collections.abc import Callable, Sequence
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.text import printable
+from sim.lab.figures.course import Course, Period
+from sim.lab.figures.style import GREY, INK, PALE, new_figure, pens
+
+Keys = list[tuple[Artist, str]]
+"""What a legend lists."""
+
+_PENS = dict(zip(WORK_TYPES, pens(), strict=False))
+_HEIGHTS = (0.62, 1, 1, 1, 1)
+_MOST_NAMES, _LONGEST_NAME = 8, 14
+_HATCH = "//////"
+
+
+def run_figure(title: str, course: Course) -> Figure:
+    figure = new_figure(title, inches_high=7.6)
+    panels = figure.subplots(len(_HEIGHTS), sharex=True, height_ratios=_HEIGHTS)
+    events, unmet, staffing, gauges, weights = panels
+    last = max(course.days)
+
+    _draw_events(events, course, last)
+    unmet.plot(course.days, [100 * share for share in course.series["unmet"]], color=INK)
+    unmet.set(title="b  Unmet work", ylabel="% of the day's work")
+    unmet.set_ylim(0, max(1.0, unmet.get_ylim()[1]))
+    _draw_by_work(staffing, course, lambda work: f"staff_{work}", scale=1)
+    staffing.set(title="c  Staffing", ylabel="Workers", ylim=(0, None))
+    _draw_by_work(gauges, course, lambda work: work.gauge, scale=100)
+    gauges.set(title="d  Gauges", ylabel="% kept up", ylim=(None, 102))
+    _draw_weights(weights, course)
+    weights.set(title="e  Councillors", ylabel="Vote weight", xlabel="Day", xlim=(0, last))
+    weights.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+
+    for panel in panels:
+        panel.grid(axis="y")
+        for lockdown in (stop for stop in course.stops if stop.work is None):
+            panel.axvspan(lockdown.start, min(lockdown.end, last), color=PALE, lw=0.5, zorder=0)
+    figure.align_ylabels()
+    return figure
+
+
+def _draw_events(panel: Axes, course: Course, last: float) -> None:
+    """A row for each work type, with its shocks and its quarantines."""
+
+    def bars(periods: Sequence[Period], work: WorkType) -> list[tuple[float, float]]:
+        own = (period for period in periods if period.work is work)
+        return [(period.start, min(period.end, last) - period.start) for period in own]
+
+    shocks = list(course.shocks.values())
+    for row, work in enumerate(WORK_TYPES):
+        panel.broken_barh(bars(shocks, work), (row - 0.35, 0.7), color=GREY, lw=0)
+        panel.broken_barh(
+            bars(course.stops, work), (row - 0.45, 0.9), fc="none", ec=INK, lw=0.5, hatch=_HATCH
+        )
+    panel.set_yticks(range(len(WORK_TYPES)), [work.label for work in WORK_TYPES], size=7)
+    panel.set(title="a  Shocks and stoppages", ylim=(len(WORK_TYPES) - 0.4, -0.6))
+    keys: Keys = [(Patch(color=GREY), "Shock")] if shocks else []
+    if any(stop.work is None for stop in course.stops):
+        keys.append((Patch(color=PALE), "Lockdown"))
+    if any(stop.work for stop in course.stops):
+        keys.append((Patch(fc="none", ec=INK, lw=0.5, hatch=_HATCH), "Quarantine"))
+    _add_legend(panel, keys)
+
+
+def _draw_by_work(
+    panel: Axes, course: Course, series_of: Callable[[WorkType], str], scale: float
+) -> None:
+    keys: Keys = []
+    for work, pen in _PENS.items():
+        values = [scale * value for value in course.series[series_of(work)]]
+        (line,) = panel.plot(course.days, values, color=pen.colour, dashes=pen.dashes)
+        keys.append((line, work.label))
+    _add_legend(panel, keys)
+
+
+def _draw_weights(panel: Axes, course: Course) -> None:
+    """Those who sat longest are named. A legend has no room for a long run's every councillor."""
+    by_length = sorted(course.tenures, key=lambda key: -len(course.tenures[key].days))
+    named = dict(zip(by_length[:_MOST_NAMES], pens(), strict=False))
+    keys: Keys = []
+    for key, tenure in course.tenures.items():
+        if pen := named.get(key):
+            (line,) = panel.plot(tenure.days, tenure.weights, color=pen.colour, dashes=pen.dashes)
+            keys.append((line, printable(tenure.name, _LONGEST_NAME)))
+        else:
+            panel.plot(tenure.days, tenure.weights, color=GREY, lw=0.5, zorder=1)
+    if len(course.tenures) > len(named):
+        keys.append((Line2D([], [], color=GREY, lw=0.5), "Others"))
+    if gone := [key for key in course.departures if key in course.tenures]:
+        days = [course.departures[key] for key in gone]
+        weights = [course.tenures[key].weights[-1] for key in gone]
+        keys.append((panel.scatter(days, weights, 22, INK, marker="x", zorder=3), "Fired or quit"))
+    _add_legend(panel, keys)
+
+
+def _add_legend(panel: Axes, keys: Keys) -> None:
+    if keys:
+        handles, labels = zip(*keys, strict=True)
+        panel.legend(
+            handles,
+            labels,
+            loc="center left",
+            bbox_to_anchor=(1, 0.5),
+            fontsize=7,
+            labelspacing=0.25,
+        )

@@ -1,0 +1,150 @@
+"""From whatever a user names to its figure: a save, an export, a sweep or a score."""
+
+import contextlib
+import json
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from sim.core.clock import LAST_DAY, TICKS_PER_DAY, ticks
+from sim.core.errors import InputError
+from sim.core.files import read_text
+from sim.lab.export import SCENARIO, SUMMARY, Export
+from sim.lab.figures.course import Course
+from sim.lab.figures.interval_figures import score_figure, sweep_figure
+from sim.lab.figures.run_figure import run_figure
+from sim.lab.findings import find
+from sim.lab.ledger import MANIFEST, Manifest, read_outcomes, variant_path
+from sim.lab.places import present
+from sim.lab.plan import Plan, Variant
+from sim.lab.record_files import COUNCILLORS
+from sim.lab.scores import SCORES, read_scores
+from sim.live.slices import advance_for
+from sim.settings.catalogue import SCENARIOS
+from sim.settings.scenario import Scenario
+from sim.simulation import Simulation
+from sim.storage.opening import resolve
+from sim.storage.start import Start
+
+Progress = Callable[[float], object]
+"""Is told the share of a replay that is done."""
+Warn = Callable[[str], object]
+
+_SLICE_SECONDS = 0.05
+_MOST_SUMMARY_BYTES = 10_000_000
+
+
+def figure_of(source: Path, progress: Progress, warn: Warn) -> Figure:
+    """Raises `InputError`."""
+    if not source.is_dir():
+        return _of_save(source, progress, warn)
+    if present(source, [SCORES]):
+        return _of_score(source)
+    if present(source, [MANIFEST]):
+        return _of_sweep(source, warn)
+    if present(source, [COUNCILLORS]):
+        return _of_export(source)
+    if present(source, [SCENARIO, SUMMARY]) == [SCENARIO, SUMMARY]:
+        return _of_older_export(source, progress)
+    raise InputError(
+        f"{source} holds no export, sweep or score. Name the --out of one, or a save's file."
+    )
+
+
+def _of_export(folder: Path) -> Figure:
+    course, scenario = Course.read(folder), _scenario_in(folder)
+    if not course.days:
+        raise InputError("This run has not finished a day, so there is nothing to plot. Run it on.")
+    settings = scenario.settings
+    return run_figure(
+        f"{scenario.name}: seed {scenario.seed}, {settings.colony.population:,} colonists, "
+        f"model {settings.model}, policy {settings.policy}",
+        course,
+    )
+
+
+def _of_save(path: Path, progress: Progress, warn: Warn) -> Figure:
+    """A save keeps only its recent past, and an export has it all."""
+    if (capture := resolve(Start(str(path))).capture) is None:
+        name = path.stem if path.parent == SCENARIOS else path
+        raise InputError(
+            f"{name} is a scenario, and has not been run. Plot the folder that this writes: "
+            f"dosadi run {name} --out DIR"
+        )
+    with tempfile.TemporaryDirectory() as scratch:
+        export = Export(capture, Path(scratch))
+        while not export.catch_up(_SLICE_SECONDS):
+            progress(export.progress)
+        export.finish()
+        if export.warning:
+            warn(export.warning)
+        return _of_export(export.folder)
+
+
+def _of_older_export(folder: Path, progress: Progress) -> Figure:
+    """Version 0.1 wrote neither unmet work nor vote weights, so its run is repeated for them."""
+    run, (last, digest) = Simulation(_scenario_in(folder)), _end_of(folder / SUMMARY)
+    with tempfile.TemporaryDirectory() as scratch:
+        export = Export(run.capture(), Path(scratch))
+        export.catch_up(_SLICE_SECONDS)
+        with export.following(run):
+            while run.tick < last:
+                advance_for(run, last, _SLICE_SECONDS)
+                progress(run.tick / last)
+        export.finish()
+        if run.digest() != digest:
+            raise InputError(
+                f"{folder / SCENARIO} does not repeat the run that was exported. "
+                "Undo any edit to it, or export the run again."
+            )
+        return _of_export(export.folder)
+
+
+def _of_sweep(folder: Path, warn: Warn) -> Figure:
+    manifest = Manifest.read(folder)
+    paths = (variant_path(folder, index) for index in range(len(manifest.variants)))
+    openings = [resolve(Start(str(path))) for path in paths]
+    variants = [
+        Variant(tuple(values), opening.capture or opening.scenario)
+        for values, opening in zip(manifest.variants, openings, strict=True)
+    ]
+    seeds = range(manifest.first_seed, manifest.first_seed + manifest.seeds)
+    plan = Plan(tuple(manifest.keys), tuple(variants), seeds, ticks(manifest.days))
+    outcomes = read_outcomes(folder, plan.rows)
+    findings = find(plan, outcomes)
+    if not any(finding.difference or len(variants) == 1 for finding in findings):
+        raise InputError(f"Too few runs in {folder} have finished. Repeat the sweep's command.")
+    if not all(outcome.complete for outcome in outcomes.values()):
+        warn("An older Dosadi did not measure unmet work. Repeat the sweep's command to add it.")
+    title = f"{openings[0].scenario.name}: {_extent(manifest)}"
+    if len(outcomes) < len(plan.rows):
+        title += f" ({len(outcomes):,} of {len(plan.rows):,} runs finished)"
+    return sweep_figure(title, plan, findings)
+
+
+def _of_score(folder: Path) -> Figure:
+    if not (scores := read_scores(folder)):
+        raise InputError(f"{folder / SCORES} holds no score. Repeat the score's command.")
+    return score_figure(f"Scores: {_extent(Manifest.read(folder))}", scores)
+
+
+def _extent(manifest: Manifest) -> str:
+    first, last = manifest.first_seed, manifest.first_seed + manifest.seeds - 1
+    seeds = f"seeds {first} to {last}" if last > first else f"seed {first}"
+    return f"{manifest.days:g} days, {seeds}, model {manifest.model}"
+
+
+def _scenario_in(folder: Path) -> Scenario:
+    return resolve(Start(str(folder / SCENARIO))).scenario
+
+
+def _end_of(summary: Path) -> tuple[int, str]:
+    """The tick at which an exported run ended, and its digest."""
+    text = read_text(summary, _MOST_SUMMARY_BYTES)
+    with contextlib.suppress(ValueError, RecursionError):
+        match json.loads(text):
+            case {"tick": int(tick), "digest": str(digest)} if tick <= LAST_DAY * TICKS_PER_DAY:
+                return tick, digest
+    raise InputError(f"{summary} is damaged. Export the run again.")
