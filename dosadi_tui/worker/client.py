@@ -34,7 +34,7 @@ class Client:
         self.cursor = Cursor(session)
         self.export: Export | None = None
         """The one that it has begun and not finished."""
-        self.replaced_future: tuple[Capture, Simulation] | None = None
+        self.replaced_future: tuple[Capture | Path, Simulation] | None = None
         """Kept unpacked while it compares a branch, since unpacking a large colony is slow."""
 
     @property

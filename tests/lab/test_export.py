@@ -95,7 +95,8 @@ def test_pandas_and_duckdb_open_it(folder, name):
     )
     assert list(frame.columns) == result.columns
     if name.endswith("csv"):
-        assert all(pd.api.types.is_numeric_dtype(kind) for kind in frame.dtypes)
+        words = set(frame.columns) - set(frame.select_dtypes("number").columns)
+        assert words <= {"id", "name", "specialization", "status"}
 
 
 def test_duckdb_opens_a_long_log_whose_last_lines_have_new_keys(folder, tmp_path):

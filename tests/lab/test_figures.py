@@ -56,7 +56,7 @@ def words_in(svg):
 
 def test_a_runs_figure_has_its_days_and_marks_what_befell_it(exported):
     events, unmet, staffing, gauges, weights = panels_of(exported)
-    days = table("out/daily.csv")
+    days = table(Path("out/daily.csv"))
     assert list(unmet.lines[0].get_ydata()) == [100 * float(day["unmet"]) for day in days]
     assert max(unmet.lines[0].get_ydata()) > 1
     assert list(staffing.lines[1].get_ydata()) == [int(d["staff_food_processing"]) for d in days]
@@ -66,7 +66,9 @@ def test_a_runs_figure_has_its_days_and_marks_what_befell_it(exported):
     assert shocks == [[], [(1, 3)], [], [], [], []]
     assert quarantines == [[], [], [], [(4, 5)], [], []]
     assert [(each.get_x(), each.get_width()) for each in unmet.patches] == [(2, 0.5)]
-    bob = [float(r["vote_weight"]) for r in table("out/councillors.csv") if r["name"] == "Bob"]
+    bob = [
+        float(r["vote_weight"]) for r in table(Path("out/councillors.csv")) if r["name"] == "Bob"
+    ]
     assert list(weights.lines[1].get_ydata()) == bob
     assert weights.collections[0].get_offsets().tolist() == [[3.5, bob[-1]]]
 
@@ -94,7 +96,7 @@ def test_a_sweeps_figure_has_the_paired_differences_of_its_table():
     vary = ("--vary", "policy=none,oracle", "--seeds", 3, "--days", 5)
     assert dosadi("sweep", "drought", *SMALL, *vary, "--out", "drought").code == 0
     first = panels_of("drought")[0]
-    row = table("drought/summary.csv")[1]
+    row = table(Path("drought/summary.csv"))[1]
     assert (first.get_xlabel()[:15], row["measure"]) == ("Δ % of the work", "unmet_percent")
     drawn = [*first.lines[0].get_xdata(), *first.lines[1].get_xdata()]
     printed = [float(row[key]) for key in ("difference_low", "difference_high", "difference")]

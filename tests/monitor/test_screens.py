@@ -117,6 +117,28 @@ async def test_the_ballots_stay_with_their_vote_as_more_arrive_and_through_its_p
 
 
 @asynchronous
+async def test_compare_offers_the_earlier_futures_and_says_what_one_seed_is_worth():
+    app = monitor(answers={GetBranching: samples.BRANCHING._replace(branches=2, against=1)})
+    async with app.run_test(size=(120, 36)) as pilot:
+        await press(pilot, "C")
+        await until(pilot, "One seed is one sample")
+        await click_on(pilot, "The first run")
+        await until(pilot, lambda: GetBranching(0) in app.worker.asked(GetBranching))
+
+
+@asynchronous
+async def test_true_strain_is_among_the_trends_only_while_it_is_revealed():
+    app = monitor()
+    async with app.run_test() as pilot:
+        await press(pilot, "t")
+        await until(pilot, "Water load")
+        assert "Water strain" not in screen_text(app)
+        app.reveals = True
+        await app.show(later())
+        await until(pilot, "Water strain")
+
+
+@asynchronous
 async def test_a_question_is_about_the_councillor_it_named_even_if_they_have_left():
     app = monitor()
     async with app.run_test() as pilot:

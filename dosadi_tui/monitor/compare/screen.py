@@ -27,6 +27,7 @@ from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.reader import Reader
 from dosadi_tui.ui.widgets.table import RecordTable
 from sim.core.clock import TICKS_PER_DAY, day_of
+from sim.core.errors import InputError
 
 _SHORTER = {"reports_strain_high": "Strain flags", "reports_queue_chronic": "Queue flags"}
 
@@ -127,7 +128,11 @@ class Compare(PlotView):
 
     async def fetch(self) -> None:
         before = self._found
-        found = self._found = await self.monitor.call(GetBranching(self._against))
+        try:
+            found = self._found = await self.monitor.call(GetBranching(self._against))
+        except InputError:  # An earlier future's file is gone, which is to be said only once.
+            self._against = None
+            raise
         self.differences.show(differences_page(found) if found else how_to_branch(self.monitor))
         if (before is None) != (found is None):
             self.fit_to_terminal()

@@ -1,4 +1,6 @@
-"""A branch against the future that it replaced."""
+"""A branch against the futures that it, and the branches before it, replaced."""
+
+from pathlib import Path
 
 from dosadi_tui.protocol.compare import (
     Branching,
@@ -19,14 +21,13 @@ from sim.live.compare import KEY_SERIES, Side, compare
 from sim.simulation import Simulation
 
 
-def get_branching(client: Client, _: GetBranching) -> Branching | None:
-    if client.run.abandoned is None:
+def get_branching(client: Client, request: GetBranching) -> Branching | None:
+    if not (branches := len(client.run.replaced_futures)):
         client.replaced_future = None
         return None
-    abandoned = client.run.abandoned.capture
-    if client.replaced_future is None or client.replaced_future[0] is not abandoned:
-        client.replaced_future = abandoned, Simulation(abandoned)
-    replaced = client.replaced_future[1]
+    # The screen may ask for a branch of a run that has been replaced since.
+    against = branches - 1 if request.against is None else min(request.against, branches - 1)
+    replaced = _replaced_future(client, against)
     found = compare(replaced, client.sim)
     a, b = found.a, found.b
     names = (*KEY_SERIES, "stress", "morale", *(f"staff_{work}" for work in WORK_NAMES))
@@ -40,11 +41,23 @@ def get_branching(client: Client, _: GetBranching) -> Branching | None:
         tuple(SeriesPair(name, old, new, found.means(name)) for name, old, new in curves),
         tuple(TotalPair(name, *pair) for name, pair in found.totals.items()),
         _merged(plot_moments(replaced), plot_moments(client.sim)),
+        branches,
+        against,
     )
 
 
 def forget_branching(client: Client, _: ForgetBranching) -> None:
     client.replaced_future = None
+
+
+def _replaced_future(client: Client, number: int) -> Simulation:
+    """The run holds the last one. Those before it are read from their files."""
+    last, path = client.run.abandoned, client.run.replaced_futures[number]
+    origin = last.capture if last and last.path == path else path
+    if client.replaced_future is None or client.replaced_future[0] is not origin:
+        future = Simulation.load(origin) if isinstance(origin, Path) else Simulation(origin)
+        client.replaced_future = origin, future
+    return client.replaced_future[1]
 
 
 def _merged(a: tuple[Moment, ...], b: tuple[Moment, ...]) -> tuple[Moment, ...]:

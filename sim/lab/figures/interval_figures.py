@@ -16,7 +16,7 @@ from sim.lab.scores import Score
 
 _MOST_ACROSS = 3
 _ROW_INCHES, _PANEL_INCHES, _MARGIN_INCHES = 0.2, 0.75, 0.6
-_LONGEST_LABEL = 36
+_LONGEST_LABEL = 44
 _SIGNS = {Verdict.BETTER: (BLUE, "o"), Verdict.WORSE: (VERMILION, "s")}
 _UNDECIDED = (GREY, "D")
 
@@ -70,9 +70,11 @@ def _grid(title: str, count: int, labels: Sequence[str]) -> tuple[Figure, list[A
     across = 2 if count == 4 else min(count, _MOST_ACROSS)
     down = math.ceil(count / across)
     figure = new_figure(title, _MARGIN_INCHES + down * (_PANEL_INCHES + _ROW_INCHES * len(labels)))
-    places = ["0"] * (across * down - count) + [str(at) for at in range(count)]
-    mosaic = [places[row * across : (row + 1) * across] for row in range(down)]
-    panels = list(figure.subplot_mosaic(mosaic, sharey=True).values())
+    places, spare = figure.add_gridspec(down, across), across * down - count
+    panels = [figure.add_subplot(places[: spare + 1])]
+    for at in range(spare + 1, across * down):
+        panels.append(figure.add_subplot(places[at], sharey=panels[0]))
+        panels[-1].tick_params(labelleft=at % across == 0)
     panels[0].set_yticks(range(len(labels)), [printable(each, _LONGEST_LABEL) for each in labels])
     panels[0].set_ylim(len(labels) - 0.4, -0.6)
     for panel in panels:

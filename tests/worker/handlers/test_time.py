@@ -6,6 +6,7 @@ from dosadi_tui.monitor.dialogs.go_to_day import read_moment
 from dosadi_tui.protocol.breakpoints import AddBreakpoint, GetVocabulary
 from dosadi_tui.protocol.clock import GetTickReached, GoTo
 from dosadi_tui.protocol.compare import GetBranching
+from dosadi_tui.protocol.saves import ListSaves
 from sim.breakpoints import NAMES
 from sim.commands import Fire, Set
 from sim.core.clock import time_of_day
@@ -86,3 +87,17 @@ def test_a_branch_is_set_against_the_future_that_it_replaced(open_client):
     assert (strain.replaced.days[-1], strain.branch.days[-1]) == (6, 5)
     assert strain.means[1] == pytest.approx(sum(strain.branch.values[2:]) / 3)
     assert strain.means[1] > strain.means[0]
+
+
+def test_a_branch_is_compared_with_any_future_that_was_replaced(open_client):
+    client = open_client(days=4)
+    for day, name in ((3, "Ada"), (1, "Bob")):
+        ask(client, GoTo(day * DAY))
+        settle(client).apply(Fire(name))
+        client.sim.advance(2)
+    ask(client, ListSaves())  # It waits for the futures to be written.
+    last, first = ask(client, GetBranching()), ask(client, GetBranching(against=0))
+    assert (last.branches, last.against, first.against) == (2, 1, 0)
+    assert last.replaced == (5 * DAY, ((3 * DAY, "fire Ada", "operator"),))
+    assert first.replaced == (4 * DAY, ())
+    assert first.series[0].key == "unmet"
