@@ -1,15 +1,15 @@
 """Does the council's judgement decide the outcome? Exits 1 if a claim is missed.
 
-    python benchmarks/council.py [--seeds 101-120] [PART ...]
+    python benchmarks/council.py [--seeds 201-220] [PART ...]
 
-The parts are judgement (120 days of `founding`), weights (a year), shortage and advice (a year for
-each preset, and slow). Each ± is a 95% interval of the differences seed by seed.
+The parts are judgement and size (120 days of `founding`), weights (a year), shortage, and advice
+(a year for each preset, and slow). Each ± is a 95% interval of the differences seed by seed.
 """
 
 import functools
 from statistics import correlation, mean
 
-from benchmarks.trials import Scale, main, show, unmet_percent
+from benchmarks.trials import Scale, Trials, main, show, unmet_percent
 from sim import Simulation
 from sim.core.clock import TICKS_PER_DAY
 from sim.lab.intervals import Estimate
@@ -88,25 +88,25 @@ def standard(trials, days):
     return Scale(none, oracle), trials.run(measure, days)
 
 
+def claim_lead(trials, scale, text, ours, theirs, least):
+    lead = scale.lead(ours, theirs)
+    both = f"{scale.score(ours):.0f} against {scale.score(theirs):.0f}: {show(lead)} points"
+    trials.claim(text, both, lead.mean >= least and lead.bounds[0] > 0)
+
+
 def judgement(trials):
     scale, default = standard(trials, 120)
 
     def unmet(policy=None, **settings):
         return trials.run(measure, 120, policy=policy, settings=settings)["unmet"]
 
-    def claim_lead(text, ours, theirs, least):
-        lead = scale.lead(ours, theirs)
-        both = f"{scale.score(ours):.0f} against {scale.score(theirs):.0f}: {show(lead)} points"
-        trials.claim(text, both, lead.mean >= least and lead.bounds[0] > 0)
-
+    claim = functools.partial(claim_lead, trials, scale)
     ours = default["unmet"]
-    claim_lead("The default council against none", ours, scale.none, 65)
-    claim_lead("Against the rulebook", ours, unmet("rulebook"), 0)
-    claim_lead("Aptitude 0.85 against 0.4", unmet(**aptitude(0.85)), unmet(**aptitude(0.4)), 15)
-    alone = {"min_councillors": 1, "max_councillors": 1}
-    claim_lead("Six councillors against one", ours, unmet(council=alone), 5)
-    claim_lead("Happiness 90 against 10", unmet(**happiness(90)), unmet(**happiness(10)), 5)
-    claim_lead("Reports against none", ours, unmet(staffing={"use_reports": False}), 5)
+    claim("The default council against none", ours, scale.none, 65)
+    claim("Against the rulebook", ours, unmet("rulebook"), 0)
+    claim("Aptitude 0.85 against 0.4", unmet(**aptitude(0.85)), unmet(**aptitude(0.4)), 15)
+    claim("Happiness 90 against 10", unmet(**happiness(90)), unmet(**happiness(10)), 5)
+    claim("Reports against none", ours, unmet(staffing={"use_reports": False}), 5)
     pairs = [pair for council in default["councillors"] for pair in council]
     follows = correlation(*zip(*pairs, strict=True))
     trials.claim("Performance follows aptitude", f"r = {follows:.2f}", follows >= 0.6)
@@ -116,12 +116,20 @@ def judgement(trials):
     trials.claim("Moves that undo one of the last three days", measured, undoing < 0.1)
 
 
+def size(trials):
+    """One councillor's aptitude is a matter of luck, so this takes three times the seeds."""
+    first, count = trials.seeds[0], len(trials.seeds)
+    more = Trials(trials.pool, range(first, first + 3 * count))
+    scale, default = standard(more, 120)
+    alone = {"council.min_councillors": 1, "council.max_councillors": 1}
+    six, one = default["unmet"], more.run(measure, 120, settings=alone)["unmet"]
+    claim_lead(trials, scale, f"Six councillors against one, on {3 * count} seeds", six, one, 5)
+
+
 def weights(trials):
     scale, default = standard(trials, 365)
     ours, equal = default["unmet"], trials.run(measure, 365, preset="democratic")["unmet"]
-    lead = scale.lead(ours, equal)
-    measured = f"{scale.score(ours):.0f} against {scale.score(equal):.0f}: {show(lead)} points"
-    trials.claim("Weights against `democratic`", measured, lead.mean >= 3 and lead.bounds[0] > 0)
+    claim_lead(trials, scale, "Weights against `democratic`", ours, equal, 3)
     swung = sum(default["swung"]) / sum(default["contested"])
     trials.claim("Contested votes that weight swings", f"{swung:.1%}", swung >= 0.1)
 
@@ -166,4 +174,4 @@ def advice(trials):
 
 
 if __name__ == "__main__":
-    main(__doc__, judgement, weights, shortage, advice)
+    main(__doc__, judgement, size, weights, shortage, advice)

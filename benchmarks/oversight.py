@@ -1,6 +1,6 @@
 """Do the caps, the lockdown, the quarantine and audits earn their keep? Exits 1 if one does not.
 
-    python benchmarks/oversight.py [--seeds 101-120] [PART ...]
+    python benchmarks/oversight.py [--seeds 201-220] [PART ...]
 
 The parts are caps, contagion, alarms and liars. Each ± is a 95% interval over the seeds.
 """

@@ -55,10 +55,10 @@ def _call(measure, args, options, seed):
     return measure(seed, *args, **options)
 
 
-def main(description, *parts, seeds="101-120"):
+def main(description, *parts, seeds="201-220"):
     """Run the parts named on the command line, or all. Exits 1 if a claim is missed.
 
-    The model's numbers were chosen on seeds 1 to 30, so the default seeds are others.
+    The model's numbers were chosen on seeds 1 to 120, so the default seeds are others.
     """
     by_name = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=description)

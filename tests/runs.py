@@ -1,6 +1,7 @@
 """Small runs, and random things to do to them."""
 
 import contextlib
+import itertools
 import subprocess
 import sys
 
@@ -40,6 +41,7 @@ def dosadi(*args, **options):
 
 _work = st.sampled_from(WORK_NAMES)
 _who = st.sampled_from(["Ada", "Bob", "Faye", "Gus", "Hedy", "Ines", "Mae"])
+_crew = st.sampled_from(["Water 1", "Food 1", "Food 2", "Scouts 1"])
 _ON_COUNCILLORS = [
     c for c in commands.COMMANDS.values() if issubclass(c, commands.CouncillorCommand)
 ]
@@ -51,10 +53,16 @@ any_command = st.one_of(
     st.builds(lambda kind, who: kind(who), st.sampled_from(_ON_COUNCILLORS), _who),
     st.builds(commands.Halt, _who),
     st.builds(commands.Resume, _who),
+    st.builds(commands.Quarantine, _work, st.booleans()),
+    st.builds(commands.Contagion, _work),
+    st.builds(commands.Audit, _crew),
+    st.builds(commands.Dismiss, _crew),
     st.builds(commands.Reseed, st.integers(0, 9)),
     st.sampled_from(
         [
             commands.Hire(),
+            commands.Set("policy", "oracle"),
+            commands.Set("rule", "condorcet"),
             commands.Preset("aggressive"),
             commands.Set("system_caps.max_loops_per_task", 1),
             commands.Set("patterns.selection.method", "council_vote"),
@@ -63,8 +71,15 @@ any_command = st.one_of(
 )
 any_script = st.lists(st.tuples(st.integers(0, 2 * DAY), any_command), max_size=8)
 any_run = st.builds(
-    lambda name, seed, population: Simulation.new(name, seed=seed, population=population),
-    st.sampled_from(["founding", "arena", "two-councils", "runaway"]),
+    lambda source, seed, population: Simulation.new(
+        source[0], model=source[1], seed=seed, population=population
+    ),
+    st.sampled_from(
+        [
+            *itertools.product(["founding", "arena", "two-councils", "runaway"], [1, 2]),
+            ("cover-up", 2),
+        ]
+    ),
     st.integers(0, 99),
     st.integers(24, 60),
 )

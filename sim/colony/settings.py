@@ -72,7 +72,7 @@ class ShortageSettings:
     wear_incidents: float = setting(0.02, "Chance added with all suits worn.", 0, 1)
     hazard_incidents: float = setting(0.02, "Chance added with no hazard mapped.", 0, 1)
     want_stress: float = setting(
-        0.06, "Stress from a night with no water, or no food, left.", 0, 1, since=2
+        0.04, "Stress from a night with no water, or no food, left.", 0, 1, since=2
     )
     want_morale: float = setting(0.15, "Share of morale lost then, besides stress.", 0, 1, since=2)
 

@@ -1,6 +1,6 @@
 """The council's own records: votes, changes of happiness, and graves."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Mapping
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self
@@ -84,7 +84,7 @@ class Vote:
     caused_by: tuple[Link, ...] = ()
     rule: str = "plurality"
     """The voting rule that gave the tally."""
-    movers: Mapping[str, Sequence[str]] = attrs.Factory(dict)
+    movers: dict[str, tuple[str, ...]] = attrs.Factory(dict)
     """For each option that somebody put forward, their names."""
     unweighted_winner: str = ""
     """What would have won, had every vote weighed the same. Empty if it was not worked out."""

@@ -14,6 +14,8 @@ from sim.council.roster import Roster
 
 VOTES_KEPT = 60
 RESULTS_KEPT = 20
+FOREGONE = 0.7
+"""An option with over this share of the first choices could hardly have lost."""
 
 Choice = tuple[str, float]
 """An option, and the confidence in it from 0 to 1."""
@@ -32,7 +34,7 @@ class Question:
     kind: str = "motion"
     subject: str = ""
     caused_by: tuple[Link, ...] = ()
-    movers: Mapping[str, Sequence[str]] = attrs.Factory(dict)
+    movers: dict[str, tuple[str, ...]] = attrs.Factory(dict)
 
 
 @attrs.frozen
@@ -162,5 +164,7 @@ def _leaves_cold(ballot: Ballot, vote: Vote) -> bool:
     A foregone conclusion is no triumph, and losing to one's better half is no slight.
     """
     if ballot.choice == vote.winner:
-        return sum(each.choice == vote.winner for each in vote.ballots) > len(vote.ballots) / 2
+        return sum(each.choice == vote.winner for each in vote.ballots) > FOREGONE * len(
+            vote.ballots
+        )
     return vote.winner in ballot.ranking[: (len(ballot.ranking) + 1) // 2]

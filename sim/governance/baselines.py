@@ -36,11 +36,12 @@ def follow_oracle(office: Office) -> None:
     demand = math.fsum(true_demand(office, work) for work in free)
     if not demand:
         return
-    gaps = {
-        work: max(1, int(people * true_demand(office, work) / demand))
-        - colony.departments[work].staff
-        for work in free
-    }
+    gaps, due, given = {}, 0.0, 0
+    for work in free:  # rounding the running total leaves nobody over
+        due += people * true_demand(office, work) / demand
+        staff = round(due) - given
+        given += staff
+        gaps[work] = max(1, staff) - colony.departments[work].staff
     shocks = [shock.record for shock in colony.shocks.active]
     for goal in free:
         for source in (None, *free):

@@ -59,17 +59,19 @@ def draft_motions(office: Office, evidence: dict[WorkType, Evidence]) -> list[Mo
     return motions
 
 
-def spare(office: Office, work: WorkType) -> int:
+def spare(office: Office, work: WorkType, judged: bool = False) -> int:
     """How many workers `work` could give up."""
     if office.is_fixed(work):
         return 0
-    return max(0, office.colony.departments[work].staff - floor_of(office, work))
+    return max(0, office.colony.departments[work].staff - floor_of(office, work, judged))
 
 
-def floor_of(office: Office, work: WorkType) -> int:
-    """The staff that it keeps, whoever asks."""
-    floor = office.colony.departments[work].founding * office.staffing.donor_floor
-    return max(1, round(floor) if office.settings.model == 1 else math.ceil(floor))
+def floor_of(office: Office, work: WorkType, judged: bool) -> int:
+    """The staff that it keeps. That may be fewer where someone has `judged` what it can bear."""
+    rules = office.staffing
+    kept = rules.donor_floor if judged else max(rules.donor_floor, rules.rulebook_floor)
+    floor = office.colony.departments[work].founding * kept
+    return max(1, math.ceil(floor) if judged else round(floor))
 
 
 def calmest_first(office: Office, evidence: dict[WorkType, Evidence]) -> list[WorkType]:

@@ -32,6 +32,9 @@ class StaffingSettings:
     donor_floor: float = setting(
         0.75, "Share of founding staff that a donor keeps. In model 1, 0.85.", 0, 1
     )
+    rulebook_floor: float = setting(
+        0.85, "The least that it keeps when the rulebook asks, which cannot judge.", 0, 1, since=2
+    )
     reading_noise: float = setting(0.7, "How badly a councillor of no skill reads evidence.", 0, 10)
     ballots: int = setting(
         2, "Most transfers that a council votes through in a day.", 1, 6, since=2
@@ -51,7 +54,7 @@ class EstimateSettings:
     )
     lean: float = setting(0.08, "Share by which they overrate their own field.", 0, 1, since=2)
     zero_mark_at: float = setting(
-        0.78, "The typical error, as a share, that earns a mark of 0.", 0.01, 10, since=2
+        0.8, "The typical error, as a share, that earns a mark of 0.", 0.01, 10, since=2
     )
 
 
@@ -74,7 +77,7 @@ class TaskSettings:
         0.05, "Chance that an order runs away, if its holder is utterly confused.", 0, 1, since=2
     )
     coming_round: float = setting(
-        0.02, "Chance, at each step of a runaway, that its holder sees it.", 0.001, 1, since=2
+        0.02, "Chance, at each step of a runaway, that its holder sees it.", 0, 1, since=2
     )
 
 

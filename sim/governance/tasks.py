@@ -176,7 +176,7 @@ def _try_once(office: Office, task: Task, holder: Councillor) -> bool:
     if task.choice is Choice.RAISE:
         donors = _donors(office, task)
         source = None if _reserve_for(office, task) or not donors else donors[0]
-        available = spare(office, source) if source else _reserve_for(office, task)
+        available = _spare_for(office, task, source) if source else _reserve_for(office, task)
     elif task.choice is Choice.LOWER:
         available = colony.departments[work].staff - colony.departments[work].founding
     if source and office.rng.random() < _refusal_chance(office, task, holder, source):
@@ -199,9 +199,14 @@ def _reserve_for(office: Office, task: Task) -> int:
     return len(office.colony.state.reserve) if task.reserve_first else 0
 
 
+def _spare_for(office: Office, task: Task, donor: WorkType) -> int:
+    """Only a transfer that somebody has judged names its donor ahead of the reserve."""
+    return spare(office, donor, judged=not task.reserve_first)
+
+
 def _donors(office: Office, task: Task) -> list[WorkType]:
     """Calmest first, but those that have refused already come last."""
-    able = [work for work in task.donors if spare(office, work)]
+    able = [work for work in task.donors if _spare_for(office, task, work)]
     return sorted(able, key=task.refused.count)
 
 

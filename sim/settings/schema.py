@@ -57,7 +57,7 @@ def defaults_of(model: int) -> Settings:
         _NEWEST,
         model=1,
         colony=attrs.evolve(_NEWEST.colony, shortages=shortages),
-        staffing=attrs.evolve(_NEWEST.staffing, donor_floor=0.85),
+        staffing=attrs.evolve(_NEWEST.staffing, donor_floor=0.85, rulebook_floor=0.0),
         tasks=attrs.evolve(_NEWEST.tasks, runaway=0.0),
     )
 

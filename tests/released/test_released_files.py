@@ -73,6 +73,14 @@ def test_a_built_in_scenario_gives_the_released_results(name):
     assert_holds(sim.summary(), released)
 
 
+def test_a_save_that_never_measured_unmet_work_sums_it_up_from_tick_0(tmp_path):
+    sim = Simulation.load(FIRST / "saves/drought.toml")
+    sim.advance(1)
+    sim.save(tmp_path / "later.toml")
+    whole = replay.rewound(sim, sim.tick).summary()["unmet_percent"]
+    assert Simulation.load(tmp_path / "later.toml").summary()["unmet_percent"] == whole > 0
+
+
 def test_an_export_repeats():
     released = json.loads((FIRST / "export/summary.json").read_text("utf-8"))
     sim = Simulation.new(FIRST / "export/scenario.toml")
@@ -102,6 +110,7 @@ def test_a_half_done_sweep_resumes_by_its_old_command(name, source, flags, tmp_p
         for path in (folder / "runs.csv", FIRST / f"{name}-finished.csv")
     )
     assert_holds(ours, theirs)
+    assert all(float(row["unmet_percent"]) > 0 for row in ours)
 
 
 def test_a_supervised_folder_keeps_its_lockdown_halts_caps_and_log(tmp_path):

@@ -344,6 +344,7 @@ CASES = {
     "colony.shortages.want_morale": (HARD, 1),
     "reports.liars": (CALM, 1),
     "reports.counting_error": (CALM, 1),
+    "staffing.rulebook_floor": (SHORT | {"policy": "rulebook"}, 1),
     "staffing.ballots": (HARD, 1),
     "staffing.move_price": (HARD, 2),
     "staffing.cooling_days": (DIVIDED, 0),

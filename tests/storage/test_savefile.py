@@ -71,7 +71,7 @@ def test_a_save_is_a_scenario_with_more_and_ends_with_its_snapshot(original):
 
 
 def test_lockdown_unread_marks_and_breakpoints_are_kept(tmp_path):
-    sim = calm(shocks__enabled=True)
+    sim = calm(shocks__enabled=True, policy="none")
     sim.advance(9)
     opened, *unread = sorted(sim.history.unread)
     sim.history.unread.remove(opened)
@@ -119,7 +119,7 @@ def test_a_mutated_save_loads_the_same_or_is_refused(original, load, where, in_h
         (lambda text: text.replace("data = 'e", "data = 'f"), "does not match its checksum"),
         (lambda text: text.replace("praise = 8.0", "praise = 9.0"), "load the save with --set"),
         (lambda text: text.replace("format = 1", "format = 2"), "format version 2.*Upgrade"),
-        (lambda text: text.replace("schema = 1", "schema = 7"), "schema version 7.*Upgrade"),
+        (lambda text: text.replace("schema = 2", "schema = 7"), "schema version 7.*Upgrade"),
         (lambda text: "<html>", "not valid TOML"),
         (lambda text: "seed = 1", "a scenario, not a save"),
         (lambda text: resealed(text, lambda d: d["snapshot"].update(data="AAAA")), "is damaged"),

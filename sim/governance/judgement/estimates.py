@@ -18,8 +18,8 @@ from sim.governance.outside import Answer
 from sim.governance.settings import is_outside
 from sim.policy import Briefing, Hands, hands_needed
 
-ERROR_PER_NOISE = 1.45
-"""At the default noise, an estimate is typically out by 9% at skill 0.85, and by 57% at 0.4."""
+ERROR_PER_NOISE = 1.5
+"""At the default noise, an estimate is typically out by 9% at skill 0.85, and by 59% at 0.4."""
 
 
 @attrs.frozen

@@ -79,7 +79,8 @@ class Appraisal:
         if source is None:
             return self._staff[None]
         founding = self._office.colony.departments[source].founding
-        return self._staff[source] - (floor_of(self._office, source) if goal else founding)
+        floor = floor_of(self._office, source, judged=True) if goal else founding
+        return self._staff[source] - floor
 
     def _sized(self, source: Place, goal: Place) -> Transfer | None:
         """Workers move for as long as one more is worth the price."""

@@ -1,0 +1,81 @@
+import pytest
+
+from sim import Simulation
+from sim.colony.work_types import WORK_NAMES
+from sim.commands import Lockdown, Pin, Shock
+from tests.runs import calm
+
+MODELS = pytest.mark.parametrize("model", [1, 2])
+
+
+@MODELS
+def test_with_no_work_done_all_but_the_standing_backlog_lapses(model):
+    sim = calm(model=model, colony__work__demand_noise=0)
+    sim.apply(Lockdown())
+    sim.advance(20)
+    kept = 0.75 ** (1 / 24)
+    hours = 20 * 24 + 1
+    backlog = (1 - kept**hours) / (1 - kept)  # in hours of demand
+    assert sim.summary()["unmet_percent"] == pytest.approx(100 * (1 - backlog / hours), abs=1e-3)
+    assert sim.history.days[-1].values["unmet"] == pytest.approx(1, abs=0.01)
+
+
+@MODELS
+def test_ruining_a_work_type_does_not_look_like_success(model):
+    def unmet(*commands):
+        sim = Simulation.new("drought", population=96, model=model)
+        for command in commands:
+            sim.apply(command)
+        sim.advance(20)
+        return sim.summary()["unmet_percent"]
+
+    assert unmet(Pin("water_handling", 1)) > 2 * unmet()
+
+
+@MODELS
+def test_the_baselines_come_in_order(model):
+    def unmet(policy):
+        sim = Simulation.new("drought", population=120, model=model, policy=policy)
+        sim.advance(20)
+        assert not sim.history.votes
+        return sim.summary()["unmet_percent"], sim.summary()["totals"]["workers_moved"]
+
+    (none, moved), (rulebook, _), (oracle, _) = map(unmet, ("none", "rulebook", "oracle"))
+    assert moved == 0
+    assert none > rulebook > oracle
+
+
+def test_the_oracle_staffs_in_proportion_to_true_demand_within_the_hour():
+    sim = calm(240, policy="oracle")
+    sim.apply(Shock("water_handling", 2, 5))
+    sim.advance(ticks=5_000)
+    departments = sim.world.colony.departments
+    demand = {work: departments[work].founding for work in WORK_NAMES}
+    demand["water_handling"] *= 2
+    for work in WORK_NAMES:
+        assert abs(departments[work].staff - 240 * demand[work] / sum(demand.values())) < 1
+
+
+def test_a_breakpoint_can_watch_it():
+    sim = calm(policy="none")
+    sim.apply(Shock("food_processing", 3, 20))
+    assert sim.advance(10, until="unmet_food_processing > 0.3 and unmet > 0.1")
+    assert sim.history.days[-1].values["unmet_food_processing"] > 0.3
+
+
+def test_a_drought_with_no_council_is_felt():
+    sim = Simulation.new("drought", population=96, policy="none")
+    sim.advance(30)
+    before, after = sim.history.days[1].values, sim.history.days[-1].values
+    assert after["stress"] - before["stress"] >= 0.15
+    assert before["morale"] - after["morale"] >= 0.15
+
+
+def test_even_with_no_council_a_colony_recovers_from_a_long_lockdown():
+    sim = calm(120, policy="none")
+    sim.apply(Lockdown())
+    sim.advance(40)
+    sim.apply(Lockdown(False))
+    sim.advance(60)
+    day = sim.history.days[-1].values
+    assert day["unmet"] < 0.02 and day["stress"] < 0.05
