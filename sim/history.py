@@ -27,7 +27,7 @@ class Mark:
 
     tick: int
     kind: str
-    """`shock`, `firing`, `command`, `lockdown` or `lifted`."""
+    """`shock`, `firing`, `command`, `lockdown`, `lifted`, `quarantine` or `quarantine_lifted`."""
     text: str
     record_id: str
 
@@ -50,7 +50,7 @@ class History:
     unread: set[str] = attrs.Factory(set)
     """The ids of flagged reports that nobody has opened."""
     acknowledged: set[str] = attrs.Factory(set)
-    """The ids of alerts that somebody has dismissed."""
+    """The ids of the events and reports that somebody has marked as seen."""
     estimates: deque[Estimate] = attrs.Factory(deque)
     estimate_marks: deque[EstimateMark] = attrs.Factory(deque)
     marks_ahead: list[Mark] = attrs.field(factory=list, eq=False)
@@ -85,6 +85,12 @@ class History:
     def known_marks(self, now: int, frontier: int) -> list[Mark]:
         """Those of the past, and those that a replay has yet to reach."""
         return [*self.marks, *(mark for mark in self.marks_ahead if now < mark.tick <= frontier)]
+
+    def mark_seen(self, ids: set[str]) -> None:
+        """Ids of records that are not kept are passed over."""
+        self.unread -= ids
+        kept: Iterator[Record] = chain(self.alerts, self.events, self.reports)
+        self.acknowledged |= ids.intersection(record.id for record in kept)
 
     def records(self) -> Iterator[Record]:
         return chain(self._with_causes(), self.reports)
@@ -138,4 +144,6 @@ def _mark(event: Event) -> Mark:
     kind = _MARKED[event.kind]
     if event.details.get("do") == "lockdown":
         kind = "lockdown" if event.details["on"] else "lifted"
+    elif event.details.get("do") == "quarantine":
+        kind = "quarantine" if event.details["on"] else "quarantine_lifted"
     return Mark(event.tick, kind, event.text, event.id)

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dosadi_tui.monitor.charts import plot
 from dosadi_tui.monitor.compare.screen import CATCH_UP, Compare
 from dosadi_tui.monitor.council.screen import Council
-from dosadi_tui.monitor.dashboard.screen import TRUE_STRAIN
 from dosadi_tui.monitor.dialogs import breakpoints, commands, files, saves
 from dosadi_tui.monitor.dialogs.go_to_day import go_to_day, go_to_moment, has_moment
 from dosadi_tui.monitor.dialogs.row_actions import (
     has_subject,
     offer_commands,
     on_councillor,
+    on_crew,
     on_work,
 )
 from dosadi_tui.monitor.graveyard.screen import Graveyard
@@ -54,6 +54,13 @@ def _screen(name: str, key: str, does: str, kind: type[LiveView], footer: int) -
     return _action(name, key, does, "Screens", lambda app: app.bring_up(kind), footer=footer)
 
 
+def _open_latest_vote(monitor: Monitor) -> None:
+    if vote := monitor.frame.vote:
+        monitor.open(vote.link)
+    else:
+        monitor.say("The council has not voted yet.")
+
+
 _HOUR, _DAY = TICKS_PER_HOUR, TICKS_PER_DAY
 
 DETACH = Action("detach", ("D",), "Detach", "Close the monitor, and leave the run going", "Run")
@@ -79,7 +86,15 @@ ACTIONS: tuple[Action, ...] = (
     _action("load", "ctrl+o", "Load a save or an autosave", "Run", saves.load, footer=79),
     DETACH,
     *pane_actions("Staffing", "Councillors", "Reports", "Alerts", "Lockdown"),
-    TRUE_STRAIN,
+    _action(
+        "true_strain",
+        "v",
+        "Reveal what the council cannot know: true strain, liars, spoilt crews",
+        "Panes",
+        lambda app: app.toggle_reveals(),
+        label="Truth",
+    ),
+    _action("latest_vote", "B", "Open the latest vote's ballots", "Panes", _open_latest_vote),
     _screen("trends", "t", "Plot any recorded series", Trends, 77),
     _screen("council", "c", "Status, votes, performance and the leaderboard", Council, 76),
     _screen("tuning", "o", "Search and change the settings", Tuning, 59),
@@ -88,7 +103,7 @@ ACTIONS: tuple[Action, ...] = (
     _action(
         "act",
         "a",
-        "All that can be done to the selected councillor or work",
+        "All that can be done to the selected councillor, work or crew",
         "Councillors",
         offer_commands,
         footer=81,
@@ -106,6 +121,10 @@ ACTIONS: tuple[Action, ...] = (
     on_work("pin", "P", "Hold a kind of work at your own target", commands.pin),
     on_work("release", "u", "Give a pinned target back to the council", commands.release),
     on_work("shock", "!", "Start a shock: more work for some days", commands.shock),
+    on_work("contagion", "#", "Start a bad instruction in one of its crews", commands.contagion),
+    on_work("quarantine", "Q", "Lock down one kind of work, or lift that", commands.quarantine),
+    on_crew("audit", "K", "Have a councillor check a crew's last report", commands.audit),
+    on_crew("dismiss", "X", "Replace a crew's supervisor; it asks first", commands.dismiss),
     _action("go_to_day", "d", "Rewind, or run on, to any day", "Session", go_to_day),
     _action("breakpoints", "b", "Pause when a condition comes true", "Session", breakpoints.edit),
     _action("preset", "O", "Preview a preset, and apply it", "Session", show_presets),

@@ -142,6 +142,10 @@ class MonitorApp(BaseApp):
         racing = not frame.pace.paused and frame.pace.speed == math.inf
         return _FRAME_SECONDS_AT_MAX if racing else _FRAME_SECONDS
 
+    async def toggle_reveals(self) -> None:
+        self.reveals = not self.reveals
+        await self.show(attrs.evolve(self.frame, reports=(), alerts=(), notices=()))
+
     def _announce(self, frame: Frame) -> None:
         for notice in frame.notices:
             self.say(notice.text, notice.severity)
@@ -205,7 +209,8 @@ class MonitorApp(BaseApp):
 
     def more_help(self) -> list[Entry]:
         how = f"From another terminal: dosadi attach {self.frame.run_name}. Its files are in:"
-        return section("This run", [entry(how), entry(self.frame.folder or "no folder")])
+        story = [entry(self.frame.description), entry()] if self.frame.description else []
+        return section("This run", [*story, entry(how), entry(self.frame.folder or "no folder")])
 
     def label(self, action: Action) -> str:
         if action.name == "pause" and self.frame.pace.paused:

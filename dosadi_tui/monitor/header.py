@@ -66,9 +66,10 @@ class Header(Drawing):
         frame = self.frame
         locked = frame.lockdown.active
         clock = line(Span(f"Day {day_of(frame.tick)}", "strong"), f" {time_of_day(frame.tick)}")
-        worst = sorted(
-            frame.vitals, key=lambda vital: ("bad", "warn", vital.tone).index(vital.tone)
-        )
+        # Unmet work comes first, and then the two that worry most.
+        tones = ("bad", "warn", "good")
+        worst = sorted(frame.vitals[1:], key=lambda vital: tones.index(vital.tone))
+        vitals = [*frame.vitals[:1], *worst[:2]] if self.with_vitals else []
         # Each part with how long it holds its place as room shrinks.
         left: list[tuple[int, Line]] = [
             (4, line(Span("Dosadi", "accent strong"))),
@@ -85,9 +86,9 @@ class Header(Drawing):
             right.insert(0, (8, line(Span(frame.model_usage, "accent"))))
         if frame.others:
             right.insert(0, (7, line(Span(f"with {_company(frame.others)}", "accent"))))
-        for vital in frame.vitals if self.with_vitals else ():
+        for rank, vital in zip((6, 3, 1), vitals, strict=False):
             text = line(Span(f"{vital.label} ", "dim"), Span(f"{vital.value:.0%}", vital.tone))
-            right.append(((6, 3, 1)[min(2, worst.index(vital))], text))
+            right.append((rank, text))
         for rank in range(1, 11):
             for side in (right, left):
                 for part in reversed([part for part in side if part[0] == rank]):

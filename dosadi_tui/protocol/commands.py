@@ -6,6 +6,8 @@ import attrs
 
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.protocol.request import Query, Request
+from dosadi_tui.text.page import Link
+from dosadi_tui.text.spans import Line
 
 
 class FieldRow(NamedTuple):
@@ -14,6 +16,14 @@ class FieldRow(NamedTuple):
     required: int
     bonus: float
     work: str
+
+
+class CrewRow(NamedTuple):
+    key: str
+    label: str
+    supervisor: str
+    claim: Line
+    credibility: Line
 
 
 @attrs.frozen
@@ -62,3 +72,31 @@ class Shock(Request[None]):
     work: str
     load: str
     days: str
+
+
+@attrs.frozen
+class SetQuarantine(Request[None]):
+    work: str
+    on: bool
+
+
+@attrs.frozen
+class StartContagion(Request[None]):
+    work: str
+
+
+@attrs.frozen
+class ListCrews(Query[tuple[CrewRow, ...]]):
+    """Those that a link is about: a crew, the crew of a report, or a work type's. Or else all."""
+
+    about: Link | None
+
+
+@attrs.frozen
+class Audit(Request[None]):
+    crew: str
+
+
+@attrs.frozen
+class Dismiss(Request[None]):
+    crew: str

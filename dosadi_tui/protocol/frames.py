@@ -40,6 +40,13 @@ class StaffRow(NamedTuple):
     order: str = "hold"
     load: float = 1.0
     pinned: bool = False
+    stopped: bool = False
+    """Nobody works here, because of the lockdown or a quarantine."""
+    quarantined: bool = False
+    liars: int = 0
+    """Supervisors who have lied. Like `true_strain` and `spoilt`, it is hidden from the council."""
+    spoilt: int = 0
+    """Crews that work by a bad instruction."""
 
 
 class CouncillorRow(NamedTuple):
@@ -55,41 +62,90 @@ class CouncillorRow(NamedTuple):
     note: str = ""
     """The one thing to know: such as `warned`, `trial` or `away`."""
     council: str = ""
+    knows: str = ""
+    """The work that their field covers, such as `Water, Climate`."""
+    right: float | None = None
+    """The share of their latest estimates that passed. None until one has been marked."""
+    seat: str = ""
+    """The policy that makes their estimates. Empty for a built-in councillor."""
 
 
-class ReportRow(NamedTuple):
-    """One flagged report, or all the unflagged reports of one day."""
+class OptionRow(NamedTuple):
+    label: str
+    points: float
+    backers: tuple[tuple[str, float], ...]
+    """The name and the weight of each councillor whose first choice it was."""
+    movers: tuple[str, ...] = ()
 
+
+class VoteRow(NamedTuple):
     key: str
     tick: int
-    crew: str
-    author: str
-    work: str
-    flags: tuple[str, ...]
-    text: str
-    unread: bool = False
-    strain: float = 0.0
-    brief: str = ""
-    """`text`, for a narrow pane."""
+    options: tuple[OptionRow, ...]
+    """The winner first."""
+    swung: bool = False
+    """Whether equal weights would have chosen otherwise."""
+    outcome: str = ""
+    """`tie` or `no quorum`. Empty if the winner simply carried."""
 
     @property
     def link(self) -> Link:
-        return Link("record" if self.flags else "day", self.key, self.tick)
+        return Link("record", self.key, self.tick)
+
+
+class ReportRow(NamedTuple):
+    """One work type's reports of one day or, once that is unfolded, one crew's report."""
+
+    key: str
+    tick: int
+    work: str
+    label: str
+    """Of the work type or the crew."""
+    record: str
+    """The id of the report. For a day, of the one that stands out most."""
+    text: Line
+    brief: Line
+    """`text`, for a narrow pane."""
+    flags: tuple[str, ...] = ()
+    names: str = ""
+    """Of the crews and their authors, for the filter."""
+    strain: float = 0.0
+    news: bool = False
+    """Trouble begins, worsens or ends, or a crew contradicts its siblings for the first time."""
+    unread: bool = False
+
+    @property
+    def is_crew(self) -> bool:
+        return self.key == self.record
+
+    @property
+    def link(self) -> Link:
+        return Link("record", self.record, self.tick)
 
 
 class AlertRow(NamedTuple):
+    """One incident. It is sent again under the same key whenever it changes."""
+
     key: str
+    began: tuple[int, ...]
+    """It sorts incidents by when they began."""
     when: str
-    """As shown: `d42 14:10`, or a time of day."""
+    """When it began, as shown: `d42`, or a time of day."""
     risk: str
-    kind: str
+    """The highest of any of its events."""
+    kinds: tuple[str, ...]
     subject: str
-    """The task or agent. Alerts close together with the same kind, subject and risk fold."""
+    """The task, agent or work type that it is about."""
     text: str
-    acknowledged: bool = False
+    records: tuple[str, ...] = ()
+    """The ids of its latest events, after that of the one to open."""
     tick: int = 0
-    raw: str = ""
-    """The record as JSON, where the pane is to show it itself."""
+    acknowledged: bool = False
+    over: bool = False
+
+    @property
+    def link(self) -> Link:
+        return Link("record", self.records[0], self.tick, self.records[1:])
 
 
 @attrs.frozen
@@ -102,10 +158,17 @@ class LockdownRow:
     """What is being held up, such as `3 tasks`."""
     pending: bool = False
     """The switch was thrown, and that is not confirmed yet."""
+    quarantined: str = ""
+    """The work in quarantine, such as `Water and Food`."""
+    surging: bool = False
+    cost: str = ""
+    """What a lockdown would leave undone, such as `200 worker-days undone each day`."""
+    outlook: Line = ()
+    """What is surging or looping; or, while work is stopped, whether that has died down."""
 
 
 class Mark(NamedTuple):
-    """On the timeline: a `shock`, `lockdown`, `firing` or `command`, from `tick` to `until`."""
+    """On the timeline: a moment or a spell of one of the kinds in `MARKS`."""
 
     kind: str
     tick: int
@@ -131,6 +194,8 @@ class Frame:
     generation: int = 0
     """Changes when a load or a rewind replaces the run. Reports and alerts then start afresh."""
     name: str
+    description: str = ""
+    """The scenario's story, and what to watch for."""
     seed: int
     tick: int
     last_tick: int = 0
@@ -143,6 +208,9 @@ class Frame:
     vitals: tuple[Vital, ...] = ()
     staffing: tuple[StaffRow, ...] = ()
     councillors: tuple[CouncillorRow, ...] = ()
+    vote: VoteRow | None = None
+    governor: str = ""
+    """Who decides on staffing, if not the council."""
     lockdown: LockdownRow = attrs.Factory(LockdownRow)
     marks: tuple[Mark, ...] = ()
     reports: tuple[ReportRow, ...] = ()
@@ -150,10 +218,7 @@ class Frame:
     alerts: tuple[AlertRow, ...] = ()
     oldest_report: int = 0
     """The tick of the oldest that is still kept."""
-    oldest_alert: int = 0
     notices: tuple[Notice, ...] = ()
-    shaded: bool = False
-    """Whether supervisors shade their reports, so that true strain is worth showing unasked."""
     folder: str = ""
     """Where its audit log is, if it keeps one."""
     autosave: Path | None = None

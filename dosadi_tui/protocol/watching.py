@@ -2,7 +2,7 @@
 
 import attrs
 
-from dosadi_tui.protocol.frames import Frame
+from dosadi_tui.protocol.frames import Frame, ReportRow
 from dosadi_tui.protocol.request import Query, Request
 from dosadi_tui.text.page import Link, Page
 
@@ -20,6 +20,15 @@ class GetPage(Query[Page]):
     link: Link
     reveals: bool = False
     """Whether to add what the council cannot know."""
+
+
+@attrs.frozen
+class UnfoldReports(Query[tuple[ReportRow, ...]]):
+    """Each crew's report on one work type and day. `reveals` adds what the council cannot know."""
+
+    work: str
+    day: int
+    reveals: bool = False
 
 
 @attrs.frozen

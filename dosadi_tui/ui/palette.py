@@ -19,8 +19,8 @@ _BARE_TONES = {"dim", "strong", "accent", "good", "warn", "bad", "border"}
 
 # The Linux console's fonts hold little more than code page 437.
 _CONSOLE_GLYPHS = str.maketrans(
-    "╭╮╰╯┏┓┗┛━┃▁▂▃▅▆▇▶◀●○◆…›‖×✕✓▲▼↑↓←→",
-    "┌┐└┘╔╗╚╝═║__▄▄██><*o#~>║xx√^v^v<>",
+    "╭╮╰╯┏┓┗┛━┃▁▂▃▅▆▇▶◀●○◆…›‖×✕✓▲▼↑↓←→–",
+    "┌┐└┘╔╗╚╝═║__▄▄██><*o#~>║xx√^v^v<>-",
 )
 
 

@@ -22,7 +22,8 @@ from dosadi_tui.ui.panes.lockdown import LockdownPane
 from dosadi_tui.ui.screens.view import View
 from dosadi_tui.ui.widgets.footer import Footer
 from dosadi_tui.watch.entries import LONGEST_ID
-from dosadi_tui.watch.panes import Header, LogAlerts, caps_table, counts_table
+from dosadi_tui.watch.incidents import LogAlerts
+from dosadi_tui.watch.panes import Header, caps_table, counts_table
 from dosadi_tui.watch.switch_state import SwitchState, halted_for, look_at
 from dosadi_tui.watch.tally import Tally
 from sim.core.text import plural, printable
@@ -200,8 +201,8 @@ class WatchApp(BaseApp):
 
     def _selected(self) -> str:
         view = self.view
-        if view.focused is view.alerts and (fold := view.alerts.selected):
-            return fold.latest.subject
+        if view.focused is view.alerts and (alert := view.alerts.selected):
+            return alert.subject
         return (
             view.caps.selected.subject if view.focused is view.caps and view.caps.selected else ""
         )

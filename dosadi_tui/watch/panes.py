@@ -1,23 +1,17 @@
 """The parts of the screen that only the watcher has."""
 
-from collections import deque
-from collections.abc import Iterable
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from rich.cells import cell_len
 
-from dosadi_tui.protocol.frames import AlertRow
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.spans import Cell, Line, Span, line, spread, tinted, width_of
-from dosadi_tui.ui.panes.alerts import AlertsPane, badge
+from dosadi_tui.ui.panes.alerts import badge
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.drawing import Drawing
 from dosadi_tui.ui.widgets.table import RecordTable
-from dosadi_tui.watch.entries import Entry
-from dosadi_tui.watch.sentences import alert_row
-from dosadi_tui.watch.tally import KEPT_ALERTS, Standing, TypeCount
+from dosadi_tui.watch.tally import Standing, TypeCount
 from sim.core.text import printable
 
 
@@ -43,41 +37,6 @@ class Header(Drawing):
             path = "…" + path[2:] if len(path) > 2 else ""
         whole = spread(line(name, " ", Span(path, "dim")), figures, width) if path else figures
         return [tinted(whole, "alarm" if self._locked else "bar")]
-
-
-class LogAlerts(AlertsPane):
-    """The Alerts pane, which can also take alerts from before those it already shows."""
-
-    def __init__(self, number: int) -> None:
-        super().__init__(number=number, keep=KEPT_ALERTS, acknowledged=self._acknowledge)
-        self._shown: deque[AlertRow] = deque(maxlen=KEPT_ALERTS)
-        self._serial = count()
-        self._overflowed = False
-
-    def add_newer(self, entries: Iterable[Entry]) -> None:
-        rows = self._rows(entries)
-        self._overflowed |= len(self._shown) + len(rows) >= KEPT_ALERTS
-        self._shown.extend(rows)
-        self.add(rows)
-
-    def add_earlier(self, entries: Iterable[Entry]) -> None:
-        if self._overflowed or not (rows := self._rows(entries)):
-            return
-        reading = None if self.listing.following else self.selected
-        self.clear()
-        self.add([*rows, *self._shown])
-        if reading and self.listing.select(reading.key):
-            self.redraw()
-
-    def _rows(self, entries: Iterable[Entry]) -> list[AlertRow]:
-        return [alert_row(entry, str(next(self._serial))) for entry in entries]
-
-    def _acknowledge(self, keys: list[str]) -> None:
-        marked = set(keys)
-        rows = (
-            row._replace(acknowledged=True) if row.key in marked else row for row in self._shown
-        )
-        self._shown = deque(rows, maxlen=KEPT_ALERTS)
 
 
 def _state(row: Standing) -> Span:

@@ -1,13 +1,9 @@
 """Events as the short sentences of the Alerts pane."""
 
-import json
-
-from dosadi_tui.protocol.frames import AlertRow
 from dosadi_tui.watch.entries import Entry
 from dosadi_tui.watch.readings import Reading
 from sim.core.text import printable
 from sim.supervision.events import UNEXPLAINED
-from sim.supervision.lines import parse
 
 _BREACHES = {
     "loop_exceeded": "ran away",
@@ -46,13 +42,6 @@ def sentence(entry: Entry) -> str:
     return _because(f"{who} {entry.kind}" if entry.subject else entry.kind, entry.reason)
 
 
-def alert_row(entry: Entry, key: str) -> AlertRow:
-    when = entry.short_moment()
-    return AlertRow(
-        key, when, entry.risk, entry.kind, entry.subject, sentence(entry), raw=_raw(entry.raw)
-    )
-
-
 def _reading_behind(entry: Entry) -> Reading | None:
     if entry.kind in ("budget_monitored", "budget_exceeded"):
         return max(entry.spending, key=lambda spent: (spent.over, spent.share), default=None)
@@ -61,13 +50,3 @@ def _reading_behind(entry: Entry) -> Reading | None:
 
 def _because(what: str, reason: str) -> str:
     return f"{what}: {reason}" if reason else what
-
-
-def _raw(line: bytes) -> str:
-    event = parse(line)
-    try:
-        if event is not None:
-            return json.dumps(event, indent=2, ensure_ascii=False)
-    except RecursionError:
-        pass
-    return line.decode("utf-8", "replace") + "…"

@@ -95,4 +95,4 @@ def verify(capture: Capture, progress: Callable[[int], object] = lambda tick: No
 
 def _carry_what_was_read(old: History, new: History) -> None:
     new.unread -= {report.id for report in old.reports} - old.unread
-    new.acknowledged |= old.acknowledged & {alert.id for alert in new.alerts}
+    new.mark_seen(old.acknowledged)

@@ -15,15 +15,17 @@ from dosadi_tui.protocol.frames import (
     Frame,
     LockdownRow,
     Mark,
+    OptionRow,
     Pace,
     ReportRow,
     StaffRow,
     Vital,
+    VoteRow,
 )
 from dosadi_tui.protocol.saves import ListSaves, SaveRow
-from dosadi_tui.protocol.watching import GetPage, NextFrame
+from dosadi_tui.protocol.watching import GetPage, NextFrame, UnfoldReports
 from dosadi_tui.text.page import Link, Page, entry, facts, section
-from dosadi_tui.text.spans import Span, line
+from dosadi_tui.text.spans import Span, join, line
 
 DAY = 120_000
 
@@ -33,37 +35,44 @@ def wave(level, swing, phase=0, days=42):
 
 
 def report(number, **changes):
-    day = 30 + number // 3
-    if number % 3 == 0:
-        row = ReportRow(
-            f"day:{day}",
-            day * DAY,
-            "18 crews",
-            "",
-            "",
-            (),
-            "no trouble to report",
-            brief="all well",
-        )
-    else:
-        text = ("is strained in 47% of its work", "is 61% strained, 36% queuing")[number % 2]
-        flags = ("strain", "queue")[: 1 + number % 2]
-        crew = f"Water {number % 3}"
-        row = ReportRow(f"r{number}", day * DAY, crew, "Ilse Varo", "water", flags, text, day > 40)
-        row = row._replace(brief=("is strained", "strain, queues")[number % 2])
-    return row._replace(**changes)
+    """Three work types a day, from day 30. From day 41, the first two are unread."""
+    day, at = 30 + number // 3, number % 3
+    work, label, text, flags = [
+        ("water_handling", "Water", "61% strained · 36% queuing", ("queue", "strain")),
+        ("food_processing", "Food", "Food 2 asks for more", ("strain",)),
+        ("env_control", "Climate", "all well", ()),
+    ][at]
+    tone, news = ("", "warn", "dim")[at], day > 40 and bool(flags)
+    brief = ("61% strained", "crews disagree", "all well")[at]
+    texts = line(Span(text, tone)), line(Span(brief, tone))
+    row = ReportRow(f"{work}:{day}", day * DAY, work, label, f"admin_log:{number}", *texts, flags)
+    return row._replace(
+        **{"names": f"{label} 1 Ilse Varo", "news": news, "unread": news, **changes}
+    )
+
+
+def crew_reports(request):
+    rows = []
+    for crew, (claim, author, verdict) in enumerate(
+        [(52, "Ilse Varo", ""), (88, "Hale Dale", "doubted"), (49, "Juno Kessel", "cleared")], 1
+    ):
+        hidden = Span("pads", "bad strong") if request.reveals and crew == 2 else ""
+        text = join([hidden, f"needs {claim}", author, verdict])
+        key, tick = f"admin_log:{request.day}0{crew}", request.day * DAY
+        rows.append(ReportRow(key, tick, request.work, f"Food {crew}", key, text, text))
+    return tuple(rows)
 
 
 def alert(number, **changes):
+    """One a day, from day 30. Those before day 40 are over."""
     risk, kind, text = [
-        ("high", "loop_exceeded", "Out of tries, 4 of 3: Bob's order"),
-        ("medium", "reflection_monitored", "Rethink 2 of 3: Ada's order"),
-        ("high", "shock", "Pump fault: Water has 1.8× the work for 10 days"),
+        ("high", "loop_exceeded", "Water is 4 short: Bob's order was halted at its cap"),
+        ("medium", "reflection_monitored", "Ada's order for Food took 2 rethinks"),
+        ("high", "shock", "Pump fault: Water has 1.8× the work to d51, 9% unmet"),
     ][number % 3]
-    day = 30 + number
-    return AlertRow(
-        f"a{number}", f"d{day}", risk, kind, str(number), text, tick=day * DAY
-    )._replace(**changes)
+    day, key = 30 + number, f"a{number}"
+    row = AlertRow(key, (number,), f"d{day}", risk, (kind,), str(number), text, (key,), day * DAY)
+    return row._replace(**{"over": day < 40, **changes})
 
 
 STAFFING = (
@@ -74,10 +83,17 @@ STAFFING = (
     StaffRow("inventory_stores", "Stores", 32, 32, 0.35, 0.1, 0.4, 0.7, wave(0.3, 0.1, 4)),
     StaffRow("scout_interior", "Scouts", 27, 27, None, None, 0.1, 1, (0.1, 0.2, math.nan)),
 )
+KNOWS = {
+    "coding": "Water, Climate",
+    "design": "Food",
+    "testing": "Suits",
+    "review": "Stores",
+    "architecture": "Scouts",
+}
 COUNCILLORS = tuple(
     CouncillorRow(
         name.lower(), name, field, "active", score, mood, weight, wave(score, 0.08, mood), note
-    )
+    )._replace(knows=KNOWS[field], right=None if note == "trial" else round(score, 1))
     for name, field, score, mood, weight, note in [
         ("Ada", "coding", 0.92, 80, 2.11, ""),
         ("Bob", "design", 0.38, 28, 0.98, "warned"),
@@ -86,6 +102,20 @@ COUNCILLORS = tuple(
         ("Eli", "architecture", 0.66, 50, 1.49, ""),
         ("Wren", "coding", 0.7, 80, 1.39, "trial"),
     ]
+)
+VOTE = VoteRow(
+    "vote:9",
+    42 * DAY,
+    (
+        OptionRow("4 Climate → Water", 3.9, (("Ada", 2.53), ("Charlie", 1.93)), ("Ada",)),
+        OptionRow("hold", 3.1, (("Bob", 0.98), ("Eli", 1.49), ("Wren", 1.67))),
+        OptionRow("3 Food → Water", 0, (), ("the rulebook",)),
+    ),
+    swung=True,
+)
+CALM = LockdownRow(
+    cost="212 worker-days undone each day",
+    outlook=line(Span("Nothing is surging or looping.", "dim")),
 )
 FRAME = Frame(
     name="founding",
@@ -96,6 +126,7 @@ FRAME = Frame(
     pace=Pace(achieved=0.25),
     headline=line(Span("▲ Water is strained", "bad"), " · the council adds 4 workers"),
     vitals=(
+        Vital("unmet work", 0.06, wave(0.04, 0.03, 5), 0.03, 0.1),
         Vital("water", 0.61, wave(0.8, 0.2), 0.4, 0.2),
         Vital("food", 0.98, wave(0.95, 0.04), 0.7, 0.4),
         Vital("comfort", 0.9, wave(0.9, 0.1, 1), 0.7, 0.4),
@@ -105,6 +136,8 @@ FRAME = Frame(
     ),
     staffing=STAFFING,
     councillors=COUNCILLORS,
+    vote=VOTE,
+    lockdown=CALM,
     marks=(
         Mark("shock", 3 * DAY, 3 * DAY),
         Mark("lockdown", 12 * DAY, 15 * DAY),
@@ -167,6 +200,7 @@ class StandIn:
         self.answers = {
             GetPage: lambda request: page_of(request.link),
             SetLockdown: lambda request: LOCKED if request.on else LockdownRow(),
+            UnfoldReports: crew_reports,
             ListSaves: (),
             SetPaused: False,
             **answers,

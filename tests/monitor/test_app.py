@@ -60,7 +60,7 @@ async def test_zoom_gives_a_pane_the_screen_and_escape_gives_it_back():
     async with app.run_test() as pilot:
         await press(pilot, "2", "z")
         await until(pilot, lambda: titles_shown(app) == ["Councillors"])
-        await until(pilot, "architecture")
+        await until(pilot, "Water, Climate")
         assert app.dashboard.councillors.size == (80, 20)
         await press(pilot, "escape")
         await until(pilot, lambda: titles_shown(app) == list(TITLES))
@@ -192,9 +192,9 @@ async def test_the_selection_follows_its_councillor_through_a_sort_and_a_change(
     app = monitor()
     async with app.run_test() as pilot:
         table = app.dashboard.councillors
-        await press(pilot, "2", "j", "s", "s")
+        await press(pilot, "2", "j", "s", "s", "s")
         assert [row.name for row in table.listing.rows[:2]] == ["Ada", "Charlie"]
-        improved = COUNCILLORS[1]._replace(performance=0.99)
+        improved = COUNCILLORS[1]._replace(right=1.0)
         await app.show(later(councillors=(COUNCILLORS[0], improved, *COUNCILLORS[2:])))
         assert (table.listing.cursor, table.selected.name) == (0, "Bob")
 
@@ -203,7 +203,7 @@ async def test_the_selection_follows_its_councillor_through_a_sort_and_a_change(
 async def test_coming_back_from_a_chain_of_details_keeps_selection_and_scroll():
     app = monitor()
     async with app.run_test() as pilot:
-        await press(pilot, "3", "pagedown", "pagedown", "k")
+        await press(pilot, "4", "pagedown", "pagedown", "k")
         before = screen_text(app)
         await press(pilot, "enter")
         await until(pilot, "An order")
@@ -269,7 +269,7 @@ async def test_without_colour_focus_severity_and_lockdown_still_differ(monkeypat
     async with app.run_test(size=(120, 30)) as pilot:
         await press(pilot, "2", "l")
         await until(pilot, "LOCKDOWN ACTIVE")
-        for sign in ("┏━ 2 Councillors", "╭─ 1 Staffing", "▲ high", "· med"):
+        for sign in ("┏━ 2 Councillors", "╭─ 1 Staffing", "▲  d42", "·  d40"):
             assert sign in screen_text(app)
         assert style_of(app, "Ada").reverse
         assert not style_of(app, "Charlie").reverse

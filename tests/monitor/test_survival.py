@@ -5,13 +5,13 @@ import pytest
 from textual import events
 
 from dosadi_tui.monitor.actions import ACTIONS
-from dosadi_tui.protocol.frames import LockdownRow
+from dosadi_tui.protocol.frames import LockdownRow, OptionRow
 from dosadi_tui.protocol.watching import GetPage
 from dosadi_tui.text.page import Page, entry
 from dosadi_tui.text.spans import line
 from dosadi_tui.ui.dialogs.questions import Confirm, Prompt
 from sim.live.notices import Notice
-from tests.monitor.samples import COUNCILLORS, FRAME, alert, later, monitor, report
+from tests.monitor.samples import COUNCILLORS, FRAME, VOTE, alert, later, monitor, report
 from tests.ui.driving import HOSTILE, asynchronous, press, screen_strips, screen_text, until
 
 LIST_KEYS = [a.keys[0] for a in ACTIONS if a.group in ("Lists", "Move") and "pane" not in a.name]
@@ -30,8 +30,9 @@ async def test_outside_text_stays_text_in_every_row_title_message_and_dialog(tex
         FRAME,
         name=text,
         headline=line(text),
-        councillors=(COUNCILLORS[0]._replace(name=text, field=text), *COUNCILLORS[1:]),
-        reports=(report(1, crew=text, author=text, text=text),),
+        councillors=(COUNCILLORS[0]._replace(name=text, knows=text, seat=text), *COUNCILLORS[1:]),
+        vote=VOTE._replace(options=(OptionRow(text[:2000], 1, ((text, 1),), (text,)),)),
+        reports=(report(1, label=text, names=text, text=line(text), brief=line(text)),),
         alerts=(alert(1, text=text, subject=text, risk=text),),
         lockdown=LockdownRow(True, text, text, text, (text,)),
         notices=(Notice(text, "error"),),
@@ -57,7 +58,7 @@ async def test_a_list_that_goes_empty_under_the_cursor_takes_any_key():
     app = monitor()
     async with app.run_test() as pilot:
         await press(pilot, *"1G2G3G4G")
-        await app.show(later(staffing=(), councillors=(), oldest_report=10**9, oldest_alert=10**9))
+        await app.show(later(staffing=(), councillors=(), generation=1))
         for pane in "1234":
             for key in LIST_KEYS:
                 await press(pilot, pane, key, "escape")

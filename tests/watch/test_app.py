@@ -43,7 +43,7 @@ async def test_a_runaway_is_seen_resumed_and_halted_again(tmp_path):
         await until(pilot, shows(pilot, r"wild +■ halted +4/3"))
         await until(pilot, shows(pilot, r"loop_exceeded +1"))
         await press(pilot, "u")
-        await until(pilot, "wild resumed by ada")
+        await until(pilot, "loop 4 of 3; resumed by ada")
         assert supervisor.monitor_loop("wild", 3)["status"] == "ok"
         await press(pilot, "2", "G", "h", *"slow", "enter")
         await until(pilot, "calm halted by ada: slow")
@@ -158,3 +158,39 @@ async def test_spending_is_shown_and_an_agent_named_only_in_context_can_be_halte
         await press(pilot, "2", "j", "h", "enter")
         await until(pilot, "0007 halted by ada")
     assert supervisor.monitor_budget("another", context=context)["reason"] == "task_halted"
+
+
+@asynchronous
+async def test_one_tasks_trouble_is_one_row_until_it_is_acknowledged_or_over(tmp_path):
+    supervisor = TaskSupervisor(tmp_path)
+    for count in range(2, 7):
+        supervisor.monitor_loop("wild", count)
+    async with watching(tmp_path) as pilot:
+        alerts = pilot.app.view.alerts
+        await until(pilot, "wild ran away: loop 4 of 3; refused: it is halted (6 events)")
+        assert (len(alerts.records), alerts.urgent) == (1, 1)
+        await press(pilot, "m")
+        supervisor.monitor_loop("wild", 7)
+        await until(pilot, lambda: (len(alerts.records), alerts.urgent) == (2, 1))
+        supervisor.resume_task("wild")
+        await until(pilot, lambda: (len(alerts.records), alerts.urgent) == (2, 0))
+
+
+@asynchronous
+async def test_a_lockdown_that_is_lifted_is_no_longer_urgent_and_stays_in_order(tmp_path):
+    supervisor = TaskSupervisor(tmp_path)
+    for on in (True, False, True):
+        supervisor.set_lockdown(on)
+        supervisor.monitor_loop("t", 0)
+    async with watching(tmp_path, size=(80, 24)) as pilot:
+        alerts = pilot.app.view.alerts
+        await until(pilot, "2 urgent")
+        assert [(row.text, row.over) for row in alerts.records] == [
+            ("t refused: lockdown", False),
+            ("Lockdown engaged", False),
+            ("Lockdown lifted", True),
+            ("t refused: lockdown", True),
+            ("Lockdown engaged", True),
+        ]
+        await press(pilot, *"2/zzz")
+        await until(pilot, "Keys: is.")

@@ -9,7 +9,7 @@ from dosadi_tui.cli.log_lines import format_entry
 from dosadi_tui.watch import tally
 from dosadi_tui.watch.entries import read_entry
 from dosadi_tui.watch.readings import Count
-from dosadi_tui.watch.sentences import alert_row, sentence
+from dosadi_tui.watch.sentences import sentence
 from dosadi_tui.watch.tally import Tally
 
 
@@ -83,7 +83,7 @@ def test_any_line_is_either_shown_safely_or_counted_as_skipped(fields, kind, jun
     counter.take([whole, b"x" + junk])
     assert (counter.events, counter.skipped) == (1, 1)
     entry = read_entry(whole)
-    shown = format_entry(entry) + alert_row(entry, "key").text
+    shown = format_entry(entry) + sentence(entry)
     assert min(shown) >= " "
     assert all(0 <= row.nearness <= 1 for row in counter.standings({}))
 

@@ -32,22 +32,6 @@ def open_client(open_client):
     return opened
 
 
-def test_each_report_reaches_the_screen_once_flagged_ones_alone_and_the_rest_by_day(open_client):
-    client, rows = open_client(), {}
-    for _ in range(16):
-        ask(client, Step(DAY // 2))
-        for row in frame_of(settle(client)).reports:
-            assert row.key not in rows or not row.flags
-            rows[row.key] = row
-    reports = client.sim.history.reports
-    flagged = [report.id for report in reports if report.flagged]
-    assert flagged
-    assert [key for key, row in rows.items() if row.unread] == flagged
-    quiet = [int(row.crew.split()[0]) for row in rows.values() if not row.flags]
-    days = {report.tick // DAY for report in reports if not report.flagged}
-    assert (len(quiet), sum(quiet)) == (len(days), len(reports) - len(flagged))
-
-
 def test_a_paused_run_has_no_new_frame_until_something_happens(open_client):
     client = open_client(1)
     frame_of(client)
@@ -69,8 +53,8 @@ def test_a_breakpoint_pauses_at_its_tick_at_max_speed(open_client):
 def test_marks_and_a_lockdown_survive_a_save_and_a_bad_load_changes_nothing(open_client):
     client = open_client(8)
     first = frame_of(client)
-    seen = [next(row.key for row in first.reports if row.unread), first.alerts[0].key]
-    ask(client, MarkSeen(seen))
+    news, alert = next(row for row in first.reports if row.unread), first.alerts[0]
+    ask(client, MarkSeen((news.record, *alert.records)))
     ask(client, SetLockdown(True))
     digest = client.sim.digest()
     assert ask(client, Save("kept", False))
@@ -84,8 +68,8 @@ def test_marks_and_a_lockdown_survive_a_save_and_a_bad_load_changes_nothing(open
     ask(client, Load("kept"))
     frame = frame_of(client)
     assert (frame.generation, frame.lockdown.active, client.sim.digest()) == (1, True, digest)
-    assert [row.key for row in frame.reports if row.flags and not row.unread] == seen[:1]
-    assert [row.key for row in frame.alerts if row.acknowledged] == seen[1:]
+    assert news._replace(unread=False) in frame.reports
+    assert [row.key for row in frame.alerts if row.acknowledged] == [alert.key]
 
 
 def test_the_known_future_keeps_its_marks_through_a_save_in_mid_replay(open_client):

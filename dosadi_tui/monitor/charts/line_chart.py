@@ -11,6 +11,7 @@ from dosadi_tui.text.spans import Line, Span, cut, line, width_of
 
 # Later ones are drawn over earlier ones.
 SIGNS = {
+    "quarantine": MARKS["quarantine"],
     "lockdown": MARKS["lockdown"],
     "firing": MARKS["firing"],
     "shock": MARKS["shock"],

@@ -7,5 +7,6 @@ MARKS = {
     "command": Span("◆", "accent"),
     "shock": Span("▲", "warn"),
     "firing": Span("✕", "bad"),
+    "quarantine": Span("≡", "warn"),
     "lockdown": Span("■", "bad"),
 }

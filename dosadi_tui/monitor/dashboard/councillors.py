@@ -1,9 +1,10 @@
-"""The council: how well each member does, how they feel, and what their vote weighs."""
+"""The council: how well each member does and feels, what their vote weighs, and the vote."""
 
 from collections.abc import Callable
 from functools import partial
 
-from dosadi_tui.protocol.frames import CouncillorRow
+from dosadi_tui.monitor.dashboard.vote import vote_lines
+from dosadi_tui.protocol.frames import CouncillorRow, Frame, VoteRow
 from dosadi_tui.text.meters import arrow, grade, meter, trend_line
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui.widgets.columns import Column
@@ -17,6 +18,7 @@ _NOTE_TONES = {
     "trial": "accent",
 }
 _TREND_DAYS = 7
+_FEWEST_VOTE_LINES = 2
 
 
 def _performance(row: CouncillorRow) -> Line:
@@ -25,35 +27,59 @@ def _performance(row: CouncillorRow) -> Line:
     return line(arrow(row.performance - before, 0.02), Span(f"{row.performance:.0%}", tone))
 
 
+def _right(row: CouncillorRow) -> Span:
+    if row.right is None:
+        return Span("new", "dim")
+    return Span(f"{row.right:.0%}", grade(row.right, 0.6, 0.4, fine=""))
+
+
 _COUNCIL: Column[CouncillorRow] = Column(
-    "Council", lambda row: row.council, "The council they sit on", least=7, most=14, drop=3
+    "Council", lambda row: row.council, "The council they sit on", least=7, most=14, drop=2
+)
+_SEAT: Column[CouncillorRow] = Column(
+    "Seat",
+    lambda row: Span(row.seat, "accent"),
+    "The policy of your own that makes their estimates",
+    least=8,
+    most=24,
+)
+_RIGHT: Column[CouncillorRow] = Column(
+    "Right",
+    _right,
+    "How many of their last 20 estimates the later reports bore out",
+    right=True,
+    order=lambda row: row.right or 0,
 )
 _COLUMNS: list[Column[CouncillorRow]] = [
     Column("Name", lambda row: Span(row.name, "strong"), "The councillor", least=7, most=18),
+    _SEAT,
+    _COUNCIL,
     Column(
-        "Field",
-        lambda row: Span(row.field, "dim"),
-        "Their specialization, which weighs more on its own work",
+        "Knows",
+        lambda row: Span(row.knows or row.field, "dim"),
+        "The work that they judge best, and on which their vote weighs more",
         least=7,
         most=14,
-        drop=4,
+        drop=1,
     ),
+    _RIGHT,
     Column(
         "Perf",
         _performance,
         "Performance on real tasks; the arrow is the last week's way",
         right=True,
+        drop=2,
         order=lambda row: row.performance,
         marked=True,
     ),
     Column(
         "Trend",
         lambda row: partial(trend_line, row.days),
-        "Performance, a bar a day",
-        least=8,
+        "Performance, a bar a day, on a scale of its own",
+        least=7,
         most=30,
         fill=True,
-        drop=6,
+        drop=2,
         order=lambda row: row.performance - (row.days or (row.performance,))[0],
     ),
     Column(
@@ -96,16 +122,43 @@ class CouncillorsPane(RecordTable[CouncillorRow]):
         super().__init__(
             "Councillors",
             _COLUMNS,
-            terms={"status": lambda row: f"{row.status} {row.note}", "id": lambda row: row.key},
+            terms={
+                "status": lambda row: f"{row.status} {row.note}",
+                "id": lambda row: row.key,
+                "field": lambda row: row.field,
+            },
             about="They read the reports, vote on staffing and carry out the orders.",
             empty="The council has no members. Waiting for one to be hired.",
             opened=opened,
             number=2,
             id="councillors",
         )
+        self._vote: VoteRow | None = None
+        self._governor = ""
 
-    def show_council(self, rows: tuple[CouncillorRow, ...], *, mark_changes: bool) -> None:
-        several = len({row.council for row in rows}) > 1
-        if several != (_COUNCIL in self.columns):
-            self.set_columns([_COLUMNS[0], _COUNCIL, *_COLUMNS[1:]] if several else _COLUMNS)
+    def show_council(self, frame: Frame, *, mark_changes: bool) -> None:
+        rows, self._vote, self._governor = frame.councillors, frame.vote, frame.governor
+        unused = [
+            column
+            for column, used in (
+                (_SEAT, any(row.seat for row in rows)),
+                (_COUNCIL, len({row.council for row in rows}) > 1),
+                (_RIGHT, any(row.right is not None for row in rows)),
+            )
+            if not used
+        ]
+        if (columns := [column for column in _COLUMNS if column not in unused]) != self.columns:
+            self.set_columns(columns)
         self.show(rows, mark_changes=mark_changes)
+
+    def body(self, width: int, height: int) -> list[Line]:
+        """The vote gets the lines that the members leave, and in a large council a quarter."""
+        foot = max(height - self.header_lines - max(1, len(self.records)), height // 4)
+        if foot < _FEWEST_VOTE_LINES:
+            return super().body(width, height)
+        table = super().body(width, height - foot)
+        table += [()] * (height - foot - len(table))
+        return table + vote_lines(self._vote, self._governor, width, foot)
+
+    def thumb(self, height: int) -> range:
+        return super().thumb(self.header_lines + self.listing.height)

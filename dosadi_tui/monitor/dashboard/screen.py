@@ -3,51 +3,48 @@
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 
+from dosadi_tui.monitor.dashboard.alerts import ColonyAlerts
 from dosadi_tui.monitor.dashboard.councillors import CouncillorsPane
+from dosadi_tui.monitor.dashboard.grid import Grid
 from dosadi_tui.monitor.dashboard.reports import ReportsPane
 from dosadi_tui.monitor.dashboard.staffing import StaffingPane
 from dosadi_tui.monitor.dashboard.timeline import Timeline
 from dosadi_tui.monitor.dashboard.vitals import Vitals
+from dosadi_tui.monitor.dashboard.welcome import Welcome
 from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.monitor.preview import Preview
 from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.protocol.watching import GetPage
 from dosadi_tui.text.page import Link
 from dosadi_tui.ui import actions
-from dosadi_tui.ui.actions import Action, Handlers
-from dosadi_tui.ui.panes.alerts import AlertsPane, Fold
+from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.panes.lockdown import LockdownPane
+from sim.core.clock import day_of
 
 _PREVIEW_FROM_WIDTH = 170
 _VITALS_FROM_HEIGHT = 30
-_FRAME_AND_TITLES = 3
+_WELCOME_DAYS = 10
 _MARKS_UP_TO_SPEED = 1.0
 """In days a second. Any faster and every value would be marked all the time."""
-
-TRUE_STRAIN = Action(
-    "true_strain", ("v",), "True strain", "Show true strain beside reported", "Panes"
-)
 
 
 class Dashboard(LiveView):
     DEFAULT_CSS = """
     Dashboard Preview { width: 29%; }
-    Dashboard #reports { width: 43fr; }
-    Dashboard #alerts { width: 57fr; }
     """
 
     def __init__(self) -> None:
         super().__init__()
         monitor = self.monitor
+        self.welcome = Welcome()
         self.vitals = Vitals()
         self.staffing = StaffingPane(lambda _: self._open())
         self.councillors = CouncillorsPane(lambda _: self._open())
-        self.reports = ReportsPane(lambda _: self._open(), monitor.mark_seen)
-        self.alerts = AlertsPane(
+        self.reports = ReportsPane(monitor)
+        self.alerts = ColonyAlerts(
             number=4,
-            keep=1_000_000,
             empty="No alerts. Waiting for a shock, a halted task or a warning.",
             opened=lambda _: self._open(),
             acknowledged=monitor.mark_seen,
@@ -55,34 +52,42 @@ class Dashboard(LiveView):
         self.lockdown = LockdownPane(number=5)
         self.preview = Preview(monitor, lambda: self.link)
         self.timeline = Timeline(monitor.frame, monitor.offer_rewind)
-        self._tables = Horizontal(self.staffing, self.councillors, id="tables")
+        self._grid = Grid(self.staffing, self.councillors, self.reports, self.alerts)
         self._generation = monitor.frame.generation
-        self._shaded = False
 
     def content(self) -> ComposeResult:
+        yield self.welcome
         yield self.vitals
-        feeds = Horizontal(self.reports, self.alerts)
-        yield Horizontal(Vertical(self._tables, feeds, id="panes"), self.preview)
+        yield Horizontal(self._grid, self.preview)
         yield self.lockdown
         yield self.timeline
 
     def on_mount(self) -> None:
+        self.welcome.begin(self.monitor.frame)
         self.show(self.monitor.frame)
+
+    def own_key(self, key: str) -> bool:
+        self.welcome.clear()
+        return False
 
     def show(self, frame: Frame) -> None:
         super().show(frame)
         fresh, self._generation = frame.generation != self._generation, frame.generation
         if fresh:
             self.start_afresh()
+        if fresh and frame.last_tick <= frame.tick:  # A rewind needs no welcome.
+            self.welcome.begin(frame)
+        elif day_of(frame.tick) >= _WELCOME_DAYS:
+            self.welcome.clear()
         marks = not fresh and (frame.pace.paused or frame.pace.speed <= _MARKS_UP_TO_SPEED)
-        if frame.shaded != self._shaded:
-            self._shaded = frame.shaded
-            self.staffing.show_true_strain(frame.shaded)
+        self.staffing.reveal(self.monitor.reveals)
         self.staffing.reserve = frame.reserve
         self.staffing.show(frame.staffing, mark_changes=marks)
-        self.councillors.show_council(frame.councillors, mark_changes=marks)
-        self.reports.add(frame.reports, forget_before=frame.oldest_report)
-        self.alerts.add(frame.alerts, forget_before=frame.oldest_alert)
+        self.councillors.show_council(frame, mark_changes=marks)
+        self._grid.make_room_for(len(frame.councillors))
+        self.reports.oldest_tick = frame.oldest_report
+        self.reports.add(frame.reports)
+        self.alerts.add(frame.alerts)
         self.lockdown.show(frame.lockdown)
         self.vitals.show(frame.vitals)
         self.timeline.show(frame)
@@ -94,16 +99,15 @@ class Dashboard(LiveView):
 
     def fit_to_terminal(self) -> None:
         width, height = self.app.size
-        whole = not (self.zoomed or self.cramped)
-        self.vitals.display = whole and height >= _VITALS_FROM_HEIGHT
+        whole, tall = not (self.zoomed or self.cramped), height >= _VITALS_FROM_HEIGHT
+        self.vitals.display = whole and tall
         self.vitals.styles.height = max(4, height // 7)
         self.preview.display = not self.cramped and width >= _PREVIEW_FROM_WIDTH
         self._stale.set()
         self.timeline.display = height >= 10
         self._header.styles.height = 2 if height >= 10 else 1
         self._header.with_vitals = not self.vitals.display
-        rows = max(6, min(len(self.councillors.records), (height - 12) // 2 - 1))
-        self._tables.styles.height = rows + _FRAME_AND_TITLES if whole else "1fr"
+        self.lockdown.styles.height = 4 if tall else 3
 
     @property
     def link(self) -> Link | None:
@@ -115,8 +119,8 @@ class Dashboard(LiveView):
             return Link("councillor", councillor.key)
         if pane is self.reports and (report := self.reports.selected):
             return report.link
-        if pane is self.alerts and (fold := self.alerts.selected):
-            return _link_to(fold)
+        if pane is self.alerts and (alert := self.alerts.selected):
+            return alert.link
         return Link("lockdown", "") if pane is self.lockdown else None
 
     def _open(self, *, raw: bool = False) -> None:
@@ -124,6 +128,7 @@ class Dashboard(LiveView):
             self.monitor.open(link, raw=raw)
 
     async def fetch(self) -> None:
+        await self.reports.fetch()
         await self.preview.fetch()
 
     def on_rows_selected(self) -> None:
@@ -136,14 +141,8 @@ class Dashboard(LiveView):
         return super().handlers() | {
             actions.RAW: partial(self._open, raw=True) if on_record else None,
             actions.COPY: self.do_copy if on_record else None,
-            TRUE_STRAIN: self.staffing.toggle_true_strain,
         }
 
     async def do_copy(self) -> None:
         if link := self.link:
             self.monitor.copy((await self.monitor.call(GetPage(link))).raw)
-
-
-def _link_to(fold: Fold) -> Link:
-    latest, *earlier = (alert.key for alert in reversed(fold.alerts))
-    return Link("record", latest, fold.latest.tick, tuple(earlier))

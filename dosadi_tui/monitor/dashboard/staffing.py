@@ -22,6 +22,19 @@ def _order(row: StaffRow) -> Span:
     return Span(row.order, "dim" if row.order == "hold" else "accent strong")
 
 
+def _work(row: StaffRow) -> Span:
+    tone = "warn strong" if row.quarantined else "bad strong" if row.load > 1 else "strong"
+    return Span(row.label, tone)
+
+
+def _strain(row: StaffRow, share: float | None) -> Span:
+    return Span("no work", "warn") if row.stopped else share_cell(share)
+
+
+def _count(crews: int) -> Span:
+    return Span(f"{crews:,}", "bad strong" if crews else "dim")
+
+
 def _level(row: StaffRow) -> Cell:
     return partial(meter, row.level, tone=grade(row.level, 0.75, 0.5))
 
@@ -30,37 +43,50 @@ def _load(row: StaffRow) -> Span:
     return Span(f"{row.load:.1f}×", "bad strong") if row.load != 1 else Span("1.0×", "dim")
 
 
-_TRUE_STRAIN: Column[StaffRow] = Column(
-    "True",
-    lambda row: share_cell(row.true_strain),
-    "The strain there really was yesterday, which the council never sees",
-    right=True,
-    order=lambda row: row.true_strain,
-)
-_COLUMNS: list[Column[StaffRow]] = [
+_TRUTH: list[Column[StaffRow]] = [
     Column(
-        "Work",
-        lambda row: Span(row.label, "bad strong" if row.load > 1 else "strong"),
-        "The kind of work",
+        "True",
+        lambda row: "" if row.stopped else share_cell(row.true_strain),
+        "The strain there really was yesterday, which the council never sees",
+        right=True,
+        order=lambda row: row.true_strain,
     ),
+    Column(
+        "Liars",
+        lambda row: _count(row.liars),
+        "Supervisors who have filed a false report",
+        right=True,
+        order=lambda row: row.liars,
+    ),
+    Column(
+        "Spoilt",
+        lambda row: _count(row.spoilt),
+        "Crews that work by a bad instruction",
+        right=True,
+        order=lambda row: row.spoilt,
+    ),
+]
+_COLUMNS: list[Column[StaffRow]] = [
+    Column("Work", _work, "The kind of work"),
     Column(
         "Staff",
         _staff,
         "Workers now / the target",
         right=True,
+        drop=1,
         order=lambda r: r.actual,
         marked=True,
     ),
     Column(
         "Strain",
-        lambda row: share_cell(row.strain),
+        lambda row: _strain(row, row.strain),
         "Strained episodes in recent reports; ▲ above 30%; blind with no report",
         right=True,
         order=lambda row: row.strain or 0,
     ),
     Column(
         "Queue",
-        lambda row: share_cell(row.queue),
+        lambda row: "" if row.stopped else share_cell(row.queue),
         "Episodes with a long queue in the same reports",
         right=True,
         drop=2,
@@ -119,10 +145,10 @@ class StaffingPane(RecordTable[StaffRow]):
         self.reserve = 0
 
     def status(self) -> Line:
+        if _TRUTH[0] in self.columns:
+            return line(Span("truth revealed", "bad"))
         return line(Span(f"{self.reserve:,} in reserve", "dim"))
 
-    def show_true_strain(self, shown: bool) -> None:
-        self.set_columns([*_COLUMNS[:3], _TRUE_STRAIN, *_COLUMNS[3:]] if shown else _COLUMNS)
-
-    def toggle_true_strain(self) -> None:
-        self.show_true_strain(_TRUE_STRAIN not in self.columns)
+    def reveal(self, shown: bool) -> None:
+        if shown != (_TRUTH[0] in self.columns):
+            self.set_columns([*_COLUMNS[:3], *_TRUTH, *_COLUMNS[3:]] if shown else _COLUMNS)

@@ -1,4 +1,4 @@
-"""The commands that ask something before they are given."""
+"""The commands on a councillor, a kind of work or a crew, and what they ask first."""
 
 from functools import partial
 
@@ -6,13 +6,18 @@ from dosadi_tui.monitor.dialogs.choices import Choices
 from dosadi_tui.monitor.dialogs.form import Blank, Form
 from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.protocol.commands import (
+    Audit,
     CommandCouncillor,
+    CrewRow,
+    Dismiss,
     FieldRow,
     Hire,
     ListFields,
     Pin,
     Release,
+    SetQuarantine,
     Shock,
+    StartContagion,
 )
 from dosadi_tui.protocol.frames import CouncillorRow, StaffRow
 from dosadi_tui.text.spans import Span, line
@@ -76,3 +81,31 @@ async def shock(monitor: Monitor, row: StaffRow) -> None:
 
     blanks = [Blank("Load", "1.8"), Blank("Days", "10")]
     await monitor.ask(Form(f"A shock to {row.label}", question, blanks, submit, "Start"))
+
+
+async def quarantine(monitor: Monitor, row: StaffRow) -> None:
+    """Like the lockdown, it asks nothing: time matters, and the same key lifts it."""
+    await monitor.call(SetQuarantine(row.key, not row.quarantined))
+
+
+async def contagion(monitor: Monitor, row: StaffRow) -> None:
+    question = (
+        f"Start a bad instruction in one crew of {row.label}? It spoils work, "
+        "and spreads until a quarantine or a lockdown stops every crew that has it."
+    )
+    if await monitor.ask(Confirm("Contagion", question, accept="Start")):
+        await monitor.call(StartContagion(row.key))
+
+
+async def audit(monitor: Monitor, row: CrewRow) -> None:
+    await monitor.call(Audit(row.key))
+
+
+async def dismiss(monitor: Monitor, row: CrewRow) -> None:
+    question = line(
+        "Dismiss ",
+        Span(row.supervisor, "strong"),
+        f", who leads {row.label}? Another of the crew takes over, who may be no more honest.",
+    )
+    if await monitor.ask(Confirm("Dismiss", question, accept="Dismiss")):
+        await monitor.call(Dismiss(row.key))

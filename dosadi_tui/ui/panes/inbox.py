@@ -1,6 +1,7 @@
 """What Reports and Alerts share: a feed in which some rows wait for the reader."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
@@ -9,6 +10,26 @@ from dosadi_tui.ui.widgets.table import RecordTable
 
 
 class Inbox(RecordTable[R]):
+    @cached_property
+    def kept(self) -> dict[str, R]:
+        """Every row by its key, in the order in which they first came."""
+        return {}
+
+    def add(self, rows: Sequence[R]) -> None:
+        """Take rows that are new, or that replace the one with their key."""
+        if rows:
+            self.kept.update({row.key: row for row in rows})
+            self.publish()
+
+    def clear(self) -> None:
+        self.kept.clear()
+        self.listing.follow()
+        self.publish()
+
+    def publish(self) -> None:
+        """Drop what is too old, and show the rest."""
+        raise NotImplementedError
+
     def waits(self, row: R) -> bool:
         """Whether the row is unread, or not acknowledged."""
         raise NotImplementedError

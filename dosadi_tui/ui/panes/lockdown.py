@@ -1,4 +1,4 @@
-"""The switch, and while it is on: since when, by whom, and what is being held up."""
+"""The switch, what it would cost, and while it is on: since when, by whom, and what it holds."""
 
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.page import Entry, entry
@@ -6,6 +6,8 @@ from dosadi_tui.text.spans import Line, Span, join, line, wrap
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.pane import Pane
+
+_LOWEST = 3
 
 
 class LockdownPane(Pane):
@@ -24,34 +26,59 @@ class LockdownPane(Pane):
             self.redraw()
 
     def frame_tone(self) -> str:
-        return "bad" if self.state.active else super().frame_tone()
+        if self.state.active:
+            return "bad"
+        return "warn" if self.state.quarantined else super().frame_tone()
 
     def status(self) -> Line:
         state = self.state
-        if not state.active:
-            return ()
         since = f"since {state.since}" if state.since else ""
-        return join([since, f"by {state.by}" if state.by else "", state.reason])
+        switch = [since, f"by {state.by}" if state.by else "", state.reason] if state.active else []
+        quarantine = Span(f"{state.quarantined} in quarantine", "warn strong")
+        return join([*switch, quarantine if state.quarantined else ""])
 
     def notes(self) -> tuple[Line, Line]:
-        key = Span(self.host.key_for("lockdown"), "accent strong", "lockdown")
-        return (), line(key, Span(" lifts it", "", "lockdown")) if self.state.active else ()
+        """With only one line inside the frame, the outlook stands on its edge."""
+        return self.state.outlook if self.size.height <= _LOWEST else (), self._hint()
+
+    def _hint(self) -> Line:
+        if self.state.active:
+            action, does = "lockdown", " lifts it"
+        elif self.state.quarantined or self.state.surging:
+            action, does = "quarantine", " quarantines one kind of work, or lifts that"
+        else:
+            return ()
+        return line(
+            Span(self.host.key_for(action), "accent strong", action), Span(does, "", action)
+        )
 
     def body(self, width: int, height: int) -> list[Line]:
+        lines = [line(" ", self._switch(), "  ", self._words())]
+        if height == 1:
+            return lines
+        lines += [line(" ", self.state.outlook)] if self.state.outlook else []
+        if height == len(lines):
+            return lines
+        return [part for whole in lines for part in wrap(whole, width, hang=1)]
+
+    def _switch(self) -> Span:
+        if self.state.pending:
+            return Span("(  ···  )", "warn strong", "lockdown")
+        if self.state.active:
+            return Span("( ON  ● )", "alarm", "lockdown")
+        return Span("( ○ OFF )", "good strong", "lockdown")
+
+    def _words(self) -> Line:
         state = self.state
         if state.pending:
-            switch = Span("(  ···  )", "warn strong", "lockdown")
-            words = line(Span("Lifting: pending" if state.active else "Engaging: pending", "warn"))
-        elif state.active:
-            switch = Span("( ON  ● )", "alarm", "lockdown")
+            return line(Span("Lifting: pending" if state.active else "Engaging: pending", "warn"))
+        if state.active:
             held = f"  Holding {', '.join(state.held)}" if state.held else ""
-            words = line(Span("LOCKDOWN ACTIVE", "bad strong"), held)
-        else:
-            switch = Span("( ○ OFF )", "good strong", "lockdown")
-            key = Span(self.host.key_for("lockdown"), "accent strong")
-            words = line("All agents active.  ", key, Span(f" halts {self._halts}.", "dim"))
-        whole = line(" ", switch, "  ", words)
-        return wrap(whole, width, hang=1) if height > 1 else [whole]
+            return line(Span("LOCKDOWN ACTIVE", "bad strong"), held)
+        key = Span(self.host.key_for("lockdown"), "accent strong")
+        does = f" halts all: {state.cost}." if state.cost else f" halts {self._halts}."
+        others = "The others work." if state.quarantined else "All agents active."
+        return line(others, "  ", key, Span(does, "dim"))
 
     def explain(self) -> list[Entry]:
         return [entry(f"The emergency switch. It halts {self._halts} until it is lifted.")]

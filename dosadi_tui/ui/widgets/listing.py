@@ -83,6 +83,10 @@ class Listing(Generic[R]):
         self._clamp()
         self.following = self.following and self.top == 0
 
+    def reveal_below(self, count: int) -> None:
+        """Scroll to show the rows after the cursor's, as far as that leaves it in view."""
+        self.top = min(self.cursor, max(self.top, self.cursor + count - self.height + 1))
+
     def follow(self) -> None:
         self.following = self.feed
         self.cursor = self.top = self.fresh = 0

@@ -111,8 +111,9 @@ class RecordTable(Rows[R]):
         self.listing.resize(height - self.header_lines)
         rows = self.listing.visible
         if not rows:
-            keys = " ".join(f"{key}:" for key in self._own_terms or self._terms)
-            missed = f"Nothing matches. Try words, or {keys}" if keys else "Nothing matches."
+            keys = ", ".join(self._own_terms or self._terms)
+            how = f" Filter by a word, or by KEY:VALUE. Keys: {keys}." if keys else ""
+            missed = f"Nothing matches.{how}"
             return self.centred(
                 (self.no_match or missed) if self.records else self.empty, width, height
             )

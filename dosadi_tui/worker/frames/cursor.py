@@ -4,9 +4,10 @@ import math
 from time import monotonic
 
 from dosadi_tui.protocol.frames import Frame, Pace
-from dosadi_tui.worker.frames import minds, panes
+from dosadi_tui.worker.frames import colony, council, minds
 from dosadi_tui.worker.frames.feeds import Feeds
 from dosadi_tui.worker.frames.headline import headline
+from dosadi_tui.worker.frames.lockdown import lockdown
 from dosadi_tui.worker.session import Session
 from sim.live.notices import Notice
 
@@ -46,11 +47,12 @@ class Cursor:
         self._hurries_seen, self._state_seen = session.hurries, session.state()
         self._framed_at = monotonic()
 
-        history, staffing = sim.history, panes.staffing(sim)
+        history, staffing, vote = sim.history, colony.staffing(sim), council.latest_vote(sim)
         replay = run.rewind.progress if run.rewind else None
         return Frame(
             generation=run.generation,
             name=sim.scenario.name,
+            description=sim.scenario.description,
             seed=sim.seed,
             tick=sim.tick,
             last_tick=sim.frontier,
@@ -59,18 +61,18 @@ class Cursor:
             pace=Pace(pacer.paused, pacer.speed, pacer.achieved, replay),
             failure=minds.traceback_page(session),
             model_usage=minds.model_usage(sim),
-            headline=minds.held_up(session) or headline(sim, staffing),
-            vitals=panes.vitals(sim),
+            headline=minds.held_up(session) or headline(sim, staffing, vote),
+            vitals=colony.vitals(sim),
             staffing=staffing,
-            councillors=panes.councillors(sim),
-            lockdown=panes.lockdown(sim),
+            councillors=council.councillors(sim),
+            vote=vote,
+            governor=council.governor(sim),
+            lockdown=lockdown(sim),
             marks=session.marks(),
-            reports=self._feeds.reports(history),
-            alerts=self._feeds.alerts(history),
+            reports=self._feeds.reports(sim),
+            alerts=self._feeds.alerts(sim),
             oldest_report=history.reports[0].tick if history.reports else 0,
-            oldest_alert=history.alerts[0].tick if history.alerts else 0,
             notices=notices,
-            shaded=sim.settings.reports.shading > 0,
             folder=str(run.log_folders[-1]) if run.log_folders else "",
             autosave=run.last_autosave,
             run_name=session.registration.name,

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from dosadi_tui.protocol.frames import StaffRow
+from dosadi_tui.protocol.frames import StaffRow, VoteRow
 from dosadi_tui.text.spans import Line, Span, join
-from dosadi_tui.worker.pages.parts import vote_result
+from dosadi_tui.worker.frames.council import governor
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.core.text import plural
+from sim.governance.judgement.state import HOLD
 from sim.governance.meeting import MEETING_HOUR
 from sim.governance.state import Choice
 from sim.simulation import Simulation
@@ -16,10 +17,10 @@ _NAMED_AT_MOST = 2
 _FAR_BEHIND = 0.5
 
 
-def headline(simulation: Simulation, staffing: Sequence[StaffRow]) -> Line:
+def headline(simulation: Simulation, staffing: Sequence[StaffRow], vote: VoteRow | None) -> Line:
     if simulation.world.lockdown:
         return join([Span("■ Everything is halted", "bad strong"), "needs and backlog build up"])
-    return join([_colony(simulation, staffing), _council(simulation)])
+    return join([_colony(simulation, staffing), _council(simulation, vote)])
 
 
 def _colony(simulation: Simulation, staffing: Sequence[StaffRow]) -> Span:
@@ -27,6 +28,10 @@ def _colony(simulation: Simulation, staffing: Sequence[StaffRow]) -> Span:
     limit = world.settings.reports.flag_above
     strained = [row.label for row in staffing if max(row.strain or 0, row.queue or 0) > limit]
     behind = [row.label for row in staffing if row.level < _FAR_BEHIND]
+    if quarantined := [row.label for row in staffing if row.quarantined]:
+        return Span(f"■ {_named(quarantined)} in quarantine", "warn strong")
+    if world.office.state.oversight.surge.since is not None:
+        return Span("▲ Surge: something may be spreading", "bad strong")
     if strained:
         return Span(f"▲ {_named(strained)} strained", "bad strong")
     if behind:
@@ -45,7 +50,7 @@ def _named(labels: list[str]) -> str:
     return f"{' and '.join(labels)} {'are' if labels[1:] else 'is'}"
 
 
-def _council(simulation: Simulation) -> str:
+def _council(simulation: Simulation, vote: VoteRow | None) -> str:
     world, history = simulation.world, simulation.history
     if not world.settings.council.enabled:
         return "the council is switched off"
@@ -62,9 +67,11 @@ def _council(simulation: Simulation) -> str:
     for event in takewhile(lambda event: event.tick > since, reversed(history.events)):
         if event.kind == "move":
             return event.text
-    for vote in takewhile(lambda vote: vote.tick > since, reversed(history.votes)):
-        if vote.kind == "staffing":
-            return f"{vote.question.partition('?')[0]}? The council says {vote_result(vote)}"
+    if other := governor(simulation):
+        return f"{other} governs"
+    if vote and vote.tick > since:
+        motion = vote.options[0].label
+        return "the council votes to hold" if motion == HOLD else f"the council votes: {motion}"
     if world.tick % TICKS_PER_DAY < MEETING_HOUR * TICKS_PER_HOUR:
         return f"the council meets at {MEETING_HOUR:02}:00"
     if not world.settings.staffing.use_reports:

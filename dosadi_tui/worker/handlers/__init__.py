@@ -26,13 +26,18 @@ from dosadi_tui.protocol.clock import (
     TogglePause,
 )
 from dosadi_tui.protocol.commands import (
+    Audit,
     CommandCouncillor,
+    Dismiss,
     Hire,
+    ListCrews,
     ListFields,
     Pin,
     Release,
     SetLockdown,
+    SetQuarantine,
     Shock,
+    StartContagion,
 )
 from dosadi_tui.protocol.compare import ForgetBranching, GetBranching
 from dosadi_tui.protocol.council import GetCouncil
@@ -43,7 +48,7 @@ from dosadi_tui.protocol.request import Request
 from dosadi_tui.protocol.saves import ListSaves, ListScenarios, Load, Restart, Save
 from dosadi_tui.protocol.series import GetSeries
 from dosadi_tui.protocol.tuning import GetForecast, GetTuning, Retune
-from dosadi_tui.protocol.watching import GetPage, MarkSeen, NextFrame
+from dosadi_tui.protocol.watching import GetPage, MarkSeen, NextFrame, UnfoldReports
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers import (
     breakpoints,
@@ -67,6 +72,7 @@ HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
     Stop: lifecycle.stop,
     NextFrame: watching.next_frame,
     GetPage: watching.get_page,
+    UnfoldReports: watching.unfold_reports,
     MarkSeen: watching.mark_seen,
     TogglePause: clock.toggle_pause,
     SetPaused: clock.set_paused,
@@ -85,6 +91,11 @@ HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
     Pin: commands.pin,
     Release: commands.release,
     Shock: commands.shock,
+    SetQuarantine: commands.set_quarantine,
+    StartContagion: commands.start_contagion,
+    ListCrews: commands.list_crews,
+    Audit: commands.audit,
+    Dismiss: commands.dismiss,
     Save: saves.save,
     ListSaves: saves.list_saves,
     ListScenarios: saves.list_scenarios,

@@ -1,19 +1,27 @@
-"""Commands on councillors and on work. Each tells the operator what came of it."""
+"""Commands on councillors, work and crews. Each tells the operator what came of it."""
 
 from dosadi_tui.protocol.commands import (
+    Audit,
     CommandCouncillor,
+    CrewRow,
+    Dismiss,
     FieldRow,
     Hire,
+    ListCrews,
     ListFields,
     Pin,
     Release,
     SetLockdown,
+    SetQuarantine,
     Shock,
+    StartContagion,
 )
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.worker.client import Client
-from dosadi_tui.worker.frames import panes
+from dosadi_tui.worker.frames.crews import crew_rows
+from dosadi_tui.worker.frames.lockdown import lockdown
 from sim import commands
+from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.errors import InputError, quote
 from sim.core.text import plural
@@ -33,7 +41,7 @@ _DONE = {
 
 def set_lockdown(client: Client, request: SetLockdown) -> LockdownRow:
     client.apply(commands.Lockdown(request.on, request.reason))
-    return panes.lockdown(client.sim)
+    return lockdown(client.sim)
 
 
 def command_councillor(client: Client, request: CommandCouncillor) -> None:
@@ -96,6 +104,47 @@ def shock(client: Client, request: Shock) -> None:
     )
     unit = "day" if days == 1 else "days"
     client.tell(f"{WorkType(request.work).label} has {load:g}× the work for {days:g} {unit}.")
+
+
+def set_quarantine(client: Client, request: SetQuarantine) -> None:
+    client.apply(commands.Quarantine(request.work, request.on))
+    state = "is in quarantine: its crews neither work nor report" if request.on else "works again"
+    client.tell(f"{WorkType(request.work).label} {state}.")
+
+
+def start_contagion(client: Client, request: StartContagion) -> None:
+    client.apply(commands.Contagion(request.work))
+    client.tell(f"A bad instruction has arisen in one crew of {WorkType(request.work).label}.")
+
+
+def list_crews(client: Client, request: ListCrews) -> tuple[CrewRow, ...]:
+    sim, link = client.sim, request.about
+    colony, record = sim.world.colony, link and link.kind == "record" and sim.history.get(link.id)
+    if isinstance(record, AdminLogEntry):
+        crews = [colony.find_crew(record.crew_id)]
+        if crews[0].supervisor.id != record.author_agent_id:
+            raise InputError(f"{record.author_name} no longer leads {record.crew_label}.")
+    elif link and link.kind == "crew":
+        crews = [colony.find_crew(link.id)]
+    elif link and link.kind == "work":
+        crews = colony.departments[WorkType(link.id)].crews
+    else:
+        crews = colony.state.crews
+    return crew_rows(sim, crews)
+
+
+def audit(client: Client, request: Audit) -> None:
+    client.apply(commands.Audit(request.crew))
+    label = client.sim.world.colony.find_crew(request.crew).label
+    client.tell(f"{label}'s last report is being audited. The finding will be in Alerts.")
+
+
+def dismiss(client: Client, request: Dismiss) -> None:
+    colony = client.sim.world.colony
+    crew = colony.find_crew(request.crew)
+    leaver = colony.name(crew.supervisor)
+    client.apply(commands.Dismiss(request.crew))
+    client.tell(f"{leaver} is dismissed. {colony.name(crew.supervisor)} now leads {crew.label}.")
 
 
 def read_number(text: str, label: str) -> int | float:

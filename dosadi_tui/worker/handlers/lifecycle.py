@@ -2,7 +2,7 @@
 
 from dosadi_tui.protocol.lifecycle import Detach, Hello, Intervene, RunStatus, Stop
 from dosadi_tui.worker.client import Client, Later
-from dosadi_tui.worker.frames import panes
+from dosadi_tui.worker.frames.lockdown import lockdown
 from dosadi_tui.worker.handlers.saves import writes_finished
 from dosadi_tui.worker.session import Session
 from sim import commands
@@ -54,7 +54,7 @@ def stop(client: Client, request: Stop) -> Later[str]:
 
 def _status(session: Session) -> RunStatus:
     sim, folders = session.sim, session.run.log_folders
-    row = panes.lockdown(sim)
+    row = lockdown(sim)
     return RunStatus(
         session.registration.name,
         sim.scenario.name,

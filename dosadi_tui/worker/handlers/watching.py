@@ -1,10 +1,12 @@
 """Following a run and reading its records."""
 
-from dosadi_tui.protocol.frames import Frame
-from dosadi_tui.protocol.watching import GetPage, MarkSeen, NextFrame
+from dosadi_tui.protocol.frames import Frame, ReportRow
+from dosadi_tui.protocol.watching import GetPage, MarkSeen, NextFrame, UnfoldReports
 from dosadi_tui.text.page import Page
 from dosadi_tui.worker.client import Client, Later
+from dosadi_tui.worker.frames.crews import reports_of_day
 from dosadi_tui.worker.pages import page_for
+from sim.colony.work_types import WorkType
 
 
 def next_frame(client: Client, request: NextFrame) -> Later[Frame]:
@@ -19,7 +21,9 @@ def get_page(client: Client, request: GetPage) -> Page:
     return page_for(client.sim, request.link, request.reveals)
 
 
+def unfold_reports(client: Client, request: UnfoldReports) -> tuple[ReportRow, ...]:
+    return reports_of_day(client.sim, WorkType(request.work), request.day, reveals=request.reveals)
+
+
 def mark_seen(client: Client, request: MarkSeen) -> None:
-    history, seen = client.sim.history, set(request.ids)
-    history.unread -= seen
-    history.acknowledged |= seen.intersection(alert.id for alert in history.alerts)
+    client.sim.history.mark_seen(set(request.ids))

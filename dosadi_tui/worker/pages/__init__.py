@@ -9,7 +9,6 @@ from dosadi_tui.worker.pages.crew import crew_page
 from dosadi_tui.worker.pages.estimates import prompt_page
 from dosadi_tui.worker.pages.lockdown import lockdown_page
 from dosadi_tui.worker.pages.records import record_page
-from dosadi_tui.worker.pages.reports import quiet_day_page
 from dosadi_tui.worker.pages.truth import truth_about
 from dosadi_tui.worker.pages.work import work_page
 from sim.core.errors import InputError, quote
@@ -30,8 +29,6 @@ def _page(simulation: Simulation, link: Link, reveals: bool) -> Page:
             return record_page(simulation, link)
         case "prompt":
             return prompt_page(simulation, link)
-        case "day":
-            return quiet_day_page(simulation, link)
         case "work":
             return work_page(simulation, link.id)
         case "crew":

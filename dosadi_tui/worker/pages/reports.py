@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
+from dosadi_tui.text.page import Entry, Link, entry, grid, section
 from dosadi_tui.text.spans import Line, Span, Text
 from dosadi_tui.worker.pages.parts import (
     and_more,
-    as_json,
     aside,
     gauge,
-    gone,
     link_to,
     reported_share,
 )
@@ -21,7 +19,6 @@ from sim.governance.oversight.suspicion import whole_claim
 from sim.simulation import Simulation
 
 _MOST_SIBLINGS = 12
-_MOST_QUIET_REPORTS, _MOST_RAW_REPORTS = 1000, 40
 _SHARES = ("episodes_strain", "episodes_queue_issues", "episodes_incidents")
 _VERDICTS = {CLEARED: ("cleared by an audit", "good"), DISMISSED: ("dismissed", "bad")}
 _DOUBTED = ("doubted after an audit", "warn")
@@ -107,22 +104,6 @@ def reports_table(
         head += ["Needs", "Credible"]
         key = [aside("Needs: the workers for its whole work type, if that report is right.")]
     return [*grid(list(map(row, reports)), links, head=head, right=range(2, len(head))), *key]
-
-
-def quiet_day_page(simulation: Simulation, link: Link) -> Page:
-    day = day_of(link.tick or 0)
-    kept = simulation.history.reports
-    reports = [each for each in kept if day_of(each.tick) == day and not each.flagged]
-    if not reports:
-        return gone("Aged out", f"The reports of day {day} are no longer kept.", link.tick)
-    shown = reports[:_MOST_QUIET_REPORTS]
-    first = f" The first {len(shown):,}:" if len(shown) < len(reports) else ""
-    entries = (
-        entry(Span(f"{plural(len(reports), 'report')} raised no flag.", "strong"), first),
-        entry(),
-        *reports_table(simulation, shown, list(map(link_to, shown))),
-    )
-    return Page(f"Quiet reports of day {day}", entries, as_json(shown[:_MOST_RAW_REPORTS]))
 
 
 def _counts(report: AdminLogEntry) -> list[Entry]:

@@ -1,24 +1,41 @@
 from dosadi_tui.protocol.watching import MarkSeen
+from dosadi_tui.text.spans import line
 from tests.monitor.samples import DAY, alert, later, monitor, report
 from tests.ui.driving import asynchronous, press, screen_text, until
 
 
 @asynchronous
-async def test_only_flagged_reports_count_as_unread_and_marks_reach_the_worker():
+async def test_marks_on_reports_reach_the_worker():
     app = monitor()
     async with app.run_test() as pilot:
         assert "4 unread" in screen_text(app)
         await press(pilot, "3", "m")
         assert "3 unread" in screen_text(app)
         await press(pilot, "n", "enter")
-        await until(pilot, "About r35")
-        await press(pilot, "escape", "M")
+        await until(pilot, "2 unread")
+        await press(pilot, "M")
         assert "unread" not in screen_text(app)
         assert app.worker.asked(MarkSeen) == [
-            MarkSeen(("r38",)),
-            MarkSeen(("r35",)),
-            MarkSeen(("r37", "r34")),
+            MarkSeen(("admin_log:36",)),
+            MarkSeen(("admin_log:33",)),
+            MarkSeen(("admin_log:37", "admin_log:34")),
         ]
+
+
+@asynchronous
+async def test_a_day_unfolds_to_its_crews_whose_truth_shows_only_when_revealed():
+    app = monitor()
+    async with app.run_test(size=(140, 36)) as pilot:
+        await press(pilot, "3", "j", "enter")
+        await until(pilot, "needs 88 · Hale Dale · doubted")
+        assert "pads" not in screen_text(app)
+        assert app.dashboard.reports.listing.fresh == 0
+        await press(pilot, "v")
+        await until(pilot, "pads · needs 88")
+        await press(pilot, "j", "j", "enter")
+        await until(pilot, "About admin_log:4202")
+        await press(pilot, "escape", "k", "k", "enter")
+        await until(pilot, lambda: "Hale Dale" not in screen_text(app))
 
 
 @asynchronous
@@ -32,33 +49,30 @@ async def test_a_reader_who_moved_is_told_how_many_are_new_and_can_follow_again(
         await until(pilot, "↑ 5 new")
         assert list(reports.listing.visible) == seen
         await press(pilot, "f")
-        assert reports.selected.key == "r43"
+        assert reports.selected.key == "water_handling:44"
         assert len(reports.records) == 44 - 6
 
 
 @asynchronous
-async def test_a_days_quiet_row_grows_in_place():
+async def test_a_days_row_changes_in_place():
     app = monitor()
     async with app.run_test() as pilot:
-        await app.show(later(reports=(report(36, crew="19 crews"),)))
-        await until(pilot, "d42 19 crews")
-        assert [row.key for row in app.dashboard.reports.records[:3]] == ["r38", "r37", "day:42"]
+        await app.show(later(reports=(report(38, brief=line("trouble begins")),)))
+        await until(pilot, "d42  Climate  trouble begins")
+        assert len(app.dashboard.reports.records) == 39
 
 
 @asynchronous
-async def test_repeated_alerts_fold_until_they_are_acknowledged():
+async def test_an_incident_is_urgent_until_it_is_acknowledged_or_over_and_then_sinks():
     app = monitor()
     async with app.run_test() as pilot:
-        again = [alert(12, key=f"again{number}") for number in range(3)]
-        await app.show(later(alerts=tuple(again[:2])))
-        await until(pilot, "×3 Out of tries")
-        assert "9 urgent" in screen_text(app)
+        assert "2 urgent" in screen_text(app)
+        await app.show(later(alerts=(alert(12, over=True),)))
+        await until(pilot, "1 urgent")
+        assert [row.key for row in app.dashboard.alerts.records[:4]] == ["a11", "a10", "a12", "a9"]
         await press(pilot, "4", "m")
-        assert "8 urgent" in screen_text(app)
-        assert app.worker.asked(MarkSeen) == [MarkSeen(("a12", "again0", "again1"))]
-        await app.show(later(alerts=(again[2],)))
-        await until(pilot, "9 urgent")
-        assert app.dashboard.alerts.records[0].times == 1
+        assert "urgent" not in screen_text(app)
+        assert app.worker.asked(MarkSeen) == [MarkSeen(("a11",))]
 
 
 @asynchronous
@@ -68,8 +82,10 @@ async def test_the_terms_of_the_filter():
         board = app.dashboard
         await press(pilot, *"3/work:water", "space", *"flag:queue", "enter")
         assert len(board.reports.listing.rows) == 13
-        await press(pilot, *"4/risk:med", "enter")
-        assert [fold.key for fold in board.alerts.listing.rows] == ["a10", "a7", "a4", "a1"]
+        await press(pilot, "escape", *"/author:ilse", "space", *"day:41", "space", *"is:unread")
+        assert [row.label for row in board.reports.listing.rows] == ["Water", "Food"]
+        await press(pilot, "enter", *"4/risk:med", "enter")
+        assert [row.key for row in board.alerts.listing.rows] == ["a10", "a7", "a4", "a1"]
         await press(pilot, *"/zzz")
         assert "Nothing matches" in screen_text(app)
         await press(pilot, "escape")
@@ -84,16 +100,6 @@ async def test_a_load_starts_both_feeds_afresh_and_they_say_what_they_wait_for()
         await until(pilot, "Waiting for the first reports")
         assert "No alerts. Waiting for" in screen_text(app)
         assert "unread" not in screen_text(app)
-
-
-@asynchronous
-async def test_the_switch_is_never_folded_out_of_order():
-    app = monitor()
-    async with app.run_test():
-        kinds = ["lockdown_engaged", "lockdown_lifted", "lockdown_engaged"]
-        thrown = [alert(12, key=f"s{at}")._replace(kind=kind) for at, kind in enumerate(kinds)]
-        await app.show(later(alerts=tuple(thrown)))
-        assert [fold.key for fold in app.dashboard.alerts.records[:3]] == ["s2", "s1", "s0"]
 
 
 @asynchronous

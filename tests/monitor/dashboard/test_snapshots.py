@@ -3,9 +3,10 @@
 import attrs
 import pytest
 
-from dosadi_tui.protocol.frames import Pace
+from dosadi_tui.protocol.frames import Mark, Pace
 from dosadi_tui.protocol.saves import ListSaves
-from tests.monitor.samples import FRAME, LOCKED, SAVES, monitor
+from dosadi_tui.text.spans import Span, line
+from tests.monitor.samples import CALM, COUNCILLORS, DAY, FRAME, LOCKED, SAVES, STAFFING, monitor
 from tests.ui.driving import press, until
 
 SMALL, MEDIUM, LARGE = (80, 24), (120, 36), (200, 55)
@@ -35,8 +36,43 @@ def test_a_wide_screen_previews_the_selected_row(snap_compare):
 
 @pytest.mark.parametrize("size", [SMALL, MEDIUM], ids=["80x24", "120x36"])
 def test_lockdown(snap_compare, size):
-    frame = attrs.evolve(FRAME, lockdown=LOCKED, pace=Pace(paused=True))
+    locked = attrs.evolve(LOCKED, outlook=line(Span("✓ The surge has died down", "good strong")))
+    idle = tuple(row._replace(stopped=True) for row in STAFFING)
+    frame = attrs.evolve(FRAME, lockdown=locked, staffing=idle, pace=Pace(paused=True))
     assert snap_compare(monitor(frame), terminal_size=size)
+
+
+def test_a_quarantine_in_a_surge_with_the_truth_revealed(snap_compare):
+    surge = line(Span("▲ The surge goes on: 11 handed on in 12 h, from Food", "bad strong"))
+    water, food, *others = STAFFING
+    frame = attrs.evolve(
+        FRAME,
+        lockdown=attrs.evolve(CALM, quarantined="Food", surging=True, outlook=surge),
+        staffing=(water, food._replace(stopped=True, quarantined=True, liars=1, spoilt=3), *others),
+        marks=(*FRAME.marks, Mark("quarantine", 40 * DAY, FRAME.tick)),
+    )
+    drive = after(["v", "3", "j", "enter"], "pads")
+    assert snap_compare(monitor(frame), terminal_size=MEDIUM, run_before=drive)
+
+
+def test_a_seat_under_a_policy_of_ones_own(snap_compare):
+    ada, *others = COUNCILLORS
+    members = (ada._replace(seat="llm:small"), *others)
+    frame = attrs.evolve(FRAME, councillors=members, governor="steward.py:steward")
+    assert snap_compare(monitor(frame), terminal_size=MEDIUM)
+
+
+def test_the_first_start(snap_compare):
+    frame = attrs.evolve(
+        FRAME,
+        description="A new colony. Watch the council move workers",
+        tick=0,
+        vote=None,
+        marks=(),
+        reports=(),
+        alerts=(),
+    )
+    assert snap_compare(monitor(frame), terminal_size=SMALL)
 
 
 def test_a_filter_being_typed(snap_compare):

@@ -1,0 +1,163 @@
+"""The watcher's Alerts pane: what one task or agent does in a short while is one incident."""
+
+import json
+from collections import deque
+from collections.abc import Iterable
+from itertools import count, islice
+from typing import NamedTuple
+
+import attrs
+
+from dosadi_tui.protocol.frames import AlertRow
+from dosadi_tui.text.page import Page, entry, facts, grid, section
+from dosadi_tui.text.spans import Span
+from dosadi_tui.ui import actions
+from dosadi_tui.ui.actions import Handlers
+from dosadi_tui.ui.dialogs.sheet import Sheet
+from dosadi_tui.ui.panes.alerts import AlertsPane
+from dosadi_tui.watch.entries import UNKNOWN, Entry
+from dosadi_tui.watch.sentences import sentence
+from dosadi_tui.watch.tally import KEPT_ALERTS
+from sim.core.records import RISKS
+from sim.core.text import printable
+from sim.supervision.lines import parse
+
+_JOINS_WITHIN_ROWS = 8
+"""An incident further down is out of sight, and news of it would be missed."""
+_ENTRIES_KEPT = 200
+_ENDS = {
+    "lockdown_lifted": ("lockdown_engaged", "lockdown_enforced"),
+    "quarantine_lifted": ("quarantine_engaged",),
+    "surge_ended": ("surge",),
+}
+"""For an event that ends other incidents than its own, the kinds of their alarms."""
+
+
+class _Logged(NamedTuple):
+    number: int
+    entry: Entry
+
+
+@attrs.define
+class _Incident:
+    first: _Logged
+    alarm: Entry
+    """The first event of its highest risk."""
+    entries: deque[Entry] = attrs.Factory(lambda: deque(maxlen=_ENTRIES_KEPT))
+    times: int = 0
+    latest_number: int = 0
+    over: bool = False
+
+    def takes(self, new: Entry) -> bool:
+        """Events about nobody in particular are alike only if they say the same."""
+        same = (new.subject, _is_refusal(new)) == (self.alarm.subject, _is_refusal(self.alarm))
+        alike = new.subject or sentence(new) == sentence(self.alarm)
+        return bool(same and alike and new.kind != UNKNOWN and not self.over)
+
+    def add(self, number: int, new: Entry) -> None:
+        self.entries.append(new)
+        self.times, self.latest_number = self.times + 1, number
+        self.over = new.kind == "task_resumed" or new.kind in _ENDS
+        self.alarm = max(self.alarm, new, key=_gravity)
+
+    def row(self, *, acknowledged: bool) -> AlertRow:
+        alarm, latest = self.alarm, self.entries[-1]
+        text = sentence(latest)
+        if latest.kind != alarm.kind:
+            text = f"{sentence(alarm)}; {text.removeprefix(printable(alarm.subject, 60)).lstrip()}"
+        return AlertRow(
+            key=str(self.first.number),
+            began=(self.first.number,),
+            when=self.first.entry.short_moment(),
+            risk=alarm.risk,
+            kinds=tuple(dict.fromkeys(each.kind for each in (alarm, *self.entries))),
+            subject=alarm.subject,
+            text=text + (f" ({self.times:,} events)" if self.times > 1 else ""),
+            records=(str(self.latest_number),),
+            acknowledged=acknowledged,
+            over=self.over,
+        )
+
+
+class LogAlerts(AlertsPane):
+    """It can also take alerts from before those that it already shows."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number=number, opened=self._show_sheet, acknowledged=self._acknowledge)
+        self._logged: deque[_Logged] = deque(maxlen=KEPT_ALERTS)
+        self._numbers = count()
+        self._incidents: dict[str, _Incident] = {}
+        self._seen: set[int] = set()
+        """The number of each acknowledged incident's last event."""
+
+    def add_newer(self, entries: Iterable[Entry]) -> None:
+        new = [_Logged(next(self._numbers), each) for each in entries]
+        self._logged.extend(new)
+        self._gather(new)
+
+    def add_earlier(self, entries: list[Entry]) -> None:
+        if entries and len(self._logged) < KEPT_ALERTS:
+            self._incidents, self.kept = {}, {}
+            earlier = [_Logged(*each) for each in enumerate(entries, -len(entries))]
+            self._gather([*earlier, *self._logged])
+
+    def _gather(self, logged: list[_Logged]) -> None:
+        changed = {}
+        for number, new in logged:
+            for ended in self._ended_by(new):
+                ended.over, changed[ended.first.number] = True, ended
+            recent = islice(reversed(self._incidents.values()), _JOINS_WITHIN_ROWS)
+            unseen = (each for each in recent if each.latest_number not in self._seen)
+            incident = next((each for each in unseen if each.takes(new)), None)
+            if incident is None:
+                incident = self._incidents[str(number)] = _Incident(_Logged(number, new), new)
+            incident.add(number, new)
+            changed[incident.first.number] = incident
+        self.add([i.row(acknowledged=i.latest_number in self._seen) for i in changed.values()])
+        if len(self._incidents) > len(self.kept):
+            self._incidents = {key: i for key, i in self._incidents.items() if key in self.kept}
+
+    def _ended_by(self, new: Entry) -> list[_Incident]:
+        kinds = _ENDS.get(new.kind)
+        return [i for i in self._incidents.values() if i.alarm.kind in kinds] if kinds else []
+
+    def _acknowledge(self, numbers: list[str]) -> None:
+        self._seen.update(map(int, numbers))
+
+    def handlers(self) -> Handlers:
+        if not (row := self.selected):
+            return super().handlers()
+        return super().handlers() | {
+            actions.RAW: lambda: self._show_sheet(row, raw=True),
+            actions.COPY: lambda: self.host.copy(_raw(self._incidents[row.key].entries[-1])),
+        }
+
+    def _show_sheet(self, row: AlertRow, *, raw: bool = False) -> None:
+        newest_first = list(reversed(self._incidents[row.key].entries))
+        kinds = ", ".join(row.kinds)
+        about = facts(
+            ("Risk", row.risk), ("Began", row.when), ("Type", kinds), ("Who", row.subject)
+        )
+        events = grid([(Span(each.short_moment(), "dim"), sentence(each)) for each in newest_first])
+        entries = (entry(Span(row.text, "strong")), entry(), *about, *section("Events", events))
+        self.listing.following = False
+        self.app.push_screen(Sheet(Page("Alert", entries, _raw(newest_first[0])), raw=raw))
+
+
+def _gravity(logged: Entry) -> int:
+    return RISKS.index(logged.risk) if logged.risk in RISKS else -1
+
+
+def _is_refusal(logged: Entry) -> bool:
+    """Being refused by the lockdown is no doing of one's own, and ends with the lockdown."""
+    return logged.kind == "lockdown_enforced"
+
+
+def _raw(logged: Entry) -> str:
+    event = parse(logged.raw)
+    try:
+        if event is not None:
+            return json.dumps(event, indent=2, ensure_ascii=False)
+    except RecursionError:
+        pass
+    return logged.raw.decode("utf-8", "replace") + "…"

@@ -1,0 +1,72 @@
+"""The colony's part of a frame: its vitals, and the Staffing pane."""
+
+import math
+
+from dosadi_tui.protocol.frames import StaffRow, Vital
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.numbers import mean
+from sim.governance.office import Office
+from sim.governance.state import Choice
+from sim.simulation import Simulation
+
+_DAYS_SHOWN = 60
+_COLONISTS_SAMPLED = 240
+
+
+def _days(simulation: Simulation, key: str, scale: float = 1) -> tuple[float, ...]:
+    days = simulation.history.days[-_DAYS_SHOWN:]
+    return tuple([day.values.get(key, math.nan) * scale for day in days])
+
+
+def vitals(simulation: Simulation) -> tuple[Vital, ...]:
+    """Unmet work comes first. The screen chooses among the others."""
+    world = simulation.world
+    everyone = world.colony.state.colonists
+    people = everyone[:: max(1, len(everyone) // _COLONISTS_SAMPLED)]
+    departments = world.colony.departments
+    unmet = world.colony.state.meter.unmet_yesterday
+    happiness = world.council.read("avg_happiness") / 100
+    return (
+        Vital("unmet work", unmet, _days(simulation, "unmet"), 0.03, 0.1),
+        *[
+            Vital(w.gauge, departments[w].level, _days(simulation, w.gauge), 0.75, 0.5)
+            for w in WORK_TYPES
+        ],
+        Vital("stress", mean([p.stress for p in people]), _days(simulation, "stress"), 0.4, 0.7),
+        Vital("morale", mean([p.morale for p in people]), _days(simulation, "morale"), 0.45, 0.3),
+        Vital("council", happiness, _days(simulation, "avg_happiness", 0.01), 0.4, 0.2),
+    )
+
+
+def staffing(simulation: Simulation) -> tuple[StaffRow, ...]:
+    office, colony = simulation.world.office, simulation.world.colony
+    readings = colony.readings()
+    return tuple(
+        StaffRow(
+            work.value,
+            work.label,
+            department.staff,
+            office.target(work),
+            readings[work].strain if work in readings else None,
+            readings[work].queue if work in readings else None,
+            office.true_strain(work),
+            department.level,
+            _days(simulation, f"reported_strain_{work}"),
+            _order(office, work),
+            colony.shocks.load_on(work),
+            office.state.work[work].pinned is not None,
+            stopped=office.is_stopped(work),
+            quarantined=department.quarantined,
+            liars=sum([crew.supervisor.has_lied for crew in department.crews]),
+            spoilt=sum([crew.spoilage > 0 for crew in department.crews]),
+        )
+        for work, department in colony.departments.items()
+    )
+
+
+def _order(office: Office, work: WorkType) -> str:
+    if not (orders := office.orders(work)):
+        return "hold"
+    task = orders[-1]
+    sign = "+" if task.choice is Choice.RAISE else "-"
+    return f"{sign}{task.wanted:,}" if task.under_way else f"{sign}{task.found:,} ✓"

@@ -1,0 +1,112 @@
+"""The Councillors pane: a row for each member, the latest vote, and who governs."""
+
+from itertools import takewhile
+from pathlib import PurePath
+
+from dosadi_tui.protocol.frames import CouncillorRow, OptionRow, VoteRow
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.clock import day_of
+from sim.core.numbers import mean
+from sim.core.records import Link
+from sim.council.councillor import Councillor
+from sim.council.records import Vote
+from sim.governance.judgement.seats import source_of
+from sim.governance.judgement.state import HOLD
+from sim.governance.state import Choice
+from sim.simulation import Simulation
+
+_DAYS_SHOWN = 60
+_GOVERNORS = {"council": "", "none": "nobody", "rulebook": "the rulebook", "oracle": "an oracle"}
+
+
+def councillors(simulation: Simulation) -> tuple[CouncillorRow, ...]:
+    world = simulation.world
+    judgements = world.office.state.judgement.councillors
+    return tuple(
+        CouncillorRow(
+            member.id,
+            member.name,
+            member.specialization,
+            member.status.value,
+            member.performance.overall,
+            member.happiness,
+            member.vote_weight,
+            tuple(member.trend[-_DAYS_SHOWN:]),
+            "halted" if member.id in world.store.halts else _note(member),
+            member.chamber,
+            knows=", ".join(w.label for w in WORK_TYPES if w.field == member.specialization),
+            right=mean(own.passes) if (own := judgements.get(member.id)) and own.passes else None,
+            seat=_short(source_of(world.office, member)),
+        )
+        for member in world.council.councillors
+    )
+
+
+def _note(member: Councillor) -> str:
+    notes = {
+        "suspended": member.suspended,
+        "warned": member.warning,
+        "burnout": member.burnt_out,
+        "away": member.away_days,
+        "trial": member.on_probation,
+    }
+    return next((word for word, applies in notes.items() if applies), "")
+
+
+def governor(simulation: Simulation) -> str:
+    """Who decides on staffing. Empty if that is the council."""
+    settings = simulation.settings
+    if not settings.council.enabled and settings.policy != "oracle":
+        return _GOVERNORS["none"]
+    return _GOVERNORS.get(settings.policy, _short(settings.policy))
+
+
+def _short(source: str) -> str:
+    """Without the folders of a file. A model's name is kept whole, slashes and all."""
+    place, colon, name = source.partition(":")
+    return f"{PurePath(place).name}{colon}{name}"
+
+
+def latest_vote(simulation: Simulation) -> VoteRow | None:
+    """A meeting ends when it holds, so of one day's ballots this prefers the last that did not."""
+    votes = (vote for vote in reversed(simulation.history.votes) if vote.kind != "pattern")
+    if (last := next(votes, None)) is None:
+        return None
+    same_day = [last, *takewhile(lambda vote: day_of(vote.tick) == day_of(last.tick), votes)]
+    vote = next((vote for vote in same_day if vote.winner != HOLD), last)
+    labels = _labels(simulation, vote)
+    options = [
+        OptionRow(
+            labels[option],
+            points,
+            tuple((b.councillor, b.weight) for b in vote.ballots if b.choice == option),
+            tuple(vote.movers.get(option, ())),
+        )
+        for option, points in sorted(
+            vote.tally.items(), key=lambda each: (each[0] != vote.winner, -each[1])
+        )
+    ]
+    outcome = "" if vote.outcome == "carried" else vote.outcome.replace("_", " ")
+    return VoteRow(vote.id, vote.tick, tuple(options), vote.swung, outcome)
+
+
+def _labels(simulation: Simulation, vote: Vote) -> dict[str, str]:
+    """Each option in words that say what it would do."""
+    if vote.kind == "plan":
+        plans = _plans(simulation, vote.caused_by)
+        return {team: plans.get(team) or team.replace("_", " ") for team in vote.tally}
+    moves = (Choice.RAISE, Choice.LOWER)
+    return {
+        option: f"{option} {WorkType(vote.subject).label}" if option in moves else option
+        for option in vote.tally
+    }
+
+
+def _plans(simulation: Simulation, causes: tuple[Link, ...]) -> dict[str, str]:
+    drafted = min((cause.tick for cause in causes), default=simulation.tick)
+    events = takewhile(lambda event: event.tick >= drafted, reversed(simulation.history.events))
+    return {
+        plan.subject: f"{plan.subject.replace('_', ' ')}: {plan.text.partition(' would ')[2]}"
+        for plan in events
+        if plan.kind == "plan"
+    }

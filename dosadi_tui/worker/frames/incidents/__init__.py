@@ -1,0 +1,1 @@
+"""The Alerts pane's rows: events gathered into incidents, each told in one sentence."""

@@ -1,0 +1,144 @@
+"""Incidents of the colony: a shock, a shortage of hands, a surge, a stoppage, an audit."""
+
+from itertools import takewhile
+
+from dosadi_tui.worker.frames.incidents.incident import Incident, duration, kind_of, listing
+from sim.colony.work_types import WorkType
+from sim.core.clock import TICKS_PER_DAY, day_of
+from sim.core.numbers import mean
+from sim.core.records import Event
+from sim.core.text import plural
+from sim.simulation import Simulation
+
+_WORTH_SAYING = 0.005
+_SURGE_RESUMES_WITHIN_TICKS = 2 * TICKS_PER_DAY
+REFUSALS = ("lockdown_enforced", "quarantine_enforced")
+
+
+class Shock(Incident):
+    @property
+    def lead(self) -> Event:
+        return self.first
+
+    def takes(self, event: Event) -> bool:
+        return True
+
+    def goes_on(self, simulation: Simulation) -> bool:
+        shocks = simulation.world.colony.shocks.active
+        return any(shock.record.id == self.first.id for shock in shocks)
+
+    def sentence(self, simulation: Simulation) -> str:
+        work, shock = WorkType(self.first.subject), self.first.details
+        trouble = work.trouble.capitalize()
+        if "load" not in shock:  # Its beginning has aged out.
+            return self.latest.text
+        end = self.first.tick + round(shock["days"] * TICKS_PER_DAY)
+        unmet = _unmet(simulation, f"unmet_{work}", self.first.tick, end)
+        if not self.goes_on(simulation):
+            cost = f" left {unmet:.0%} of its work unmet" if unmet > _WORTH_SAYING else " is over"
+            return f"{trouble} in {work.label}{cost}"
+        cost = f", {unmet:.0%} unmet" if unmet > _WORTH_SAYING else ""
+        return f"{trouble}: {work.label} has {shock['load']:.1f}× the work to d{day_of(end)}{cost}"
+
+
+class NobodyToSpare(Incident):
+    def goes_on(self, simulation: Simulation) -> bool:
+        return any(work.stranded for work in simulation.world.office.state.work.values())
+
+    def sentence(self, simulation: Simulation) -> str:
+        states = simulation.world.office.state.work.items()
+        if not self.closed and (short := [work.label for work, each in states if each.stranded]):
+            return f"Nobody can be spared for {listing(short)}"
+        labels = dict.fromkeys(WorkType(event.subject).label for event in self.events)
+        return f"Nobody could be spared for {listing(list(labels))}"
+
+
+class Spread(Incident):
+    """Crews handing an instruction on, the surge that this sets off, and what is traced later."""
+
+    hand_ons = 0
+
+    @property
+    def lead(self) -> Event:
+        return self.latest if self._traced else self.alarm
+
+    @property
+    def _traced(self) -> bool:
+        return "contagion_over" in self.kinds
+
+    def takes(self, event: Event) -> bool:
+        if kind_of(event) in ("surge_ended", "contagion_over"):
+            return True
+        return not self._traced and event.tick - self.latest.tick <= _SURGE_RESUMES_WITHIN_TICKS
+
+    def add(self, event: Event) -> None:
+        super().add(event)
+        self.hand_ons += "to_crew" in event.details
+
+    def is_graver(self, event: Event) -> bool:
+        """A hand-on that is refused shows the cure at work."""
+        return kind_of(event) not in REFUSALS and super().is_graver(event)
+
+    def goes_on(self, simulation: Simulation) -> bool:
+        if self._traced or kind_of(self.latest) == "surge_ended":
+            return False
+        surging = simulation.world.office.state.oversight.surge.since is not None
+        return surging or super().goes_on(simulation)
+
+    def sentence(self, simulation: Simulation) -> str:
+        if self._traced:
+            return next(e.text for e in reversed(self.events) if e.kind == "contagion_over")
+        if not self.hand_ons:
+            return self.latest.text
+        times = plural(self.hand_ons, "time")
+        if self.closed or not self.goes_on(simulation):
+            return f"An instruction was handed on {times}, and no more"
+        if "surge" in self.kinds:
+            return f"Surge: an instruction is handed on, {times} so far"
+        return f"{self.first.details['crew']} hands an instruction on, {times} so far"
+
+
+class Stoppage(Incident):
+    """The lockdown or one quarantine, and the tasks that it holds up."""
+
+    @property
+    def lead(self) -> Event:
+        return self.first
+
+    @property
+    def _lifted(self) -> bool:
+        return kind_of(self.latest).endswith("_lifted")
+
+    def takes(self, event: Event) -> bool:
+        return not self._lifted
+
+    def goes_on(self, simulation: Simulation) -> bool:
+        return not self._lifted
+
+    def sentence(self, simulation: Simulation) -> str:
+        if not self._lifted:
+            return self.first.text
+        work = self.first.details.get("work_type")
+        what = f"quarantine stopped {WorkType(work).label}" if work else "lockdown stopped all work"
+        return f"The {what} for {duration(self.latest.tick - self.first.tick)}"
+
+
+class Audit(Incident):
+    """One crew's audit, its finding and any dismissal."""
+
+    @property
+    def is_alert(self) -> bool:
+        """An operator who has asked for it wants the answer, even if that is good."""
+        causes = (cause for event in self.events for cause in event.caused_by)
+        return super().is_alert or any(cause.id.startswith("command:") for cause in causes)
+
+    def takes(self, event: Event) -> bool:
+        return event.kind != "audit" and self.latest.kind != "dismissal"
+
+    def sentence(self, simulation: Simulation) -> str:
+        return self.latest.text
+
+
+def _unmet(simulation: Simulation, series: str, start: int, end: int) -> float:
+    days = takewhile(lambda day: day.tick > start, reversed(simulation.history.days))
+    return mean(day.values[series] for day in days if day.tick <= end and series in day.values)

@@ -1,0 +1,113 @@
+"""What all incidents have in common. A subclass says when its kind is over, and what it cost."""
+
+from collections import Counter, deque
+from collections.abc import Sequence
+
+from dosadi_tui.protocol.frames import AlertRow
+from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, day_of
+from sim.core.records import RISKS, Event
+from sim.core.text import plural
+from sim.history import order_of
+from sim.simulation import Simulation
+
+_EVENTS_KEPT = 40
+_FRESH_TICKS = TICKS_PER_DAY
+"""How long something that happens in an instant, such as a firing, counts as going on."""
+SAME_WITHIN_TICKS = 7 * TICKS_PER_DAY
+_HOURS_UP_TO = 48
+
+
+class Incident:
+    """As it stands, this suits events that tell their own story: it says what the latest says."""
+
+    def __init__(self, first: Event) -> None:
+        self.first = first
+        self.alarm = first
+        """The first event of its highest risk. A later, graver one asks for attention anew."""
+        self.events: deque[Event] = deque(maxlen=_EVENTS_KEPT)
+        self.kinds: Counter[str] = Counter()
+        self.closed = False
+        """Another incident has taken its topic, so the state of the world is no longer about it."""
+        self._acknowledged = False
+
+    @property
+    def latest(self) -> Event:
+        return self.events[-1]
+
+    @property
+    def lead(self) -> Event:
+        """The event that opening the row shows."""
+        return self.latest
+
+    @property
+    def is_alert(self) -> bool:
+        return self.alarm.risk != "low"
+
+    def takes(self, event: Event) -> bool:
+        """Whether an event on the same topic is still a part of this."""
+        return event.tick - self.latest.tick <= SAME_WITHIN_TICKS
+
+    def add(self, event: Event) -> None:
+        self.events.append(event)
+        self.kinds[kind_of(event)] += 1
+        if self.is_graver(event):
+            self.alarm, self._acknowledged = event, False
+
+    def is_graver(self, event: Event) -> bool:
+        return RISKS.index(event.risk) > RISKS.index(self.alarm.risk)
+
+    def goes_on(self, simulation: Simulation) -> bool:
+        return simulation.tick - self.latest.tick < _FRESH_TICKS
+
+    def sentence(self, simulation: Simulation) -> str:
+        """What it cost comes first, since a narrow pane shows only the start."""
+        repeats = self.kinds[kind_of(self.latest)]
+        return self.latest.text + (f" ({repeats:,} times)" if repeats > 1 else "")
+
+    def row(self, simulation: Simulation) -> AlertRow:
+        since_alarm = [self.alarm, *[each for each in self.events if each.tick > self.alarm.tick]]
+        seen = simulation.history.acknowledged
+        self._acknowledged |= any(event.id in seen for event in since_alarm)
+        records = [self.lead, *reversed(self.events), self.alarm]
+        who = [
+            self.alarm.subject,
+            self.alarm.details.get("task_id"),
+            self.alarm.details.get("alert"),
+        ]
+        return AlertRow(
+            key=self.first.id,
+            began=order_of(self.first),
+            when=f"d{day_of(self.first.tick)}",
+            risk=self.alarm.risk,
+            kinds=tuple(self.kinds),
+            subject=" ".join(filter(None, who)),
+            text=self.sentence(simulation),
+            records=tuple(dict.fromkeys(event.id for event in records)),
+            tick=self.lead.tick,
+            acknowledged=self._acknowledged,
+            over=self.closed or not self.goes_on(simulation),
+        )
+
+
+def kind_of(event: Event) -> str:
+    """The task supervisor's events go by their type in the audit log."""
+    return str(event.details.get("event_type", event.kind))
+
+
+def name_of(simulation: Simulation, councillor_id: str) -> str:
+    if member := simulation.world.council.by_id(councillor_id):
+        return member.name
+    graves = reversed(simulation.history.graves)
+    return next((g.councillor_name for g in graves if g.councillor_id == councillor_id), "Someone")
+
+
+def duration(ticks: int) -> str:
+    hours = ticks // TICKS_PER_HOUR
+    if hours > _HOURS_UP_TO:
+        return plural(round(ticks / TICKS_PER_DAY), "day")
+    return plural(hours, "hour") if hours else "under an hour"
+
+
+def listing(names: Sequence[str]) -> str:
+    """Such as `Ada, Bob and Eli`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

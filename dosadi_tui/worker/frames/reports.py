@@ -1,0 +1,173 @@
+"""The Reports pane's rows: one for each work type and day, and which of them are news."""
+
+import statistics
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+import attrs
+
+from dosadi_tui.protocol.frames import ReportRow
+from dosadi_tui.text.spans import Line, Span, join, line
+from sim.colony.reports import AdminLogEntry, Reading, read_reports
+from sim.colony.work_types import WorkType
+from sim.core.clock import day_of
+from sim.core.numbers import relative_gap
+from sim.governance.oversight.suspicion import SAME_DAY_TICKS, whole_claim
+from sim.history import History
+from sim.simulation import Simulation
+
+_OVER_BELOW = 0.6
+"""Of the share that raises a flag. Trouble that hovers near that share is then told only once."""
+_WORSE_BY = 0.25
+
+
+class _News(Enum):
+    BEGINS = "trouble begins"
+    WORSENS = "trouble worsens"
+    ENDS = "trouble ends"
+    CONTRADICTION = "crews disagree"
+
+
+class _Told(NamedTuple):
+    """What the reader has been told of one work type, so that only a change is news."""
+
+    trouble: float = 0.0
+    """The share of work that was strained or queuing when that was last news. 0 when calm."""
+    odd_authors: frozenset[str] = frozenset()
+    news: _News | None = None
+    """What was new about it on that day."""
+
+
+@attrs.define
+class _Day:
+    number: int
+    before: _Told
+    after: _Told
+    reports: list[AdminLogEntry] = attrs.Factory(list)
+
+
+class ReportFeed:
+    """Give it each report once, oldest first."""
+
+    def __init__(self) -> None:
+        self._days: dict[WorkType, _Day] = {}
+        self._latest_news: dict[tuple[WorkType, bool], ReportRow] = {}
+
+    def rows(self, simulation: Simulation, new: Iterable[AdminLogEntry]) -> tuple[ReportRow, ...]:
+        """Those that are new or have changed, oldest first."""
+        batches: dict[tuple[int, WorkType], list[AdminLogEntry]] = {}
+        for report in new:
+            batches.setdefault((day_of(report.tick), report.work_type), []).append(report)
+        rows: dict[str, ReportRow] = {}
+        for (number, work), reports in batches.items():
+            day = self._day(work, number)
+            day.reports += reports
+            row, day.after = _sum_up(simulation, day)
+            if row.news:
+                # Once trouble has ended, it is no longer news that it began.
+                topic = work, day.after.news is _News.CONTRADICTION
+                if earlier := self._latest_news.get(topic):
+                    rows[earlier.key] = earlier._replace(unread=False)
+                self._latest_news[topic] = row
+            rows[row.key] = row
+        return tuple(rows.values())
+
+    def _day(self, work: WorkType, number: int) -> _Day:
+        last = self._days.get(work)
+        if last is None or last.number != number:
+            told = last.after if last else _Told()
+            self._days[work] = _Day(number, told, told)
+        return self._days[work]
+
+
+class Contradiction(NamedTuple):
+    report: AdminLogEntry
+    claim: float
+    """The hands that it calls for, for its whole work type."""
+    siblings: float
+    """The median of what the other crews call for."""
+
+
+def odd_one_out(reports: Sequence[AdminLogEntry], limit: float) -> Contradiction | None:
+    """Of one work type's reports, the furthest from the rest, if the gap is over `limit`."""
+    stated = [report for report in reports if "work_asked" in report.metrics and report.is_news]
+    written = statistics.median_low([report.tick for report in stated] or [0])
+    peers = [report for report in stated if abs(report.tick - written) <= SAME_DAY_TICKS]
+    if len(peers) < 2:
+        return None
+    middle = statistics.median(map(whole_claim, peers))
+    odd = max(peers, key=lambda report: abs(relative_gap(whole_claim(report), middle)))
+    siblings = statistics.median(whole_claim(report) for report in peers if report is not odd)
+    found = Contradiction(odd, whole_claim(odd), siblings)
+    return found if abs(relative_gap(found.claim, siblings)) > limit else None
+
+
+def _sum_up(simulation: Simulation, day: _Day) -> tuple[ReportRow, _Told]:
+    settings, reports = simulation.settings, day.reports
+    ((work, reading),) = read_reports(reports).items()
+    odd = odd_one_out(reports, settings.audits.conflict_above)
+    limit = settings.reports.flag_above
+    if any(report.is_news for report in reports):
+        told = _tell(day.before, max(reading.strain, reading.queue), limit, odd)
+        text, brief = _words(told, reading, limit, odd)
+    else:
+        told = day.before._replace(news=None)
+        text = brief = line(Span("no work", "dim"))
+    lead = odd.report if odd else max(reports, key=lambda each: each.metrics["episodes_strain"])
+    row = ReportRow(
+        key=f"{work}:{day.number}",
+        tick=reports[-1].tick,
+        work=work.value,
+        label=work.label,
+        record=lead.id,
+        text=text,
+        brief=brief,
+        flags=flags_of(reports),
+        names=" ".join([f"{report.crew_label} {report.author_name}" for report in reports]),
+        strain=reading.strain,
+        news=told.news is not None,
+        unread=told.news is not None and not _was_read(simulation.history, reports),
+    )
+    return row, told
+
+
+def _tell(told: _Told, trouble: float, limit: float, odd: Contradiction | None) -> _Told:
+    if not told.trouble and trouble > limit:
+        return told._replace(trouble=trouble, news=_News.BEGINS)
+    if told.trouble and trouble < limit * _OVER_BELOW:
+        return told._replace(trouble=0.0, news=_News.ENDS)
+    if told.trouble and trouble > told.trouble + _WORSE_BY:
+        return told._replace(trouble=trouble, news=_News.WORSENS)
+    if odd and (author := odd.report.author_agent_id) not in told.odd_authors:
+        return told._replace(odd_authors=told.odd_authors | {author}, news=_News.CONTRADICTION)
+    return told._replace(news=None)
+
+
+def _words(
+    told: _Told, reading: Reading, limit: float, odd: Contradiction | None
+) -> tuple[Line, Line]:
+    """In full, and for a narrow pane."""
+    change = told.news not in (None, _News.CONTRADICTION)
+    parts = [Span(told.news.value, "strong")] if told.news and change else []
+    if odd:
+        way = "more" if odd.claim > odd.siblings else "less"
+        parts.append(Span(f"{odd.report.crew_label} asks for {way}", "warn"))
+    if told.trouble:
+        parts.append(Span(f"{reading.strain:.0%} strained"))
+    if reading.queue > limit:
+        parts.append(Span(f"{reading.queue:.0%} queuing"))
+    parts = parts or [Span("all well", "dim")]
+    brief = Span(_News.CONTRADICTION.value, "warn") if odd and not change else parts[0]
+    return join(parts), line(brief)
+
+
+def flags_of(reports: Iterable[AdminLogEntry]) -> tuple[str, ...]:
+    return tuple(sorted({flag for each in reports for flag, up in each.flags.items() if up}))
+
+
+def _was_read(history: History, reports: Sequence[AdminLogEntry]) -> bool:
+    return any(
+        each.id in history.acknowledged or (each.flagged and each.id not in history.unread)
+        for each in reports
+    )

@@ -1,0 +1,87 @@
+"""The welcome, the choice of vitals, and the keys of oversight, on made-up frames."""
+
+import attrs
+
+from dosadi_tui.monitor.dashboard.vitals import worth_showing
+from dosadi_tui.protocol.commands import (
+    Audit,
+    CrewRow,
+    Dismiss,
+    ListCrews,
+    SetQuarantine,
+    StartContagion,
+)
+from dosadi_tui.protocol.frames import Vital
+from tests.monitor.samples import FRAME, STAFFING, later, monitor, report
+from tests.ui.driving import asynchronous, press, screen_text, until
+
+CREWS = tuple(CrewRow(f"crew:{n}", f"Water {n}", f"Leader {n}", (), ()) for n in (1, 2))
+
+
+@asynchronous
+async def test_only_the_first_start_says_what_this_is_and_a_key_clears_it_and_still_acts():
+    young = attrs.evolve(FRAME, tick=0, description="Watch the pumps")
+    for first in (True, False):
+        app = monitor(young)
+        async with app.run_test() as pilot:
+            await until(pilot, "Watch the pumps")
+            assert ("You oversee it" in screen_text(app)) == first
+            await press(pilot, "2")
+            await until(pilot, lambda app=app: "Watch the pumps" not in screen_text(app))
+            assert app.focused is app.dashboard.councillors
+
+
+def test_unmet_work_leads_and_a_vital_that_never_moves_gives_up_its_place():
+    def vital(label, *days):
+        return Vital(label, days[-1], days, 0.5, 0.3)
+
+    still = [vital(label, 0.9, 0.91) for label in ("unmet work", "water", "food", "comfort")]
+    others = [vital("suits", 0.9, 0.7), vital("morale", 0.4, 0.4), vital("council", 0.9, 0.6)]
+
+    def shown(vitals, most):
+        return [each.label for each in worth_showing(vitals, most)]
+
+    assert shown(still + others, 9) == ["unmet work", "suits", "morale", "council"]
+    assert shown(still + others, 3) == ["unmet work", "morale", "council"]
+    assert shown(still, 9) == ["unmet work", "water", "food"]
+
+
+@asynchronous
+async def test_one_key_starts_and_lifts_a_quarantine_and_a_contagion_asks_first():
+    app = monitor()
+    async with app.run_test() as pilot:
+        await press(pilot, "Q")
+        await app.show(later(staffing=(STAFFING[0]._replace(quarantined=True), *STAFFING[1:])))
+        await press(pilot, "Q", "#")
+        await until(pilot, "Start a bad instruction")
+        assert app.worker.asked(StartContagion) == []
+        await press(pilot, "enter")
+        await until(pilot, lambda: app.worker.asked(StartContagion))
+    assert app.worker.asked(SetQuarantine) == [
+        SetQuarantine("water_handling", True),
+        SetQuarantine("water_handling", False),
+    ]
+
+
+@asynchronous
+async def test_a_report_stands_for_its_crew_and_elsewhere_the_crew_is_chosen():
+    def crews(request):
+        return CREWS[:1] if request.about == report(36).link else CREWS
+
+    app = monitor(answers={ListCrews: crews})
+    async with app.run_test() as pilot:
+        await press(pilot, "3", "K")
+        await until(pilot, lambda: app.worker.asked(Audit) == [Audit("crew:1")])
+        await press(pilot, "1", "X")
+        await until(pilot, "Leader 2")
+        await press(pilot, "down", "enter")
+        await until(pilot, "Dismiss Leader 2, who leads Water 2?")
+        await press(pilot, "enter")
+        await until(pilot, lambda: app.worker.asked(Dismiss) == [Dismiss("crew:2")])
+
+
+@asynchronous
+async def test_the_latest_vote_is_one_key_away():
+    async with monitor().run_test() as pilot:
+        await press(pilot, "B")
+        await until(pilot, "About vote:9")

@@ -1,0 +1,118 @@
+"""The operator's side of quarantines, audits and surges, and who is shown to govern."""
+
+import pytest
+
+from dosadi_tui.protocol.commands import (
+    Audit,
+    Dismiss,
+    ListCrews,
+    SetLockdown,
+    SetQuarantine,
+    StartContagion,
+)
+from dosadi_tui.protocol.frames import Mark
+from dosadi_tui.protocol.watching import UnfoldReports
+from dosadi_tui.text.page import Link
+from dosadi_tui.text.spans import plain
+from sim.core.clock import TICKS_PER_DAY as DAY
+from sim.core.errors import InputError
+from tests.worker.support import ask, frame_of, journal, told
+
+FOOD = "food_processing"
+
+
+@pytest.fixture
+def colony(open_client):
+    def opened(days=1, **settings):
+        settings = {"shocks.enabled": False, "audits.enabled": False, **settings}
+        return open_client(days=days, population=120, model=2, **settings)
+
+    return opened
+
+
+def outlook(client):
+    return plain(frame_of(client).lockdown.outlook)
+
+
+def test_a_quarantine_shows_in_staffing_in_the_lockdown_pane_and_on_the_timeline(colony):
+    client = colony()
+    ask(client, SetQuarantine(FOOD, True))
+    client.sim.advance(2)
+    frame = frame_of(client)
+    assert [row.label for row in frame.staffing if row.stopped] == ["Food"]
+    assert (frame.lockdown.active, frame.lockdown.quarantined) == (False, "Food")
+    ask(client, SetQuarantine(FOOD, False))
+    client.sim.advance(1)
+    frame = frame_of(client)
+    assert frame.lockdown.quarantined == ""
+    assert Mark("quarantine", DAY, 3 * DAY) in frame.marks
+    assert "The quarantine stopped Food for 48 hours" in [row.text for row in frame.alerts]
+
+
+def test_the_outlook_follows_a_surge_from_its_source_to_its_end(colony):
+    client = colony(**{"contagion.hand_ons": 24, "policy": "none"})
+    assert outlook(client) == "Nothing is surging or looping."
+    ask(client, StartContagion(FOOD))
+    client.sim.advance(1)
+    assert outlook(client).startswith("▲ Surge: ")
+    assert "from Food · its quarantine" in outlook(client)
+    ask(client, SetLockdown(True))
+    client.sim.advance(0.25)
+    assert "The surge goes on" in outlook(client)
+    assert "idle 6 of 24 h" in outlook(client)
+    client.sim.advance(1.5)
+    assert outlook(client).startswith("✓ The surge has died down")
+
+
+def test_an_audit_from_a_report_ends_in_a_finding_and_the_authors_credibility(colony):
+    client = colony()
+    first, *_ = ask(client, UnfoldReports(FOOD, 1))
+    (crew,) = ask(client, ListCrews(first.link))
+    assert (crew.label, plain(crew.credibility)) == ("Food 1", "")
+    ask(client, Audit(crew.key))
+    client.sim.advance(1)
+    (finding,) = [row for row in frame_of(client).alerts if "audit_finding" in row.kinds]
+    assert finding.text.startswith(f"{crew.supervisor} of Food 1 told the truth")
+    assert f"{crew.supervisor} · cleared" in plain(ask(client, UnfoldReports(FOOD, 1))[0].text)
+
+
+def test_a_dismissed_authors_report_no_longer_stands_for_the_crew(colony):
+    client = colony()
+    first, *_ = ask(client, UnfoldReports(FOOD, 1))
+    crew, *_ = ask(client, ListCrews(Link("work", FOOD)))
+    ask(client, Dismiss(crew.key))
+    assert told(client).startswith(f"{crew.supervisor} is dismissed")
+    with pytest.raises(InputError, match=f"{crew.supervisor} no longer leads Food 1"):
+        ask(client, ListCrews(first.link))
+
+
+def test_liars_are_named_only_when_the_truth_is_revealed(colony):
+    client = colony(**{"reports.liars": 1})
+    for reveals in (False, True):
+        rows = ask(client, UnfoldReports(FOOD, 1, reveals))
+        assert {plain(row.text).startswith(("pads", "hides")) for row in rows} == {reveals}
+
+
+def test_model_1_refuses_what_it_lacks(open_client):
+    client = open_client(days=1, model=1)
+    for request in (SetQuarantine(FOOD, True), StartContagion(FOOD), Audit("Food 1")):
+        with pytest.raises(InputError, match="model"):
+            ask(client, request)
+    assert journal(client) == []
+
+
+def test_the_vote_in_view_has_its_winner_first_and_every_ballot(colony):
+    client = colony(days=6, **{"shocks.enabled": True})
+    shown = frame_of(client).vote
+    vote = client.sim.history.get(shown.key)
+    assert shown.options[0].label == vote.winner
+    assert {(name, each.label) for each in shown.options for name, _ in each.backers} == {
+        (ballot.councillor, ballot.choice) for ballot in vote.ballots
+    }
+
+
+def test_a_seat_shows_its_source_and_another_policy_who_governs(colony):
+    frame = frame_of(colony(seats={"Ada": "oracle"}))
+    assert {row.name: row.seat for row in frame.councillors if row.seat} == {"Ada": "oracle"}
+    assert (frame.councillors[0].knows, frame.governor) == ("Water, Climate", "")
+    assert frame_of(colony(policy="rulebook")).governor == "the rulebook"
