@@ -31,8 +31,8 @@ def command(opening: Open, theme: monitor.Theme = None) -> None:
     if card := _still_live(folder, newest):
         if not has_terminal():
             raise InputError(f"{card.name} is still live. To see it: dosadi attach {card.name}")
-        instead = "No opens its newest save as a second run." if newest else ""
-        if typer.confirm(f"{card.name} is still live. Attach to it? {instead}", True, err=True):
+        instead = " No opens the newest save as a second run." if newest else ""
+        if typer.confirm(f"{card.name} is still live. Attach to it?{instead}", True, err=True):
             attach(card, theme)
     if newest is None:
         raise InputError(f"There is no save in {folder} to resume. Start a run with: dosadi")

@@ -1,6 +1,7 @@
 """Saving a run, and replacing it with another."""
 
 import os
+import time
 
 from dosadi_tui.protocol.saves import (
     ListSaves,
@@ -19,7 +20,7 @@ from sim.settings.catalogue import SCENARIOS, scenarios
 from sim.storage.folders import SaveInfo, newest_first
 from sim.storage.start import Start
 
-_SAVES_A_TURN = 20
+_LISTING_SLICE_SECONDS = 0.005
 _MOST_WAITING_WRITES = 2
 """Each may hold a copy of a large colony."""
 _WAIT_ON_SAVE_SECONDS = 0.01
@@ -38,10 +39,12 @@ def save(client: Client, request: Save) -> Later[bool]:
 def list_saves(client: Client, _: ListSaves) -> Later[tuple[SaveRow, ...]]:
     yield from writes_finished(client)  # A save that is being written belongs in the list.
     rows: list[SaveRow] = []
+    resumed = time.monotonic()
     for info in newest_first(client.run.saves):
         rows.append(_row(info))
-        if len(rows) % _SAVES_A_TURN == 0:
+        if time.monotonic() - resumed > _LISTING_SLICE_SECONDS:
             yield 0
+            resumed = time.monotonic()
     return tuple(rows)
 
 
