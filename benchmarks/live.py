@@ -4,6 +4,7 @@ python benchmarks/live.py [speed] [lockdown] [halts]
 """
 
 import contextlib
+import logging
 import os
 import random
 import statistics
@@ -109,6 +110,7 @@ def lockdown():
 
 
 def halts():
+    logging.disable()
     supervisor = TaskSupervisor(Path(os.environ["DOSADI_SAVES"], "fleet"))
     supervisor.halt_task("first", "test")
     for number in range(HALTS):

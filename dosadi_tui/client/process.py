@@ -26,7 +26,7 @@ class WorkerProcess:
         # screen has gone, however that happened, when its socket closes.
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "dosadi_tui.worker.process", str(theirs.fileno())],
+                [sys.executable, "-P", "-m", "dosadi_tui.worker", str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=self._stderr,

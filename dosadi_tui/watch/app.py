@@ -171,7 +171,8 @@ class WatchApp(BaseApp):
         view.alerts.add_newer(tally.fresh_alerts)
         view.alerts.redraw()
         tally.fresh_alerts.clear()
-        view.caps.show(tally.standings(self._halted))
+        if (standings := tally.standings(self._halted)) != view.caps.records:
+            view.caps.show(standings)
         view.counts.show(tally.by_type())
         view.header.show(self._follower.log, self._figures(), locked=lockdown.on)
         held = tuple(printable(subject, 30) for subject in tally.held)

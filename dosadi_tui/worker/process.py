@@ -23,6 +23,7 @@ def main(channel: socket.socket) -> None:
     # Saves are packed in a thread, which must hand back quickly whenever a key is waiting.
     sys.setswitchinterval(0.001)
     gc.freeze()
+    gc.enable()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     version()  # The files that it is read from may be upgraded while the run goes on.
 
@@ -56,7 +57,3 @@ def main(channel: socket.socket) -> None:
         sys.exit(str(error))
     finally:
         server.close(farewell)
-
-
-if __name__ == "__main__":
-    main(socket.socket(fileno=int(sys.argv[1])))

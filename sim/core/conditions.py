@@ -24,6 +24,13 @@ _GRAMMAR = (
 _HINT = "Use names, numbers, + - * /, < <= > >= == !=, and, or, not, as in 'avg_happiness < 50'."
 
 
+class UnknownNameError(InputError):
+    def __init__(self, problem: str, known: Collection[str] = ()) -> None:
+        super().__init__(f"{problem} Valid names: {', '.join(known)}." if known else problem)
+        self.problem = problem
+        """The message without its list, for a place that shows the names already."""
+
+
 class Condition:
     def __init__(self, text: str) -> None:
         if len(text) > MAX_LENGTH:
@@ -49,11 +56,10 @@ class Condition:
         for name in self.names:
             if name not in known:
                 hint = suggest(name, known)
-                raise InputError(
-                    f"Unknown name {quote(name)} in the condition {quote(self.text)}. "
-                    + (f"{hint} " if hint.startswith("Did") else "")
-                    + f"Valid names: {', '.join(known)}."
-                )
+                problem = f"Unknown name {quote(name)} in the condition {quote(self.text)}."
+                if hint.startswith("Did"):
+                    problem += f" {hint}"
+                raise UnknownNameError(problem, known)
 
     def holds(self, read: Callable[[str], float]) -> bool:
         """Evaluate with `read(name)` for each name. A division by zero makes it false."""

@@ -173,8 +173,7 @@ class Breakpoints(Dialog[None]):
             if not self.field.value:
                 self.field.value, self.tickbox.ticked = typed, lockdown
                 self.field.cursor_position = len(typed)
-            why, lists_names, _ = str(error).rpartition("Valid names: ")
-            self.problem.show(refusal(f"{why}The valid names are below." if lists_names else error))
+            self.problem.show(refusal(error))
         else:
             self.problem.show("")
             self._list(rows)

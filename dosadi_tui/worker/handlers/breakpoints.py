@@ -13,6 +13,7 @@ from dosadi_tui.protocol.breakpoints import (
 from dosadi_tui.worker.client import Client
 from sim.breakpoints import MOMENTS, Breakpoint
 from sim.colony.work_types import WORK_NAMES
+from sim.core.conditions import UnknownNameError
 from sim.core.errors import InputError, quote
 from sim.council import monitoring
 from sim.governance.condition_names import READINGS
@@ -34,7 +35,10 @@ def list_breakpoints(client: Client, _: ListBreakpoints) -> BreakpointRows:
 
 
 def add_breakpoint(client: Client, request: AddBreakpoint) -> BreakpointRows:
-    point = Breakpoint(" ".join(request.condition.split()), request.lockdown)
+    try:
+        point = Breakpoint(" ".join(request.condition.split()), request.lockdown)
+    except UnknownNameError as error:
+        raise InputError(f"{error.problem} The valid names are below.") from None
     if _plain(request.condition) in [_plain(other.condition) for other in client.sim.breakpoints]:
         raise InputError(f"{quote(point.condition)} is a breakpoint already.")
     client.run.add_breakpoint(point)

@@ -5,7 +5,6 @@ import stat
 from pathlib import Path
 
 import tomli_w
-import yaml
 
 from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
 from dosadi_tui.worker.client import Client
@@ -30,6 +29,8 @@ def write_settings(client: Client, request: WriteSettings) -> bool:
     if path.suffix.lower() == ".json":
         write_atomic(path, json.dumps(table, indent=2, ensure_ascii=False) + "\n")
     elif path.suffix.lower() in (".yaml", ".yml"):
+        import yaml  # It is slow to import, and the first paint waits for this module.
+
         write_atomic(path, yaml.safe_dump(table, sort_keys=False, allow_unicode=True))
     else:
         write_atomic(path, tomli_w.dumps(table))
