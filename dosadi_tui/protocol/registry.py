@@ -41,12 +41,12 @@ class Card:
 
 def folder() -> Path:
     """It has nothing to do with the saves folder, whose path may be too long for a socket."""
-    runtime = Path(os.environ.get("XDG_RUNTIME_DIR", ""))
-    own = f"dosadi-{os.getuid()}"
-    wanted = (runtime if runtime.is_absolute() else Path(os.environ.get("TMPDIR") or "/tmp")) / own
-    if len(bytes(wanted)) <= _LONGEST_FOLDER and wanted.is_absolute():
-        return wanted
-    return Path("/tmp", f"{own}-{zlib.crc32(bytes(wanted)):08x}")
+    base = Path(os.environ.get("XDG_RUNTIME_DIR") or os.environ.get("TMPDIR") or "/tmp")
+    own = base / f"dosadi-{os.getuid()}"
+    # After `su`, or in a container, the variable may name a folder that is not there to use.
+    if base.is_absolute() and os.access(base, os.W_OK) and len(bytes(own)) <= _LONGEST_FOLDER:
+        return own
+    return Path("/tmp", f"{own.name}-{zlib.crc32(bytes(base)):08x}")
 
 
 def socket_of(place: Path, name: str) -> Path:

@@ -83,6 +83,10 @@ def pack_call(number: int, request: Request[Any]) -> bytes:
     return pack(Call(number, type(request).__name__, request))
 
 
+def pack_failure(number: int, error: DosadiError) -> bytes:
+    return pack(Answer(number, failure=Failure.of(error)))
+
+
 def pack(message: Call | Answer) -> bytes:
     return json.dumps(message, default=_plain, separators=(",", ":")).encode() + b"\n"
 

@@ -25,7 +25,7 @@ class Peer:
         self.client = client
         self._reader = wire.MessageReader(channel, wire.Call, wire.MAX_CALL_BYTES)
         self._calls: deque[wire.Call] = deque()
-        self._unanswered: dict[int, Later[object]] = {}
+        self._unanswered: dict[int, Later[bytes]] = {}
         self._unsent = bytearray()
 
     @property
@@ -49,8 +49,7 @@ class Peer:
 
     def close(self, farewell: str = "") -> None:
         if farewell:
-            failure = wire.Failure.of(wire.RunEndedError(farewell))
-            self._unsent += wire.pack(wire.Answer(wire.FAREWELL, failure=failure))
+            self._unsent += wire.pack_failure(wire.FAREWELL, wire.RunEndedError(farewell))
             with contextlib.suppress(OSError):
                 self._flush()
         self.channel.close()
@@ -63,29 +62,28 @@ class Peer:
             call = self._calls.popleft()
             self._step(call.number, self._handle(call))
 
-    def _handle(self, call: wire.Call) -> Later[object]:
+    def _handle(self, call: wire.Call) -> Later[bytes]:
         kind = REQUESTS.get(call.request, Request)
         self.client.check_allowed(kind)
         if kind is Request:
             raise DosadiError(f"This run knows no request {quote(call.request)}.")
         reply = HANDLERS[kind](self.client, wire.restore(call.fields, kind))
-        return (yield from reply) if inspect.isgenerator(reply) else reply
+        if inspect.isgenerator(reply):
+            reply = yield from reply
+        return wire.pack(wire.Answer(call.number, reply))
 
-    def _step(self, number: int, later: Later[object]) -> float:
+    def _step(self, number: int, later: Later[bytes]) -> float:
+        self._unanswered[number] = later
         try:
-            wait = next(later)
+            return next(later)
         except StopIteration as finished:
-            answer = wire.Answer(number, finished.value)
+            answer = finished.value
         except DosadiError as error:
-            answer = wire.Answer(number, failure=wire.Failure.of(error))
+            answer = wire.pack_failure(number, error)
         except Exception as fault:  # A mistake of ours in one request must not cost the run.
-            told = DosadiError(f"{FAULT}: {fault!r}. The run goes on.")
-            answer = wire.Answer(number, failure=wire.Failure.of(told))
-        else:
-            self._unanswered[number] = later
-            return wait
-        self._unanswered.pop(number, None)
-        self._unsent += wire.pack(answer)
+            answer = wire.pack_failure(number, DosadiError(f"{FAULT}: {fault!r}. The run goes on."))
+        del self._unanswered[number]
+        self._unsent += answer
         self._flush()
         return math.inf
 

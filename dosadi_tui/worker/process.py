@@ -32,7 +32,7 @@ def main(channel: socket.socket) -> None:
     try:
         session = Session(LiveRun.open(request.start), Pacer(request.speed, request.paused))
     except DosadiError as error:
-        channel.sendall(wire.pack(wire.Answer(call.number, failure=wire.Failure.of(error))))
+        channel.sendall(wire.pack_failure(call.number, error))
         return
     collector, server = Collector(first_cost=time.monotonic() - began), Server(session)
 

@@ -2,9 +2,11 @@
 
 import contextlib
 import json
+import os
 import re
 import shutil
 import stat
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +15,7 @@ from dosadi_tui.client.connection import Connection
 from dosadi_tui.client.switch import RunSwitch
 from dosadi_tui.protocol import registry, wire
 from dosadi_tui.protocol.clock import GoTo
-from dosadi_tui.protocol.commands import CommandCouncillor, SetLockdown
+from dosadi_tui.protocol.commands import CommandCouncillor, ListFields, SetLockdown
 from dosadi_tui.protocol.lifecycle import Detach, Hello, Stop, version
 from dosadi_tui.protocol.request import Query
 from dosadi_tui.protocol.saves import Save
@@ -21,7 +23,7 @@ from dosadi_tui.protocol.tuning import GetTuning
 from dosadi_tui.protocol.watching import NextFrame
 from dosadi_tui.protocol.wire import RunEndedError
 from dosadi_tui.worker.handlers import HANDLERS
-from sim.core.errors import StorageError
+from sim.core.errors import DosadiError, StorageError
 from sim.simulation import Simulation
 from sim.supervision.state import Intervention
 from tests.runs import DAY
@@ -172,6 +174,17 @@ def test_a_folder_that_others_can_enter_is_not_used(client):
     assert list(registry.folder().iterdir()) == []
 
 
-def test_a_long_runtime_folder_still_gives_a_short_socket(monkeypatch):
-    monkeypatch.setenv("XDG_RUNTIME_DIR", "/" + "x" * 200)
+@pytest.mark.parametrize("name", ["x" * 200, "absent"], ids=["long", "absent"])
+def test_a_runtime_folder_that_cannot_hold_a_socket_has_a_short_stand_in(monkeypatch, name):
+    runtime = Path(os.environ["XDG_RUNTIME_DIR"])
+    (runtime / ("x" * 200)).mkdir()
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(runtime / name))
+    assert registry.folder().parent == Path("/tmp")
     assert len(bytes(registry.socket_of(registry.folder(), "x" * 44))) <= 103
+
+
+def test_a_reply_that_cannot_be_sent_is_a_fault_and_the_run_goes_on(owner, monkeypatch):
+    monkeypatch.setitem(HANDLERS, ListFields, lambda *_: object())
+    with pytest.raises(DosadiError, match="fault in Dosadi"):
+        owner.ask(ListFields())
+    assert owner.ask(SetLockdown(True)).active
