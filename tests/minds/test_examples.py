@@ -1,9 +1,12 @@
+import re
 import runpy
+import subprocess
+import sys
 
 import pytest
 
 from sim import Simulation
-from tests.minds.support import EXAMPLES, drought, estimates_of
+from tests.minds.support import EXAMPLES, drought, estimates_of, write
 from tests.policy.support import election
 
 
@@ -33,3 +36,12 @@ def test_the_runoff_passes_on_the_weakest_options_votes():
     sim = drought(rule=f"{EXAMPLES}/runoff.py:runoff")
     sim.advance(10)
     assert sim.summary()["totals"]["workers_moved"] > 0
+
+
+def test_the_manuals_page_runs():
+    page = (EXAMPLES.parent / "docs/your-own.md").read_text("utf-8")
+    policy, script = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    write("mine.py", policy)
+    write("script.py", script)
+    subprocess.run([sys.executable, "script.py"], check=True)
+    assert Simulation.load("mine.toml").settings.policy == "mine:steward"
