@@ -74,11 +74,11 @@ class Simulation(Driver):
         """Start a scenario, by name or path. `settings` maps dotted keys to values."""
         source = None if scenario is None else fspath(scenario)
         presets, configs = [preset] if preset else [], [user_path(config)] if config else []
-        start = Start(source, seed, population, presets, configs, settings=settings or {})
-        minds = Minds()
-        return cls.open(
-            minds.named_in(attrs.evolve(start, model=model), policy, rule, seats), minds
+        start = Start(
+            source, seed, population, presets, configs, settings=settings or {}, model=model
         )
+        minds = Minds()
+        return cls.open(minds.adopt(start, policy, rule, seats), minds)
 
     @classmethod
     def load(
@@ -91,7 +91,7 @@ class Simulation(Driver):
     ) -> "Simulation":
         """A save holds answers and no code. To go on past them, give the code again."""
         file, minds = user_path(path), Minds()
-        start = minds.named_in(Start(by="operator"), policy, rule, seats)
+        start = minds.adopt(Start(by="operator"), policy, rule, seats)
         return cls._begin(onward(file, savefile.read_save(file), start), start, minds)
 
     @classmethod

@@ -33,6 +33,7 @@ class WorkerProcess:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
+        self._has_opened = False
         self.pid = self._process.pid
         self.connection = Connection(ours)
         self.connection.send(opening)
@@ -44,6 +45,7 @@ class WorkerProcess:
             self.connection.ask(Hello(version(), "operator"))
         except WorkerGoneError:
             raise WorkerGoneError(self.why_gone()) from None
+        self._has_opened = True
 
     def first_frame(self) -> Frame:
         self.wait_until_open()
@@ -65,6 +67,8 @@ class WorkerProcess:
         if self._stderr.closed:
             return ""
         self.connection.close()
+        if not self._has_opened:  # It has nothing to save, and may be stuck in the user's file.
+            self._process.kill()
         try:
             self._process.wait(_BRIEF_SECONDS)
         except subprocess.TimeoutExpired:

@@ -1,5 +1,6 @@
 """Two runs side by side: where they part, what was done differently, and what came of it."""
 
+import math
 from itertools import zip_longest
 from typing import Any
 
@@ -86,13 +87,28 @@ def _parting(a: Simulation, b: Simulation) -> tuple[int | None, str]:
     founding = _differing(a.scenario.settings, b.scenario.settings)
     if keys := [key for key in founding if not key.startswith("history.")]:
         return 0, f"They differ from the start, in {', '.join(keys[:3])}{', …' * (len(keys) > 3)}."
+    tick = min(_first_other_command(a, b), _first_other_answer(a, b))
+    if tick <= min(a.tick, b.tick):
+        return int(tick), f"They part on {when(int(tick))}."
+    return None, "They are the same run" + (", at different times." if a.tick != b.tick else ".")
+
+
+def _first_other_command(a: Simulation, b: Simulation) -> float:
     for ours, theirs in zip_longest(a.entries(), b.entries()):
         if _act(ours) != _act(theirs):
-            tick = min(entry.tick for entry in (ours, theirs) if entry)
-            if tick <= min(a.tick, b.tick):
-                return tick, f"They part on {when(tick)}."
-            break
-    return None, "They are the same run" + (", at different times." if a.tick != b.tick else ".")
+            return min(entry.tick for entry in (ours, theirs) if entry)
+    return math.inf
+
+
+def _first_other_answer(a: Simulation, b: Simulation) -> float:
+    """The same settings can give two runs: a language model varies, and a file may be edited."""
+    theirs = {(each.tick, each.key): each.answer.figures for each in b.answers.recorded}
+    differing = (
+        each.tick
+        for each in a.answers.recorded
+        if theirs.get((each.tick, each.key), each.answer.figures) != each.answer.figures
+    )
+    return min(differing, default=math.inf)
 
 
 def _act(entry: Entry | None) -> object:

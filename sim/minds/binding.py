@@ -37,7 +37,9 @@ class UserFunction:
             return check_hands(given, subject)
         except UnusableError as error:
             raise MindError(f"{question.source} {error}") from None
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # Even `sys.exit` must not end the run unsaved.
             raise MindError.raised_by(question.source, error) from error
 
 
@@ -62,14 +64,14 @@ class Minds:
             else:
                 self._bound[code.label] = UserFunction(code.load())
 
-    def named_in(
+    def adopt(
         self,
         start: Start,
         policy: Policy | str | None,
         rule: Rule | str | None,
         seats: Mapping[str, Policy | str] | None,
     ) -> Start:
-        """`start` with these in it. Each function is bound under a label made from its name."""
+        """Bind each function under a label made from its name. Returns `start` with the labels."""
         return attrs.evolve(
             start,
             policy=None if policy is None else self._label(policy),

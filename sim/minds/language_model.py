@@ -35,7 +35,12 @@ class LanguageModel:
                 "to any word."
             )
         self._name, self._budget = name, budget
-        self._client = openai.OpenAI(api_key=key)
+        try:
+            self._client = openai.OpenAI(api_key=key)
+        except Exception as error:  # Its class depends on the client's HTTP library.
+            raise InputError(
+                f"llm:{name} cannot be set up: {printable(str(error), 200)}. Check OPENAI_BASE_URL."
+            ) from None
 
     def __call__(self, question: Question) -> Answer:
         """An unusable reply is asked for once more. After a second, the answer is an abstention."""

@@ -31,6 +31,8 @@ class Preference:
 
 @attrs.frozen
 class Election:
+    """Your own rule is given only those that have a ballot and an option."""
+
     options: tuple[str, ...]
     ballots: tuple[Preference, ...]
 

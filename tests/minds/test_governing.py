@@ -106,6 +106,14 @@ def test_a_rule_that_always_holds_moves_nobody():
     assert sim.summary()["totals"]["workers_moved"] == 0
 
 
+def test_a_rule_is_not_asked_about_an_election_with_no_voters():
+    sim = Simulation.new("arena", population=48, rule=lambda election: election.options[0])
+    for councillor in sim.world.council.councillors:
+        sim.apply("suspend", councillor=councillor.id)
+    sim.advance(1)
+    assert [vote.outcome for vote in sim.history.votes] == ["no_quorum"]
+
+
 def test_a_seat_beside_a_lone_policy_gets_a_warning():
     assert "seats and rule do nothing" in drought(policy="none", seats={"Ada": thirsty}).warnings[0]
 

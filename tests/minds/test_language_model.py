@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sim import MindError, Simulation
+from sim import InputError, MindError, Simulation
 from sim.colony.work_types import WORK_NAMES
 from sim.live.replay import verify
 from sim.minds.budget import Usage
@@ -105,6 +105,13 @@ def test_a_dead_server(serve, monkeypatch):
         monkeypatch.setenv("OPENAI_BASE_URL", f"http://me:secret@{address}")
         with pytest.raises(MindError, match=f"at http://{address}/, does not answer"):
             drought(seats=ADA).advance(5)
+
+
+def test_an_address_that_is_none(serve, monkeypatch):
+    serve()
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:port")
+    with pytest.raises(InputError, match="Check OPENAI_BASE_URL"):
+        drought(seats=ADA)
 
 
 def test_one_seats_failure_does_not_waste_anothers_answer(serve):

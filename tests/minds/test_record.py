@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim import InputError, MindError, Simulation
+from sim.live.compare import compare
 from sim.live.replay import Checkpoints, rewound, verify
 from tests.lab.support import dosadi
 from tests.minds.support import ERRATIC, drought, erratic, erratic_rule, estimates_of, write
@@ -70,6 +71,16 @@ def test_a_replay_asks_nothing_and_a_branch_asks_afresh():
     assert len(branch.answers.recorded) == 5
     assert verify(branch.capture()).matches
     assert verify(sim.capture()).matches
+
+
+def test_runs_with_the_same_settings_part_where_their_answers_do():
+    def changing_on(day):
+        sim = drought(policy=lambda briefing: {"env_control": 5 + (briefing.day >= day)})
+        sim.advance(4)
+        return sim
+
+    assert compare(changing_on(2), changing_on(3)).parts_at == 2 * DAY + 6 * HOUR
+    assert compare(changing_on(2), changing_on(2)).parts_at is None
 
 
 @settings(max_examples=15)

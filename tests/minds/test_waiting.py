@@ -138,3 +138,13 @@ def test_an_exception_pauses_the_monitor_and_shows_the_frames():
 def test_start_shows_the_frames_of_a_file_that_cannot_be_loaded():
     result = dosadi("start", *SMALL, "--policy", write("mine.py", "SLACK = 1 / 0") + ":policy")
     assert (result.code, "SLACK = 1 / 0" in result.err) == (1, True)
+
+
+def test_ctrl_c_ends_a_monitor_whose_file_never_finishes_loading():
+    label = write("mine.py", "import time\nopen('hanging', 'w').close()\ntime.sleep(999)") + ":f"
+    with Terminal(DOSADI, *SMALL, "--policy", label) as terminal:
+        until(Path("hanging").exists)
+        processes = terminal.descendants()
+        terminal.type("\x03")
+        assert terminal.exit_code() == 130
+        until(lambda: all(map(has_ended, processes)))

@@ -117,7 +117,7 @@ def _count(office: Office, paper: Paper) -> Count:
     def points(key: str) -> Mapping[str, float]:
         if not is_outside(rule):
             return RULES[rule](elections[key])
-        given = office.answers[key].figures
+        given = office.answers[key].figures if elections[key].ballots else {}
         least = min([0.0, *given.values()])
         return {option: given.get(option, least) for option in elections[key].options}
 

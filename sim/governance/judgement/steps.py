@@ -38,8 +38,11 @@ def questions(office: Office) -> list[Question]:
     if meeting.paper:
         if not is_outside(settings.rule):
             return []
-        elections = counting.elections_of(office, meeting.paper)
-        return [Question(key, "the voting rule", settings.rule, e) for key, e in elections.items()]
+        return [
+            Question(key, "the voting rule", settings.rule, election)
+            for key, election in counting.elections_of(office, meeting.paper).items()
+            if election.ballots
+        ]
     if is_outside(settings.policy):
         minds = [(POLICY, "the policy", settings.policy)]
     else:
