@@ -12,7 +12,7 @@ from sim.policy import Briefing, Explained
 def sceptic(briefing: Briefing) -> Explained:
     hands = {
         # Dividing by a crew's share turns its report into a claim about the whole work type.
-        name: median(1.2 * (each.asked + each.undone / 4) / each.share for each in reports)
+        name: median(1.2 * (each.asked + each.undone / 3) / each.share for each in reports)
         for name, work in briefing.work.items()
         if (reports := [report for report in work.reports if report.share])
     }

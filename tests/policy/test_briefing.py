@@ -10,6 +10,7 @@ from sim import Simulation
 from sim.colony.work_types import WorkType
 from sim.governance.judgement.briefing import draw_up
 from sim.policy import Briefing, Election, PastDay, Preference, Report, Work, hands_needed
+from sim.policy.need import CATCH_UP_DAYS, HEADROOM
 from tests.runs import DAY, HOUR
 
 PLAIN = {type(None), bool, int, float, str, tuple, dict, MappingProxyType}
@@ -85,5 +86,6 @@ def test_the_plain_reading_weighs_reports_by_credibility_and_falls_back_on_the_g
     # Each speaks for half: 2 × (0.75 × 10 + 0.25 × 2) = 16 asked, and 2 × 0.75 × 4 = 6 undone.
     assert (reported.asked, reported.undone) == (16, 6)
     briefing = Briefing(1, 40, 0, {"reported": reported, "silent": Work(20, 20, 0.5)})
-    assert hands_needed(briefing) == {"reported": 1.2 * (16 + 6 / 4), "silent": 30}
+    needed = {"reported": HEADROOM * (16 + 6 / CATCH_UP_DAYS), "silent": 30}
+    assert hands_needed(briefing) == needed
     assert "silent: 20 workers (20 at founding), gauge 50%\n  No reports." in briefing.text()
