@@ -31,6 +31,17 @@ BARE = [sys.executable, str(Path(__file__).with_name("bare_app.py"))]
 PAINTED = rb"Quit"
 """In both apps, the line that holds this word is painted after the key, and at no other time."""
 FULL_INBOX_COLONIST_DAYS = 70_000
+FULL_HISTORY_DAYS = 400
+SCREENS = {
+    "Trends": (b"t", rb"days 0 to"),
+    "Council": (b"c", rb"Watching for|No alert is"),
+    "Tuning": (b"o", rb"Allowed"),
+    "Graveyard": (b"x", rb"Statistics"),
+    "Compare": (b"C", rb"one sample"),
+    "A page": (b"2\r", rb"Vote weight"),
+}
+"""The keys that open each, and words that are painted once its figures have come."""
+OPENINGS = 8
 STRETCHES, STRETCH_SECONDS = 16, 1.5
 
 
@@ -138,6 +149,35 @@ def at_max_speed(population: int, keys: int, bare: float) -> None:
     print(f"  simulation       {alone / watched:.2f}× headless (target 0.85×)")
 
 
+def on_further_screens(keys: int, bare: float) -> None:
+    """A letter typed into a screen's filter makes it sift its rows and paint them again."""
+    letter, backspace, escape = "§".encode(), b"\x7f", b"\x1b"
+    print("The further screens at max speed, with a full history")
+    with running([*DOSADI, "--speed", "max"]) as session:
+        while session.day() < FULL_HISTORY_DAYS:
+            pass
+        session.time_key(b"<", b"PAUSED")
+        session.drain(2)
+        session.time_key(b"l", b"LOCKDOWN ACTIVE")  # It starts a branch, for Compare.
+        session.time_key(b"l ", "▶".encode())
+        for name, (opener, painted) in SCREENS.items():
+            openings, times = [], []
+            for _ in range(OPENINGS):
+                openings.append(session.time_key(opener, painted))
+                os.write(session.fd, b"/")
+                for _ in range(keys // OPENINGS):
+                    times.append(session.time_key(letter, letter))
+                    os.write(session.fd, backspace)
+                for _ in ("the filter", "the screen"):
+                    os.write(session.fd, escape)
+                    session.drain(0.4)
+            print(
+                f"  {name:<16} opens in {statistics.median(openings):.0f} ms; key to paint "
+                f"p50 {statistics.median(times):.0f} ms, p95 {p95(times):.0f} ms "
+                f"= {p95(times) / bare:.2f}× bare"
+            )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--keys", type=int, default=150)
@@ -161,6 +201,7 @@ def main() -> None:
     print(f"Bare app           key to paint p95 {bare:.0f} ms")
     for population in (240, 10_000):
         at_max_speed(population, options.keys, bare)
+    on_further_screens(options.keys, bare)
 
 
 if __name__ == "__main__":

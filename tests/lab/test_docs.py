@@ -28,8 +28,10 @@ def test_the_commands():
     lines = "".join(blocks("sh")).replace("\\\n", "").splitlines()
     commands = [shlex.split(line)[1:] for line in lines if not re.search("dask|--scheduler", line)]
     assert len(commands) >= 3
+    short = (*SMALL, "--days", 1)
+    quickly = {"run": short, "sweep": (*short, "--seeds", 1), "plot": ()}
     for command in commands:
-        result = dosadi(*command, *SMALL, "--days", 1, *["--seeds", 1] * (command[0] == "sweep"))
+        result = dosadi(*command, *quickly[command[0]])
         assert result.code == 0, result.err
 
 
