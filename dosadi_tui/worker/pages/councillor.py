@@ -3,7 +3,7 @@
 from dosadi_tui.text.meters import grade, trend_line
 from dosadi_tui.text.page import Entry, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span, Text, join, line
-from dosadi_tui.worker.pages.estimates import marks_of, marks_section
+from dosadi_tui.worker.pages.estimates import marks_section
 from dosadi_tui.worker.pages.parts import (
     as_json,
     gauge,
@@ -38,7 +38,7 @@ def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
         entry(join(_standing(member))),
         *_judgement(simulation, member),
         *_warning(member),
-        *marks_section(marks_of(simulation, member.id, until=simulation.tick)),
+        *marks_section(simulation, member.id, until=simulation.tick),
         *section("Vote weight", _weight(member)),
         *section(f"Performance {scores.overall:.0%}: {member.band}", _performance(member)),
         *section("Lately", listed(simulation, (e for e in events if _is_news(e)), _EVENTS_SHOWN)),
@@ -151,7 +151,7 @@ def _performance(member: Councillor) -> list[Entry]:
             (name, line(gauge(score, grade(score, 0.6, 0.4)), Span(f"  × {weight:g}", "dim")))
             for name, score, weight in _scores(member)
         ],
-        (f"{_TREND_DAYS} days", trend_line(member.trend, _TREND_DAYS)),
+        (f"{_TREND_DAYS} days", trend_line(member.trend, min(len(member.trend), _TREND_DAYS))),
         ("Tasks", f"{member.success_count:,} of {member.task_count:,} succeeded"),
         ("Votes", f"{member.standing.wins:,} won, {member.standing.losses:,} lost"),
     )

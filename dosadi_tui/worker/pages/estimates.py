@@ -44,7 +44,7 @@ def briefing_entries(_: Simulation, briefing: Event) -> list[Entry]:
     return [
         entry(),
         *grid(rows, head=("Work", "Gauge", "Staff", "Needs", ""), right=(2, 3)),
-        aside("This is the plain reading. Each councillor starts from it, and errs in their way."),
+        aside("Each councillor starts from these figures, and errs in their own way."),
     ]
 
 
@@ -115,14 +115,11 @@ def prompt_page(simulation: Simulation, link: Link) -> Page:
     return Page(f"{estimate.name}'s prompt", entries, as_json(estimate))
 
 
-def marks_of(simulation: Simulation, councillor_id: str, until: int) -> list[EstimateMark]:
+def marks_section(simulation: Simulation, councillor_id: str, until: int) -> list[Entry]:
     """Their latest by that tick, newest first."""
-    marks = reversed(simulation.history.estimate_marks)
-    own = (mark for mark in marks if mark.councillor_id == councillor_id and mark.tick <= until)
-    return list(islice(own, _MARKS_SHOWN))
-
-
-def marks_section(marks: Sequence[EstimateMark]) -> list[Entry]:
+    kept = reversed(simulation.history.estimate_marks)
+    own = (mark for mark in kept if mark.councillor_id == councillor_id and mark.tick <= until)
+    marks = list(islice(own, _MARKS_SHOWN))
     rows = [
         (
             Span(f"d{day_of(mark.tick)}", "dim"),

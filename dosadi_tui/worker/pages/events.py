@@ -36,9 +36,9 @@ def event_entries(simulation: Simulation, event: Event) -> list[Entry]:
 def closing_entries(simulation: Simulation, event: Event) -> list[Entry]:
     """What follows its causes and effects. A kind with a body has put its details in words."""
     details = {key: value for key, value in event.details.items() if key not in _SAID_ALREADY}
-    marks = estimates.marks_of(simulation, event.subject, until=event.tick)
+    on_tenure = event.kind in _ON_TENURE
     return [
-        *(estimates.marks_section(marks) if event.kind in _ON_TENURE else ()),
+        *(estimates.marks_section(simulation, event.subject, event.tick) if on_tenure else ()),
         *section("About", subject_entries(simulation, event.subject)),
         *section("Details", [] if _kind_of(event) in _BODIES else facts(*in_words(details))),
     ]
@@ -58,14 +58,17 @@ def subject_entries(simulation: Simulation, subject: str) -> list[Entry]:
 
 
 def in_words(details: Mapping[str, object]) -> list[tuple[str, str]]:
-    return [
-        (_words(key), f"{round(value, 3):,g}" if isinstance(value, float) else str(value))
-        for key, value in details.items()
-    ]
+    return [(_words(key), _value(value)) for key, value in details.items()]
 
 
 def _words(key: str) -> str:
-    return key.replace("_", " ").capitalize()
+    return _value(key).replace("_", " ").capitalize()
+
+
+def _value(value: object) -> str:
+    if isinstance(value, float):
+        return f"{round(value, 3):,g}"
+    return WorkType(str(value)).label if value in WORK_NAMES else str(value)
 
 
 def _kind_of(event: Event) -> str:

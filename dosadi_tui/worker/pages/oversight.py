@@ -34,31 +34,29 @@ def runaway_entries(simulation: Simulation, runaway: Event) -> list[Entry]:
         ("Happiness", f"{details['happiness']}"),
         ("Doubt", f"{details['doubt']:.0%}, from a split vote or from evidence in conflict"),
     )
-    effects = of_kind(simulation.history.effects_of(details["task_id"]), Event)
-    steps = [event for event in reversed(effects) if event.kind == "supervision"]
+    over = _effects(simulation, runaway.id, "runaway_over")
+    until = over[0].tick if over else simulation.tick
+    steps = _effects(simulation, details["task_id"], "supervision")
+    steps = [step for step in steps if step.tick <= until][-_STEPS_SHOWN:]
     return [
-        *section("Its cost", _cost(simulation, runaway)),
+        *section("Its cost", listed(simulation, over, 1) or _cost_so_far(simulation, runaway)),
         *section("Its holder, when it began", cause),
         *section("Its last steps under the caps", listed(simulation, steps, _STEPS_SHOWN)),
     ]
 
 
-def _cost(simulation: Simulation, runaway: Event) -> list[Entry]:
-    effects = of_kind(simulation.history.effects_of(runaway.id), Event)
-    if over := [event for event in effects if event.kind == "runaway_over"]:
-        return listed(simulation, over, 1)
+def _cost_so_far(simulation: Simulation, runaway: Event) -> list[Entry]:
     task = simulation.world.office.state.tasks.get(runaway.details["task_id"])
     if not (task and task.runaway):
         return []
-    cost = (
-        f"{plural(task.tied_up, 'worker')} tied up, {task.work_lost:,.1f} worker-days lost so far"
-    )
-    return [entry(Span("It still runs: ", "bad"), cost)]
+    lost = f"{task.work_lost:,.1f} worker-days lost so far"
+    return [
+        entry(Span("It still runs: ", "bad"), f"{plural(task.tied_up, 'worker')} tied up, {lost}")
+    ]
 
 
 def audit_entries(simulation: Simulation, audit: Event) -> list[Entry]:
-    effects = of_kind(simulation.history.effects_of(audit.id), Event)
-    findings = [event for event in effects if event.kind == "audit_finding"]
+    findings = _effects(simulation, audit.id, "audit_finding")
     pending = audit.id in simulation.world.office.state.tasks
     reports = causes_of(simulation, audit, AdminLogEntry)
     suspect = next((each for each in reports if each.crew_id == audit.details["crew_id"]), None)
@@ -140,3 +138,8 @@ def chain_entries(simulation: Simulation, over: Event) -> list[Entry]:
     ]
     links = [hand_ons.get((tick, crew)) for tick, crew, _ in chain]
     return section("The chain", [*grid(rows, links), *and_more(over.details["crews"] - len(chain))])
+
+
+def _effects(simulation: Simulation, record_id: str, kind: str) -> list[Event]:
+    events = of_kind(simulation.history.effects_of(record_id), Event)
+    return [event for event in events if event.kind == kind]

@@ -27,21 +27,21 @@ _DOUBTED = ("doubted after an audit", "warn")
 def report_entries(simulation: Simulation, report: AdminLogEntry) -> list[Entry]:
     seen = plural(int(report.metrics["episodes_work_related"]), "work episode")
     work = report.work_type
-    origin = [
+    part_of = [
         entry(
             f"Crew {report.crew_label}, {report.crew_size} strong",
             link=Link("crew", report.crew_id),
         ),
-        *author_entries(simulation, report.author_agent_id, report.author_name),
         entry(f"{work.label} as a whole", link=Link("work", work.value)),
     ]
+    author = author_entries(simulation, report.author_agent_id, report.author_name)
     return [
         *[entry(Span(note, "strong")) for note in report.notes.values()],
+        *([_workload(report)] if simulation.model > 1 else []),
         aside(f"Covers {when(report.tick_start)} to {when(report.tick_end)}."),
-        *section(f"Of {seen}", _counts(report)),
-        *(_workload(report) if simulation.model > 1 else ()),
-        *section("From", origin),
+        *section("From", [*author, *part_of]),
         *siblings_section(simulation, report),
+        *section(f"Of {seen}", _counts(report)),
     ]
 
 
@@ -124,7 +124,6 @@ def _counts(report: AdminLogEntry) -> list[Entry]:
     return grid(counts, right=(1,))
 
 
-def _workload(report: AdminLogEntry) -> list[Entry]:
+def _workload(report: AdminLogEntry) -> Entry:
     asked, undone = report.metrics["work_asked"], report.metrics["work_undone"]
-    text = f"{asked:,.1f} asked of the crew in a day, and {undone:,.1f} left undone"
-    return section("Workload, in worker-days", [entry(text)])
+    return entry(f"It was asked for {asked:,.1f} worker-days a day, and {undone:,.1f} lie undone.")

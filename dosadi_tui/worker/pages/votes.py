@@ -7,9 +7,11 @@ from dosadi_tui.text.page import Entry, Link, entry, grid, section
 from dosadi_tui.text.spans import Span, Text
 from dosadi_tui.worker.pages.estimates import estimates_table, source_entries
 from dosadi_tui.worker.pages.parts import aside, causes_of, link_to, vote_result
+from dosadi_tui.worker.pages.summaries import listed
 from sim.colony.work_types import WorkType
 from sim.core.clock import when
 from sim.core.numbers import share
+from sim.core.records import Event
 from sim.council.records import Ballot, Vote
 from sim.governance.judgement.records import Estimate
 from sim.simulation import Simulation
@@ -27,9 +29,11 @@ def votes_on(simulation: Simulation, work: WorkType) -> Iterator[Vote]:
 
 def vote_entries(simulation: Simulation, vote: Vote) -> list[Entry]:
     estimates = _estimates(simulation, vote)
+    plans = [event for event in causes_of(simulation, vote, Event) if event.kind == "plan"]
     table = estimates_table(simulation, estimates) if estimates else []
     return [
         *result_entries(vote),
+        *section("Plans", listed(simulation, plans, len(plans))),
         *section("Estimates of the workers needed", table),
         *section("Ballots", _ballots(vote)),
         *section("Seats", [each for estimate in estimates for each in source_entries(estimate)]),
