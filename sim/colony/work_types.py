@@ -45,6 +45,11 @@ WORK_NAMES = tuple(work.value for work in WorkType)
 _NAME_BY_LABEL = {work.label.lower(): work.value for work in WorkType}
 
 
+def work_in_field(field: str) -> str:
+    """The work that a councillor of this specialization knows, such as `Water, Climate`."""
+    return ", ".join(work.label for work in WORK_TYPES if work.field == field)
+
+
 def work_name(typed: str) -> str:
     """A work type's own name, also if `typed` is its label on screen. Other text is unchanged."""
     return _NAME_BY_LABEL.get(str(typed).lower(), typed)

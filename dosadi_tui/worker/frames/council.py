@@ -4,7 +4,7 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from dosadi_tui.protocol.frames import CouncillorRow, OptionRow, VoteRow
-from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.colony.work_types import WorkType, work_in_field
 from sim.core.clock import day_of
 from sim.core.numbers import mean
 from sim.core.records import Link
@@ -34,7 +34,7 @@ def councillors(simulation: Simulation) -> tuple[CouncillorRow, ...]:
             tuple(member.trend[-_DAYS_SHOWN:]),
             "halted" if member.id in world.store.halts else _note(member),
             member.chamber,
-            knows=", ".join(w.label for w in WORK_TYPES if w.field == member.specialization),
+            knows=work_in_field(member.specialization),
             right=mean(own.passes) if (own := judgements.get(member.id)) and own.passes else None,
             seat=_short(source_of(world.office, member)),
         )

@@ -22,7 +22,7 @@ from dosadi_tui.worker.frames.crews import crew_rows
 from dosadi_tui.worker.frames.lockdown import lockdown
 from sim import commands
 from sim.colony.reports import AdminLogEntry
-from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.colony.work_types import WorkType, work_in_field
 from sim.core.errors import InputError, quote
 from sim.core.text import plural
 from sim.council.settings.voting import Specialization
@@ -69,7 +69,7 @@ def list_fields(client: Client, _: ListFields) -> tuple[FieldRow, ...]:
             sum(member.specialization == field for member in members),
             settings.specializations.get(field, Specialization()).required_count,
             settings.voting.weights.specialization.get(field, 1.0),
-            ", ".join(work.label for work in WORK_TYPES if work.field == field),
+            work_in_field(field),
         )
         for field in settings.fields
     ]

@@ -14,7 +14,7 @@ from dosadi_tui.worker.pages.parts import (
 )
 from dosadi_tui.worker.pages.records import record_page
 from dosadi_tui.worker.pages.summaries import listed
-from sim.colony.work_types import WORK_TYPES
+from sim.colony.work_types import work_in_field
 from sim.core.records import Event
 from sim.core.text import plural
 from sim.council.councillor import Councillor
@@ -84,8 +84,7 @@ def _standing(member: Councillor) -> list[Text]:
 
 def _field(member: Councillor) -> str:
     """The work that they know, or the name of a field that has none."""
-    known = [work.label for work in WORK_TYPES if work.field == member.specialization]
-    return " and ".join(known) or member.specialization
+    return work_in_field(member.specialization) or member.specialization
 
 
 def _judgement(simulation: Simulation, member: Councillor) -> list[Entry]:

@@ -14,11 +14,6 @@ MOVE = "6 Food → Water"
 HOSTILE = "[/] [bold]more\x1b[2J water"
 
 
-@pytest.fixture
-def model():
-    return 2
-
-
 def hands(water):
     return dict(zip(WORK_NAMES, (water, 40, 30, 20, 20, 10), strict=True))
 

@@ -60,7 +60,7 @@ def test_a_councillors_weight_is_worked_out_factor_by_factor(open_client):
     text = text_of(read(client, Link("councillor", ada.id)))
     for step in ("1.00  base", "1.88  for performance", "1.12  for happiness", "2.11  on most"):
         assert step in text
-    assert f"{1.88 * 1.12 * bonus:.2f}  on Water and Climate" in text
+    assert f"{1.88 * 1.12 * bonus:.2f}  on Water, Climate" in text
 
 
 def test_a_fired_councillors_page_becomes_the_firing_with_its_causes(open_client):

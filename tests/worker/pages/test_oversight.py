@@ -18,11 +18,6 @@ from tests.worker.support import under_both_models
 
 
 @pytest.fixture
-def model():
-    return 2
-
-
-@pytest.fixture
 def quiet(open_client):
     """Two crews in Water, and nothing that happens by itself."""
 
