@@ -2,23 +2,33 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from sim.core.text import printable
-from sim.governance.settings import BUILT_IN_POLICIES
 from sim.lab.figures.style import BLUE, GREY, INK, VERMILION, add_note, new_figure
 from sim.lab.findings import Finding, Verdict
 from sim.lab.plan import Plan
 from sim.lab.scores import Score
+from sim.lab.suite import BASELINES
 
 _MOST_ACROSS = 3
 _ROW_INCHES, _PANEL_INCHES, _MARGIN_INCHES = 0.2, 0.75, 0.6
 _LONGEST_LABEL = 44
-_SIGNS = {Verdict.BETTER: (BLUE, "o"), Verdict.WORSE: (VERMILION, "s")}
-_UNDECIDED = (GREY, "D")
+
+
+class _Sign(NamedTuple):
+    marker: str
+    colour: str
+    fill: str
+
+
+_DOT, _SQUARE = _Sign("o", BLUE, BLUE), _Sign("s", VERMILION, VERMILION)
+_HOLLOW = _Sign("D", GREY, "white")
+_SIGNS = {Verdict.BETTER: _DOT, Verdict.WORSE: _SQUARE}
 
 
 def sweep_figure(title: str, plan: Plan, findings: Sequence[Finding]) -> Figure:
@@ -34,7 +44,7 @@ def sweep_figure(title: str, plan: Plan, findings: Sequence[Finding]) -> Figure:
         panel.set(title=measure.name.capitalize(), xlabel=f"{unit}\n({direction} is better)")
         for finding in (each for each in findings if each.measure is measure):
             if estimate := finding.difference if compared else finding.level:
-                sign = _SIGNS.get(finding.verdict, _UNDECIDED)
+                sign = _SIGNS.get(finding.verdict, _HOLLOW)
                 _draw_row(panel, rows[finding.variant.values], estimate.mean, estimate.bounds, sign)
         if compared:
             panel.axvline(0, color=INK, lw=0.6)
@@ -54,13 +64,13 @@ def score_figure(title: str, scores: Sequence[Score]) -> Figure:
             panel.axvline(end, color=INK, lw=0.6)
         for each in scores:
             if each.scenario == scenario and each.score is not None:
-                sign = _UNDECIDED if each.policy in BUILT_IN_POLICIES else (BLUE, "o")
+                sign = _HOLLOW if each.policy in BASELINES else _DOT
                 low, high = (each.score if end is None else end for end in (each.low, each.high))
                 _draw_row(panel, policies.index(each.policy), each.score, (low, high), sign)
     add_note(
         figure,
-        "Unmet work prevented, against moving nobody (0) and an oracle (100) on the same seeds. "
-        "Bars are 95% intervals.",
+        "Unmet work prevented, against moving nobody (0) and an oracle (100) on the same seeds, "
+        "with 95% intervals.\n● yours   ◇ baseline",
     )
     return figure
 
@@ -82,17 +92,13 @@ def _grid(title: str, count: int, labels: Sequence[str]) -> tuple[Figure, list[A
         panel.margins(x=0.08)
         panel.tick_params(axis="y", length=0)
         panel.spines["left"].set_visible(False)
-        panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+        panel.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], min_n_ticks=3))
     return figure, panels
 
 
-def _draw_row(
-    panel: Axes, row: int, mean: float, bounds: tuple[float, float], sign: tuple[str, str]
-) -> None:
-    colour, marker = sign
-    panel.plot(bounds, (row, row), color=colour, solid_capstyle="butt")
-    fill = "white" if sign is _UNDECIDED else colour
-    panel.plot(mean, row, marker, color=colour, markerfacecolor=fill, markersize=4)
+def _draw_row(panel: Axes, row: int, mean: float, bounds: tuple[float, float], sign: _Sign) -> None:
+    panel.plot(bounds, (row, row), color=sign.colour, solid_capstyle="butt")
+    panel.plot(mean, row, sign.marker, color=sign.colour, markerfacecolor=sign.fill, markersize=3.5)
 
 
 def _sweep_note(plan: Plan) -> str:
