@@ -1,12 +1,14 @@
 """The page of any record: what it says, then its causes and its effects."""
 
+from collections.abc import Sequence
+
 import attrs
 
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span
 from dosadi_tui.worker.pages import events
 from dosadi_tui.worker.pages.estimates import estimate_entries, mark_entries
-from dosadi_tui.worker.pages.parts import aged_out, as_json, link_to, stamp
+from dosadi_tui.worker.pages.parts import aged_out, and_more, as_json, link_to, newest_events, stamp
 from dosadi_tui.worker.pages.reports import report_entries
 from dosadi_tui.worker.pages.summaries import listed, summary
 from dosadi_tui.worker.pages.votes import vote_entries
@@ -29,10 +31,10 @@ def record_page(simulation: Simulation, link: Link) -> Page:
     causes = [link_to(cause) for cause in dict.fromkeys(getattr(record, "caused_by", ()))]
     effects = [each for each in history.effects_of(link.id) if link_to(each) not in shown]
     effects.sort(key=lambda each: isinstance(each, HappinessChange))  # deeds before feelings
-    repeats = filter(None, map(history.get, link.repeats))
     entries += section("Because of", _causes(simulation, [c for c in causes if c not in shown]))
-    entries += section("Led to", listed(simulation, effects, _MOST_LISTED))
-    entries += section("The same incident", listed(simulation, repeats, _MOST_LISTED))
+    entries += section("Led to", _list(simulation, effects))
+    if link.repeats:
+        entries += section("The same incident", _incident(simulation, set(link.repeats)))
     raw: object = record
     start = causes[0] if causes else None
     if isinstance(record, Event):
@@ -77,6 +79,16 @@ def _causes(simulation: Simulation, links: list[Link]) -> list[Entry]:
         aged = Span(f"{link.id} has aged out; a rewind reaches it", "dim")
         rows.append((stamp(link.tick or 0), summary(simulation, cause) if cause else aged))
     return grid(rows, links)
+
+
+def _incident(simulation: Simulation, ids: set[str]) -> list[Entry]:
+    """Crews hand an instruction on so often that those events would crowd out the rest."""
+    found = (event for event in newest_events(simulation.history) if event.id in ids)
+    return _list(simulation, sorted(found, key=lambda event: "to_crew" in event.details))
+
+
+def _list(simulation: Simulation, records: Sequence[Record]) -> list[Entry]:
+    return [*listed(simulation, records, _MOST_LISTED), *and_more(len(records) - _MOST_LISTED)]
 
 
 def _happiness(simulation: Simulation, change: HappinessChange) -> list[Entry]:

@@ -91,6 +91,9 @@ def test_a_surge_shows_its_delegations_and_the_chain_shows_once_it_is_over(quiet
     (surge,) = events_of(client, "surge")
     page = read(client, surge)
     assert [link.id for link in links_of(page, "supervision:")] == [c.id for c in surge.caused_by]
+    alerts = tuple(alert.id for alert in client.sim.history.alerts)
+    incident = text_of(read(client, Link("record", alerts[0], 0, alerts[1:])))
+    assert "Surge" in incident.split("The same incident\n")[1].splitlines()[0]
     chain = [uptake.crew for uptake in client.sim.world.office.state.oversight.outbreak.chain]
     assert chain[0] in text_of(read(client, Link("lockdown", ""), reveals=True)).split("\n\n")[0]
 
