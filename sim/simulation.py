@@ -51,6 +51,8 @@ class Simulation(Driver):
         """The save that it was read from, unless flags have changed its settings."""
         self.breakpoints: list[Breakpoint] = []
         """Saved with the run, for the monitor. `advance` heeds only those that it is given."""
+        self.paused = False
+        """Saved with the run, for the monitor. `advance` pays it no heed."""
         if isinstance(origin, Capture):
             self._restore(origin)
         else:
@@ -141,6 +143,7 @@ class Simulation(Driver):
             tuple(map(attrs.evolve, self.breakpoints)),
             self.world.colony.state.meter.copy(),
             self.answers.recorded,
+            self.paused,
         )
 
     def save(self, path: AnyPath) -> None:
@@ -161,7 +164,7 @@ class Simulation(Driver):
         self._settle()
 
     def _restore(self, capture: Capture) -> None:
-        self.scenario = capture.scenario
+        self.scenario, self.paused = capture.scenario, capture.paused
         self.breakpoints = list(map(attrs.evolve, capture.breakpoints))
         super().__init__(
             snapshot.decode_world(capture.world, capture.settings, capture.meter.copy()),

@@ -90,7 +90,7 @@ def _clean(folder: Path, days: float, yes: bool) -> None:
         return old_runs(folder, before, {path for card in live_runs() for path in card.folders})
 
     if not (listed := removable()):
-        tell(f"No run folder in {folder} can go that is older than {days:g} days.")
+        tell(f"No run folder in {folder} can go that is older than {plural(days, 'day')}.")
         return
     rows = [[str(run.path), decimal(run.size)] for run in listed]
     print_table([["Run folder", "Size"], *rows], "<>")

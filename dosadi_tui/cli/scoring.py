@@ -13,6 +13,7 @@ from dosadi_tui.cli.output import tell
 from dosadi_tui.cli.tables import print_table
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.files import write_atomic
+from sim.core.text import plural
 from sim.lab.ledger import Ledger, Manifest
 from sim.lab.plan import Plan
 from sim.lab.scores import SCORES, Score, scores_json
@@ -60,7 +61,7 @@ def _print_scores(plan: Plan, scores: Sequence[Score]) -> None:
         own = by_policy[policy]
         rows.append([policy, _points(_mean(own)), *(cell for s in own for cell in _cells(s))])
     seeds = f"seeds {plan.seeds[0]}–{plan.seeds[-1]}"
-    print(f"Scores over {plan.ticks / TICKS_PER_DAY:g} days, {seeds}, with 95% intervals\n")
+    print(f"Scores over {plural(plan.ticks / TICKS_PER_DAY, 'day')}, {seeds}, with 95% intervals\n")
     print_table(rows, "<>" + "><>" * len(scenarios))
     if any(score.score is None for score in scores):
         print("\n–: even the oracle prevents no unmet work here. Try more --days.")

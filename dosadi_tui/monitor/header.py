@@ -20,11 +20,7 @@ def speed_words(speed: float) -> str:
     if speed == math.inf:
         return "max"
     if speed >= 0.95:
-        return (
-            f"{speed:,.0f} days/s"
-            if speed >= 9.95
-            else f"{round(speed, 1):g} days/s".replace("1 days", "1 day", speed < 1.05)
-        )
+        return f"{plural(round(speed) if speed >= 9.95 else round(speed, 1), 'day')}/s"
     return f"1 day/{1 / speed:,.0f} s" if speed < 0.105 else f"1 day/{round(1 / speed, 1):g} s"
 
 

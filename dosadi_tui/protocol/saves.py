@@ -35,6 +35,8 @@ class Save(Request[bool]):
 
     name: str
     overwrite: bool = False
+    playing: bool = False
+    """The run only waits for the save to be named, and so is not to reopen paused."""
 
 
 @attrs.frozen

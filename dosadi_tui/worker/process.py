@@ -10,11 +10,9 @@ import time
 from dosadi_tui.protocol import wire
 from dosadi_tui.protocol.lifecycle import Open, version
 from dosadi_tui.worker.garbage import Collector
-from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.server import Server
 from dosadi_tui.worker.session import Session
 from sim.core.errors import DosadiError, StorageError
-from sim.live.live_run import LiveRun
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
@@ -30,7 +28,7 @@ def main(channel: socket.socket) -> None:
     call = wire.MessageReader(channel, wire.Call, wire.MAX_CALL_BYTES).wait()
     request, began = wire.restore(call.fields, Open), time.monotonic()
     try:
-        session = Session(LiveRun.open(request.start), Pacer(request.speed, request.paused))
+        session = Session.open(request)
     except DosadiError as error:
         channel.sendall(wire.pack_failure(call.number, error))
         return

@@ -4,6 +4,7 @@ from collections import deque
 from time import monotonic
 
 from dosadi_tui.protocol.frames import Mark
+from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.worker.moments import timeline_marks
 from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.registration import Registration
@@ -12,6 +13,7 @@ from sim.commands import Command
 from sim.core.clock import when
 from sim.core.errors import StorageError
 from sim.live.forward_run import ForwardRun
+from sim.live.live_run import LiveRun
 from sim.live.notices import Notice
 from sim.live.rescue import rescue
 from sim.minds.answers import Waiting
@@ -43,6 +45,12 @@ class Session:
         """How many some screen has been sent. One that joins later begins with the rest."""
         self._notices: deque[tuple[Notice, object]] = deque(maxlen=_NOTICES_KEPT)
         self._followed = run.sim
+
+    @classmethod
+    def open(cls, request: Open) -> "Session":
+        """Raises `InputError`. A save that was made while paused reopens so."""
+        run = LiveRun.open(request.start)
+        return cls(run, Pacer(request.speed, request.paused or run.sim.paused))
 
     @property
     def sim(self) -> Simulation:
@@ -77,6 +85,7 @@ class Session:
         """Take in what has happened to the run outside a slice: a command, a save, a load."""
         if self.sim is not self._followed:
             self._follow_new_run()
+        self.sim.paused = self.pacer.paused  # An autosave may be due.
         self._pause_for(self.run.tend())
         for notice in self.run.take_notices():
             self.announce(notice)
@@ -120,6 +129,7 @@ class Session:
     def close(self) -> None:
         """Autosave, and wait for every write. Raises `StorageError` if the run was not kept."""
         run = self.run
+        run.sim.paused = self.pacer.paused
         run.close()
         if run.autosave_problem and not run.kept_in:
             raise StorageError(f"{run.autosave_problem} {rescue(run.sim, run.saves)}")

@@ -13,6 +13,7 @@ from sim.colony.people import Crew, Tally, Trace, Workload
 from sim.colony.settings import NeedSettings, ReportSettings
 from sim.colony.work_types import WorkType
 from sim.core.numbers import mean, share
+from sim.core.text import plural
 
 
 @attrs.frozen
@@ -125,6 +126,8 @@ def write_report(
         "work_undone": round(account.workload.undone, 2),
         "share_of_staff": len(crew.members) / department.staff,
     }
+    # The note is part of the digest, so model 1 has to go on saying "1 episodes".
+    episodes = plural(seen.episodes, "episode") if witness else f"{seen.episodes} episodes"
     entry = AdminLogEntry(
         log_id=f"admin_log:{log.next_seq}",
         author_agent_id=supervisor.id,
@@ -146,7 +149,7 @@ def write_report(
             "queue_chronic": float(share(queue, seen.episodes) > settings.flag_above),
         },
         notes={
-            "summary": f"{crew.label} worked {seen.episodes} episodes: {strain} strained, "
+            "summary": f"{crew.label} worked {episodes}: {strain} strained, "
             f"{queue} with a queue, {seen.incidents} gone wrong."
         },
     )

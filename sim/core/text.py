@@ -13,5 +13,6 @@ def printable(text: str, limit: int = 2000) -> str:
     return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "�", text)
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+def plural(count: float, noun: str) -> str:
+    figure = f"{count:,}" if isinstance(count, int) else f"{count:,g}"
+    return f"{figure} {noun}" if figure == "1" else f"{figure} {noun}s"

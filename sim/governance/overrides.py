@@ -2,6 +2,7 @@
 
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.errors import InputError, quote, suggest
+from sim.core.text import plural
 from sim.governance.motions import spare
 from sim.governance.office import Office
 from sim.governance.tasks import release_held
@@ -33,7 +34,7 @@ def check_pin(office: Office, work: WorkType, target: int) -> None:
     others = (office.state.work[other].pinned or 1 for other in WORK_TYPES if other is not work)
     most = len(office.colony.state.colonists) - sum(others)
     if target > most:
-        raise InputError(f"{work.label} can have {most:,} workers at most. Pin it lower.")
+        raise InputError(f"{work.label} can have {plural(most, 'worker')} at most. Pin it lower.")
 
 
 def enforce_pins(office: Office) -> None:

@@ -18,6 +18,7 @@ import tomli_w
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY
 from sim.core.errors import InputError
 from sim.core.files import read_text, write_atomic
+from sim.core.text import plural
 from sim.governance.settings import NEWEST_MODEL
 from sim.lab.export import scenario_text
 from sim.lab.places import check_folder, present, unwritable
@@ -94,7 +95,7 @@ class Manifest:
             (["model"], f"version {self.model} of the model"),
             (["keys", "variants"], "other variants"),
             (["first_seed", "seeds"], f"seeds {self.first_seed} to {last_seed}"),
-            (["days"], f"{self.days:g} days"),
+            (["days"], plural(self.days, "day")),
             (["origins"], "another source or other settings"),
         ):
             if any(getattr(self, name) != getattr(other, name) for name in names):

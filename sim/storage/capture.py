@@ -34,6 +34,7 @@ class Capture:
     meter: WorkMeter = attrs.field(repr=False)
     answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), repr=False)
     """Of outside policies and rules, up to the frontier."""
+    paused: bool = False
 
     @property
     def model(self) -> int:

@@ -74,6 +74,8 @@ def write_save(path: Path, capture: Capture) -> None:
     )
     document: Table = {"format": FORMAT_VERSION, "name": scenario.name}
     document |= {"description": scenario.description, "session": attrs.asdict(heading)}
+    if capture.paused:
+        document["session"]["paused"] = True
     document |= scenarios.to_table(scenario)
     if capture.journal:
         document["journal"] = scenarios.entry_tables(capture.journal)
@@ -111,6 +113,7 @@ def read_save(path: Path, text: str | None = None) -> Capture:
             unpacked.breakpoints,
             unpacked.meter,
             unpacked.answers,
+            document["session"].get("paused") is True,
         )
     if capture.digest != heading.digest:
         raise damaged(path, "its snapshot does not match its digest")

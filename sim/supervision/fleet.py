@@ -2,6 +2,7 @@
 
 import time
 
+from sim.core.text import plural
 from sim.supervision.arguments import check_id, checked_amount, checked_count
 from sim.supervision.caps import FleetCaps
 from sim.supervision.events import BUDGETS, NEARLY_SPENT, Event, Result
@@ -41,7 +42,7 @@ class FleetSupervision(Supervision):
         if refusal := self._refusal("task_id", task_id, context, fields):
             return {**refusal, **spent}
         if not breaches:
-            reason = f"{total.tokens} tokens and a cost of {total.cost:g} so far"
+            reason = f"{plural(total.tokens, 'token')} and a cost of {total.cost:g} so far"
             event = self._log(self._event("budget_monitored", fields, risk, reason, context))
             return {"status": "ok", "reason": "within_limits", **spent, "event": event}
         reason = "budget_exceeded"
@@ -57,7 +58,7 @@ class FleetSupervision(Supervision):
         if limit is None or result["status"] != "ok":
             return result
         if self._count_delegation(limit) > limit and self.caps.surge_lockdown:
-            reason = f"More than {limit:,} delegations within {self.caps.surge_window:g} s"
+            reason = f"More than {plural(limit, 'delegation')} within {self.caps.surge_window:g} s"
             with self.store.exclusive():
                 self.set_lockdown(True, reason, by="surge")
             return self._refusal("agent_id", agent_id, context) or result

@@ -4,7 +4,7 @@ from sim.core import clock
 from sim.core.errors import quote, suggest
 from sim.core.schedule import Schedule
 from sim.core.streams import Streams
-from sim.core.text import printable
+from sim.core.text import plural, printable
 
 
 def test_a_day_has_120_000_ticks():
@@ -48,3 +48,9 @@ def test_a_suggestion_is_the_nearest_or_else_the_choices():
     choices = ["drought", "arena"]
     assert suggest("Drout", choices) == suggest("dr", choices) == "Did you mean 'drought'?"
     assert suggest("xyz", choices) == "Choose from: drought, arena."
+
+
+def test_only_one_of_anything_is_singular():
+    counts = [0, 1, 1.0, 1.5, 2, 1_000_000]
+    expected = ["0 days", "1 day", "1 day", "1.5 days", "2 days", "1,000,000 days"]
+    assert [plural(count, "day") for count in counts] == expected

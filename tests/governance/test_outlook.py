@@ -46,7 +46,8 @@ def test_a_surge_is_traced_to_the_work_that_hands_on():
     sim.apply(commands.Contagion(WATER.value))
     sim.advance(1)
     outlook = outlook_of(sim.world.office)
-    assert (outlook.surging, outlook.delegations, outlook.sources) == (True, 12, (WATER,))
+    assert (outlook.surging, outlook.delegations, outlook.source) == (True, 12, WATER)
+    assert outlook.source_share == 1
 
 
 def test_an_order_that_is_tried_again_and_again_is_looping_until_a_lockdown_holds_it():

@@ -1,5 +1,6 @@
 """The worker's side with a real run, in this process."""
 
+import contextlib
 import math
 
 import pytest
@@ -7,10 +8,13 @@ import pytest
 from dosadi_tui.protocol.clock import CancelRewind, Rewind, Step, StepBack, TogglePause
 from dosadi_tui.protocol.commands import SetLockdown
 from dosadi_tui.protocol.frames import Mark
+from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.protocol.saves import ListSaves, Load, Save
 from dosadi_tui.protocol.watching import MarkSeen
-from sim import commands
+from dosadi_tui.worker.session import Session
+from sim import Simulation, commands
 from sim.core.errors import InputError
+from sim.storage.start import Start
 from tests.worker.support import ask, frame_of, settle, under_both_models
 
 pytestmark = under_both_models
@@ -117,3 +121,21 @@ def test_a_cancelled_rewind_leaves_the_run_where_it_was(open_client):
     ask(client, CancelRewind())
     frame = frame_of(settle(client))
     assert (frame.tick, frame.pace.replay, frame.generation) == (3 * DAY, None, 0)
+
+
+@pytest.mark.parametrize("playing", [False, True])
+def test_a_save_reopens_paused_unless_the_run_only_waited_for_its_name(open_client, playing):
+    client = open_client(1)
+    assert ask(client, Save("kept", playing=playing))
+    ask(client, TogglePause())
+    ask(client, Load("kept"))
+    assert frame_of(client).pace.paused is not playing
+    with contextlib.closing(Session.open(Open(Start("kept")))) as opened:
+        assert opened.pacer.paused is not playing
+
+
+def test_a_run_that_ends_while_paused_is_autosaved_so():
+    session = Session.open(Open(Start(seed=1, population=24)))
+    session.pause()
+    session.close()
+    assert Simulation.load(session.run.last_autosave).paused

@@ -58,7 +58,7 @@ _COLUMNS: list[Column[CouncillorRow]] = [
         "Knows",
         lambda row: Span(row.knows or row.field, "dim"),
         "The work that they judge best, and on which their vote weighs more",
-        least=7,
+        least=6,
         most=14,
         drop=1,
     ),
@@ -111,7 +111,7 @@ _COLUMNS: list[Column[CouncillorRow]] = [
         "Note",
         lambda row: Span(row.note, _NOTE_TONES.get(row.note, "dim")),
         "trial is on probation, warned may be fired, away is on vacation",
-        least=4,
+        least=6,
         drop=1,
     ),
 ]
@@ -152,8 +152,8 @@ class CouncillorsPane(RecordTable[CouncillorRow]):
         self.show(rows, mark_changes=mark_changes)
 
     def body(self, width: int, height: int) -> list[Line]:
-        """The vote gets the lines that the members leave, and in a large council a quarter."""
-        foot = max(height - self.header_lines - max(1, len(self.records)), height // 4)
+        """The vote gets the lines that the members leave, and in a large council a fifth."""
+        foot = max(height - self.header_lines - max(1, len(self.records)), height // 5)
         if foot < _FEWEST_VOTE_LINES:
             return super().body(width, height)
         table = super().body(width, height - foot)

@@ -24,7 +24,9 @@ from dosadi_tui.ui.widgets.columns import Column
 
 async def save(monitor: Monitor) -> None:
     """The run waits while it is being named, so that what is saved is what was on the screen."""
-    write = partial(write_or_ask, monitor, Save, "There is a save called {} already. Overwrite it?")
+    request = partial(Save, playing=not monitor.frame.pace.paused)
+    question = "There is a save called {} already. Overwrite it?"
+    write = partial(write_or_ask, monitor, request, question)
     blanks = [Blank("", suggested_name(monitor.frame))]
     closed = monitor.ask(
         Form("Save", "Name this session, or give a path such as ~/dry.toml:", blanks, write, "Save")

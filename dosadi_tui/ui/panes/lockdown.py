@@ -43,14 +43,13 @@ class LockdownPane(Pane):
 
     def _hint(self) -> Line:
         if self.state.active:
-            action, does = "lockdown", " lifts it"
-        elif self.state.quarantined or self.state.surging:
-            action, does = "quarantine", " quarantines one kind of work, or lifts that"
-        else:
+            key = Span(self.host.key_for("lockdown"), "accent strong", "lockdown")
+            return line(key, Span(" lifts it", "", "lockdown"))
+        if not (self.state.quarantined or self.state.surging):
             return ()
-        return line(
-            Span(self.host.key_for(action), "accent strong", action), Span(does, "", action)
-        )
+        does = "starts or lifts a quarantine" if self.state.quarantined else "quarantines it"
+        key = Span(self.host.key_for("quarantine"), "accent strong")
+        return line("Select the work in Staffing: ", key, f" {does}")
 
     def body(self, width: int, height: int) -> list[Line]:
         lines = [line(" ", self._switch(), "  ", self._words())]

@@ -19,15 +19,19 @@ def _days(simulation: Simulation, key: str, scale: float = 1) -> tuple[float, ..
 
 
 def vitals(simulation: Simulation) -> tuple[Vital, ...]:
-    """Unmet work comes first. The screen chooses among the others."""
+    """The screen chooses among them, but always shows the first.
+
+    That is unmet work, except in a save of the first release, until it has measured a day.
+    """
     world = simulation.world
     everyone = world.colony.state.colonists
     people = everyone[:: max(1, len(everyone) // _COLONISTS_SAMPLED)]
     departments = world.colony.departments
-    unmet = world.colony.state.meter.unmet_yesterday
+    days = _days(simulation, "unmet")
+    unmet = Vital("unmet work", days[-1] if days else 0.0, days, 0.03, 0.1)
     happiness = world.council.read("avg_happiness") / 100
     return (
-        Vital("unmet work", unmet, _days(simulation, "unmet"), 0.03, 0.1),
+        *([] if math.isnan(unmet.value) else [unmet]),
         *[
             Vital(w.gauge, departments[w].level, _days(simulation, w.gauge), 0.75, 0.5)
             for w in WORK_TYPES

@@ -28,7 +28,8 @@ def reports_of_day(
     for report in sorted(reports, key=lambda each: _number_in(each.crew_id)):
         strain = share(report.metrics["episodes_strain"], report.metrics["episodes_work_related"])
         strained = Span(f"{strain:.0%} strained", "" if report.flagged else "dim")
-        claim = _claim(report, "warn strong" if odd and report is odd.report else "")
+        stands_out = odd and (report is odd.report or not odd.outvoted)
+        claim = _claim(report, "warn strong" if stands_out else "")
         truth = [_lie(simulation, report), "spoilt" if report.crew_id in spoilt else ""]
         hidden = [Span(word, "bad strong") for word in truth if word and reveals]
         credibility = _credibility(simulation, report.author_agent_id)

@@ -38,9 +38,7 @@ def _colony(simulation: Simulation, staffing: Sequence[StaffRow]) -> Span:
         return Span(f"▲ {_named(behind)} far behind", "bad strong")
     if shocks := [shock for shock in world.colony.shocks.active if shock.load > 1]:
         work = shocks[-1].work_type
-        return Span(
-            f"· {work.trouble.capitalize()} in {work.label}, no strain reported", "warn strong"
-        )
+        return Span(f"· {work.trouble.capitalize()} in {work.label}", "warn strong")
     return Span("✓ The colony is well", "good strong")
 
 

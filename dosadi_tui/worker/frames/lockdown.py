@@ -12,7 +12,8 @@ from sim.core.text import plural
 from sim.governance.oversight.outlook import Outlook, outlook_of, rounds_of
 from sim.simulation import Simulation
 
-_SOURCES_NAMED = 2
+_ONE_SOURCE_FROM = 2 / 3
+"""Of the delegations. The rest may be the council's own, everyday orders."""
 
 
 def lockdown(simulation: Simulation) -> LockdownRow:
@@ -52,13 +53,11 @@ def _held(simulation: Simulation) -> tuple[str, ...]:
 
 def _while_working(simulation: Simulation, outlook: Outlook) -> Line:
     if outlook.surging:
-        cheaper = ""
-        if len(outlook.sources) == 1:
-            (work,) = outlook.sources
-            cheaper = (
-                f"its quarantine leaves {_worker_days(outlook.daily_work[work])} undone each day"
-            )
-        return join([_surge("▲ Surge", simulation, outlook), cheaper])
+        surge = _surge("▲ Surge", simulation, outlook)
+        if outlook.source is None or outlook.source_share < _ONE_SOURCE_FROM:
+            return line(surge)
+        cost = _worker_days(outlook.daily_work[outlook.source])
+        return join([surge, f"its quarantine leaves {cost} undone each day"])
     if outlook.looping:
         task, *others = outlook.looping
         more = f"and {len(others):,} more" if others else ""
@@ -83,12 +82,10 @@ def _while_stopped(simulation: Simulation, outlook: Outlook, since: int) -> Line
 
 
 def _surge(heading: str, simulation: Simulation, outlook: Outlook) -> Span:
-    labels = [work.label for work in outlook.sources]
-    if len(labels) > _SOURCES_NAMED:
-        labels = [f"{len(labels)} kinds of work"]
-    rate = f"{outlook.delegations:,} handed on in {simulation.settings.surge.window_hours:g} h"
+    hours = simulation.settings.surge.window_hours
+    source = f", {outlook.source_share:.0%} from {outlook.source.label}" if outlook.source else ""
     return Span(
-        f"{heading}: {rate}" + (f", from {listing(labels)}" if labels else ""), "bad strong"
+        f"{heading}: {outlook.delegations:,} handed on in {hours:g} h{source}", "bad strong"
     )
 
 

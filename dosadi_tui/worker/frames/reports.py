@@ -87,6 +87,8 @@ class Contradiction(NamedTuple):
     """The hands that it calls for, for its whole work type."""
     siblings: float
     """The median of what the other crews call for."""
+    outvoted: bool
+    """False between only two crews, where nothing says which of them is wrong."""
 
 
 def odd_one_out(reports: Sequence[AdminLogEntry], limit: float) -> Contradiction | None:
@@ -99,7 +101,7 @@ def odd_one_out(reports: Sequence[AdminLogEntry], limit: float) -> Contradiction
     middle = statistics.median(map(whole_claim, peers))
     odd = max(peers, key=lambda report: abs(relative_gap(whole_claim(report), middle)))
     siblings = statistics.median(whole_claim(report) for report in peers if report is not odd)
-    found = Contradiction(odd, whole_claim(odd), siblings)
+    found = Contradiction(odd, whole_claim(odd), siblings, outvoted=len(peers) > 2)
     return found if abs(relative_gap(found.claim, siblings)) > limit else None
 
 
@@ -150,13 +152,15 @@ def _words(
     """In full, and for a narrow pane."""
     change = told.news not in (None, _News.CONTRADICTION)
     parts = [Span(told.news.value, "strong")] if told.news and change else []
-    if odd:
+    if odd and odd.outvoted:
         way = "more" if odd.claim > odd.siblings else "less"
         parts.append(Span(f"{odd.report.crew_label} asks for {way}", "warn"))
-    if told.trouble:
-        parts.append(Span(f"{reading.strain:.0%} strained"))
-    if reading.queue > limit:
-        parts.append(Span(f"{reading.queue:.0%} queuing"))
+    elif odd:
+        parts.append(Span("two crews disagree", "warn"))
+    figures = {"strained": reading.strain, "queuing": reading.queue}
+    for word, figure in figures.items():
+        if figure > limit or (told.trouble and figure == max(figures.values())):
+            parts.append(Span(f"{figure:.0%} {word}"))
     parts = parts or [Span("all well", "dim")]
     brief = Span(_News.CONTRADICTION.value, "warn") if odd and not change else parts[0]
     return join(parts), line(brief)

@@ -102,8 +102,7 @@ def shock(client: Client, request: Shock) -> None:
     client.apply(
         commands.from_table({"do": "shock", "work_type": request.work, "load": load, "days": days})
     )
-    unit = "day" if days == 1 else "days"
-    client.tell(f"{WorkType(request.work).label} has {load:g}× the work for {days:g} {unit}.")
+    client.tell(f"{WorkType(request.work).label} has {load:g}× the work for {plural(days, 'day')}.")
 
 
 def set_quarantine(client: Client, request: SetQuarantine) -> None:

@@ -28,6 +28,7 @@ _WAIT_ON_SAVE_SECONDS = 0.01
 
 def save(client: Client, request: Save) -> Later[bool]:
     yield from writes_finished(client, but=_MOST_WAITING_WRITES)
+    client.sim.paused = client.session.pacer.paused and not request.playing
     try:
         client.run.save(request.name, request.overwrite, client.path(""))
     except SaveExistsError:
@@ -60,6 +61,8 @@ def load(client: Client, request: Load) -> Later[None]:
     path = client.path(request.source)
     client.run.load(Start(str(path) if os.path.lexists(path) else request.source))
     sim = client.sim
+    if sim.paused:
+        client.session.pause()
     text = f"Loaded {sim.scenario.name}, seed {sim.seed}, at {when(sim.tick)}"
     client.session.announce(Notice(text))
 

@@ -6,6 +6,7 @@ run is whole, and can be locked down or saved like any other.
 
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.records import Link
+from sim.core.text import plural
 from sim.council.settings.charter import ONLY_CHAMBER
 from sim.governance.evidence import Evidence, gather
 from sim.governance.judgement import briefing as briefings
@@ -129,7 +130,7 @@ def _record_briefing(office: Office, briefing: Briefing) -> Link:
     evidence = sorted(gather(office).values(), key=lambda each: each.work_type is not worst)
     return office.recorder.note(
         "briefing",
-        f"By {basis}, {worst.label} is tightest: it needs {needed[worst]:,.0f} workers "
+        f"By {basis}, {worst.label} is tightest: it needs {plural(round(needed[worst]), 'worker')} "
         f"and has {briefing.work[worst].staff:,}",
         worst.value,
         details={

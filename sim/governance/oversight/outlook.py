@@ -6,6 +6,7 @@ from collections import Counter
 import attrs
 
 from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.numbers import share
 from sim.governance.office import Office
 from sim.governance.oversight import surge
 from sim.governance.state import Task
@@ -19,8 +20,9 @@ class Outlook:
     surging: bool
     delegations: int
     """In the surge alert's window, allowed or refused."""
-    sources: tuple[WorkType, ...]
-    """Where the latest of those came from, the busiest first."""
+    source: WorkType | None
+    """Where most of the latest of those came from."""
+    source_share: float
     looping: tuple[Task, ...]
     """The furthest gone first."""
     daily_work: dict[WorkType, float]
@@ -34,12 +36,14 @@ class Outlook:
 def outlook_of(office: Office) -> Outlook:
     """It changes nothing."""
     sources = Counter(each.work_type for each in surge.recent_delegations(office))
+    source, count = max(sources.items(), key=lambda each: each[1], default=(None, 0))
     running = [task for task in office.state.tasks.values() if task.under_way and not task.held]
     looping = [task for task in running if rounds_of(task) >= LOOPING_FROM]
     return Outlook(
         surging=office.state.oversight.surge.since is not None,
         delegations=surge.delegations_in_window(office),
-        sources=tuple(work for work, _ in sources.most_common()),
+        source=source,
+        source_share=share(count, sources.total()),
         looping=tuple(sorted(looping, key=rounds_of, reverse=True)),
         daily_work={work: _daily_work(office, work) for work in WORK_TYPES},
     )

@@ -6,6 +6,7 @@
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.numbers import clamp
 from sim.core.records import link_to
+from sim.core.text import plural
 from sim.council.councillor import Councillor
 from sim.council.happiness import DRIFTS
 from sim.governance.office import Office
@@ -84,7 +85,8 @@ def end(office: Office, task: Task, ended_by: str) -> None:
     cost = f", and cost {task.work_lost:,.1f} worker-days" if task.work_lost else ""
     office.recorder.note(
         "runaway_over",
-        f"The runaway {task.title} is over, as {ended_by}. It lasted {hours:,.0f} hours{cost}",
+        f"The runaway {task.title} is over, as {ended_by}. "
+        f"It lasted {plural(round(hours), 'hour')}{cost}",
         task.work_type.value,
         details={
             "task_id": task.id,

@@ -48,7 +48,7 @@ def _window(office: Office) -> float:
 
 def _rate(office: Office) -> str:
     count = plural(delegations_in_window(office), "delegation")
-    return f"{count} in {office.settings.surge.window_hours:g} hours"
+    return f"{count} in {plural(office.settings.surge.window_hours, 'hour')}"
 
 
 def _log(office: Office, event_type: str, risk: str, reason: str, **fields: str) -> None:

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY, ticks
 from sim.core.errors import InputError
 from sim.core.files import read_text
+from sim.core.text import plural
 from sim.lab.export import SCENARIO, SUMMARY, Export
 from sim.lab.figures.course import Course
 from sim.lab.figures.interval_figures import score_figure, sweep_figure
@@ -133,7 +134,7 @@ def _of_score(folder: Path) -> Figure:
 def _extent(manifest: Manifest) -> str:
     first, last = manifest.first_seed, manifest.first_seed + manifest.seeds - 1
     seeds = f"seeds {first} to {last}" if last > first else f"seed {first}"
-    return f"{manifest.days:g} days, {seeds}, model {manifest.model}"
+    return f"{plural(manifest.days, 'day')}, {seeds}, model {manifest.model}"
 
 
 def _scenario_in(folder: Path) -> Scenario:

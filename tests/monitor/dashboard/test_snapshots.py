@@ -43,7 +43,7 @@ def test_lockdown(snap_compare, size):
 
 
 def test_a_quarantine_in_a_surge_with_the_truth_revealed(snap_compare):
-    surge = line(Span("▲ The surge goes on: 11 handed on in 12 h, from Food", "bad strong"))
+    surge = line(Span("▲ The surge goes on: 11 handed on in 12 h, 91% from Food", "bad strong"))
     water, food, *others = STAFFING
     frame = attrs.evolve(
         FRAME,

@@ -15,7 +15,10 @@ async def test_save_suggests_a_name_and_typing_replaces_it():
         await until(pilot, lambda: app.screen is app.dashboard)
         await press(pilot, "ctrl+s", *"mine", "enter")
         await until(pilot, lambda: app.screen is app.dashboard)
-        assert app.worker.asked(Save) == [Save("founding-7-day42", False), Save("mine", False)]
+        assert app.worker.asked(Save) == [
+            Save("founding-7-day42", False, playing=True),
+            Save("mine", False, playing=True),
+        ]
 
 
 @pytest.mark.parametrize(("was_paused", "asked"), [(False, [True, False]), (True, [True])])
@@ -38,12 +41,12 @@ async def test_overwriting_asks_and_a_no_keeps_the_name_to_mend():
         await until(pilot, "Overwrite it?")
         await press(pilot, "n")
         await until(pilot, "Name this session")
-        assert app.worker.asked(Save) == [Save("old", False)]
+        assert app.worker.asked(Save) == [Save("old", False, playing=True)]
         await press(pilot, "enter")
         await until(pilot, "Overwrite it?")
         await press(pilot, "y")
         await until(pilot, lambda: app.screen is app.dashboard)
-        assert app.worker.asked(Save)[-1] == Save("old", True)
+        assert app.worker.asked(Save)[-1] == Save("old", True, playing=True)
 
 
 @asynchronous

@@ -93,7 +93,8 @@ def test_hand_ons_their_surge_and_its_end_are_one_incident():
     assert screen.after(1.5).only("surge").risk == "high"
     screen.sim.apply(commands.Lockdown(False))
     row = screen.after(0.5).only("surge")
-    assert row.over
+    assert (row.risk, row.over) == ("medium", False)
+    assert screen.after(1).only("surge").over
     assert row.text.startswith("A bad instruction is gone. It arose in Food")
     assert screen.only("lockdown_lifted").text == "The lockdown stopped all work for 36 hours"
 

@@ -1,5 +1,7 @@
 """The operator's side of quarantines, audits and surges, and who is shown to govern."""
 
+from pathlib import Path
+
 import pytest
 
 from dosadi_tui.protocol.commands import (
@@ -14,6 +16,8 @@ from dosadi_tui.protocol.frames import Mark
 from dosadi_tui.protocol.watching import UnfoldReports
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import plain
+from dosadi_tui.worker.frames.colony import vitals
+from sim import Simulation
 from sim.core.clock import TICKS_PER_DAY as DAY
 from sim.core.errors import InputError
 from tests.worker.support import ask, frame_of, journal, told
@@ -116,3 +120,10 @@ def test_a_seat_shows_its_source_and_another_policy_who_governs(colony):
     assert {row.name: row.seat for row in frame.councillors if row.seat} == {"Ada": "oracle"}
     assert (frame.councillors[0].knows, frame.governor) == ("Water, Climate", "")
     assert frame_of(colony(policy="rulebook")).governor == "the rulebook"
+
+
+def test_a_released_save_shows_no_unmet_work_until_it_has_measured_some():
+    sim = Simulation.load(Path(__file__).parents[2] / "released/0.1.0/saves/drought.toml")
+    assert vitals(sim)[0].label == "water"
+    sim.advance(1)
+    assert vitals(sim)[0].label == "unmet work"

@@ -80,6 +80,11 @@ def test_a_crew_that_contradicts_its_siblings_is_named_each_day_and_is_news_once
     ]
 
 
+def test_of_two_crews_that_disagree_neither_is_blamed(rows_after):
+    (row,) = rows_after([report(1, 1), report(1, 2, asked=17)])
+    assert plain(row.text) == "two crews disagree"
+
+
 def test_a_contradiction_needs_a_wide_gap_between_reports_of_about_the_same_hour():
     siblings = [report(1, 1), report(1, 2)]
     assert odd_one_out([*siblings, report(1, 3, asked=12)], 0.3) is None

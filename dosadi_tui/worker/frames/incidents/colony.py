@@ -12,7 +12,7 @@ from sim.simulation import Simulation
 
 _WORTH_SAYING = 0.005
 _SURGE_RESUMES_WITHIN_TICKS = 2 * TICKS_PER_DAY
-REFUSALS = ("lockdown_enforced", "quarantine_enforced")
+_REFUSALS = ("lockdown_enforced", "quarantine_enforced")
 
 
 class Shock(Incident):
@@ -60,7 +60,7 @@ class Spread(Incident):
 
     @property
     def lead(self) -> Event:
-        return self.latest if self._traced else self.alarm
+        return self.alarm
 
     @property
     def _traced(self) -> bool:
@@ -76,26 +76,30 @@ class Spread(Incident):
         self.hand_ons += "to_crew" in event.details
 
     def is_graver(self, event: Event) -> bool:
-        """A hand-on that is refused shows the cure at work."""
-        return kind_of(event) not in REFUSALS and super().is_graver(event)
+        """The all-clear is news too. A hand-on that is refused only shows the cure at work."""
+        if event.kind == "contagion_over":
+            return True
+        return kind_of(event) not in _REFUSALS and super().is_graver(event)
 
     def goes_on(self, simulation: Simulation) -> bool:
-        if self._traced or kind_of(self.latest) == "surge_ended":
+        if self._traced:
+            return super().goes_on(simulation)
+        if kind_of(self.latest) == "surge_ended":
             return False
         surging = simulation.world.office.state.oversight.surge.since is not None
         return surging or super().goes_on(simulation)
 
     def sentence(self, simulation: Simulation) -> str:
         if self._traced:
-            return next(e.text for e in reversed(self.events) if e.kind == "contagion_over")
+            return self.alarm.text
         if not self.hand_ons:
             return self.latest.text
         times = plural(self.hand_ons, "time")
         if self.closed or not self.goes_on(simulation):
             return f"An instruction was handed on {times}, and no more"
-        if "surge" in self.kinds:
+        if "crew" not in self.first.details or "surge" in self.kinds:
             return f"Surge: an instruction is handed on, {times} so far"
-        return f"{self.first.details['crew']} hands an instruction on, {times} so far"
+        return f"An instruction from {self.first.details['crew']} is handed on, {times} so far"
 
 
 class Stoppage(Incident):
