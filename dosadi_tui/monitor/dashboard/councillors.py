@@ -40,7 +40,7 @@ _SEAT: Column[CouncillorRow] = Column(
     "Seat",
     lambda row: Span(row.seat, "accent"),
     "The policy of your own that makes their estimates",
-    least=8,
+    least=12,
     most=24,
 )
 _RIGHT: Column[CouncillorRow] = Column(

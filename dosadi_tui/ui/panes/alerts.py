@@ -8,7 +8,7 @@ from dosadi_tui.ui.panes.inbox import Inbox
 from dosadi_tui.ui.widgets.columns import Column
 from sim.core.records import RISKS
 
-KEPT_ROWS = 1000
+_KEPT_ROWS = 2000
 _NARROW = 70
 _BADGES = {
     "low": Span("  low", "dim"),
@@ -104,7 +104,7 @@ class AlertsPane(Inbox[AlertRow]):
         """Incidents of high or critical risk that go on, and that nobody has acknowledged."""
 
     def publish(self) -> None:
-        rows = sorted(self.kept.values(), key=self.place, reverse=True)[:KEPT_ROWS]
+        rows = sorted(self.kept.values(), key=self.place, reverse=True)[:_KEPT_ROWS]
         if len(rows) < len(self.kept):
             self.kept = {row.key: row for row in rows}
         self.urgent = sum([self.waits(row) and row.risk in ("high", "critical") for row in rows])
