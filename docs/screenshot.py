@@ -1,4 +1,4 @@
-"""Draws docs/monitor.svg: the real monitor on a real worker, a little way into seed 7."""
+"""Draws docs/monitor.svg: the real monitor on a real worker, as a contagion sets off the surge."""
 
 import asyncio
 import os
@@ -9,12 +9,14 @@ from pathlib import Path
 from dosadi_tui.client.process import WorkerProcess
 from dosadi_tui.monitor.app import MonitorApp
 from dosadi_tui.protocol.clock import Step
+from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.protocol.lifecycle import Open
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.storage.start import Start
 
 SIZE = (120, 36)
-EARLIEST_DAY, LATEST_DAY = 20, 120
+SCENARIO, SEED = "contagion", 1
+LATEST_DAY = 20
 
 
 async def run_on(app: MonitorApp, ticks: int) -> None:
@@ -24,30 +26,32 @@ async def run_on(app: MonitorApp, ticks: int) -> None:
         await asyncio.sleep(0.02)
 
 
-def has_a_story(app: MonitorApp) -> bool:
-    """A shock that the reports show and the council is answering."""
-    rows = app.frame.staffing
-    return any(row.load > 1 and (row.strain or 0) > 0.3 and row.target > row.actual for row in rows)
+def much_is_at_stake(frame: Frame) -> bool:
+    """A surge is on, and the reports have begun to show the harm at its source."""
+    harmed = [row for row in frame.staffing if row.load == 1 and (row.strain or 0) > 0.3]
+    return frame.lockdown.surging and bool(harmed)
 
 
 async def draw(worker: WorkerProcess) -> str:
     app = MonitorApp(worker.connection, worker.first_frame(), theme="dark")
     async with app.run_test(size=SIZE) as pilot:
-        await run_on(app, EARLIEST_DAY * TICKS_PER_DAY + 7 * TICKS_PER_HOUR)
-        while not has_a_story(app) and app.frame.tick < LATEST_DAY * TICKS_PER_DAY:
+        await run_on(app, 9 * TICKS_PER_HOUR)  # Each morning, just after the council has met.
+        while not much_is_at_stake(app.frame):
+            if app.frame.tick > LATEST_DAY * TICKS_PER_DAY:
+                raise SystemExit(f"Seed {SEED} has no surge worth a picture. Choose another.")
             await run_on(app, TICKS_PER_DAY)
         await pilot.pause(1.5)  # The marks on changed values fade.
         await pilot.press("space")
         while app.frame.pace.paused:
             await pilot.pause()
-        return app.export_screenshot(title="dosadi --seed 7", simplify=True)
+        return app.export_screenshot(title=f"dosadi {SCENARIO} --seed {SEED}", simplify=True)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(XDG_CONFIG_HOME=scratch, TERM="xterm-256color")
         os.environ.pop("NO_COLOR", None)
-        worker = WorkerProcess(Open(Start(seed=7, saves=Path(scratch)), paused=True))
+        worker = WorkerProcess(Open(Start(SCENARIO, SEED, saves=Path(scratch)), paused=True))
         try:
             picture = asyncio.run(draw(worker))
         finally:

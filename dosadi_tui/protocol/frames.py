@@ -216,8 +216,9 @@ class Frame:
     reports: tuple[ReportRow, ...] = ()
     """New or changed since the frame before, oldest first."""
     alerts: tuple[AlertRow, ...] = ()
+    """Likewise."""
     oldest_report: int = 0
-    """The tick of the oldest that is still kept."""
+    """The tick of the oldest report that is still kept."""
     notices: tuple[Notice, ...] = ()
     folder: str = ""
     """Where its audit log is, if it keeps one."""

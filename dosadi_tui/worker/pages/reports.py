@@ -36,7 +36,7 @@ def report_entries(simulation: Simulation, report: AdminLogEntry) -> list[Entry]
     ]
     author = author_entries(simulation, report.author_agent_id, report.author_name)
     return [
-        *[entry(Span(note, "strong")) for note in report.notes.values()],
+        entry(Span(f"{report.crew_label} reports on {seen}.", "strong")),
         *([_workload(report)] if simulation.model > 1 else []),
         aside(f"Covers {when(report.tick_start)} to {when(report.tick_end)}."),
         *section("From", [*author, *part_of]),

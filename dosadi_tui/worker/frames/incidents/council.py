@@ -42,7 +42,9 @@ class TaskTrouble(Incident):
             return f"{its} for {work} was halted at its cap"
         if days := kinds["reflection_recursion"]:
             waits = "waits" if running else "waited"
-            return f"{work} {waits} {plural(days, 'day')}: {name} kept rethinking"
+            raises = opening.details.get("choice") == Choice.RAISE
+            hands = f" for {plural(opening.details['workers'], 'worker')}" if raises else ""
+            return f"{work} {waits} {plural(days, 'day')}{hands}: {name} kept rethinking"
         if "delegation_depth_exceeded" in kinds:
             return f"{its} for {work} was handed down too far"
         return f"{its} for {work} {self._effort(running)}"
