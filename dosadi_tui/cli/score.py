@@ -18,7 +18,7 @@ DEFAULT_DAYS = 120
 Policies = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[POLICY]...",
+        metavar="POLICY",
         help="FILE.py:FUNCTION, module:FUNCTION or llm:MODEL.",
         show_default=False,
     ),
