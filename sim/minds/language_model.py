@@ -1,11 +1,12 @@
 """`llm:MODEL`: a language model on any OpenAI-compatible server, through the `openai` package."""
 
+import contextlib
 import json
 import os
+from collections.abc import Iterator
 
 import attrs
 import openai
-from openai.types.chat import ChatCompletion
 
 from sim.core.errors import InputError
 from sim.core.text import printable
@@ -57,33 +58,43 @@ class LanguageModel:
             return Answer({}, problem=self._safe(f"asked twice, the model {error}"), prompt=prompt)
 
     def _ask(self, prompt: str, briefing: Briefing) -> Answer:
-        choices = self._complete(prompt, briefing).choices
-        if not choices or not choices[0].message:
-            raise UnusableError("gave no reply.")
-        if refusal := choices[0].message.refusal:
-            raise UnusableError(f"refused: {self._safe(refusal)}")
-        if choices[0].finish_reason in ("length", "content_filter"):
-            raise UnusableError("was cut off.")
+        with self._server_faults():
+            text = self._complete(prompt, briefing)
         try:
-            reply = json.loads(self._without_key(choices[0].message.content or ""))
+            reply = json.loads(text)
             given = Explained(reply["hands"], reply.get("reason", ""))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise UnusableError('did not reply with JSON that holds "hands".') from None
-        return attrs.evolve(check_hands(given, briefing), prompt=prompt)
+        answer = check_hands(given, briefing)
+        if missing := [name for name in briefing.work if name not in answer.figures]:
+            raise UnusableError(f"left out {', '.join(missing)}.")
+        return attrs.evolve(answer, prompt=prompt)
 
-    def _complete(self, prompt: str, briefing: Briefing) -> ChatCompletion:
+    def _complete(self, prompt: str, briefing: Briefing) -> str:
         self._budget.begin_call()
-        schema = reply_schema(briefing)
+        completion = self._client.chat.completions.create(
+            model=self._name,
+            messages=[{"role": "user", "content": prompt}],
+            response_format={
+                "type": "json_schema",
+                "json_schema": {"name": "hands", "strict": True, "schema": reply_schema(briefing)},
+            },
+            max_completion_tokens=MOST_REPLY_TOKENS,
+        )
+        if completion.usage:
+            self._budget.add(Usage(tokens=completion.usage.total_tokens or 0))
+        choice = next(iter(completion.choices), None)
+        if choice is None or choice.finish_reason in ("length", "content_filter"):
+            raise UnusableError("was cut off.")
+        if choice.message.refusal:
+            raise UnusableError(f"refused: {self._safe(choice.message.refusal)}")
+        return self._without_key(choice.message.content or "")
+
+    @contextlib.contextmanager
+    def _server_faults(self) -> Iterator[None]:
+        """They stop the run, since the next day's call would fare no better."""
         try:
-            completion = self._client.chat.completions.create(
-                model=self._name,
-                messages=[{"role": "user", "content": prompt}],
-                response_format={
-                    "type": "json_schema",
-                    "json_schema": {"name": "estimate", "strict": True, "schema": schema},
-                },
-                max_completion_tokens=MOST_REPLY_TOKENS,
-            )
+            yield
         except (openai.AuthenticationError, openai.PermissionDeniedError):
             raise self._failure("refused the key. Check OPENAI_API_KEY.") from None
         except openai.APIConnectionError:
@@ -92,13 +103,9 @@ class LanguageModel:
             said = error.body.get("message") if isinstance(error.body, dict) else error.body
             text = self._safe(str(said)).rstrip(".")
             raise self._failure(f"answered with error {error.status_code}: {text}.") from None
-        except (openai.APIError, json.JSONDecodeError):
-            completion = None
-        if not isinstance(completion, ChatCompletion):  # the client passes a web page on as text
-            raise self._failure("is not OpenAI-compatible. Check OPENAI_BASE_URL.")
-        if completion.usage:
-            self._budget.add(Usage(tokens=completion.usage.total_tokens or 0))
-        return completion
+        except (openai.APIError, ValueError, TypeError, AttributeError):
+            # The client does not check a reply's shape, and passes even a web page on.
+            raise self._failure("is not OpenAI-compatible. Check OPENAI_BASE_URL.") from None
 
     def _failure(self, what: str) -> MindError:
         address = self._client.base_url.copy_with(userinfo=b"", query=None)

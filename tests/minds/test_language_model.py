@@ -53,6 +53,7 @@ UNUSABLE = [
     (Reply(None), "did not reply with JSON"),
     (Reply('{"hands": {"env_control": NaN}}'), "returned nan for 'env_control'"),
     (Reply('{"hands": {"mining": 3}}'), "unknown work type 'mining'"),
+    (Reply('{"hands": {"water_handling": 3}}'), "left out food_processing, env_control"),
     (Reply(reply(), finish_reason="length"), "was cut off"),
     (Reply(None, refusal="I will not."), "refused: I will not."),
 ]
@@ -85,6 +86,7 @@ def test_a_passing_fault_is_retried_by_the_client(serve):
             "refused the key. Check OPENAI_API_KEY",
         ),
         (Reply("No model for key-for-tests.", status=404), "error 404: No model for [key]."),
+        (Reply(usage=("many", "few")), "is not OpenAI-compatible."),
         (Reply("Down\x1b[2J", status=500), "error 500: Down�[2J."),
     ],
 )
