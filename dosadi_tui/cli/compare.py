@@ -83,7 +83,7 @@ def _print_series(result: "Comparison") -> None:
                 step = -(-len(values) // _SPARK_WIDTH)
                 bars = [mean(values[i : i + step]) for i in range(0, len(values), step)]
                 sparks.append(plain(chart(bars, len(bars), 1, low, high)[0]))
-            rows.append([name, f"{means[0]:.3f}", sparks[0], f"{means[1]:.3f}", sparks[1]])
+            rows.append([name, f"{means[0]:.4f}", sparks[0], f"{means[1]:.4f}", sparks[1]])
     if rows:
         print()
         print_table(

@@ -2,6 +2,7 @@
 
 from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
 from dosadi_tui.worker.client import Client
+from sim.colony.work_types import work_in_field
 from sim.core.clock import ticks
 from sim.council.graveyard import statistics_of
 from sim.council.records import GraveyardRecord
@@ -34,7 +35,7 @@ def _row(grave: GraveyardRecord, last_tick: int) -> GraveRow:
         grave.id,
         grave.tick,
         grave.councillor_name,
-        metrics["specialization"],
+        work_in_field(metrics["specialization"]) or metrics["specialization"],
         grave.reason,
         served,
         metrics["performance"],

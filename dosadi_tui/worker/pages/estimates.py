@@ -21,6 +21,7 @@ from sim.core.clock import day_of, when
 from sim.core.numbers import share
 from sim.core.records import Event
 from sim.governance.judgement.records import Estimate, EstimateMark
+from sim.policy import Hands
 from sim.simulation import Simulation
 
 _MARKS_SHOWN = 10
@@ -49,23 +50,27 @@ def briefing_entries(_: Simulation, briefing: Event) -> list[Entry]:
 
 
 def estimate_entries(simulation: Simulation, estimate: Estimate) -> list[Entry]:
-    marks = of_kind(simulation.history.effects_of(estimate.id), EstimateMark)
     headline = "estimates the workers needed" if estimate.hands else "abstains"
-    rows = [*_briefing_rows(simulation, estimate), _row("Estimate", estimate.hands, "strong")]
-    rows += [_row("Next day", mark.reported) for mark in marks]
-    rows += [_errors(mark) for mark in marks if mark.estimated]
+    columns = {"Staff": _cells(_staff_at(simulation, estimate), "dim")}
+    columns["Estimate"] = _cells(estimate.hands, "strong")
+    for mark in of_kind(simulation.history.effects_of(estimate.id), EstimateMark):
+        columns |= {"Later": _cells(mark.reported), "Out by": _errors(mark)}
     return [
         entry(Span(f"{estimate.name} {headline}", "strong")),
         aside(when(estimate.tick).capitalize()),
         entry(),
-        *_by_work(rows),
+        *_row_for_each_work(columns),
         *section("Made by", source_entries(estimate)),
     ]
 
 
 def mark_entries(simulation: Simulation, mark: EstimateMark) -> list[Entry]:
     settings = simulation.settings
-    rows = [_row("Estimate", mark.estimated, "strong"), _row("Reported", mark.reported)]
+    columns = {
+        "Estimate": _cells(mark.estimated, "strong"),
+        "Reported": _cells(mark.reported),
+        "Out by": _errors(mark),
+    }
     rule = (
         f"A mark falls to 0 as the typical error nears {settings.estimates.zero_mark_at:.0%}, and "
         f"passes from {settings.tasks.pass_mark:.0%}. It goes by the reports, true or not."
@@ -74,20 +79,20 @@ def mark_entries(simulation: Simulation, mark: EstimateMark) -> list[Entry]:
         entry(summary(simulation, mark)),
         aside(when(mark.tick).capitalize()),
         entry(),
-        *_by_work([*rows, _errors(mark)] if mark.estimated else rows),
+        *_row_for_each_work(columns),
         aside(rule if mark.estimated else "An abstention is marked 0."),
     ]
 
 
 def estimates_table(simulation: Simulation, estimates: Sequence[Estimate]) -> list[Entry]:
     """Of one meeting, under the staff of that moment. Those well above it stand out."""
-    briefings = causes_of(simulation, estimates[0], Event)
-    staff = briefings[0].details["staff"] if briefings else {}
-    rows = [_row("Staff", staff, "dim")]
+    staff = _staff_at(simulation, estimates[0])
+    rows: list[list[Text]] = [[Span("Staff", "dim"), *_cells(staff, "dim")]]
     for estimate in estimates:
         cells = [_against_staff(estimate.hands.get(work), staff.get(work)) for work in WORK_TYPES]
-        rows.append((estimate.name, *cells))
-    return _by_work(rows, [None, *map(link_to, estimates)])
+        rows.append([estimate.name, *cells])
+    head = ("", *_WORK_LABELS)
+    return grid(rows, [None, *map(link_to, estimates)], head=head, right=range(1, len(head)))
 
 
 def source_entries(estimate: Estimate) -> list[Entry]:
@@ -133,29 +138,24 @@ def marks_section(simulation: Simulation, councillor_id: str, until: int) -> lis
     return section("Workers needed: estimated/reported the next day", table)
 
 
-def _by_work(rows: Sequence[Sequence[Text]], links: Sequence[Link | None] = ()) -> list[Entry]:
-    return grid(rows, links, head=("", *_WORK_LABELS), right=range(1, len(WORK_TYPES) + 1))
+def _staff_at(simulation: Simulation, estimate: Estimate) -> Hands:
+    """By its briefing. Empty once that has aged out."""
+    return next((each.details["staff"] for each in causes_of(simulation, estimate, Event)), {})
 
 
-def _row(label: str, hands: Mapping[str, float], tone: str = "") -> tuple[Text, ...]:
-    cells = (Span(f"{hands[w]:,.0f}", tone) if w in hands else _NOTHING for w in WORK_TYPES)
-    return Span(label, tone), *cells
+def _row_for_each_work(columns: Mapping[str, Sequence[Span]]) -> list[Entry]:
+    rows = list(zip(_WORK_LABELS, *columns.values(), strict=True))
+    return grid(rows, head=("", *columns), right=range(1, len(columns) + 1))
 
 
-def _briefing_rows(simulation: Simulation, estimate: Estimate) -> list[tuple[Text, ...]]:
-    return [
-        _row(label, briefing.details[key], "dim")
-        for briefing in causes_of(simulation, estimate, Event)
-        for label, key in (("Staff", "staff"), ("Briefing", "needed"))
-    ]
+def _cells(hands: Hands, tone: str = "") -> list[Span]:
+    return [Span(f"{hands[work]:,.0f}", tone) if work in hands else _NOTHING for work in WORK_TYPES]
 
 
-def _errors(mark: EstimateMark) -> tuple[Text, ...]:
-    gaps = {work: _gap(mark.estimated[work], hands) for work, hands in mark.reported.items()}
-    cells = (
-        Span(f"{gaps[w]:+z.0%}", _tone(gaps[w])) if w in gaps else _NOTHING for w in WORK_TYPES
-    )
-    return "Out by", *cells
+def _errors(mark: EstimateMark) -> list[Span]:
+    both = mark.estimated.keys() & mark.reported.keys()
+    gaps = {work: _gap(mark.estimated[work], mark.reported[work]) for work in both}
+    return [Span(f"{gaps[w]:+z.0%}", _tone(gaps[w])) if w in gaps else _NOTHING for w in WORK_TYPES]
 
 
 def _pair(estimated: float | None, reported: float | None) -> Text:
@@ -165,7 +165,7 @@ def _pair(estimated: float | None, reported: float | None) -> Text:
     return line(Span(f"{estimated:,.0f}", tone), Span(f"/{reported:,.0f}", "dim"))
 
 
-def _against_staff(hands: float | None, staff: int | None) -> Span:
+def _against_staff(hands: float | None, staff: float | None) -> Span:
     if hands is None:
         return _NOTHING
     short = staff is not None and _gap(hands, staff) > _NOTABLE_GAP

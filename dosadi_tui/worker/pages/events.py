@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from dosadi_tui.text.page import Entry, Link, entry, facts, section
 from dosadi_tui.text.spans import Span, join
+from dosadi_tui.worker.frames.incidents.incident import kind_of
 from dosadi_tui.worker.pages import estimates, oversight
 from dosadi_tui.worker.pages.parts import link_to
 from dosadi_tui.worker.pages.summaries import listed
@@ -19,13 +20,13 @@ _SAID_ALREADY = ("timestamp", "tick", "risk_level", "event_id")
 
 
 def title_of(event: Event) -> str:
-    return _words(_kind_of(event) if _kind_of(event) in _BODIES else event.kind)
+    return _words(kind_of(event) if kind_of(event) in _BODIES else event.kind)
 
 
 def event_entries(simulation: Simulation, event: Event) -> list[Entry]:
     risk = Span(f"{event.risk} risk", "warn" if event.risk == "medium" else "bad")
     moment = Span(when(event.tick).capitalize(), "dim")
-    body = _BODIES.get(_kind_of(event))
+    body = _BODIES.get(kind_of(event))
     return [
         entry(Span(event.text, "strong")),
         entry(join([moment, risk if event.risk != "low" else ""])),
@@ -40,7 +41,7 @@ def closing_entries(simulation: Simulation, event: Event) -> list[Entry]:
     return [
         *(estimates.marks_section(simulation, event.subject, event.tick) if on_tenure else ()),
         *section("About", subject_entries(simulation, event.subject)),
-        *section("Details", [] if _kind_of(event) in _BODIES else facts(*in_words(details))),
+        *section("Details", [] if kind_of(event) in _BODIES else facts(*in_words(details))),
     ]
 
 
@@ -69,11 +70,6 @@ def _value(value: object) -> str:
     if isinstance(value, float):
         return f"{round(value, 3):,g}"
     return WorkType(str(value)).label if value in WORK_NAMES else str(value)
-
-
-def _kind_of(event: Event) -> str:
-    """The task supervisor's events are all of one kind, and differ in their type."""
-    return str(event.details["event_type"]) if event.kind == "supervision" else event.kind
 
 
 def _shock(simulation: Simulation, shock: Event) -> list[Entry]:

@@ -30,7 +30,7 @@ def record_page(simulation: Simulation, link: Link) -> Page:
     shown = {each.link for each in entries}
     causes = [link_to(cause) for cause in dict.fromkeys(getattr(record, "caused_by", ()))]
     effects = [each for each in history.effects_of(link.id) if link_to(each) not in shown]
-    effects.sort(key=lambda each: isinstance(each, HappinessChange))  # deeds before feelings
+    effects.sort(key=lambda each: isinstance(each, HappinessChange))  # Moods come last.
     entries += section("Because of", _causes(simulation, [c for c in causes if c not in shown]))
     entries += section("Led to", _list(simulation, effects))
     if link.repeats:

@@ -75,9 +75,10 @@ def test_a_seats_source_reason_and_prompt_are_on_the_votes_page_as_text(client, 
 def test_an_estimate_and_its_mark_stand_against_the_next_days_reports(client, meeting):
     estimate = read(client, read(client, meeting).start)
     mark = read(client, links_of(estimate, "mark:")[0])
-    for page, label in ((estimate, "Next day"), (mark, "Reported")):
-        assert [*label.split(), "60", "40", "30", "20", "20", "10"] in rows_of(page)
-        assert ["Out", "by", "+10%", *["+0%"] * 5] in rows_of(page)
+    assert ["Water", "50", "66", "60", "+10%"] in rows_of(estimate)
+    assert ["Water", "66", "60", "+10%"] in rows_of(mark)
+    assert ["Food", "40", "40", "+0%"] in rows_of(mark)
+    assert max(estimate.widest_table, mark.widest_table) <= 40  # beside a vote, in 120 columns
     assert "is marked 90% ✓" in text_of(mark)
     assert read(client, mark.start) == estimate
 
