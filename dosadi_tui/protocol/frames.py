@@ -113,10 +113,7 @@ class ReportRow(NamedTuple):
     news: bool = False
     """Trouble begins, worsens or ends, or a crew contradicts its siblings for the first time."""
     unread: bool = False
-
-    @property
-    def is_crew(self) -> bool:
-        return self.key == self.record
+    is_crew: bool = False
 
     @property
     def link(self) -> Link:

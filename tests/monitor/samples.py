@@ -59,7 +59,9 @@ def crew_reports(request):
         hidden = Span("pads", "bad strong") if request.reveals and crew == 2 else ""
         text = join([hidden, f"needs {claim}", author, verdict])
         key, tick = f"admin_log:{request.day}0{crew}", request.day * DAY
-        rows.append(ReportRow(key, tick, request.work, f"Food {crew}", key, text, text))
+        rows.append(
+            ReportRow(key, tick, request.work, f"Food {crew}", key, text, text, is_crew=True)
+        )
     return tuple(rows)
 
 

@@ -20,9 +20,13 @@ _LIES = {Honesty.HIDES: "hides", Honesty.PADS: "pads"}
 def reports_of_day(
     simulation: Simulation, work: WorkType, day: int, *, reveals: bool
 ) -> tuple[ReportRow, ...]:
-    kept = simulation.history.reports
-    reports = [each for each in kept if each.work_type is work and day_of(each.tick) == day]
-    odd = odd_one_out(reports, simulation.settings.audits.conflict_above)
+    kept = [each for each in simulation.history.reports if each.work_type is work]
+    eve, reports = ([each for each in kept if day_of(each.tick) == n] for n in (day - 1, day))
+    if not reports:
+        return ()
+    odd = odd_one_out(reports, simulation.settings.audits.conflict_above, eve)
+    if odd and odd.report in eve:
+        reports.insert(0, odd.report)
     spoilt = {crew.id for crew in simulation.world.colony.departments[work].crews if crew.spoilage}
     rows = []
     for report in sorted(reports, key=lambda each: _number_in(each.crew_id)):
@@ -36,7 +40,7 @@ def reports_of_day(
         first_name = report.author_name.partition(" ")[0]
         rows.append(
             ReportRow(
-                key=report.id,
+                key=f"{day} {report.id}",
                 tick=report.tick,
                 work=work.value,
                 label=report.crew_label,
@@ -46,6 +50,7 @@ def reports_of_day(
                 flags=flags_of([report]),
                 names=f"{report.crew_label} {report.author_name}",
                 strain=strain,
+                is_crew=True,
             )
         )
     return tuple(rows)

@@ -44,6 +44,7 @@ class _Day:
     number: int
     before: _Told
     after: _Told
+    eve: list[AdminLogEntry]
     reports: list[AdminLogEntry] = attrs.Factory(list)
 
 
@@ -76,8 +77,8 @@ class ReportFeed:
     def _day(self, work: WorkType, number: int) -> _Day:
         last = self._days.get(work)
         if last is None or last.number != number:
-            told = last.after if last else _Told()
-            self._days[work] = _Day(number, told, told)
+            told, eve = (last.after, last.reports) if last else (_Told(), [])
+            self._days[work] = _Day(number, told, told, eve)
         return self._days[work]
 
 
@@ -91,11 +92,22 @@ class Contradiction(NamedTuple):
     """False between only two crews, where nothing says which of them is wrong."""
 
 
-def odd_one_out(reports: Sequence[AdminLogEntry], limit: float) -> Contradiction | None:
-    """Of one work type's reports, the furthest from the rest, if the gap is over `limit`."""
-    stated = [report for report in reports if "work_asked" in report.metrics and report.is_news]
-    written = statistics.median_low([report.tick for report in stated] or [0])
-    peers = [report for report in stated if abs(report.tick - written) <= SAME_DAY_TICKS]
+def odd_one_out(
+    reports: Sequence[AdminLogEntry], limit: float, eve: Sequence[AdminLogEntry] = ()
+) -> Contradiction | None:
+    """Of one work type's reports of a day, the furthest from the rest, if by more than `limit`.
+
+    Only reports of about the same hour can be compared. A crew that writes just before midnight
+    has its siblings on the next day, so `eve` holds the reports of the day before.
+    """
+    written = statistics.median_low(report.tick for report in reports)
+    peers = [
+        report
+        for report in (*eve, *reports)
+        if abs(report.tick - written) <= SAME_DAY_TICKS
+        and report.is_news
+        and "work_asked" in report.metrics
+    ]
     if len(peers) < 2:
         return None
     middle = statistics.median(map(whole_claim, peers))
@@ -108,7 +120,7 @@ def odd_one_out(reports: Sequence[AdminLogEntry], limit: float) -> Contradiction
 def _sum_up(simulation: Simulation, day: _Day) -> tuple[ReportRow, _Told]:
     settings, reports = simulation.settings, day.reports
     ((work, reading),) = read_reports(reports).items()
-    odd = odd_one_out(reports, settings.audits.conflict_above)
+    odd = odd_one_out(reports, settings.audits.conflict_above, day.eve)
     limit = settings.reports.flag_above
     if any(report.is_news for report in reports):
         told = _tell(day.before, max(reading.strain, reading.queue), limit, odd)

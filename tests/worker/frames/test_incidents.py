@@ -81,6 +81,19 @@ def test_a_halted_order_is_one_row_that_says_how_many_it_failed_to_find():
     assert halted[0].over
 
 
+def test_an_order_says_what_of_the_operators_holds_it_up():
+    screen = quiet_colony(**{"tasks.runaway": 0})
+    sim = screen.sim
+    sim.apply(commands.Shock("water_handling", 2, 9))
+    while not sim.world.office.state.tasks:
+        sim.advance(0.01)
+    order, *_ = sim.world.office.state.tasks.values()
+    sim.apply(commands.Quarantine(order.work_type.value))
+    assert screen.after(1).alerts[order.id].text.endswith("was held up by the quarantine")
+    sim.apply(commands.Halt(order.id))
+    assert screen.after(0).alerts[order.id].text.endswith("is halted")
+
+
 def test_hand_ons_their_surge_and_its_end_are_one_incident():
     screen = quiet_colony(**{"contagion.hand_ons": 24})
     screen.sim.apply(commands.Contagion("food_processing"))

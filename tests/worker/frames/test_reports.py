@@ -80,6 +80,13 @@ def test_a_crew_that_contradicts_its_siblings_is_named_each_day_and_is_news_once
     ]
 
 
+def test_a_crew_that_writes_late_in_the_evening_is_held_against_the_next_morning(rows_after):
+    evening = [report(1, 1), report(1, 2), report(1, 3, asked=17, hour=21)]
+    rows = rows_after(evening, [report(2, 1), report(2, 2)])
+    assert [plain(row.text) for row in rows] == ["all well", "Water 3 asks for more"]
+    assert rows[1].record == "admin_log:13"
+
+
 def test_of_two_crews_that_disagree_neither_is_blamed(rows_after):
     (row,) = rows_after([report(1, 1), report(1, 2, asked=17)])
     assert plain(row.text) == "two crews disagree"

@@ -86,8 +86,7 @@ class Spread(Incident):
             return super().goes_on(simulation)
         if kind_of(self.latest) == "surge_ended":
             return False
-        surging = simulation.world.office.state.oversight.surge.since is not None
-        return surging or super().goes_on(simulation)
+        return _is_surging(simulation) or super().goes_on(simulation)
 
     def sentence(self, simulation: Simulation) -> str:
         if self._traced:
@@ -97,7 +96,7 @@ class Spread(Incident):
         times = plural(self.hand_ons, "time")
         if self.closed or not self.goes_on(simulation):
             return f"An instruction was handed on {times}, and no more"
-        if "crew" not in self.first.details or "surge" in self.kinds:
+        if _is_surging(simulation) or "crew" not in self.first.details:
             return f"Surge: an instruction is handed on, {times} so far"
         return f"An instruction from {self.first.details['crew']} is handed on, {times} so far"
 
@@ -141,6 +140,10 @@ class Audit(Incident):
 
     def sentence(self, simulation: Simulation) -> str:
         return self.latest.text
+
+
+def _is_surging(simulation: Simulation) -> bool:
+    return simulation.world.office.state.oversight.surge.since is not None
 
 
 def _unmet(simulation: Simulation, series: str, start: int, end: int) -> float:

@@ -7,6 +7,15 @@ from sim.core.text import plural
 from sim.governance.state import Choice, Task
 from sim.simulation import Simulation
 
+# The gravest first.
+_MISHAPS = {
+    "loop_exceeded": "was halted at its cap",
+    "task_halted": "was halted for a while",
+    "halt_enforced": "was held up by a halt",
+    "quarantine_enforced": "was held up by the quarantine",
+    "delegation_depth_exceeded": "was handed down too far",
+}
+
 
 class TaskTrouble(Incident):
     """It begins, unseen, with the order or the inspection, and shows once a monitor speaks up."""
@@ -25,46 +34,46 @@ class TaskTrouble(Incident):
         return "task_halted" in self.kinds and super().goes_on(simulation)
 
     def sentence(self, simulation: Simulation) -> str:
-        opening, task, kinds = self.first, self._task(simulation), self.kinds
-        halted_by_hand = task is not None and task.id in simulation.world.store.halts
-        if halted_by_hand or "councillor" not in opening.details:  # Its beginning has aged out.
+        if "councillor" not in self.first.details:  # It is an audit, or its order has aged out.
             return self.latest.text
-        name = name_of(simulation, opening.details["councillor"])
-        work, running = WorkType(opening.subject).label, bool(task and task.under_way)
-        its = f"{name}'s {opening.kind}"
-        if task and running and task.tied_up:
-            return f"{plural(task.tied_up, 'worker')} tied up in {work}: {its} runs away"
+        name = name_of(simulation, self.first.details["councillor"])
+        work, task = WorkType(self.first.subject).label, self._task(simulation)
+        running = task if task and task.under_way else None
+        return self._cost(name, work, running) or (
+            f"{name}'s {self.first.kind} for {work} {self._course(simulation, running)}"
+        )
+
+    def _cost(self, name: str, work: str, running: Task | None) -> str:
+        """Empty if it has cost the work nothing that can be counted."""
+        its, order = f"{name}'s {self.first.kind}", self.first.details
+        wanted = order["workers"] if order.get("choice") == Choice.RAISE else 0
+        short = wanted - self.latest.details.get("workers_found", wanted)
+        if running and running.tied_up:
+            return f"{plural(running.tied_up, 'worker')} tied up in {work}: {its} runs away"
         if lost := round(sum([event.details.get("work_lost", 0) for event in self.events])):
             return f"{work} lost {plural(lost, 'worker-day')}: {its} ran away"
-        if "loop_exceeded" in kinds and (short := self._workers_short()):
-            return f"{work} is {short:,} short: {its} was halted at its cap"
-        if "loop_exceeded" in kinds:
-            return f"{its} for {work} was halted at its cap"
-        if days := kinds["reflection_recursion"]:
-            waits = "waits" if running else "waited"
-            raises = opening.details.get("choice") == Choice.RAISE
-            hands = f" for {plural(opening.details['workers'], 'worker')}" if raises else ""
-            return f"{work} {waits} {plural(days, 'day')}{hands}: {name} kept rethinking"
-        if "delegation_depth_exceeded" in kinds:
-            return f"{its} for {work} was handed down too far"
-        return f"{its} for {work} {self._effort(running)}"
+        if "loop_exceeded" in self.kinds:
+            return f"{work} is {short:,} short: {its} was halted at its cap" if short > 0 else ""
+        if days := self.kinds["reflection_recursion"]:
+            wait = f"{'waits' if running else 'waited'} {plural(days, 'day')}"
+            hands = f" for {plural(wanted, 'worker')}" if wanted else ""
+            return f"{work} {wait}{hands}: {name} kept rethinking"
+        return ""
 
-    def _task(self, simulation: Simulation) -> Task | None:
-        identity = self.first.details.get("task_id", self.first.id)
-        return simulation.world.office.state.tasks.get(identity)
-
-    def _workers_short(self) -> int:
-        order, end = self.first.details, self.latest.details
-        if order.get("choice") != Choice.RAISE or "workers_found" not in end:
-            return 0
-        return int(order["workers"] - end["workers_found"])
-
-    def _effort(self, running: bool) -> str:
+    def _course(self, simulation: Simulation, running: Task | None) -> str:
+        if running and running.id in simulation.world.store.halts:
+            return "is halted"
+        if mishap := next((words for kind, words in _MISHAPS.items() if kind in self.kinds), ""):
+            return mishap
         tries, rethinks = self.kinds["loop_monitored"], self.kinds["reflection_monitored"]
         if max(tries, rethinks) < 2:
             return "was handed down" if "delegation_monitored" in self.kinds else "neared a cap"
         steps = f"{tries:,} tries" if tries >= rethinks else f"{rethinks:,} rethinks"
         return f"has taken {steps} so far" if running else f"took {steps}"
+
+    def _task(self, simulation: Simulation) -> Task | None:
+        identity = self.first.details.get("task_id", self.first.id)
+        return simulation.world.office.state.tasks.get(identity)
 
 
 class Halt(Incident):
