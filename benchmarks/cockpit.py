@@ -54,9 +54,9 @@ class Session:
             os.execv(command[0], command)
 
     def wait_for(self, pattern: bytes) -> re.Match[bytes]:
-        seen = b""
+        seen, deadline = b"", time.monotonic() + 60
         while not (found := re.search(pattern, seen)):
-            if not select.select([self.fd], [], [], 60)[0]:
+            if time.monotonic() > deadline or not select.select([self.fd], [], [], 60)[0]:
                 sys.exit(f"Nothing like {pattern!r} was painted within a minute.")
             seen = seen[-200:] + os.read(self.fd, 1 << 16)
         return found
@@ -105,8 +105,8 @@ def p95(values: list[float]) -> float:
 
 
 def key_times(session: Session, count: int) -> list[float]:
-    """Moving the focus between Reports and Staffing repaints both, and the footer."""
-    return [session.time_key((b"3", b"1")[press % 2], PAINTED) for press in range(count)]
+    """Moving the focus between Alerts and Staffing repaints both, and the footer."""
+    return [session.time_key((b"4", b"1")[press % 2], PAINTED) for press in range(count)]
 
 
 def first_paint(command: list[str]) -> float:
