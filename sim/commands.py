@@ -14,6 +14,7 @@ from sim.colony.work_types import WORK_NAMES, work_name
 from sim.core.errors import InputError, quote, suggest
 from sim.core.schema import Rule, SettingError, required, setting
 from sim.core.structure import join, structure, unstructure
+from sim.core.text import first_few
 
 MAX_SEED = 2**63 - 1
 
@@ -225,8 +226,7 @@ def describe(command: Command) -> str:
     if isinstance(command, Set):
         return f"set {command.key} = {quote(unstructure(command.value))}"
     if isinstance(command, Configure):
-        keys = list(command.settings)
-        return f"configure {', '.join(keys[:3])}{', …' * (len(keys) > 3)}"
+        return f"configure {first_few(list(command.settings))}"
     (_, first), *rest = unstructure(command).items()
     more = "".join(f", {k} {v:g}" for k, v in rest if isinstance(v, int | float))
     return f"{command.do} {first}{more}".strip()

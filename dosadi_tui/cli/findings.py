@@ -50,7 +50,7 @@ def plot(estimate: Estimate | None, low: float, high: float) -> str:
 
 def _heading(plan: Plan) -> str:
     origin, seeds = plan.variants[0].origin, plan.seeds
-    days = f"{plan.ticks / TICKS_PER_DAY:g} day" + "s" * (plan.ticks != TICKS_PER_DAY)
+    days = plural(plan.ticks / TICKS_PER_DAY, "day")
     if isinstance(origin, Capture):
         days += f" on from {when(origin.tick)}"
         origin = origin.scenario
@@ -63,10 +63,11 @@ def _heading(plan: Plan) -> str:
 def _print_measure(plan: Plan, findings: Sequence[Finding]) -> None:
     ends = [0, *(end for each in findings if each.difference for end in each.difference.bounds)]
     places = _decimals(findings)
-    rows = [["", "Mean", "±95%", *["Difference", "±95%", "", ""] * (len(plan.variants) > 1)]]
+    compared = len(plan.variants) > 1
+    rows = [["", "Mean", "±95%", *(["Difference", "±95%", "", ""] if compared else [])]]
     for each in findings:
         row = [f"  {_name(each.variant)}", *_figures(each.level, f".{places}f")]
-        if len(plan.variants) > 1:
+        if compared:
             row += _figures(each.difference, f"+.{places}f")
             row += [plot(each.difference, min(ends), max(ends)), each.verdict]
         if each.level.count < len(plan.seeds):

@@ -11,9 +11,10 @@ from sim.summary import Summary
 
 def print_overview(run: Simulation) -> None:
     summary = run.summary()
+    lockdown = ", LOCKDOWN ACTIVE" if summary["lockdown"] else ""
     print(
         f"{printable(run.scenario.name, 100)}, seed {run.seed}, {when(run.tick)}, "
-        f"{summary['population']:,} colonists" + ", LOCKDOWN ACTIVE" * summary["lockdown"]
+        f"{summary['population']:,} colonists{lockdown}"
     )
     governed = f"model {run.model}, policy {printable(run.settings.policy, 100)}"
     print(f"Unmet work: {summary['unmet_percent']:.2f}% of all that was asked for ({governed})")

@@ -67,7 +67,7 @@ def command(
     for info in found:
         if head := info.heading:
             figures = [str(head.day), str(head.seed), str(head.population)]
-            rows.append([info.name, *figures, info.age(), "lockdown" * head.lockdown])
+            rows.append([info.name, *figures, info.age(), "lockdown" if head.lockdown else ""])
         else:
             rows.append([info.name, "-", "-", "-", info.age(), "damaged"])
     print_table(rows, "<>>>><")

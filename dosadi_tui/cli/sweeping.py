@@ -49,7 +49,7 @@ def run_plan(
         if ledger.outdated:
             tell(f"Your code has changed, so {plural(ledger.outdated, 'run')} will be done again.")
         if ledger.outcomes:
-            tell(f"{_state(ledger)} already." + " Resuming." * bool(ledger.missing))
+            tell(f"{_state(ledger)} already." + (" Resuming." if ledger.missing else ""))
         problem = _run(ledger, pool, stop, label)
         try:
             ledger.tidy()

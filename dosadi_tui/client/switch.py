@@ -133,7 +133,8 @@ def _why_nobody_obeys(folder: Path, names_log: bool, live: Sequence[str]) -> str
         return f"The simulation in {folder} is not live. Reopen it with: dosadi resume"
     if simulations:
         agents = f" For agents that log there, name {folder / layout.LOG}"
-        return f"No simulation in {folder} is live." + agents * os.path.lexists(real / layout.LOG)
+        has_log = os.path.lexists(real / layout.LOG)
+        return f"No simulation in {folder} is live." + (agents if has_log else "")
     if any(all(os.path.lexists(real / name) for name in marks) for marks in _MARKS_OF_RESULTS):
         return f"{folder} holds results, and no run that can be locked is writing them."
     return ""

@@ -1,6 +1,7 @@
 """The one place where outside text is made safe to show in a terminal."""
 
 import re
+from collections.abc import Sequence
 
 # Control characters, lone surrogates, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -11,6 +12,11 @@ def printable(text: str, limit: int = 2000) -> str:
     if len(text) > limit:
         text = text[: limit - 1] + "…"
     return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "�", text)
+
+
+def first_few(names: Sequence[str], most: int = 3) -> str:
+    """Such as `a, b, c, …`."""
+    return ", ".join([*names[:most], "…"] if len(names) > most else names)
 
 
 def plural(count: float, noun: str) -> str:

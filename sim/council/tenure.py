@@ -109,7 +109,7 @@ def _warn(roster: Roster, councillor: Councillor, grounds: list[str], final: boo
     earlier = councillor.warning
     record = roster.recorder.note(
         "warning",
-        f"{councillor.name} gets a {'final ' * final}warning: {', '.join(grounds)}",
+        f"{councillor.name} gets a {'final warning' if final else 'warning'}: {', '.join(grounds)}",
         councillor.id,
         risk="high" if final else "medium",
         caused_by=_case_file(councillor),

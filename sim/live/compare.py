@@ -9,6 +9,7 @@ import attrs
 from sim.commands import Entry
 from sim.core.clock import when
 from sim.core.numbers import mean
+from sim.core.text import first_few
 from sim.governance.series import DayRecord
 from sim.settings.schema import Settings, walk
 from sim.simulation import Simulation
@@ -86,7 +87,7 @@ def _parting(a: Simulation, b: Simulation) -> tuple[int | None, str]:
         return 0, f"They differ from the start: seed {a.seed} against seed {b.seed}."
     founding = _differing(a.scenario.settings, b.scenario.settings)
     if keys := [key for key in founding if not key.startswith("history.")]:
-        return 0, f"They differ from the start, in {', '.join(keys[:3])}{', …' * (len(keys) > 3)}."
+        return 0, f"They differ from the start, in {first_few(keys)}."
     tick = min(_first_other_command(a, b), _first_other_answer(a, b))
     if tick <= min(a.tick, b.tick):
         return int(tick), f"They part on {when(int(tick))}."

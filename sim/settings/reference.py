@@ -133,7 +133,7 @@ def _allowed(row: Row) -> str:
     if kind in (bool, str):
         return choices or ("text" if kind is str else "`true`, `false`")
     span = row.rule.span.removeprefix("from ")
-    return f"{span}{', whole' * (kind is int)}{', or `auto`' * bool(rest)}"
+    return span + (", whole" if kind is int else "") + (", or `auto`" if rest else "")
 
 
 def _table(heads: Sequence[str], body: Iterable[Sequence[str]]) -> str:

@@ -43,7 +43,8 @@ def _mean(title: str, of: Callable[[tuple[float, float]], float], about: str) ->
     def cell(row: SeriesPair) -> Span:
         if row.means is None:
             return Span("–", "dim")
-        return Span(figure(of(row.means), row.branch.unit, signed=gap, fine=True), "strong" * gap)
+        text = figure(of(row.means), row.branch.unit, signed=gap, fine=True)
+        return Span(text, "strong" if gap else "")
 
     def order(row: SeriesPair) -> float:
         return of(row.means) if row.means else 0

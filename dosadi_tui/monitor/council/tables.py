@@ -89,7 +89,9 @@ _LEADERBOARD: list[Column[Standing]] = [
     _won(drop=1),
     Column(
         "Streak",
-        lambda row: Span(f"{row.streak:+}" if row.streak else "0", "good" * (row.streak > 0)),
+        lambda row: Span(
+            f"{row.streak:+}" if row.streak else "0", "good" if row.streak > 0 else ""
+        ),
         "Wins in a row, or losses",
         right=True,
         drop=3,

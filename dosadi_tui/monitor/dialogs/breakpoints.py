@@ -49,7 +49,11 @@ LOCKDOWN_TOO = Action(
 )
 _COLUMNS: list[Column[BreakpointRow]] = [
     Column("When", lambda row: Span(row.key, "strong"), least=10, most=300, fill=True),
-    Column("Now", lambda row: Span("true now; waits to turn false" * row.holding, "dim"), drop=1),
+    Column(
+        "Now",
+        lambda row: Span("true now; waits to turn false" if row.holding else "", "dim"),
+        drop=1,
+    ),
     Column("Does", lambda row: Span("■ pause and lockdown", "bad") if row.lockdown else "‖ pause"),
 ]
 

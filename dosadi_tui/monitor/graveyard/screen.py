@@ -137,4 +137,4 @@ def _statistics(found: Graves) -> Page:
         ("Votes", join([f"{found.wins:,} won", f"{found.losses:,} lost"])),
         ("Fields", join([f"{count:,} {field}" for field, count in fields])),
     )
-    return Page("Statistics" + f" of the last {kept:,}" * (kept < gone), tuple(entries))
+    return Page(f"Statistics of the last {kept:,}" if kept < gone else "Statistics", tuple(entries))

@@ -29,7 +29,8 @@ def _key(row: SettingRow) -> Line:
 
 
 def _state(row: SettingRow) -> str:
-    return " ".join(["changed"] * row.changed + ["fixed"] * row.fixed)
+    states = {"changed": row.changed, "fixed": row.fixed}
+    return " ".join(word for word, applies in states.items() if applies)
 
 
 _SETTINGS: list[Column[SettingRow]] = [
@@ -61,7 +62,10 @@ _SETTINGS: list[Column[SettingRow]] = [
     ),
 ]
 _PRESETS: list[Column[PresetRow]] = [
-    Column("Preset", lambda row: line(Span(row.key, "strong"), Span(" ✓" * row.in_force, "good"))),
+    Column(
+        "Preset",
+        lambda row: line(Span(row.key, "strong"), Span(" ✓" if row.in_force else "", "good")),
+    ),
     Column(
         "For",
         lambda row: Span(row.about, "dim"),
@@ -156,7 +160,9 @@ class Tuning(LiveView):
             forecast = await self.monitor.call(GetForecast(change))
             if row != self._selected:
                 return
-            title = "Vote weights" + f" under {row.key}" * isinstance(row, PresetRow)
+            title = (
+                f"Vote weights under {row.key}" if isinstance(row, PresetRow) else "Vote weights"
+            )
             self.weights.show(Page(title, tuple(weight_entries(forecast))))
             if isinstance(row, PresetRow):
                 page = Page(row.key, (entry(row.about), *change_entries(forecast)))
@@ -177,7 +183,7 @@ class Tuning(LiveView):
 
 
 def _page_of(row: SettingRow) -> Page:
-    fixed = [entry(Span("It cannot change in the middle of a run.", "warn"))] * row.fixed
+    fixed = [entry(Span("It cannot change in the middle of a run.", "warn"))] if row.fixed else []
     values = facts(
         ("Now", Span(row.value, "accent strong")),
         ("Default", row.default if row.changed else ""),

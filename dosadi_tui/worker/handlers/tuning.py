@@ -113,7 +113,7 @@ def _row(setting: Setting, default: str) -> SettingRow:
     elif rule.choices:
         choices = tuple(rule.choices)
     elif isinstance(value, int | float) or value == "auto":
-        allowed = rule.span + ", or auto" * (default == "auto")
+        allowed = f"{rule.span}, or auto" if default == "auto" else rule.span
     allowed = allowed or " or ".join(choices)
     weighs = setting.key.startswith(_ON_WEIGHTS)
     return SettingRow(
