@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import attrs
 
-from dosadi_tui.text.meters import grade
+from dosadi_tui.text.grades import Limits, grade
 from dosadi_tui.text.page import Link, Page
 from dosadi_tui.text.spans import Line
 from sim.live.notices import Notice
@@ -22,7 +22,7 @@ class Vital(NamedTuple):
 
     @property
     def tone(self) -> str:
-        return grade(self.value, self.warn, self.bad)
+        return grade(self.value, Limits(self.warn, self.bad))
 
 
 class StaffRow(NamedTuple):

@@ -13,12 +13,6 @@ def _share(value: float, low: float, high: float) -> float:
     return min(1.0, max(0.0, (value - low) / (high - low))) if high > low else 0.0
 
 
-def grade(value: float, warn: float, bad: float, fine: str = "good") -> str:
-    """The tone of a value. If `bad` is below `warn`, then less is worse."""
-    sign = 1 if bad > warn else -1
-    return "bad" if value * sign > bad * sign else "warn" if value * sign > warn * sign else fine
-
-
 def meter(share: float, width: int, tone: str = "accent") -> Line:
     """A bar of `width` cells. Its track is another glyph, so it reads without colour too."""
     filled = round(_share(share, 0, 1) * width) if math.isfinite(share) else 0

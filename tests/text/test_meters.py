@@ -1,6 +1,7 @@
 import math
 
-from dosadi_tui.text.meters import arrow, chart, grade, meter, sparkline
+from dosadi_tui.text.grades import Limits, grade
+from dosadi_tui.text.meters import arrow, chart, meter, sparkline
 from dosadi_tui.text.spans import plain
 from dosadi_tui.ui.widgets.columns import Column, share_width
 
@@ -21,8 +22,8 @@ def test_a_chart_stacks_its_rows():
 
 
 def test_a_grade_knows_which_way_is_worse():
-    assert [grade(value, 0.3, 0.5) for value in (0.3, 0.31, 0.51)] == ["good", "warn", "bad"]
-    assert [grade(value, 40, 20) for value in (50, 30, 10)] == ["good", "warn", "bad"]
+    assert [grade(value, Limits(0.3, 0.5)) for value in (0.3, 0.31, 0.51)] == ["good", "warn", "bad"]
+    assert [grade(value, Limits(40, 20)) for value in (50, 30, 10)] == ["good", "warn", "bad"]
 
 
 def test_an_arrow_ignores_small_changes():

@@ -1,7 +1,7 @@
 """The council's status as a page: who sits, which alerts are raised, and the councils."""
 
 from dosadi_tui.protocol.council import AlertRule, Chamber, Judging, Status
-from dosadi_tui.text.meters import grade
+from dosadi_tui.text.grades import HAPPINESS, PERFORMANCE, grade
 from dosadi_tui.text.page import Entry, Page, entry, section
 from dosadi_tui.text.spans import Span, Text, join, line
 from sim.core.text import plural, printable
@@ -16,8 +16,8 @@ def status_page(status: Status) -> Page:
         Span(f"{status.suspended} suspended", "warn") if status.suspended else "",
     ]
     means = [
-        line("Perf ", Span(f"{status.performance:.0%}", grade(status.performance, 0.6, 0.4))),
-        line("happiness ", Span(f"{status.happiness:.0f}", grade(status.happiness, 40, 20))),
+        line("Perf ", Span(f"{status.performance:.0%}", grade(status.performance, PERFORMANCE))),
+        line("happiness ", Span(f"{status.happiness:.0f}", grade(status.happiness, HAPPINESS))),
     ]
     work = [plural(status.tasks, "task"), plural(status.votes, "vote")]
     raised = [watch for watch in status.alert_rules if watch.raised]

@@ -3,7 +3,8 @@
 from functools import partial
 
 from dosadi_tui.protocol.council import TREND_DAYS, BallotRow, Standing, Status, VoteRow
-from dosadi_tui.text.meters import arrow, grade, meter, trend_line
+from dosadi_tui.text.grades import PERFORMANCE, grade
+from dosadi_tui.text.meters import arrow, meter, trend_line
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui.widgets.columns import Column
 from sim.core.clock import day_of
@@ -20,7 +21,7 @@ def _change(row: Standing) -> Line:
 _NAME: Column[Standing] = Column("Name", lambda row: Span(row.name, "strong"), least=7, most=18)
 _PERFORMANCE: Column[Standing] = Column(
     "Perf",
-    lambda row: Span(f"{row.end:.0%}", grade(row.end, 0.6, 0.4, fine="")),
+    lambda row: Span(f"{row.end:.0%}", grade(row.end, PERFORMANCE, fine="")),
     "Performance now",
     right=True,
     order=lambda row: row.end,

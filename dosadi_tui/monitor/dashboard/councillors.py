@@ -5,7 +5,8 @@ from functools import partial
 
 from dosadi_tui.monitor.dashboard.vote import vote_lines
 from dosadi_tui.protocol.frames import CouncillorRow, Frame, VoteRow
-from dosadi_tui.text.meters import arrow, grade, meter, trend_line
+from dosadi_tui.text.grades import HAPPINESS, PERFORMANCE, grade
+from dosadi_tui.text.meters import arrow, meter, trend_line
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.table import RecordTable
@@ -23,14 +24,14 @@ _FEWEST_VOTE_LINES = 2
 
 def _performance(row: CouncillorRow) -> Line:
     before = row.days[-_TREND_DAYS:][0] if row.days else row.performance
-    tone = grade(row.performance, 0.6, 0.4, fine="")
+    tone = grade(row.performance, PERFORMANCE, fine="")
     return line(arrow(row.performance - before, 0.02), Span(f"{row.performance:.0%}", tone))
 
 
 def _right(row: CouncillorRow) -> Span:
     if row.right is None:
         return Span("new", "dim")
-    return Span(f"{row.right:.0%}", grade(row.right, 0.6, 0.4, fine=""))
+    return Span(f"{row.right:.0%}", grade(row.right, PERFORMANCE, fine=""))
 
 
 _COUNCIL: Column[CouncillorRow] = Column(
@@ -84,7 +85,7 @@ _COLUMNS: list[Column[CouncillorRow]] = [
     ),
     Column(
         "Happy",
-        lambda row: Span(f"{row.happiness:.0f}", grade(row.happiness, 40, 20, fine="")),
+        lambda row: Span(f"{row.happiness:.0f}", grade(row.happiness, HAPPINESS, fine="")),
         "Happiness, from 0 to 100",
         right=True,
         order=lambda row: row.happiness,
@@ -92,7 +93,7 @@ _COLUMNS: list[Column[CouncillorRow]] = [
     ),
     Column(
         "",
-        lambda row: partial(meter, row.happiness / 100, tone=grade(row.happiness, 40, 20)),
+        lambda row: partial(meter, row.happiness / 100, tone=grade(row.happiness, HAPPINESS)),
         least=6,
         most=16,
         fill=True,

@@ -5,7 +5,8 @@ from functools import partial
 
 from dosadi_tui.monitor.charts.strain import share_cell, strain_tone
 from dosadi_tui.protocol.frames import StaffRow
-from dosadi_tui.text.meters import grade, meter, sparkline
+from dosadi_tui.text.grades import GAUGE, grade
+from dosadi_tui.text.meters import meter, sparkline
 from dosadi_tui.text.spans import Cell, Line, Span, line
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.table import RecordTable
@@ -36,7 +37,7 @@ def _count(crews: int) -> Span:
 
 
 def _level(row: StaffRow) -> Cell:
-    return partial(meter, row.level, tone=grade(row.level, 0.75, 0.5))
+    return partial(meter, row.level, tone=grade(row.level, GAUGE))
 
 
 def _load(row: StaffRow) -> Span:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 from dosadi_tui.protocol.frames import Vital
-from dosadi_tui.text.meters import arrow, chart, grade
+from dosadi_tui.text.grades import Limits, grade
+from dosadi_tui.text.meters import arrow, chart
 from dosadi_tui.text.spans import Line, Span, fit, line, width_of
 from dosadi_tui.ui.widgets.drawing import Drawing
 
@@ -77,7 +78,7 @@ def _box(vital: Vital, width: int, height: int) -> list[Line]:
         height - 2,
         low,
         high,
-        tone=lambda day: f"{grade(day, vital.warn, vital.bad)} faint",
+        tone=lambda day: f"{grade(day, Limits(vital.warn, vital.bad))} faint",
     )
     return [
         fit((Span("╭─", "border"), *title, Span(rule + "╮", "border")), width),

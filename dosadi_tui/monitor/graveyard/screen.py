@@ -10,7 +10,7 @@ from textual.containers import Horizontal, Vertical
 from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.monitor.preview import Preview
 from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
-from dosadi_tui.text.meters import grade
+from dosadi_tui.text.grades import PERFORMANCE, grade
 from dosadi_tui.text.page import Link, Page, facts
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.ui.widgets.columns import Column
@@ -47,7 +47,7 @@ _COLUMNS: list[Column[GraveRow]] = [
     _number("Served", lambda row: row.served, ",.0f", "Days on the council"),
     Column(
         "Perf",
-        lambda row: Span(f"{row.performance:.0%}", grade(row.performance, 0.6, 0.4, fine="")),
+        lambda row: Span(f"{row.performance:.0%}", grade(row.performance, PERFORMANCE, fine="")),
         "Performance at the end",
         right=True,
         order=lambda row: row.performance,

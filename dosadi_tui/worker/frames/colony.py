@@ -3,6 +3,7 @@
 import math
 
 from dosadi_tui.protocol.frames import StaffRow, Vital
+from dosadi_tui.text.grades import GAUGE, HAPPINESS, MORALE, STRESS, UNMET
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.numbers import mean
 from sim.governance.office import Office
@@ -28,17 +29,18 @@ def vitals(simulation: Simulation) -> tuple[Vital, ...]:
     people = everyone[:: max(1, len(everyone) // _COLONISTS_SAMPLED)]
     departments = world.colony.departments
     days = _days(simulation, "unmet")
-    unmet = Vital("unmet work", days[-1] if days else 0.0, days, 0.03, 0.1)
+    unmet = Vital("unmet work", days[-1] if days else 0.0, days, *UNMET)
     happiness = world.council.read("avg_happiness") / 100
+    happiness_limits = HAPPINESS.warn / 100, HAPPINESS.bad / 100
     return (
         *([] if math.isnan(unmet.value) else [unmet]),
         *[
-            Vital(w.gauge, departments[w].level, _days(simulation, w.gauge), 0.75, 0.5)
+            Vital(w.gauge, departments[w].level, _days(simulation, w.gauge), *GAUGE)
             for w in WORK_TYPES
         ],
-        Vital("stress", mean([p.stress for p in people]), _days(simulation, "stress"), 0.4, 0.7),
-        Vital("morale", mean([p.morale for p in people]), _days(simulation, "morale"), 0.45, 0.3),
-        Vital("council", happiness, _days(simulation, "avg_happiness", 0.01), 0.4, 0.2),
+        Vital("stress", mean([p.stress for p in people]), _days(simulation, "stress"), *STRESS),
+        Vital("morale", mean([p.morale for p in people]), _days(simulation, "morale"), *MORALE),
+        Vital("council", happiness, _days(simulation, "avg_happiness", 0.01), *happiness_limits),
     )
 
 

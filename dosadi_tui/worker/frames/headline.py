@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from dosadi_tui.protocol.frames import StaffRow, VoteRow
+from dosadi_tui.text.grades import GAUGE
 from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.worker.frames.council import governor
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
@@ -14,7 +15,6 @@ from sim.governance.state import Choice
 from sim.simulation import Simulation
 
 _NAMED_AT_MOST = 2
-_FAR_BEHIND = 0.5
 
 
 def headline(simulation: Simulation, staffing: Sequence[StaffRow], vote: VoteRow | None) -> Line:
@@ -27,7 +27,7 @@ def _colony(simulation: Simulation, staffing: Sequence[StaffRow]) -> Span:
     world = simulation.world
     limit = world.settings.reports.flag_above
     strained = [row.label for row in staffing if max(row.strain or 0, row.queue or 0) > limit]
-    behind = [row.label for row in staffing if row.level < _FAR_BEHIND]
+    behind = [row.label for row in staffing if row.level < GAUGE.bad]
     if quarantined := [row.label for row in staffing if row.quarantined]:
         return Span(f"■ {_named(quarantined)} in quarantine", "warn strong")
     if world.office.state.oversight.surge.since is not None:

@@ -1,6 +1,7 @@
 """A colonist's page: their needs, their beliefs and their episodes."""
 
-from dosadi_tui.text.meters import grade, meter
+from dosadi_tui.text.grades import HUNGER, HYDRATION, MORALE, STRESS, grade
+from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.worker.pages.parts import as_json, find_colonist, gauge, gone, stamp
@@ -31,7 +32,7 @@ def colonist_page(simulation: Simulation, colonist_id: str, reveals: bool) -> Pa
     episodes = colony.episodes_of(person)[::-1][:_EPISODES_SHOWN]
     told = [(stamp(each.tick), _told(each, reveals)) for each in episodes]
     has_led = person.tier == 2 or person.dismissed
-    hunger_bar = meter(hunger / needs.MAX_HUNGER, 10, grade(hunger, 0.6, 1.2))
+    hunger_bar = meter(hunger / needs.MAX_HUNGER, 10, grade(hunger, HUNGER))
     entries = (
         _post(person),
         *(credibility_entries(simulation, person.id) if has_led else ()),
@@ -40,10 +41,10 @@ def colonist_page(simulation: Simulation, colonist_id: str, reveals: bool) -> Pa
             "Needs",
             facts(
                 ("Hunger", line(hunger_bar, f" {hunger:.2f} of {needs.MAX_HUNGER:g}")),
-                ("Hydration", gauge(water, grade(water, 0.5, 0.2))),
+                ("Hydration", gauge(water, grade(water, HYDRATION))),
                 ("Sleep pressure", gauge(sleep, "accent")),
-                ("Stress", gauge(person.stress, grade(person.stress, 0.4, 0.7))),
-                ("Morale", gauge(person.morale, grade(person.morale, 0.45, 0.3))),
+                ("Stress", gauge(person.stress, grade(person.stress, STRESS))),
+                ("Morale", gauge(person.morale, grade(person.morale, MORALE))),
             ),
         ),
         *section(

@@ -1,6 +1,7 @@
 """A councillor's page: their marks, their weight factor by factor, and their ledger."""
 
-from dosadi_tui.text.meters import grade, trend_line
+from dosadi_tui.text.grades import PERFORMANCE, grade
+from dosadi_tui.text.meters import trend_line
 from dosadi_tui.text.page import Entry, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span, Text, join, line
 from dosadi_tui.worker.pages.estimates import marks_section
@@ -147,7 +148,7 @@ def _scores(member: Councillor) -> list[tuple[str, float, float]]:
 def _performance(member: Councillor) -> list[Entry]:
     return facts(
         *[
-            (name, line(gauge(score, grade(score, 0.6, 0.4)), Span(f"  × {weight:g}", "dim")))
+            (name, line(gauge(score, grade(score, PERFORMANCE)), Span(f"  × {weight:g}", "dim")))
             for name, score, weight in _scores(member)
         ],
         (f"{_TREND_DAYS} days", trend_line(member.trend, min(len(member.trend), _TREND_DAYS))),

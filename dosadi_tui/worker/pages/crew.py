@@ -1,6 +1,6 @@
 """A crew's page: who leads it, what they report beside their siblings, and its members."""
 
-from dosadi_tui.text.meters import grade
+from dosadi_tui.text.grades import MORALE, STRESS, grade
 from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
 from dosadi_tui.text.spans import Span
 from dosadi_tui.worker.pages.colonist import DOING
@@ -50,8 +50,8 @@ def _members(colony: Colony, crew: Crew) -> list[Entry]:
         (
             Span(colony.name(member), "strong" if member is crew.supervisor else ""),
             DOING[member.goal],
-            Span(f"{member.stress:.0%}", grade(member.stress, 0.4, 0.7, fine="")),
-            Span(f"{member.morale:.0%}", grade(member.morale, 0.45, 0.3, fine="")),
+            Span(f"{member.stress:.0%}", grade(member.stress, STRESS, fine="")),
+            Span(f"{member.morale:.0%}", grade(member.morale, MORALE, fine="")),
             f"{needs.proficiency(member, crew.department.index, colony.settings.work):.0%}",
         )
         for member in crew.members

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from dosadi_tui.text.meters import grade
+from dosadi_tui.text.grades import GAUGE, Limits, grade
 from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
 from dosadi_tui.text.spans import Span, Text, join, line
 from dosadi_tui.worker.pages.parts import (
@@ -26,7 +26,7 @@ from sim.simulation import Simulation
 
 _MARKS_SHOWN = 10
 _WORK_LABELS = tuple(work.label for work in WORK_TYPES)
-_NOTABLE_GAP, _WIDE_GAP = 0.15, 0.4
+_GAP = Limits(0.15, 0.4)
 _NOTHING = Span("–", "dim")
 
 
@@ -35,7 +35,7 @@ def briefing_entries(_: Simulation, briefing: Event) -> list[Entry]:
     rows = [
         (
             work.label,
-            gauge(levels[work], grade(levels[work], 0.75, 0.5)),
+            gauge(levels[work], grade(levels[work], GAUGE)),
             f"{staff[work]:,}",
             f"{needed[work]:,.0f}",
             _shortfall(needed[work], staff[work]),
@@ -168,12 +168,12 @@ def _pair(estimated: float | None, reported: float | None) -> Text:
 def _against_staff(hands: float | None, staff: float | None) -> Span:
     if hands is None:
         return _NOTHING
-    short = staff is not None and _gap(hands, staff) > _NOTABLE_GAP
+    short = staff is not None and _gap(hands, staff) > _GAP.warn
     return Span(f"▲{hands:,.0f}", "warn") if short else Span(f"{hands:,.0f}")
 
 
 def _shortfall(needed: float, staff: int) -> Span:
-    short = _gap(needed, staff) > _NOTABLE_GAP
+    short = _gap(needed, staff) > _GAP.warn
     return Span(f"▲ {needed - staff:,.0f} short" if short else "", "warn")
 
 
@@ -182,4 +182,4 @@ def _gap(value: float, standard: float) -> float:
 
 
 def _tone(gap: float) -> str:
-    return grade(abs(gap), _NOTABLE_GAP, _WIDE_GAP, fine="")
+    return grade(abs(gap), _GAP, fine="")

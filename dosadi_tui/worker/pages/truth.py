@@ -1,6 +1,6 @@
 """What the council cannot know. No other page reads it, so it shows only when it is asked for."""
 
-from dosadi_tui.text.meters import grade
+from dosadi_tui.text.grades import STRAIN, grade
 from dosadi_tui.text.page import Entry, Link, entry, facts
 from dosadi_tui.text.spans import Span, Text
 from dosadi_tui.worker.pages.parts import find_colonist, find_crew, gauge
@@ -57,7 +57,7 @@ def _of_work(simulation: Simulation, work: WorkType) -> Facts:
     department = colony.departments[work]
     liars = [c.label for c in department.crews if colony.honesty(c.supervisor) != Honesty.HONEST]
     return [
-        ("True strain", gauge(strain, grade(strain, 0.3, 0.5))),
+        ("True strain", gauge(strain, grade(strain, STRAIN))),
         ("Undone", f"{department.backlog:,.1f} worker-days"),
         ("Led by liars", _crews(liars)),
         *_spoilt(simulation, work),

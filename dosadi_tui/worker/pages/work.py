@@ -1,6 +1,6 @@
 """A work type's page: its staff and its gauge, the latest vote on it, and its crews."""
 
-from dosadi_tui.text.meters import grade
+from dosadi_tui.text.grades import GAUGE, STRAIN, UNMET, grade
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Line, Span
 from dosadi_tui.worker.pages.parts import and_more, as_json, gauge, link_to
@@ -67,14 +67,14 @@ def _figures(simulation: Simulation, department: Department) -> list[Entry]:
     blind = Span("blind: no recent report, so the council goes by the gauge", "warn")
 
     def reported(share: float) -> Line:
-        return gauge(share, grade(share, 0.3, 0.5))
+        return gauge(share, grade(share, STRAIN))
 
     return facts(
         ("Staff", f"{staff}; founded with {department.founding:,}"),
-        ("Unmet yesterday", gauge(unmet, grade(unmet, 0.02, 0.1))),
+        ("Unmet yesterday", gauge(unmet, grade(unmet, UNMET))),
         (
             f"{work.gauge.capitalize()} gauge",
-            gauge(department.level, grade(department.level, 0.75, 0.5)),
+            gauge(department.level, grade(department.level, GAUGE)),
         ),
         ("Reported strain", reported(reading.strain) if reading else blind),
         ("Reported queues", reported(reading.queue) if reading else ""),
