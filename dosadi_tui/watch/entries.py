@@ -8,8 +8,9 @@ import attrs
 
 from dosadi_tui.watch.readings import Count, Spent
 from sim.core import clock
+from sim.core.records import RISKS
 from sim.core.text import printable
-from sim.supervision.events import BUDGETS, ID_KEYS, MONITORS, RISK_LEVELS, Event
+from sim.supervision.events import BUDGETS, ID_KEYS, MONITORS, Event
 from sim.supervision.lines import parse, text_of
 
 UNKNOWN = "unknown"
@@ -19,7 +20,7 @@ LONGEST_ID = 1000
 KEPT_BYTES = 8000
 _SECONDS_UNTIL_5000 = 1e11  # a larger Unix time is in milliseconds
 _RISK_WORDS = {
-    **{risk: risk for risk in RISK_LEVELS},
+    **{risk: risk for risk in RISKS},
     "debug": "low",
     "info": "low",
     "med": "medium",

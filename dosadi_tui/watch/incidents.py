@@ -18,7 +18,7 @@ from dosadi_tui.ui.panes.alerts import AlertsPane
 from dosadi_tui.watch.entries import UNKNOWN, Entry
 from dosadi_tui.watch.sentences import sentence
 from dosadi_tui.watch.tally import KEPT_ALERTS
-from sim.core.records import RISKS
+from sim.core.records import risk_rank
 from sim.core.text import printable
 from sim.supervision.lines import parse
 
@@ -145,7 +145,7 @@ class LogAlerts(AlertsPane):
 
 
 def _gravity(logged: Entry) -> int:
-    return RISKS.index(logged.risk) if logged.risk in RISKS else -1
+    return risk_rank(logged.risk)
 
 
 def _is_refusal(logged: Entry) -> bool:

@@ -15,14 +15,12 @@ from dosadi_tui.watch.entries import (
     risk_of,
 )
 from dosadi_tui.watch.readings import Count, Spent
-from sim.supervision.events import RISK_LEVELS
+from sim.core.records import risk_rank
 
 KEPT_ALERTS = 2000
 KEPT_SUBJECTS = 500
 KEPT_TYPES = 200
 OTHER_TYPES = "(other types)"
-
-_RANK = {risk: rank for rank, risk in enumerate(RISK_LEVELS)}
 
 
 @attrs.frozen
@@ -122,7 +120,7 @@ class Tally:
         """The gravest first, in an order that holds still while the counts move."""
         most = max(self._counts.values(), default=1)
         rows = [TypeCount(kind, n, self._risks[kind], n / most) for kind, n in self._counts.items()]
-        return sorted(rows, key=lambda row: (-_RANK.get(row.risk, 0), row.key))
+        return sorted(rows, key=lambda row: (-max(0, risk_rank(row.risk)), row.key))
 
     def standings(self, halted: frozenset[str]) -> list[Standing]:
         """Nearest their caps first, then the most recent. Every halt is among them."""
@@ -148,7 +146,7 @@ class Tally:
         if kind not in self._counts and len(self._counts) >= KEPT_TYPES:
             kind = OTHER_TYPES
         self._counts[kind] = self._counts.get(kind, 0) + 1
-        if _RANK.get(risk, -1) >= _RANK.get(self._risks.get(kind, ""), -1):
+        if risk_rank(risk) >= risk_rank(self._risks.get(kind, "")):
             self._risks[kind] = risk
 
     def _notice(self, entry: Entry) -> None:

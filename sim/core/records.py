@@ -9,6 +9,11 @@ import attrs
 RISKS = ("low", "medium", "high", "critical")
 
 
+def risk_rank(risk: str) -> int:
+    """Higher is graver. A word that is no risk, as a foreign log may hold, comes below `low`."""
+    return RISKS.index(risk) if risk in RISKS else -1
+
+
 class Link(NamedTuple):
     """Points at a record. The tick says where to rewind to once the record has aged out."""
 

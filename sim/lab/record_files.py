@@ -14,6 +14,7 @@ from sim.core.records import Event, Record
 from sim.council.graveyard import Graveyard
 from sim.council.records import GraveyardRecord, Vote
 from sim.governance.judgement.records import Estimate, EstimateMark
+from sim.governance.oversight.quarantine import SWITCH_EVENTS
 from sim.governance.series import SERIES, DayRecord
 from sim.lab.councillor_days import CouncillorDay
 from sim.lab.places import unwritable
@@ -35,7 +36,6 @@ LOG_KEYS = (
 LINE_WITH_EVERY_KEY = 10_000
 """DuckDB learns a file's keys from its first 20,480 lines, and refuses a key that comes later."""
 _GRAVES_A_TRANSACTION = 50
-_SWITCH_EVENTS = ("lockdown_engaged", "lockdown_lifted", "quarantine_engaged", "quarantine_lifted")
 
 
 class RecordFiles:
@@ -98,7 +98,7 @@ class RecordFiles:
                 file.flush()
 
     def _log(self, line: dict[str, object], by: str) -> None:
-        if line["event_type"] in _SWITCH_EVENTS:
+        if line["event_type"] in SWITCH_EVENTS:
             line["by"] = by
         self._logged += 1
         if self._logged == LINE_WITH_EVERY_KEY:

@@ -8,7 +8,8 @@ from decimal import Decimal
 from typing import SupportsIndex
 
 from sim.core.errors import InputError, quote
-from sim.supervision.events import RISK_LEVELS, Event
+from sim.core.records import RISKS
+from sim.supervision.events import Event
 
 _LARGEST_COUNT = 2**63 - 1
 
@@ -59,6 +60,6 @@ def checked_event(event: object) -> Event:
     if fields["event_type"].strip().lower() == "total":
         raise InputError("event_type cannot be 'total', which names the sum of all the counts.")
     risk = fields["risk_level"]
-    if isinstance(risk, str) and risk.lower() in RISK_LEVELS:
+    if isinstance(risk, str) and risk.lower() in RISKS:
         fields["risk_level"] = risk.lower()
     return fields

@@ -4,14 +4,15 @@ from typing import Any, TypeAlias
 
 import attrs
 
+from sim.core.records import RISKS
+
 Event: TypeAlias = dict[str, Any]
 """One line of the audit log. Callers add fields of their own, so it has no fixed shape."""
 
 Result: TypeAlias = dict[str, Any]
 """A monitor's answer: `status`, `reason`, `event`, and on a refusal what was refused."""
 
-RISK_LEVELS = ("low", "medium", "high", "critical")
-ALERT_LEVELS = RISK_LEVELS[1:]
+ALERT_LEVELS = RISKS[1:]
 ID_KEYS: tuple[str, ...] = ("task_id_or_agent", "task_id", "agent_id")
 UNEXPLAINED = {True: "Lockdown engaged", False: "Lockdown lifted"}
 """The reason that is logged when the switch is thrown without one."""

@@ -6,7 +6,7 @@ from dosadi_tui.protocol.frames import AlertRow
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui.panes.inbox import Inbox
 from dosadi_tui.ui.widgets.columns import Column
-from sim.core.records import RISKS
+from sim.core.records import risk_rank
 
 _KEPT_ROWS = 2000
 _NARROW = 70
@@ -35,7 +35,7 @@ def _symbol(row: AlertRow) -> Span:
 
 
 def _rank(row: AlertRow) -> int:
-    return RISKS.index(row.risk) if row.risk in RISKS else -1
+    return risk_rank(row.risk)
 
 
 def _states(row: AlertRow) -> str:

@@ -6,11 +6,11 @@ from dosadi_tui.worker.pages.parts import aside, newest_events
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.work import task_entry
 from sim.core.clock import when
+from sim.governance.oversight.quarantine import SWITCH_EVENTS
 from sim.governance.oversight.surge import recent_delegations
 from sim.simulation import Simulation
 
 _EVENTS_SHOWN = 8
-_SWITCHES = ("lockdown_engaged", "lockdown_lifted", "quarantine_engaged", "quarantine_lifted")
 _SURGES = ("surge", "surge_ended")
 
 
@@ -29,7 +29,7 @@ def lockdown_page(simulation: Simulation) -> Page:
         for event in reversed(history.alerts)
         if event.details.get("event_type") in _SURGES or event.kind == "contagion_over"
     )
-    throws = (e for e in newest_events(history) if e.details.get("event_type") in _SWITCHES)
+    throws = (e for e in newest_events(history) if e.details.get("event_type") in SWITCH_EVENTS)
     entries = (
         entry(Span(state, "strong")),
         aside(

@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from sim.colony.work_types import WorkType
 from sim.governance.office import Office
 
+SWITCH_EVENTS = ("lockdown_engaged", "lockdown_lifted", "quarantine_engaged", "quarantine_lifted")
+"""The audit events that stop work, in the whole colony or in one work type, or let it go on."""
+
 
 def set_quarantine(office: Office, work: WorkType, on: bool, reason: str) -> None:
     office.colony.departments[work].quarantined = on

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dosadi_tui.protocol.frames import AlertRow
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, day_of
-from sim.core.records import RISKS, Event
+from sim.core.records import Event, risk_rank
 from sim.core.text import plural
 from sim.history import order_of
 from sim.simulation import Simulation
@@ -54,7 +54,7 @@ class Incident:
             self.alarm, self._acknowledged = event, False
 
     def is_graver(self, event: Event) -> bool:
-        return RISKS.index(event.risk) > RISKS.index(self.alarm.risk)
+        return risk_rank(event.risk) > risk_rank(self.alarm.risk)
 
     def goes_on(self, simulation: Simulation) -> bool:
         return simulation.tick - self.latest.tick < _FRESH_TICKS
