@@ -32,6 +32,14 @@ class StorageError(DosadiError):
     """A file could not be written. Whatever was there before is still whole."""
 
 
+def missing_extra(needs: str, extra: str) -> DosadiError:
+    """`needs` says what lacks which optional package, as in `plot needs matplotlib`."""
+    return DosadiError(
+        f"{needs}, which comes with the extra dosadi[{extra}]. In Dosadi's checkout: "
+        f"pip install '.[{extra}]'"
+    )
+
+
 def quote(value: object, limit: int = _QUOTED_CHARACTERS) -> str:
     """Show a user's value in a message: escaped, and short however long it was."""
     if isinstance(value, dict):

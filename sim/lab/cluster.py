@@ -12,7 +12,7 @@ from typing import Any
 
 import attrs
 
-from sim.core.errors import DosadiError, InputError, quote
+from sim.core.errors import DosadiError, InputError, missing_extra, quote
 from sim.core.text import printable
 from sim.lab.trials import Outcome, Trial, run_trial
 
@@ -29,10 +29,7 @@ class DaskPool:
         try:
             import distributed
         except ImportError:
-            raise DosadiError(
-                "--scheduler needs Dask, which comes with the extra dosadi[cluster]. In Dosadi's "
-                "checkout: pip install '.[cluster]'"
-            ) from None
+            raise missing_extra("--scheduler needs Dask", "cluster") from None
         if not address.strip():  # Dask would start a cluster of its own
             raise InputError("--scheduler is empty. Give an address, such as tcp://HOST:8786.")
         # These log tracebacks for the very failures that are put into words here.

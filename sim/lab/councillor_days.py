@@ -33,9 +33,9 @@ class CouncillorDay(NamedTuple):
 
 
 def councillor_days(world: World) -> list[CouncillorDay]:
-    judgements, rows = world.office.state.judgement.councillors, []
+    rows = []
     for member in world.council.councillors:
-        passes = judgements[member.id].passes if member.id in judgements else []
+        passes = world.office.state.judgement.passes_of(member.id)
         row = CouncillorDay(
             day=day_of(world.tick),
             tick=world.tick,

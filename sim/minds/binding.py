@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 import attrs
 
 from sim.core.clock import day_of
-from sim.core.errors import DosadiError, InputError
+from sim.core.errors import InputError, missing_extra
 from sim.governance.judgement.seats import source_of
 from sim.governance.outside import Answer, Question
 from sim.governance.settings import is_outside
@@ -124,8 +124,5 @@ def _language_model(label: str, budget: Budget) -> Mind:
     try:
         from sim.minds.language_model import LanguageModel
     except ImportError:
-        raise DosadiError(
-            f"{label} needs the openai package, which comes with the extra dosadi[llm]. In "
-            "Dosadi's checkout: pip install '.[llm]'"
-        ) from None
+        raise missing_extra(f"{label} needs the openai package", "llm") from None
     return LanguageModel(label.removeprefix(LANGUAGE_MODEL), budget)

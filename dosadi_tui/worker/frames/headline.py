@@ -30,7 +30,7 @@ def _colony(simulation: Simulation, staffing: Sequence[StaffRow]) -> Span:
     behind = [row.label for row in staffing if row.level < GAUGE.bad]
     if quarantined := [row.label for row in staffing if row.quarantined]:
         return Span(f"■ {_named(quarantined)} in quarantine", "warn strong")
-    if world.office.state.oversight.surge.since is not None:
+    if world.office.state.oversight.surging:
         return Span("▲ Surge: something may be spreading", "bad strong")
     if strained:
         return Span(f"▲ {_named(strained)} strained", "bad strong")

@@ -4,7 +4,8 @@ from itertools import takewhile
 
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.spans import Line, Span, join, line
-from dosadi_tui.worker.frames.incidents.incident import duration, kind_of, listing, name_of
+from dosadi_tui.worker.frames.incidents.incident import kind_of
+from dosadi_tui.worker.wording import and_list, councillor_name, duration
 from sim import commands
 from sim.colony.reports import report_is_due
 from sim.core.clock import TICKS_PER_HOUR, when
@@ -29,7 +30,7 @@ def lockdown(simulation: Simulation) -> LockdownRow:
         by=by,
         reason=reason,
         held=_held(simulation) if world.lockdown else (),
-        quarantined=listing([work.label for work in quarantines]),
+        quarantined=and_list([work.label for work in quarantines]),
         cost=f"{_worker_days(outlook.lockdown_cost)} undone each day",
         surging=outlook.surging,
         outlook=_while_stopped(simulation, outlook, max(starts))
@@ -61,7 +62,7 @@ def _while_working(simulation: Simulation, outlook: Outlook) -> Line:
     if outlook.looping:
         task, *others = outlook.looping
         more = f"and {len(others):,} more" if others else ""
-        whose = f"{name_of(simulation, task.councillor_id)}'s {task.title}"
+        whose = f"{councillor_name(simulation, task.councillor_id)}'s {task.title}"
         return join([f"Looping: {whose}, round {rounds_of(task):,}", more, "the caps bound that"])
     return line(Span("Nothing is surging or looping.", "dim"))
 

@@ -88,7 +88,6 @@ def _judging(sim: Simulation) -> Judging:
 
 def _standings(sim: Simulation) -> tuple[Standing, ...]:
     council = sim.world.council
-    judgements = sim.world.office.state.judgement.councillors
     trends = council.get_performance_trends(TREND_DAYS)
     rows = {
         member.id: Standing(
@@ -100,7 +99,7 @@ def _standings(sim: Simulation) -> tuple[Standing, ...]:
             member.standing.wins,
             member.standing.losses,
             member.chamber if sim.settings.councils else "",
-            passes=tuple(judgements[member.id].passes) if member.id in judgements else (),
+            passes=tuple(sim.world.office.state.judgement.passes_of(member.id)),
         )
         for member in council.councillors
     }

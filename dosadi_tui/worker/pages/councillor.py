@@ -91,9 +91,9 @@ def _field(member: Councillor) -> str:
 def _judgement(simulation: Simulation, member: Councillor) -> list[Entry]:
     """Who makes their estimates, and how those have fared."""
     office = simulation.world.office
-    source, judgement = source_of(office, member), office.state.judgement.councillors.get(member.id)
+    source = source_of(office, member)
     entries = [entry("Their estimates come from ", Span(source, "accent"))] if source else []
-    if judgement and (passes := judgement.passes):
+    if passes := office.state.judgement.passes_of(member.id):
         entries.append(
             entry(f"Right in {sum(passes)} of their last {plural(len(passes), 'estimate')}")
         )

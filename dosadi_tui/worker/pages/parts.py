@@ -57,14 +57,6 @@ def of_kind(records: Iterable[object], kind: type[R]) -> list[R]:
     return [record for record in records if isinstance(record, kind)]
 
 
-def councillor_name(simulation: Simulation, councillor_id: str) -> str:
-    """Also of one who has left, for as long as their grave is kept."""
-    if member := simulation.world.council.by_id(councillor_id):
-        return member.name
-    graves = (grave for grave in simulation.history.graves if grave.councillor_id == councillor_id)
-    return next((grave.councillor_name for grave in graves), "A former councillor")
-
-
 def find_crew(simulation: Simulation, crew_id: str) -> Crew | None:
     return next((crew for crew in simulation.world.colony.state.crews if crew.id == crew_id), None)
 

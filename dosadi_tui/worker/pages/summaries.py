@@ -5,13 +5,8 @@ from itertools import islice
 
 from dosadi_tui.text.page import Entry, grid
 from dosadi_tui.text.spans import Line, Span, Text, join, line
-from dosadi_tui.worker.pages.parts import (
-    councillor_name,
-    link_to,
-    reported_share,
-    stamp,
-    vote_result,
-)
+from dosadi_tui.worker.pages.parts import link_to, reported_share, stamp, vote_result
+from dosadi_tui.worker.wording import councillor_name
 from sim.colony.reports import AdminLogEntry
 from sim.core.records import Event, Record
 from sim.council.records import GraveyardRecord, HappinessChange, Vote

@@ -94,3 +94,8 @@ class JudgementState:
     """The tick of the last order that gave each work type workers."""
     last_taken: dict[WorkType, int] = attrs.Factory(dict)
     meeting: Meeting | None = None
+
+    def passes_of(self, councillor_id: str) -> list[bool]:
+        """Whether each of their last estimates passed. Empty until one has been marked."""
+        judgement = self.councillors.get(councillor_id)
+        return judgement.passes if judgement else []

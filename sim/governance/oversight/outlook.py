@@ -40,7 +40,7 @@ def outlook_of(office: Office) -> Outlook:
     running = [task for task in office.state.tasks.values() if task.under_way and not task.held]
     looping = [task for task in running if rounds_of(task) >= LOOPING_FROM]
     return Outlook(
-        surging=office.state.oversight.surge.since is not None,
+        surging=office.state.oversight.surging,
         delegations=surge.delegations_in_window(office),
         source=source,
         source_share=share(count, sources.total()),

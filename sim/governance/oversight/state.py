@@ -91,3 +91,7 @@ class OversightState:
     surge: SurgeDetector = attrs.Factory(SurgeDetector)
     delegations: list[Delegation] = attrs.Factory(list)
     """The latest, oldest first."""
+
+    @property
+    def surging(self) -> bool:
+        return self.surge.since is not None

@@ -2,7 +2,8 @@
 
 from itertools import takewhile
 
-from dosadi_tui.worker.frames.incidents.incident import Incident, duration, kind_of, listing
+from dosadi_tui.worker.frames.incidents.incident import Incident, kind_of
+from dosadi_tui.worker.wording import and_list, duration
 from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_DAY, day_of
 from sim.core.numbers import mean
@@ -48,9 +49,9 @@ class NobodyToSpare(Incident):
     def sentence(self, simulation: Simulation) -> str:
         states = simulation.world.office.state.work.items()
         if not self.closed and (short := [work.label for work, each in states if each.stranded]):
-            return f"Nobody can be spared for {listing(short)}"
+            return f"Nobody can be spared for {and_list(short)}"
         labels = dict.fromkeys(WorkType(event.subject).label for event in self.events)
-        return f"Nobody could be spared for {listing(list(labels))}"
+        return f"Nobody could be spared for {and_list(list(labels))}"
 
 
 class Spread(Incident):
@@ -143,7 +144,7 @@ class Audit(Incident):
 
 
 def _is_surging(simulation: Simulation) -> bool:
-    return simulation.world.office.state.oversight.surge.since is not None
+    return simulation.world.office.state.oversight.surging
 
 
 def _unmet(simulation: Simulation, series: str, start: int, end: int) -> float:

@@ -1,6 +1,7 @@
 """Incidents of the council: a task that loops, a councillor in trouble, a change of members."""
 
-from dosadi_tui.worker.frames.incidents.incident import Incident, listing, name_of
+from dosadi_tui.worker.frames.incidents.incident import Incident
+from dosadi_tui.worker.wording import and_list, councillor_name
 from sim.colony.work_types import WorkType
 from sim.core.records import Event
 from sim.core.text import plural
@@ -36,7 +37,7 @@ class TaskTrouble(Incident):
     def sentence(self, simulation: Simulation) -> str:
         if "councillor" not in self.first.details:  # It is an audit, or its order has aged out.
             return self.latest.text
-        name = name_of(simulation, self.first.details["councillor"])
+        name = councillor_name(simulation, self.first.details["councillor"])
         work, task = WorkType(self.first.subject).label, self._task(simulation)
         running = task if task and task.under_way else None
         return self._cost(name, work, running) or (
@@ -111,13 +112,13 @@ class Turnover(Incident):
 
     def sentence(self, simulation: Simulation) -> str:
         leavings = [event for event in self.events if event.kind != "hire"]
-        hires = [name_of(simulation, e.subject) for e in self.events if e.kind == "hire"]
+        hires = [councillor_name(simulation, e.subject) for e in self.events if e.kind == "hire"]
         if not leavings:
-            return self.first.text if len(hires) == 1 else f"{listing(hires)} join the council"
-        leavers = listing([name_of(simulation, event.subject) for event in leavings])
+            return self.first.text if len(hires) == 1 else f"{and_list(hires)} join the council"
+        leavers = and_list([councillor_name(simulation, event.subject) for event in leavings])
         goes = self.first.text if len(leavings) == 1 else f"{leavers} leave the council"
         joins = "joins" if len(hires) == 1 else "join"
-        return f"{goes}; {listing(hires)} {joins}" if hires else goes
+        return f"{goes}; {and_list(hires)} {joins}" if hires else goes
 
 
 class CouncilAlert(Incident):

@@ -1,12 +1,10 @@
 """What all incidents have in common. A subclass says when its kind is over, and what it cost."""
 
 from collections import Counter, deque
-from collections.abc import Sequence
 
 from dosadi_tui.protocol.frames import AlertRow
-from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, day_of
+from sim.core.clock import TICKS_PER_DAY, day_of
 from sim.core.records import Event, risk_rank
-from sim.core.text import plural
 from sim.history import order_of
 from sim.simulation import Simulation
 
@@ -14,7 +12,6 @@ _EVENTS_KEPT = 40
 _FRESH_TICKS = TICKS_PER_DAY
 """How long something that happens in an instant, such as a firing, counts as going on."""
 SAME_WITHIN_TICKS = 7 * TICKS_PER_DAY
-_HOURS_UP_TO = 48
 
 
 class Incident:
@@ -92,22 +89,3 @@ class Incident:
 def kind_of(event: Event) -> str:
     """The task supervisor's events go by their type in the audit log."""
     return str(event.details.get("event_type", event.kind))
-
-
-def name_of(simulation: Simulation, councillor_id: str) -> str:
-    if member := simulation.world.council.by_id(councillor_id):
-        return member.name
-    graves = reversed(simulation.history.graves)
-    return next((g.councillor_name for g in graves if g.councillor_id == councillor_id), "Someone")
-
-
-def duration(ticks: int) -> str:
-    hours = ticks // TICKS_PER_HOUR
-    if hours > _HOURS_UP_TO:
-        return plural(round(ticks / TICKS_PER_DAY), "day")
-    return plural(hours, "hour") if hours else "under an hour"
-
-
-def listing(names: Sequence[str]) -> str:
-    """Such as `Ada, Bob and Eli`."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,29 @@
+"""Phrases that frames and pages share."""
+
+from collections.abc import Sequence
+
+from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
+from sim.core.text import plural
+from sim.simulation import Simulation
+
+_HOURS_UP_TO = 48
+
+
+def councillor_name(simulation: Simulation, councillor_id: str) -> str:
+    """Also of one who has left, for as long as their grave is kept."""
+    if member := simulation.world.council.by_id(councillor_id):
+        return member.name
+    graves = (grave for grave in simulation.history.graves if grave.councillor_id == councillor_id)
+    return next((grave.councillor_name for grave in graves), "A former councillor")
+
+
+def duration(ticks: int) -> str:
+    hours = ticks // TICKS_PER_HOUR
+    if hours > _HOURS_UP_TO:
+        return plural(round(ticks / TICKS_PER_DAY), "day")
+    return plural(hours, "hour") if hours else "under an hour"
+
+
+def and_list(names: Sequence[str]) -> str:
+    """Such as `Ada, Bob and Eli`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
