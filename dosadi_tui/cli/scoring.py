@@ -14,7 +14,8 @@ from dosadi_tui.cli.tables import print_table
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.files import write_atomic
 from sim.core.text import plural
-from sim.lab.ledger import Ledger, Manifest
+from sim.lab.ledger import Ledger
+from sim.lab.manifest import Manifest
 from sim.lab.plan import Plan
 from sim.lab.scores import SCORES, Score, scores_json
 from sim.lab.suite import scores_of

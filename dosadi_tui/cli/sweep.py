@@ -60,7 +60,7 @@ def command(
     """Compare settings or presets over many seeds."""
     from dosadi_tui.cli import sweeping
     from sim.lab.axes import parse_axes
-    from sim.lab.ledger import resuming
+    from sim.lab.manifest import resuming
     from sim.lab.plan import make_plan
 
     if row is not None:

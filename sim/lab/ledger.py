@@ -1,11 +1,10 @@
-"""A sweep's folder: which sweep it belongs to, and the rows that are done.
+"""A sweep's folder, and the rows in it that are done.
 
 `ledger.jsonl` is the record. `runs.csv` is written from it, so a spreadsheet cannot spoil a resume.
 """
 
 import errno
 import fcntl
-import hashlib
 import json
 import os
 from collections.abc import Sequence
@@ -13,94 +12,25 @@ from pathlib import Path
 from typing import Self
 
 import attrs
-import tomli_w
 
-from sim.core.clock import LAST_DAY, TICKS_PER_DAY
 from sim.core.errors import InputError
 from sim.core.files import read_text, write_atomic
-from sim.core.text import plural
-from sim.governance.settings import NEWEST_MODEL
 from sim.lab.export import scenario_text
+from sim.lab.manifest import MANIFEST, Manifest
 from sim.lab.places import check_folder, present, unwritable
-from sim.lab.plan import MOST_RUNS, Plan, Variant
+from sim.lab.plan import Plan
 from sim.lab.row_answers import ANSWERS, write_row_answers
 from sim.lab.sheets import csv_line
 from sim.lab.trials import MEASURES, Outcome
 from sim.minds.code import checksum_of
-from sim.settings.scenario import Scenario, to_table
 from sim.storage.capture import Capture
 from sim.storage.savefile import write_save
-from sim.storage.start import Start
 from sim.summary import total_names
 
-FORMAT_VERSION = 1
-MANIFEST, LEDGER, RUNS, SUMMARY = "sweep.json", "ledger.jsonl", "runs.csv", "summary.csv"
+LEDGER, RUNS, SUMMARY = "ledger.jsonl", "runs.csv", "summary.csv"
 VARIANTS = "variants"
 _MOST_BYTES = 200_000_000
-
-
-@attrs.frozen
-class Manifest:
-    """What makes a sweep this sweep. How many jobs run it, and where, does not."""
-
-    format: int
-    model: int
-    keys: list[str]
-    variants: list[list[str]]
-    first_seed: int
-    seeds: int
-    days: float
-    origins: str
-    """A hash of what each variant starts from."""
-
-    @classmethod
-    def of(cls, plan: Plan) -> "Manifest":
-        origins = hashlib.sha256("".join(map(_fingerprint, plan.variants)).encode()).hexdigest()
-        return cls(
-            FORMAT_VERSION, plan.variants[0].settings.model, list(plan.keys),
-            [list(variant.values) for variant in plan.variants],
-            plan.seeds.start, len(plan.seeds), plan.ticks / TICKS_PER_DAY, origins,
-        )  # fmt: skip
-
-    @classmethod
-    def read(cls, folder: Path) -> "Manifest":
-        text = read_text(folder / MANIFEST, _MOST_BYTES)
-        try:
-            table = json.loads(text)
-            if table["format"] == FORMAT_VERSION:
-                manifest = cls(**table)
-                if manifest._is_sound():
-                    return manifest
-        except (ValueError, LookupError, TypeError, RecursionError):
-            pass
-        raise InputError(
-            f"{folder / MANIFEST} is damaged, or from a newer Dosadi. Choose another folder."
-        )
-
-    def _is_sound(self) -> bool:
-        lists = (self.keys, *self.variants)
-        return (
-            type(self.first_seed) is type(self.seeds) is int
-            and self.model in range(1, NEWEST_MODEL + 1)
-            and 0 < self.seeds <= MOST_RUNS
-            and 0 < self.days <= LAST_DAY
-            and all(len(texts) == len(self.keys) for texts in lists)
-            and all(isinstance(text, str) for texts in lists for text in texts)
-        )
-
-    def difference_from(self, other: "Manifest") -> str:
-        """The first thing about this one that is not so in `other`, or nothing."""
-        last_seed = self.first_seed + self.seeds - 1
-        for names, phrase in (
-            (["model"], f"version {self.model} of the model"),
-            (["keys", "variants"], "other variants"),
-            (["first_seed", "seeds"], f"seeds {self.first_seed} to {last_seed}"),
-            (["days"], plural(self.days, "day")),
-            (["origins"], "another source or other settings"),
-        ):
-            if any(getattr(self, name) != getattr(other, name) for name in names):
-                return phrase
-        return ""
+_COLUMNS = [measure.column for measure in MEASURES]
 
 
 class Ledger:
@@ -209,9 +139,6 @@ class Ledger:
         return csv_line([row, *values, self.plan.seed_of(row), outcome.digest, *figures])
 
 
-_COLUMNS = [measure.column for measure in MEASURES]
-
-
 def variant_path(folder: Path, index: int) -> Path:
     return folder / VARIANTS / f"{index + 1}.toml"
 
@@ -230,26 +157,3 @@ def read_outcomes(folder: Path, rows: Sequence[int]) -> dict[int, Outcome]:
         if type(row) is int and row in rows and all(type(x) in (int, float) for x in figures):
             outcomes[row] = outcome
     return outcomes
-
-
-def resuming(start: Start, folder: Path) -> Start:
-    """A sweep that is under way in `folder` keeps the model under which it began."""
-    if not present(folder, [MANIFEST]):
-        return start
-    return attrs.evolve(start, default_model=Manifest.read(folder).model)
-
-
-def _fingerprint(variant: Variant) -> str:
-    origin = variant.origin
-    if isinstance(origin, Capture):
-        return origin.digest + _text_of(attrs.evolve(origin.scenario, settings=origin.settings))
-    return _text_of(origin)
-
-
-def _text_of(scenario: Scenario) -> str:
-    """Without the keys that go without saying, which sweeps of the first release did not write."""
-    table = to_table(scenario).items()
-    return tomli_w.dumps({"name": ""} | {k: v for k, v in table if (k, v) not in _UNSAID})
-
-
-_UNSAID = (("model", 1), ("policy", "council"))

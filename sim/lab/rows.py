@@ -5,7 +5,8 @@ from pathlib import Path
 
 from sim.core.clock import ticks
 from sim.core.errors import DosadiError, InputError, quote
-from sim.lab.ledger import MANIFEST, Manifest, read_outcomes, variant_path
+from sim.lab.ledger import read_outcomes, variant_path
+from sim.lab.manifest import MANIFEST, Manifest
 from sim.lab.places import present
 from sim.lab.plan import describe_row
 from sim.lab.row_answers import read_row_answers

@@ -3,7 +3,8 @@
 from dosadi_tui.protocol.commands import CrewRow
 from dosadi_tui.protocol.frames import ReportRow
 from dosadi_tui.text.spans import Span, join, line
-from dosadi_tui.worker.frames.reports import flags_of, odd_one_out
+from dosadi_tui.worker.frames.contradictions import odd_one_out
+from dosadi_tui.worker.frames.reports import flags_of
 from sim.colony.honesty import Honesty
 from sim.colony.people import Crew
 from sim.colony.reports import AdminLogEntry

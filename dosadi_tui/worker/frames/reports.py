@@ -1,6 +1,5 @@
 """The Reports pane's rows: one for each work type and day, and which of them are news."""
 
-import statistics
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import NamedTuple
@@ -9,11 +8,10 @@ import attrs
 
 from dosadi_tui.protocol.frames import ReportRow
 from dosadi_tui.text.spans import Line, Span, join, line
+from dosadi_tui.worker.frames.contradictions import Contradiction, odd_one_out
 from sim.colony.reports import AdminLogEntry, Reading, read_reports
 from sim.colony.work_types import WorkType
 from sim.core.clock import day_of
-from sim.core.numbers import relative_gap
-from sim.governance.oversight.suspicion import SAME_DAY_TICKS, whole_claim
 from sim.history import History
 from sim.simulation import Simulation
 
@@ -80,41 +78,6 @@ class ReportFeed:
             told, eve = (last.after, last.reports) if last else (_Told(), [])
             self._days[work] = _Day(number, told, told, eve)
         return self._days[work]
-
-
-class Contradiction(NamedTuple):
-    report: AdminLogEntry
-    claim: float
-    """The hands that it calls for, for its whole work type."""
-    siblings: float
-    """The median of what the other crews call for."""
-    outvoted: bool
-    """False between only two crews, where nothing says which of them is wrong."""
-
-
-def odd_one_out(
-    reports: Sequence[AdminLogEntry], limit: float, eve: Sequence[AdminLogEntry] = ()
-) -> Contradiction | None:
-    """Of one work type's reports of a day, the furthest from the rest, if by more than `limit`.
-
-    Only reports of about the same hour can be compared. A crew that writes just before midnight
-    has its siblings on the next day, so `eve` holds the reports of the day before.
-    """
-    written = statistics.median_low(report.tick for report in reports)
-    peers = [
-        report
-        for report in (*eve, *reports)
-        if abs(report.tick - written) <= SAME_DAY_TICKS
-        and report.is_news
-        and "work_asked" in report.metrics
-    ]
-    if len(peers) < 2:
-        return None
-    middle = statistics.median(map(whole_claim, peers))
-    odd = max(peers, key=lambda report: abs(relative_gap(whole_claim(report), middle)))
-    siblings = statistics.median(whole_claim(report) for report in peers if report is not odd)
-    found = Contradiction(odd, whole_claim(odd), siblings, outvoted=len(peers) > 2)
-    return found if abs(relative_gap(found.claim, siblings)) > limit else None
 
 
 def _sum_up(simulation: Simulation, day: _Day) -> tuple[ReportRow, _Told]:

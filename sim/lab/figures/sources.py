@@ -17,7 +17,8 @@ from sim.lab.figures.course import Course
 from sim.lab.figures.interval_figures import score_figure, sweep_figure
 from sim.lab.figures.run_figure import run_figure
 from sim.lab.findings import find
-from sim.lab.ledger import MANIFEST, Manifest, read_outcomes, variant_path
+from sim.lab.ledger import read_outcomes, variant_path
+from sim.lab.manifest import MANIFEST, Manifest
 from sim.lab.places import present
 from sim.lab.plan import Plan, Variant
 from sim.lab.record_files import COUNCILLORS

@@ -3,7 +3,8 @@
 import pytest
 
 from dosadi_tui.text.spans import plain
-from dosadi_tui.worker.frames.reports import ReportFeed, odd_one_out
+from dosadi_tui.worker.frames.contradictions import odd_one_out
+from dosadi_tui.worker.frames.reports import ReportFeed
 from sim import Simulation
 from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WorkType
