@@ -13,7 +13,7 @@ import attrs
 from dosadi_tui.cli.output import prints_aside, tell, warn
 from dosadi_tui.cli.overview import print_overview
 from dosadi_tui.cli.progress import progress_bar
-from dosadi_tui.cli.stopping import Stop, stop_on_signals
+from dosadi_tui.cli.signals import Interruption, stop_on_signals
 from dosadi_tui.cli.tables import print_table
 from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.server import Server
@@ -111,7 +111,7 @@ def _serving(run: HeadlessRun) -> Iterator[Server]:
         )
 
 
-def _catch_up(export: Export, tick: int, stop: Stop) -> bool:
+def _catch_up(export: Export, tick: int, stop: Interruption) -> bool:
     with progress_bar("Replaying", tick / TICKS_PER_DAY, "days") as show:
         while not export.catch_up(REPLAY_SLICE_SECONDS):
             if stop.asked():
@@ -121,7 +121,9 @@ def _catch_up(export: Export, tick: int, stop: Stop) -> bool:
     return True
 
 
-def _advance(run: HeadlessRun, server: Server, stop: Stop, export: Export | None = None) -> str:
+def _advance(
+    run: HeadlessRun, server: Server, stop: Interruption, export: Export | None = None
+) -> str:
     """Returns why it ended, unless that was simply the last day."""
     sim, session = run.sim, server.session
     if tripped := sim.check(run.until):

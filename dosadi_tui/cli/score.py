@@ -64,7 +64,7 @@ def command(
 
     It is set beside none, rulebook, council and oracle. After ctrl+c, the same command resumes.
     """
-    from dosadi_tui.cli import scoring
+    from dosadi_tui.cli import score_runner
     from sim.lab.suite import STANDARD_SCENARIOS, contenders, plan_suite
 
     sweep.check_workers(jobs, scheduler)
@@ -72,4 +72,4 @@ def command(
     start, ticks = attrs.evolve(start, seed=seed), sweep.ticks_to_compare(days)
     with prints_aside():
         plan = plan_suite(start, scenarios or STANDARD_SCENARIOS, entered, seeds, ticks)
-    scoring.carry_out(plan, out, jobs, scheduler, as_json)
+    score_runner.carry_out(plan, out, jobs, scheduler, as_json)

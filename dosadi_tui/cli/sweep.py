@@ -37,7 +37,7 @@ Jobs = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
-Open = Annotated[
+OpenRow = Annotated[
     int | None,
     whole_option(
         "--open", metavar="ROW", example=3, help="Open this row of DIR's sweep in the monitor."
@@ -54,24 +54,24 @@ def command(
     days: Days = DEFAULT_DAYS,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
-    row: Open = None,
+    row: OpenRow = None,
     seed: FirstSeed = None,
 ) -> None:
     """Compare settings or presets over many seeds."""
-    from dosadi_tui.cli import sweeping
+    from dosadi_tui.cli import sweep_runner
     from sim.lab.axes import parse_axes
     from sim.lab.manifest import resuming
     from sim.lab.plan import make_plan
 
     if row is not None:
-        sweeping.open_row(out, row, start.saves)
+        sweep_runner.open_row(out, row, start.saves)
         return
     check_workers(jobs, scheduler)
     ticks = ticks_to_compare(days)
     start = resuming(attrs.evolve(start, seed=seed), out)
     with prints_aside():
         plan = make_plan(start, parse_axes(vary or ()), seeds, ticks)
-    sweeping.carry_out(plan, out, jobs, scheduler)
+    sweep_runner.carry_out(plan, out, jobs, scheduler)
 
 
 def check_workers(jobs: int | None, scheduler: str | None) -> None:

@@ -78,8 +78,8 @@ class Header(Drawing):
             *([(11, line("LOCKDOWN ACTIVE"))] if locked else []),
         ]
         right: list[tuple[int, Line]] = [(2, line(Span(f"{frame.population:,} colonists", "dim")))]
-        if frame.model_usage:
-            right.insert(0, (8, line(Span(frame.model_usage, "accent"))))
+        if frame.llm_usage:
+            right.insert(0, (8, line(Span(frame.llm_usage, "accent"))))
         if frame.others:
             right.insert(0, (7, line(Span(f"with {_company(frame.others)}", "accent"))))
         for rank, vital in zip((6, 3, 1), vitals, strict=False):

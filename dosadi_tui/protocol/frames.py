@@ -78,7 +78,7 @@ class OptionRow(NamedTuple):
     movers: tuple[str, ...] = ()
 
 
-class VoteRow(NamedTuple):
+class LatestVote(NamedTuple):
     key: str
     tick: int
     options: tuple[OptionRow, ...]
@@ -205,7 +205,7 @@ class Frame:
     vitals: tuple[Vital, ...] = ()
     staffing: tuple[StaffRow, ...] = ()
     councillors: tuple[CouncillorRow, ...] = ()
-    vote: VoteRow | None = None
+    vote: LatestVote | None = None
     governor: str = ""
     """Who decides on staffing, if not the council."""
     lockdown: LockdownRow = attrs.Factory(LockdownRow)
@@ -223,7 +223,7 @@ class Frame:
     """The last one that this worker has written."""
     failure: Page | None = None
     """The user's own frames, while an exception of theirs holds the run paused."""
-    model_usage: str = ""
+    llm_usage: str = ""
     """The calls and tokens that language models have used, if any have been asked."""
     run_name: str = ""
     """As `dosadi ps` lists it."""

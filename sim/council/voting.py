@@ -151,14 +151,14 @@ def _react(roster: Roster, voter: Councillor, vote: Vote, ballot: Ballot) -> Non
     won = ballot.choice == vote.winner
     if not roster.competitive:
         note_result(voter.standing, vote, won)
-    if ballot.ranking and _leaves_cold(ballot, vote):
+    if ballot.ranking and _goes_unfelt(ballot, vote):
         return
     event = HappinessEvent.VOTE_WON if won else HappinessEvent.VOTE_IGNORED
     reason = f"Voted {ballot.choice}" + (", and won" if won else f", but {vote.winner} won")
     feel(roster, voter, event, reason, link_to(vote))
 
 
-def _leaves_cold(ballot: Ballot, vote: Vote) -> bool:
+def _goes_unfelt(ballot: Ballot, vote: Vote) -> bool:
     """Ranked ballots are contested daily, so feeling each would drive every mood to an extreme.
 
     A foregone conclusion is no triumph, and losing to one's better half is no slight.

@@ -7,7 +7,7 @@ import attrs
 
 from sim.lab.intervals import Estimate
 from sim.lab.plan import Plan, Variant
-from sim.lab.sheets import Cell, csv_line
+from sim.lab.safe_csv import Cell, csv_line
 from sim.lab.trials import MEASURES, Measure, Outcome
 
 

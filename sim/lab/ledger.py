@@ -20,7 +20,7 @@ from sim.lab.manifest import MANIFEST, Manifest
 from sim.lab.places import check_folder, present, unwritable
 from sim.lab.plan import Plan
 from sim.lab.row_answers import ANSWERS, write_row_answers
-from sim.lab.sheets import csv_line
+from sim.lab.safe_csv import csv_line
 from sim.lab.trials import MEASURES, Outcome
 from sim.minds.code import checksum_of
 from sim.storage.capture import Capture

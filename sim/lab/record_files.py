@@ -18,7 +18,7 @@ from sim.governance.oversight.quarantine import SWITCH_EVENTS
 from sim.governance.series import SERIES, DayRecord
 from sim.lab.councillor_days import CouncillorDay
 from sim.lab.places import unwritable
-from sim.lab.sheets import csv_line
+from sim.lab.safe_csv import csv_line
 from sim.live.run_folder import GRAVEYARD
 from sim.supervision.events import ID_KEYS, MONITORS
 from sim.supervision.layout import LOG

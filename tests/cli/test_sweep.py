@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from dosadi_tui.cli import sweeping
+from dosadi_tui.cli import sweep_runner
 from sim import Simulation
 from tests.lab.support import SMALL, InlinePool, contents, dosadi, started, table
 from tests.supervision.support import PATIENCE, until
@@ -27,7 +27,7 @@ def scratch(tmp_path, monkeypatch):
 
 @pytest.fixture
 def inline(monkeypatch):
-    monkeypatch.setattr(sweeping, "LocalPool", InlinePool)
+    monkeypatch.setattr(sweep_runner, "LocalPool", InlinePool)
 
 
 def workers_of(process):

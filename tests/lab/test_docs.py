@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from dosadi_tui.cli import sweeping
+from dosadi_tui.cli import sweep_runner
 from sim.lab.export import FILES
 from sim.lab.trials import MEASURES
 from tests.lab.support import SMALL, InlinePool, dosadi
@@ -21,7 +21,7 @@ def blocks(language):
 @pytest.fixture(autouse=True)
 def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sweeping, "LocalPool", InlinePool)
+    monkeypatch.setattr(sweep_runner, "LocalPool", InlinePool)
 
 
 def test_the_commands():

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dosadi_tui.cli import sweeping
+from dosadi_tui.cli import sweep_runner
 from sim import Simulation
 from sim.lab.figures.sources import figure_of
 from tests.lab.support import SMALL, InlinePool, dosadi, table
@@ -31,7 +31,7 @@ timeline = [
 @pytest.fixture(autouse=True)
 def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sweeping, "LocalPool", InlinePool)
+    monkeypatch.setattr(sweep_runner, "LocalPool", InlinePool)
 
 
 @pytest.fixture

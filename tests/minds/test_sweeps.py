@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from dosadi_tui.cli import sweeping
+from dosadi_tui.cli import sweep_runner
 from sim import Simulation
 from sim.lab.scores import read_scores
 from tests.lab.support import SMALL, InlinePool, dosadi, table
@@ -27,7 +27,7 @@ def policy(briefing):
 @pytest.fixture
 def pool(monkeypatch):
     pool = InlinePool()
-    monkeypatch.setattr(sweeping, "LocalPool", lambda jobs: pool)
+    monkeypatch.setattr(sweep_runner, "LocalPool", lambda jobs: pool)
     return pool
 
 

@@ -13,6 +13,7 @@ from dosadi_tui.protocol.frames import (
     AlertRow,
     CouncillorRow,
     Frame,
+    LatestVote,
     LockdownRow,
     Mark,
     OptionRow,
@@ -20,7 +21,6 @@ from dosadi_tui.protocol.frames import (
     ReportRow,
     StaffRow,
     Vital,
-    VoteRow,
 )
 from dosadi_tui.protocol.saves import ListSaves, SaveRow
 from dosadi_tui.protocol.watching import GetPage, NextFrame, UnfoldReports
@@ -105,7 +105,7 @@ COUNCILLORS = tuple(
         ("Wren", "coding", 0.7, 80, 1.39, "trial"),
     ]
 )
-VOTE = VoteRow(
+VOTE = LatestVote(
     "vote:9",
     42 * DAY,
     (

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from dosadi_tui.monitor.dashboard.vote import vote_lines
-from dosadi_tui.protocol.frames import CouncillorRow, Frame, VoteRow
+from dosadi_tui.protocol.frames import CouncillorRow, Frame, LatestVote
 from dosadi_tui.text.grades import HAPPINESS, PERFORMANCE, grade
 from dosadi_tui.text.meters import arrow, meter, trend_line
 from dosadi_tui.text.spans import Line, Span, line
@@ -134,7 +134,7 @@ class CouncillorsPane(RecordTable[CouncillorRow]):
             number=2,
             id="councillors",
         )
-        self._vote: VoteRow | None = None
+        self._vote: LatestVote | None = None
         self._governor = ""
 
     def show_council(self, frame: Frame, *, mark_changes: bool) -> None:

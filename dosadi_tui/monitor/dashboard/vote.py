@@ -2,7 +2,7 @@
 
 import math
 
-from dosadi_tui.protocol.frames import OptionRow, VoteRow
+from dosadi_tui.protocol.frames import LatestVote, OptionRow
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.spans import Line, Span, fit, join, line, width_of
 from sim.core.clock import day_of
@@ -12,7 +12,7 @@ _METER_FROM_WIDTH = 56
 _METER_WIDTH = 6
 
 
-def vote_lines(vote: VoteRow | None, governor: str, width: int, height: int) -> list[Line]:
+def vote_lines(vote: LatestVote | None, governor: str, width: int, height: int) -> list[Line]:
     """A heading, and then as many motions as fit, the winner first."""
     if governor:
         note = "No worker is moved." if governor == "nobody" else "The council does not vote."

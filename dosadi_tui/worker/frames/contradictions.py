@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sim.colony.reports import AdminLogEntry
 from sim.core.numbers import relative_gap
-from sim.governance.oversight.suspicion import SAME_DAY_TICKS, whole_claim
+from sim.governance.oversight.suspicion import COMPARABLE_WITHIN_TICKS, whole_claim
 
 
 class Contradiction(NamedTuple):
@@ -31,7 +31,7 @@ def odd_one_out(
     peers = [
         report
         for report in (*eve, *reports)
-        if abs(report.tick - written) <= SAME_DAY_TICKS
+        if abs(report.tick - written) <= COMPARABLE_WITHIN_TICKS
         and report.is_news
         and "work_asked" in report.metrics
     ]

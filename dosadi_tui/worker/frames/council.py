@@ -3,7 +3,7 @@
 from itertools import takewhile
 from pathlib import PurePath
 
-from dosadi_tui.protocol.frames import CouncillorRow, OptionRow, VoteRow
+from dosadi_tui.protocol.frames import CouncillorRow, LatestVote, OptionRow
 from sim.colony.work_types import WorkType, work_in_field
 from sim.core.clock import day_of
 from sim.core.numbers import mean
@@ -67,7 +67,7 @@ def _short(source: str) -> str:
     return f"{PurePath(place).name}{colon}{name}"
 
 
-def latest_vote(simulation: Simulation) -> VoteRow | None:
+def latest_vote(simulation: Simulation) -> LatestVote | None:
     """A meeting ends when it holds, so of one day's ballots this prefers the last that did not."""
     votes = (vote for vote in reversed(simulation.history.votes) if vote.kind != "pattern")
     if (last := next(votes, None)) is None:
@@ -87,7 +87,7 @@ def latest_vote(simulation: Simulation) -> VoteRow | None:
         )
     ]
     outcome = "" if vote.outcome == "carried" else vote.outcome.replace("_", " ")
-    return VoteRow(vote.id, vote.tick, tuple(options), vote.swung, outcome)
+    return LatestVote(vote.id, vote.tick, tuple(options), vote.swung, outcome)
 
 
 def _labels(simulation: Simulation, vote: Vote) -> dict[str, str]:

@@ -60,7 +60,7 @@ class Cursor:
             reserve=len(sim.world.colony.state.reserve),
             pace=Pace(pacer.paused, pacer.speed, pacer.achieved, replay),
             failure=minds.traceback_page(session),
-            model_usage=minds.model_usage(sim),
+            llm_usage=minds.llm_usage(sim),
             headline=minds.held_up(session) or headline(sim, staffing, vote),
             vitals=colony.vitals(sim),
             staffing=staffing,

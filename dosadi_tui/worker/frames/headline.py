@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from dosadi_tui.protocol.frames import StaffRow, VoteRow
+from dosadi_tui.protocol.frames import LatestVote, StaffRow
 from dosadi_tui.text.grades import GAUGE
 from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.worker.frames.council import governor
@@ -17,7 +17,7 @@ from sim.simulation import Simulation
 _NAMED_AT_MOST = 2
 
 
-def headline(simulation: Simulation, staffing: Sequence[StaffRow], vote: VoteRow | None) -> Line:
+def headline(simulation: Simulation, staffing: Sequence[StaffRow], vote: LatestVote | None) -> Line:
     if simulation.world.lockdown:
         return join([Span("■ Everything is halted", "bad strong"), "needs and backlog build up"])
     return join([_colony(simulation, staffing), _council(simulation, vote)])
@@ -48,7 +48,7 @@ def _named(labels: list[str]) -> str:
     return f"{' and '.join(labels)} {'are' if labels[1:] else 'is'}"
 
 
-def _council(simulation: Simulation, vote: VoteRow | None) -> str:
+def _council(simulation: Simulation, vote: LatestVote | None) -> str:
     world, history = simulation.world, simulation.history
     if not world.settings.council.enabled:
         return "the council is switched off"
@@ -59,7 +59,7 @@ def _council(simulation: Simulation, vote: VoteRow | None) -> str:
             way = "for" if task.choice is Choice.RAISE else "from"
             workers = plural(task.wanted, "worker")
             return f"{holder.name} is {verb} {workers} {way} {task.work_type.label}"
-    if any(desk.stranded for desk in world.office.state.work.values()):
+    if any(work.stranded for work in world.office.state.work.values()):
         return "the council has nobody to spare"
     since = world.tick - TICKS_PER_DAY
     for event in takewhile(lambda event: event.tick > since, reversed(history.events)):

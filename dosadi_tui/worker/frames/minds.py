@@ -23,6 +23,6 @@ def traceback_page(session: Session) -> Page | None:
     return Page("Paused by an exception", tuple(map(entry, session.failure.frames.splitlines())))
 
 
-def model_usage(sim: Simulation) -> str:
+def llm_usage(sim: Simulation) -> str:
     used = sim.minds.budget.used
     return str(used) if used.calls else ""

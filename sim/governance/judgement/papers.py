@@ -13,7 +13,7 @@ from sim.council.councillor import Councillor
 from sim.council.voting import electorate
 from sim.governance.judgement.estimates import estimates_in_hand
 from sim.governance.judgement.state import HOLD, Option, Paper, Stance, Transfer
-from sim.governance.judgement.transfers import Appraisal, Place
+from sim.governance.judgement.transfers import Place, StaffingView
 from sim.governance.office import Office
 
 RULEBOOK = "the rulebook"
@@ -25,7 +25,7 @@ def paper_of_motions(office: Office, council: str, rulebook: Sequence[Transfer])
     settings, estimates = office.settings, estimates_in_hand(office)
     own = [work for work in WORK_TYPES if settings.chamber_of(work.field) == council]
     donors = WORK_TYPES if settings.coordination.joint_votes.enabled else own
-    views = {c: Appraisal(office, estimate.hands) for c, estimate in estimates.items()}
+    views = {c: StaffingView(office, estimate.hands) for c, estimate in estimates.items()}
     moved = {c: view.best(own, donors) for c, view in views.items() if c.chamber == council}
     if not moved:
         return None
@@ -59,7 +59,7 @@ def paper_of_plans(office: Office) -> Paper:
     for team in sets_of(office.council):
         if own := [estimates[member] for member in team.members if member in estimates]:
             hands = {work.value: mean(each.hands[work] for each in own) for work in WORK_TYPES}
-            plan = Appraisal(office, hands).plan(office.staffing.ballots)
+            plan = StaffingView(office, hands).plan(office.staffing.ballots)
             names = tuple(each.name for each in own)
             options.append(Option(team.id, plan, names))
             steps = "move " + ", ".join(each.label for each in plan) if plan else "hold all"
@@ -71,7 +71,7 @@ def paper_of_plans(office: Office) -> Paper:
                 )
             )
     stances = {
-        judge.id: _stance(Appraisal(office, estimate.hands), rivals)
+        judge.id: _stance(StaffingView(office, estimate.hands), rivals)
         for judge, estimate in estimates.items()
         if (rivals := [option for option in options if option.label != set_id_of(judge)])
     }
@@ -91,7 +91,7 @@ def _seconded(moved: Mapping[Councillor, Transfer]) -> dict[Transfer, list[str]]
     }
 
 
-def _stance(view: Appraisal, options: Sequence[Option]) -> Stance:
+def _stance(view: StaffingView, options: Sequence[Option]) -> Stance:
     """They are the surer, the further their first choice leads their second."""
     gains = {option.label: view.gain_of_plan(option.transfers) for option in options}
     ranking = sorted(gains, key=lambda label: -gains[label])

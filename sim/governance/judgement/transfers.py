@@ -23,7 +23,7 @@ COOLING_PRICE = 8.0
 """How many times dearer a move is that undoes a recent one."""
 
 
-class Appraisal:
+class StaffingView:
     """Staffing as one estimate sees it, once the open orders have been carried out."""
 
     def __init__(self, office: Office, hands: Hands) -> None:

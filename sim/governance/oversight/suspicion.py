@@ -13,7 +13,7 @@ from sim.governance.judgement.briefing import credibility_of, latest_reports
 from sim.governance.office import Office
 from sim.governance.oversight import audits
 
-SAME_DAY_TICKS = 6 * TICKS_PER_HOUR
+COMPARABLE_WITHIN_TICKS = 6 * TICKS_PER_HOUR
 """Reports written further apart than this may differ just because the work has changed."""
 LOW_GAUGE = 0.8
 LITTLE_UNDONE_DAYS = 0.15
@@ -45,7 +45,7 @@ def _suspects(
     if not reports:
         return []
     written = statistics.median_low(report.tick for report in reports)
-    peers = [report for report in reports if abs(report.tick - written) <= SAME_DAY_TICKS]
+    peers = [report for report in reports if abs(report.tick - written) <= COMPARABLE_WITHIN_TICKS]
     believed = [r for r in peers if credibility_of(office, r.author_agent_id) > audits.DOUBTED]
     claims = sorted(map(whole_claim, believed or peers))
     middle, limit = statistics.median(claims), office.settings.audits.conflict_above

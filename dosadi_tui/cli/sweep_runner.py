@@ -8,7 +8,7 @@ from pathlib import Path
 from dosadi_tui.cli.findings import print_findings
 from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.progress import progress_bar
-from dosadi_tui.cli.stopping import Stop, stop_on_signals
+from dosadi_tui.cli.signals import Interruption, stop_on_signals
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.terminal import has_terminal
 from sim.core.clock import TICKS_PER_DAY
@@ -91,7 +91,7 @@ def open_row(out: Path, number: int, saves: Path | None) -> None:
         print(printable(str(path)))
 
 
-def _run(ledger: Ledger, pool: Pool, stop: Stop, label: str) -> DosadiError | None:
+def _run(ledger: Ledger, pool: Pool, stop: Interruption, label: str) -> DosadiError | None:
     """Returns what kept it from finishing, if anything did."""
     done_before, failed = len(ledger.outcomes), 0
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from dosadi_tui.cli import sweeping
+from dosadi_tui.cli import sweep_runner
 from dosadi_tui.cli.output import tell
 from dosadi_tui.cli.tables import print_table
 from sim.core.clock import TICKS_PER_DAY
@@ -36,10 +36,10 @@ def carry_out(
             _print_scores(plan, scores)
         write_atomic(folder / SCORES, scores_json(scores))
 
-    sweeping.run_plan(plan, folder, jobs, scheduler, "Scoring", report)
+    sweep_runner.run_plan(plan, folder, jobs, scheduler, "Scoring", report)
     if out:
         tell(f"The scores are in {out / SCORES}.")
-        sweeping.point_to_rows(out)
+        sweep_runner.point_to_rows(out)
     else:
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import typer
 
 
-class Stop:
+class Interruption:
     def __init__(self) -> None:
         self.signal = 0
 
@@ -21,9 +21,9 @@ class Stop:
 
 
 @contextlib.contextmanager
-def stop_on_signals() -> Iterator[Stop]:
+def stop_on_signals() -> Iterator[Interruption]:
     """Inside, a signal only sets a flag, so that a second ctrl+c cannot spoil a save."""
-    stop = Stop()
+    stop = Interruption()
 
     def note(number: int, _frame: object) -> None:
         stop.signal = number
