@@ -1,1 +1,5 @@
-"""The `dosadi` command, one module per subcommand."""
+"""The `dosadi` command, with a module for each subcommand.
+
+Help and completion import all of those modules, and the monitor's process must not import the
+engine. So they import the engine, Textual and Rich only inside the functions that need them.
+"""

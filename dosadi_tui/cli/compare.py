@@ -1,5 +1,6 @@
 """`dosadi compare`: two saves side by side."""
 
+import math
 from typing import TYPE_CHECKING
 
 from dosadi_tui.cli import options
@@ -80,7 +81,7 @@ def _print_series(result: "Comparison") -> None:
             low, high = min(map(min, both)), max(map(max, both))
             sparks = []
             for values in both:
-                step = -(-len(values) // _SPARK_WIDTH)
+                step = math.ceil(len(values) / _SPARK_WIDTH)
                 bars = [mean(values[i : i + step]) for i in range(0, len(values), step)]
                 sparks.append(plain(chart(bars, len(bars), 1, low, high)[0]))
             rows.append([name, f"{means[0]:.4f}", sparks[0], f"{means[1]:.4f}", sparks[1]])

@@ -53,6 +53,7 @@ def run_monitor(opening: Open, theme: str | None, tell: Tell) -> int:
 def attach_monitor(connection: Connection, theme: str | None, tell: Tell) -> int:
     """Show a live run, which goes on afterwards. Returns the exit code."""
     prepare_terminal()
+    # Textual reads its environment as it is imported, so that has to be prepared first.
     from dosadi_tui.monitor.app import MonitorApp
 
     connection.be_patient()

@@ -213,7 +213,7 @@ class Frame:
     reports: tuple[ReportRow, ...] = ()
     """New or changed since the frame before, oldest first."""
     alerts: tuple[AlertRow, ...] = ()
-    """Likewise."""
+    """New or changed since the frame before, oldest first."""
     oldest_report: int = 0
     """The tick of the oldest report that is still kept."""
     notices: tuple[Notice, ...] = ()

@@ -15,7 +15,7 @@ from sim.core.clock import ticks
 BASIC_TRAINING = (40, 200)
 """Work episodes that every founder has had in every work type."""
 FOUNDERS_STINTS = (300, 1200)
-"""And in their own."""
+"""Work episodes that every founder has had in their own work type."""
 LONG_AGO = -ticks(365)
 
 

@@ -161,10 +161,9 @@ def _react(roster: Roster, voter: Councillor, vote: Vote, ballot: Ballot) -> Non
 def _goes_unfelt(ballot: Ballot, vote: Vote) -> bool:
     """Ranked ballots are contested daily, so feeling each would drive every mood to an extreme.
 
-    A foregone conclusion is no triumph, and losing to one's better half is no slight.
+    So nobody feels a foregone win, or a loss to an option in the top half of their own ranking.
     """
     if ballot.choice == vote.winner:
-        return sum(each.choice == vote.winner for each in vote.ballots) > FOREGONE * len(
-            vote.ballots
-        )
+        backers = sum(each.choice == vote.winner for each in vote.ballots)
+        return backers > FOREGONE * len(vote.ballots)
     return vote.winner in ballot.ranking[: (len(ballot.ranking) + 1) // 2]

@@ -27,7 +27,7 @@ class DaskPool:
 
     def __init__(self, address: str, notify: Callable[[str], object]) -> None:
         try:
-            import distributed
+            import distributed  # It is an optional extra.
         except ImportError:
             raise missing_extra("--scheduler needs Dask", "cluster") from None
         if not address.strip():  # Dask would start a cluster of its own
@@ -123,7 +123,7 @@ class _Call:
 
 async def _scheduler_version(address: str) -> str:
     """Asked before a client connects, since Dask's own handshake has no timeout."""
-    import distributed
+    import distributed  # It is an optional extra.
 
     dask: Any = distributed  # Its functions have no type annotations.
     security = dask.Security().get_connection_args("client")

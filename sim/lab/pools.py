@@ -1,4 +1,4 @@
-"""Where a sweep's runs are carried out: here, the processes of this machine."""
+"""Where a sweep's runs are carried out, and the pool of this machine's processes."""
 
 import contextlib
 import multiprocessing

@@ -122,7 +122,7 @@ def code_named(start: Start, beside: Minds | None = None) -> tuple[Code, ...]:
 
 def _language_model(label: str, budget: Budget) -> Mind:
     try:
-        from sim.minds.language_model import LanguageModel
+        from sim.minds.language_model import LanguageModel  # It needs an optional extra.
     except ImportError:
         raise missing_extra(f"{label} needs the openai package", "llm") from None
     return LanguageModel(label.removeprefix(LANGUAGE_MODEL), budget)

@@ -1,5 +1,6 @@
 """The six kinds of work: who is on each, what the reports say, and the council's order."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -101,7 +102,7 @@ _COLUMNS: list[Column[StaffRow]] = [
         most=60,
         fill=True,
         drop=3,
-        order=lambda row: sum(day for day in row.days if day == day),
+        order=lambda row: sum(day for day in row.days if not math.isnan(day)),
     ),
     Column(
         "Load",

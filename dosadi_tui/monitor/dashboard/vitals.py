@@ -69,7 +69,7 @@ def _box(vital: Vital, width: int, height: int) -> list[Line]:
     side = Span("│", "border")
     rule = "─" * (width - 3 - width_of(title))
     # A young run's few days are drawn wider, so that the chart is not mostly empty.
-    stretch = min(_WIDEST_DAY, -(-(width - 2) // len(days)))
+    stretch = min(_WIDEST_DAY, math.ceil((width - 2) / len(days)))
     low, high = _scale(vital)
     axes = f" {low * 100:.0f}–{high:.0%}, {min(len(vital.days), (width - 2) // stretch)}d "
     bars = chart(

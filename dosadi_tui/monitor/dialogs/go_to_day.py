@@ -1,6 +1,7 @@
 """Going to any moment: back by a replay, or on past the last one reached."""
 
 import asyncio
+import math
 import re
 from functools import partial
 
@@ -27,7 +28,7 @@ def read_moment(text: str, now: int) -> int:
     tick = round(min(days, LAST_DAY + 1) * TICKS_PER_DAY)
     if found["hours"]:
         # Rounded up, or the clock would show the minute before.
-        tick -= (int(found["hours"]) * 60 + int(found["minutes"])) * TICKS_PER_HOUR // -60
+        tick += math.ceil((int(found["hours"]) * 60 + int(found["minutes"])) * TICKS_PER_HOUR / 60)
     tick = {"": tick, "+": now + tick, "-": now - tick}[found["sign"]]
     if not 0 <= tick <= LAST_DAY * TICKS_PER_DAY:
         raise InputError(f"A run goes from day 0 to day {LAST_DAY:,}. Choose a day between.")

@@ -33,6 +33,7 @@ async def offer_reopening(monitor: Monitor, dead: WorkerProcess, why: str) -> Op
 
 def _about(autosave: Path) -> str:
     """It may be of an earlier run than the one on screen, so say which."""
+    # This imports the engine too.
     from sim.storage.savefile import MAX_SAVE_BYTES, read_heading
 
     try:

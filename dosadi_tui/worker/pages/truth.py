@@ -1,4 +1,4 @@
-"""What the council cannot know. No other page reads it, so it shows only when it is asked for."""
+"""What the council cannot know. It stands above a page only when it is asked for."""
 
 from dosadi_tui.text.grades import STRAIN, grade
 from dosadi_tui.text.page import Entry, Link, entry, facts

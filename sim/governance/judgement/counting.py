@@ -41,7 +41,7 @@ def vote_on_motions(office: Office, paper: Paper) -> tuple[Transfer, ...]:
     """Returns what was carried, which is nothing if holding won."""
     assert paper.subject
     question = Question(
-        f"{'Joint vote: w' if len(paper.councils) > 1 else 'W'}ho is to be moved?",
+        "Joint vote: who is to be moved?" if len(paper.councils) > 1 else "Who is to be moved?",
         [option.label for option in paper.options],
         HOLD,
         paper.subject.field,

@@ -74,12 +74,12 @@ class Meeting:
 
 @attrs.define
 class Judgement:
-    """One councillor's."""
+    """How one councillor errs, and how their estimates have fared."""
 
     errors: list[float]
     """Hidden from the council: by work type, how far off they are, in standard deviations."""
     estimate: Estimate | None = None
-    """Their latest, until it is marked."""
+    """Today's, which the next meeting marks. None if they were not in the room."""
     passes: list[bool] = attrs.Factory(list)
     """Whether each of their last estimates passed, oldest first."""
 

@@ -5,7 +5,7 @@ run is whole, and can be locked down or saved like any other.
 """
 
 from sim.colony.work_types import WORK_TYPES, WorkType
-from sim.core.records import Link
+from sim.core.records import Link, link_to
 from sim.core.text import plural
 from sim.council.settings.charter import ONLY_CHAMBER
 from sim.governance.evidence import Evidence, gather
@@ -58,10 +58,12 @@ def questions(office: Office) -> list[Question]:
 def step(office: Office) -> None:
     meeting = office.state.judgement.meeting
     assert meeting
-    if not _is_called_off(office):
-        (_count_ballot if meeting.paper else _hear_estimates)(office, meeting)
-    else:
+    if _is_called_off(office):
         meeting.paper = None
+    elif meeting.paper:
+        _count_ballot(office, meeting)
+    else:
+        _hear_estimates(office, meeting)
     office.answers.clear()
     if meeting.paper:
         _go_on(office)
@@ -98,7 +100,7 @@ def _follow_policy(office: Office, briefing: Briefing, record: Link) -> None:
     estimate = estimates.record_estimate(office, None, source, answer, briefing, record)
     if estimate.hands:
         plan = StaffingView(office, estimate.hands).plan(len(WORK_TYPES))
-        counting.order_without_vote(office, plan, Link(estimate.id, estimate.tick))
+        counting.order_without_vote(office, plan, link_to(estimate))
 
 
 def _count_ballot(office: Office, meeting: Meeting) -> None:

@@ -20,7 +20,7 @@ DOUBTFUL_GAP = 0.22
 """Between a report and the finding. A second such gap, or one that is damning, proves a lie."""
 DAMNING_GAP = 0.4
 CLEARED, DOUBTED, DISMISSED = 1.0, 0.15, 0.0
-"""Credibility."""
+"""The credibility of a supervisor after each outcome."""
 
 
 def claim_of(report: AdminLogEntry) -> float:

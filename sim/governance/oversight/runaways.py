@@ -35,7 +35,7 @@ def confusion_of(holder: Councillor, doubt: float) -> float:
 
 
 def may_begin(office: Office, task: Task, holder: Councillor) -> None:
-    """As an order is given to its holder."""
+    """Draw, as an order is given to its holder, whether it will run away."""
     chance = office.task_settings.runaway * confusion_of(holder, task.doubt)
     if not chance or (rng := office.streams["runaways"]).random() >= chance:
         return
