@@ -9,7 +9,7 @@ from textual.message import Message
 from dosadi_tui.text.spans import Line, Span, fit, join, line, tinted
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers, TextEntry
-from dosadi_tui.ui.widgets.listing import Keyed, Listing, R
+from dosadi_tui.ui.widgets.listing import Listing, R
 from dosadi_tui.ui.widgets.pane import Pane
 from sim.core.text import printable
 
@@ -20,10 +20,6 @@ _WHEEL_ROWS = 3
 class Rows(Pane, TextEntry, Generic[R]):
     class Selected(Message):
         """The reader moved the cursor."""
-
-        def __init__(self, pane: Pane, row: Keyed | None) -> None:
-            super().__init__()
-            self.pane, self.row = pane, row
 
     header_lines = 0
 
@@ -61,7 +57,7 @@ class Rows(Pane, TextEntry, Generic[R]):
 
     def moved(self) -> None:
         self.redraw()
-        self.post_message(self.Selected(self, self.selected))
+        self.post_message(self.Selected())
 
     def with_cursor(self, lines: Sequence[Line], width: int) -> list[Line]:
         """The visible rows, with the cursor as a mark and, in the focused pane, as a bar."""

@@ -9,9 +9,8 @@ from matplotlib.figure import Figure
 from sim.core.text import printable
 
 # Okabe and Ito's palette, without its yellow, which is too faint on paper.
-BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE = COLOURS = (
-    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7",
-)  # fmt: skip
+BLUE, VERMILION = "#0072B2", "#D55E00"
+COLOURS = (BLUE, "#E69F00", "#009E73", VERMILION, "#56B4E9", "#CC79A7")
 INK, GREY, PALE = "#222222", "#808080", "#D9D9D9"
 PAGE_INCHES = 7.0
 
