@@ -82,7 +82,7 @@ class LatestVote(NamedTuple):
     key: str
     tick: int
     options: tuple[OptionRow, ...]
-    """The winner first."""
+    """The winner first. A competitive round in which no set had a plan has none."""
     swung: bool = False
     """Whether equal weights would have chosen otherwise."""
     outcome: str = ""

@@ -22,7 +22,11 @@ def test_a_chart_stacks_its_rows():
 
 
 def test_a_grade_knows_which_way_is_worse():
-    assert [grade(value, Limits(0.3, 0.5)) for value in (0.3, 0.31, 0.51)] == ["good", "warn", "bad"]
+    assert [grade(value, Limits(0.3, 0.5)) for value in (0.3, 0.31, 0.51)] == [
+        "good",
+        "warn",
+        "bad",
+    ]
     assert [grade(value, Limits(40, 20)) for value in (50, 30, 10)] == ["good", "warn", "bad"]
 
 

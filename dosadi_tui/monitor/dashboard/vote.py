@@ -30,7 +30,7 @@ def vote_lines(vote: LatestVote | None, governor: str, width: int, height: int) 
     ]
     # Some voting rules give points below zero.
     total = math.fsum(max(0, option.points) for option in vote.options)
-    label_width = min(max(len(option.label) for option in shown), width // 2)
+    label_width = min(max((len(option.label) for option in shown), default=0), width // 2)
     options = [
         _option(option, option is vote.options[0], total, label_width, width) for option in shown
     ]

@@ -68,6 +68,8 @@ def _council(simulation: Simulation, vote: LatestVote | None) -> str:
     if other := governor(simulation):
         return f"{other} governs"
     if vote and vote.tick > since:
+        if vote.outcome == "no quorum":
+            return "the council has no quorum"
         motion = vote.options[0].label
         return "the council votes to hold" if motion == HOLD else f"the council votes: {motion}"
     if world.tick % TICKS_PER_DAY < MEETING_HOUR * TICKS_PER_HOUR:

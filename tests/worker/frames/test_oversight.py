@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from dosadi_tui.monitor.dashboard.vote import vote_lines
 from dosadi_tui.protocol.commands import (
     Audit,
     Dismiss,
@@ -127,3 +128,15 @@ def test_a_released_save_shows_no_unmet_work_until_it_has_measured_some():
     assert vitals(sim)[0].label == "water"
     sim.advance(1)
     assert vitals(sim)[0].label == "unmet work"
+
+
+@pytest.mark.parametrize("model", [1, 2])
+def test_a_round_in_which_no_set_has_a_plan_is_shown_as_without_quorum(open_client):
+    client = open_client("arena")
+    for member in client.sim.world.council.councillors:
+        client.sim.apply("suspend", councillor=member.id)
+    client.sim.advance(1)
+    frame = frame_of(client)
+    assert plain(frame.headline).endswith("the council has no quorum")
+    (heading,) = vote_lines(frame.vote, frame.governor, width=60, height=4)
+    assert "no quorum" in plain(heading)
