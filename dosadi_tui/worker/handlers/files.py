@@ -9,7 +9,7 @@ import tomli_w
 from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
 from dosadi_tui.worker.client import Client
 from sim.core.errors import InputError
-from sim.core.files import reason, user_path, write_atomic
+from sim.core.files import reason, write_atomic
 from sim.core.text import plural
 from sim.lab.export import Export
 from sim.lab.places import TakenError
@@ -20,7 +20,7 @@ _EXPORT_SLICE_SECONDS = 0.03
 
 
 def write_settings(client: Client, request: WriteSettings) -> bool:
-    table, path = changed_table(client.sim.settings), _path(request.path, "Name a file")
+    table, path = changed_table(client.sim.settings), _path(client, request.path, "Name a file")
     if not table:
         raise InputError("Every setting is at its default, so there is nothing to write.")
     if _holds_file(path) and not request.overwrite:
@@ -41,7 +41,7 @@ def write_settings(client: Client, request: WriteSettings) -> bool:
 
 def begin_export(client: Client, request: BeginExport) -> bool:
     _cancel_export(client)
-    folder = _path(request.path, "Name a folder")
+    folder = _path(client, request.path, "Name a folder")
     try:
         client.export = Export(client.sim.capture(), folder, request.overwrite)
     except TakenError:
@@ -73,10 +73,10 @@ def _cancel_export(client: Client) -> bool:
     return export is not None
 
 
-def _path(typed: str, ask: str) -> Path:
+def _path(client: Client, typed: str, ask: str) -> Path:
     if not typed:
         raise InputError(f"{ask} to write to.")
-    return user_path(typed).absolute()
+    return client.path(typed).absolute()
 
 
 def _holds_file(path: Path) -> bool:

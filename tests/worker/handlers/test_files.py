@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
+from dosadi_tui.protocol.lifecycle import Hello, version
 from dosadi_tui.protocol.saves import Restart
+from dosadi_tui.worker.client import Client
 from sim.commands import Preset, Set
 from sim.core.errors import InputError
 from sim.simulation import Simulation
@@ -75,3 +77,15 @@ def test_an_export_holds_the_run_as_it_was_when_asked(open_client):
     assert ask(client, BeginExport("out", True))
     assert ask(client, CancelExport())
     assert files("out") == before
+
+
+def test_an_attached_screen_writes_in_its_own_folder(client, tmp_path):
+    theirs = tmp_path / "theirs"
+    attached = Client(client.session, Hello(version(), "ilse", cwd=str(theirs)))
+    assert ask(attached, WriteSettings("tuned.toml"))
+    assert ask(attached, BeginExport("out"))
+    while ask(attached, ContinueExport()) is not None:
+        pass
+    assert (theirs / "tuned.toml").is_file()
+    assert (theirs / "out" / "summary.json").is_file()
+    assert not list(Path().iterdir())
