@@ -81,6 +81,7 @@ LASTING = (Hello, Intervene, Stop)
 
 @functools.cache
 def version() -> str:
-    """A fingerprint of this package, so that no change to a message can go unnoticed."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
+    """A fingerprint of the messages' source, and of the spans, pages and curves that they hold."""
+    root = Path(__file__).parents[1]
+    sources = sorted([*root.glob("protocol/*.py"), *root.glob("text/*.py")])
     return f"{zlib.crc32(b''.join(path.read_bytes() for path in sources)):08x}"
