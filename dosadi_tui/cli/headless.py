@@ -51,7 +51,7 @@ def carry_out(job: Job) -> None:
     with prints_aside():
         run = Simulation.open(job.start)
     warn(run.warnings)
-    run.attach(_warn_if_skipped, replays=True)
+    run.attach(_warn_if_unheeded, replays=True)
     served = HeadlessRun(run, saves_folder(job.start.saves), run.tick + job.ticks, points)
     with stop_on_signals() as stop:
         export = _prepare(job, run)
@@ -80,8 +80,9 @@ def carry_out(job: Job) -> None:
     stop.exit_if_asked()
 
 
-def _warn_if_skipped(record: Record) -> None:
-    if isinstance(record, Event) and record.kind == "skipped":
+def _warn_if_unheeded(record: Record) -> None:
+    """The user's own command or model had no effect, and no pane of alerts is there to say so."""
+    if isinstance(record, Event) and record.kind in ("skipped", "abstention"):
         warn([f"{when(record.tick)}: {record.text}"])
 
 

@@ -155,3 +155,11 @@ def test_a_missing_extra(serve, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
     monkeypatch.delitem(sys.modules, "sim.minds.language_model", raising=False)
     assert "pip install '.[llm]'" in dosadi("run", "--policy", "llm:small").err
+
+
+def test_a_run_with_no_screen_tells_of_an_abstention_as_plain_text(serve):
+    serve(Reply(None, refusal="\x1b[2JNo."))
+    result = dosadi("run", *SMALL, "--days", 1, "--seat", "Ada=llm:small")
+    assert (result.code, result.err.count("warning: day 0 06:00: Ada abstains")) == (0, 1)
+    assert "No." in result.err
+    assert "\x1b" not in result.err
