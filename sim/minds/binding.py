@@ -87,14 +87,18 @@ class Minds:
             council = world.council.councillors
             named = [(source_of(world.office, each), f"--seat {each.name}=") for each in council]
             named.append((settings.rule, "--rule "))
-        flags = [
-            f"{flag}{shlex.quote(label)}"
-            for label, flag in named
-            if is_outside(label) and label not in self
+        lacking = [
+            (label, flag) for label, flag in named if is_outside(label) and label not in self
         ]
+        flags = [
+            flag + ("FILE.py:FUNCTION" if _is_unimportable(label) else shlex.quote(label))
+            for label, flag in lacking
+        ]
+        passed = ", ".join(dict.fromkeys(label for label, _ in lacking if _is_unimportable(label)))
+        in_python = f" In Python, pass {passed} to Simulation.load again." if passed else ""
         return MindError(
             f"No answer is on record for day {day_of(world.tick)}, and a file never starts code by "
-            f"itself. Give {' '.join(flags)} to go on."
+            f"itself. Give {' '.join(flags)} to go on.{in_python}"
         )
 
     def _label(self, given: Callable[..., object] | str) -> str:
@@ -108,6 +112,11 @@ class Minds:
         # Two lambdas have one name, and must not be taken for each other.
         labels = (name if number == 1 else f"{name}#{number}" for number in itertools.count(1))
         return next(label for label in labels if self._bound.setdefault(label, mind) == mind)
+
+
+def _is_unimportable(label: str) -> bool:
+    """A script's own function, or a lambda, which no flag can name by its label."""
+    return label.startswith("__main__:") or ":<lambda>" in label
 
 
 def code_named(start: Start, beside: Minds | None = None) -> tuple[Code, ...]:

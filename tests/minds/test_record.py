@@ -159,3 +159,12 @@ def test_no_file_makes_dosadi_import_code_or_call_a_server(line, serve):
         assert (result.code, "a file never starts code" in result.err) == (1, True)
     assert not Path("sprung").exists()
     assert server.requests == []
+
+
+def test_a_lambda_is_not_offered_as_a_flag():
+    sim = drought(seats={"Ada": lambda briefing: {}})
+    sim.advance(1)
+    sim.save("run.toml")
+    mend = r"Give --seat Ada=FILE.py:FUNCTION to go on. In Python, pass \S+<lambda> to Simulation"
+    with pytest.raises(MindError, match=mend):
+        Simulation.load("run.toml").advance(1)
