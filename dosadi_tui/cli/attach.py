@@ -9,7 +9,7 @@ from dosadi_tui.cli import monitor, options
 from dosadi_tui.cli.output import tell
 from dosadi_tui.client import runs
 from dosadi_tui.protocol.registry import Card
-from dosadi_tui.ui.terminal import has_terminal
+from dosadi_tui.ui.terminal import has_terminal, why_no_terminal
 from sim.core.errors import InputError
 
 Run = Annotated[
@@ -43,7 +43,7 @@ def attach(card: Card, theme: str | None, author: str = "", read_only: bool = Fa
     from dosadi_tui.monitor.launch import attach_monitor
 
     if not has_terminal():
-        raise InputError("The monitor needs a terminal, and this is none. Try: dosadi ps")
+        raise InputError(f"{why_no_terminal()} Try: dosadi ps")
     connection, status = runs.join(card, author, read_only=read_only)
     with contextlib.closing(connection):
         raise typer.Exit(attach_monitor(connection, theme or status.theme, tell))

@@ -10,7 +10,7 @@ from dosadi_tui.cli import options
 from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.output import tell
 from dosadi_tui.protocol.lifecycle import Open
-from dosadi_tui.ui.terminal import has_terminal
+from dosadi_tui.ui.terminal import has_terminal, why_no_terminal
 from sim.core.errors import InputError, quote
 from sim.storage.start import Start
 
@@ -80,6 +80,4 @@ def _refuse_without_terminal(start: Start, theme: str | None) -> None:
     choose_theme(theme)
     for condition in start.breakpoints:
         Breakpoint(condition)
-    raise InputError(
-        "The monitor needs a terminal, and this is none. To run without one: dosadi run --days 30"
-    )
+    raise InputError(f"{why_no_terminal()} To run with no screen: dosadi run --days 30")

@@ -10,6 +10,16 @@ def has_terminal() -> bool:
     return all(map(os.isatty, (0, 1, 2)))
 
 
+def why_no_terminal() -> str:
+    streams = ("stdin", "stdout", "stderr")
+    elsewhere = [name for number, name in enumerate(streams) if not os.isatty(number)]
+    if len(elsewhere) == len(streams):
+        return "The monitor needs a terminal, and this is none."
+    return (
+        f"The monitor needs a terminal on {' and '.join(elsewhere)} too. Leave out the redirection."
+    )
+
+
 def prepare_terminal() -> None:
     # Smooth scrolling has the mouse reported in pixels, and Textual divides by zero where a
     # terminal gives its size as 0 by 0 of them. Our lists scroll by whole rows anyway.

@@ -114,7 +114,7 @@ def test_ctrl_l_paints_over_another_jobs_output_and_an_empty_no_color_is_unset()
 
 def test_with_standard_error_redirected_it_says_so():
     with Terminal("sh", "-c", f"{DOSADI} 2>&1 >/dev/tty | cat") as terminal:
-        terminal.until("needs a terminal")
+        terminal.until("needs a terminal on stderr too")
 
 
 def test_quitting_asks_when_the_run_cannot_be_saved(tmp_path):
