@@ -9,6 +9,7 @@ A tone is one or more of these words, which the theme turns into colour:
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -104,8 +105,14 @@ def wrap(spans: Line, width: int, hang: int = 0) -> list[Line]:
     hang = hang if hang < width * 2 // 3 else 0
     lines: list[list[Span]] = [[]]
     used = 0
-    for span in spans:
-        for word in re.findall(r"\s+|\S+", span.text):
+    parts = [(span, word) for span in spans for word in re.findall(r"\s+|\S+", span.text)]
+    # A word may change its tone on the way, as a figure does before its comma.
+    for is_gap, group in groupby(parts, lambda part: part[1].isspace()):
+        joined = list(group)
+        if not is_gap and width - used < sum(cell_len(word) for _, word in joined) <= width - hang:
+            lines.append([Span(" " * hang)])
+            used = hang
+        for span, word in joined:
             while word:
                 size = cell_len(word)
                 if used + size <= width:

@@ -40,3 +40,8 @@ def test_a_cut_never_leaves_half_a_number(width, shown):
 
 def test_a_huge_text_is_bounded_before_it_is_measured():
     assert len(plain(line(Span("x" * 1_000_000)))) == 2000
+
+
+def test_a_word_of_several_tones_is_not_broken():
+    whole = line("since: ", Span("30%", "warn"), ", ", Span("31%", "accent"))
+    assert [plain(each).strip() for each in wrap(whole, 10)] == ["since:", "30%, 31%"]
