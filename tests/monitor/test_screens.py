@@ -240,7 +240,7 @@ async def test_empty_lists_say_so_and_take_every_key():
     waiting = {
         "t": "Waiting for the end",
         "c": "No votes yet",
-        "x": "Nobody lies",
+        "x": "No graves",
         "C": "no branch",
     }
     async with app.run_test() as pilot:

@@ -113,7 +113,7 @@ class Graveyard(LiveView):
     async def fetch(self) -> None:
         if found := await self.monitor.call(GetGraves(self._stamp)):
             self._stamp = found.stamp
-            self.graves.empty = "Nobody lies here. Waiting for a councillor to be fired or to quit."
+            self.graves.empty = "No graves yet. Waiting for a councillor to be fired or to quit."
             self.graves.show(found.rows)
             self.figures.show(_statistics(found))
             self.fit_to_terminal()
