@@ -55,6 +55,8 @@ class Entry:
     subject: str
     reason: str
     by: str
+    work_type: str
+    """Only a colony's events have one, such as those of a quarantine."""
     time: datetime | None
     tick: int | None
     count: Count | None
@@ -113,6 +115,7 @@ def entry_of(fields: Event, line: bytes) -> Entry:
         time=_time(fields.get("timestamp")),
         tick=_whole(fields.get("tick")),
         by=_text(fields.get("by"), 80),
+        work_type=_text(fields.get("work_type"), 80),
         count=_count(fields, kind),
         spending=_spending(fields),
         named=tuple(_ids(fields, ("task_id", "agent_id"))),

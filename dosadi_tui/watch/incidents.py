@@ -119,7 +119,10 @@ class LogAlerts(AlertsPane):
 
     def _ended_by(self, new: Entry) -> list[_Incident]:
         kinds = _ENDS.get(new.kind)
-        return [i for i in self._incidents.values() if i.alarm.kind in kinds] if kinds else []
+        ended = [i for i in self._incidents.values() if i.alarm.kind in kinds] if kinds else []
+        if new.kind == "quarantine_lifted":
+            return [each for each in ended if each.alarm.work_type == new.work_type]
+        return ended
 
     def _acknowledge(self, numbers: list[str]) -> None:
         self._seen.update(map(int, numbers))

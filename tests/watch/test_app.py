@@ -194,3 +194,15 @@ async def test_a_lockdown_that_is_lifted_is_no_longer_urgent_and_stays_in_order(
         ]
         await press(pilot, *"2/zzz")
         await until(pilot, "Keys: is.")
+
+
+@asynchronous
+async def test_lifting_one_quarantine_leaves_another_open(tmp_path):
+    supervisor = TaskSupervisor(tmp_path)
+    for kind, work in (("engaged", "water"), ("engaged", "food"), ("lifted", "water")):
+        event = {"event_type": f"quarantine_{kind}", "work_type": work, "reason": work}
+        supervisor.log_supervision_event({**event, "risk_level": "critical"})
+    async with watching(tmp_path) as pilot:
+        await until(pilot, "quarantine_lifted")
+        still_open = [row.text for row in pilot.app.view.alerts.records if not row.over]
+        assert still_open == ["quarantine_engaged: food"]
