@@ -52,6 +52,8 @@ async def test_a_runaway_is_seen_resumed_and_halted_again(tmp_path):
 
 @asynchronous
 async def test_lockdown_engages_at_once_but_lifting_asks(tmp_path):
+    # With no log, a warning about that would cover the switch, and take the click.
+    (tmp_path / "task_log.jsonl").touch()
     supervisor = TaskSupervisor(tmp_path)
     async with watching(tmp_path) as pilot:
         await press(pilot, "l")
