@@ -29,10 +29,23 @@ def test_the_example_scenario_loads(tmp_path):
     ] == ["shock", "lockdown"]
 
 
-def test_every_command_and_every_name_of_a_condition_is_documented():
-    text = USAGE + (ROOT / "docs/council.md").read_text("utf-8")
-    names = {re.sub("|".join(WORK_NAMES), "WORK", name) for name in (*COMMANDS, *NAMES)}
-    assert [name for name in names if f"`{name}`" not in text] == []
+def test_every_command_is_documented():
+    assert [name for name in COMMANDS if f"`{name}`" not in USAGE] == []
+
+
+def test_the_names_of_conditions_are_listed_exactly():
+    section = USAGE.partition("| Of the council |")[2].partition("\n## ")[0]
+    listed = re.findall(r"`(\w+)`", section)
+    assert {name.replace("WORK", work) for name in listed for work in WORK_NAMES} == set(NAMES)
+
+
+def test_the_readme_s_policy_governs():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1], names := {})
+    sim = Simulation.new("drought", population=96, policy=names["steward"])
+    sim.advance(8)
+    water = sim.world.colony.departments["water_handling"]
+    assert water.staff > water.founding
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_help_lists_commands_scenarios_and_flags(run):
 
 
 def test_version(run):
-    assert run("--version") == (0, "dosadi 0.1.0\n", "")
+    assert run("--version") == (0, "dosadi 0.2.0\n", "")
 
 
 def test_without_a_terminal_the_monitor_points_to_run():

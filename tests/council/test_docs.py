@@ -7,9 +7,7 @@ from pathlib import Path
 import attrs
 import pytest
 
-from sim.colony.work_types import WORK_NAMES
 from sim.council import Charter
-from sim.governance.condition_names import READINGS
 from sim.settings import load_settings
 
 PAGE = (Path(__file__).parents[2] / "docs/council.md").read_text(encoding="utf-8")
@@ -38,9 +36,3 @@ def test_the_table_of_events():
     assert {name: int(points) for name, points in listed} == attrs.asdict(
         Charter().happiness.events
     )
-
-
-def test_the_table_of_names():
-    table = PAGE.partition("| Names | Are |")[2].partition("\n\n")[0]
-    listed = re.findall(r"`(\w+)`", table)
-    assert {name.replace("WORK", work) for name in listed for work in WORK_NAMES} == set(READINGS)
