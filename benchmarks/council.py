@@ -9,7 +9,7 @@ The parts are judgement and size (120 days of `founding`), weights (a year), sho
 import functools
 from statistics import correlation, mean
 
-from benchmarks.trials import Scale, Trials, main, show, unmet_percent
+from benchmarks.trials import Scale, main, show, unmet_percent
 from sim import Simulation
 from sim.core.clock import TICKS_PER_DAY
 from sim.lab.intervals import Estimate
@@ -118,12 +118,13 @@ def judgement(trials):
 
 def size(trials):
     """One councillor's aptitude is a matter of luck, so this takes three times the seeds."""
-    first, count = trials.seeds[0], len(trials.seeds)
-    more = Trials(trials.pool, range(first, first + 3 * count))
+    more = trials.with_seeds_times(3)
     scale, default = standard(more, 120)
     alone = {"council.min_councillors": 1, "council.max_councillors": 1}
     six, one = default["unmet"], more.run(measure, 120, settings=alone)["unmet"]
-    claim_lead(trials, scale, f"Six councillors against one, on {3 * count} seeds", six, one, 5)
+    claim_lead(
+        trials, scale, f"Six councillors against one, on {len(more.seeds)} seeds", six, one, 5
+    )
 
 
 def weights(trials):

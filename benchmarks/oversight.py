@@ -75,15 +75,18 @@ def is_better(ours, theirs, at_most=1.0):
 
 
 def caps(trials):
+    """Caps of 1 do little harm beside the luck of a run, so this takes twice the seeds."""
+    more = trials.with_seeds_times(2)
+
     def with_caps(loops, depth, reflections):
         limits = {
             "max_loops_per_task": loops,
             "max_delegation_depth": depth,
             "max_reflections": reflections,
         }
-        return trials.run(measure, "runaway", 60, system_caps=limits)
+        return more.run(measure, "runaway", 60, system_caps=limits)
 
-    default = trials.run(measure, "runaway", 60)
+    default = more.run(measure, "runaway", 60)
     for text, other, at_most in (
         ("loop and depth caps of 1,000", with_caps(1000, 1000, "auto"), 2 / 3),
         ("caps of 1", with_caps(1, 1, "auto"), 1),

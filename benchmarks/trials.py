@@ -45,6 +45,10 @@ class Trials:
         runs = list(self.pool.map(partial(_call, measure, args, options), self.seeds))
         return {name: [run[name] for run in runs] for name in runs[0]}
 
+    def with_seeds_times(self, factor):
+        """For running only: claims stay with these trials."""
+        return Trials(self.pool, range(self.seeds[0], self.seeds[0] + factor * len(self.seeds)))
+
     def claim(self, text, measured, holds):
         print(f"| {text} | {measured} | {'holds' if holds else 'MISSED'} |", flush=True)
         if not holds:

@@ -79,6 +79,10 @@ class TaskSettings:
     coming_round: float = setting(
         0.02, "Chance, at each step of a runaway, that its holder sees it.", 0, 1, since=2
     )
+    standing_by: float = setting(
+        0.0, "Workers who stand idle while an order dwells, for each that it is to move.", 0, 10,
+        since=2,
+    )  # fmt: skip
 
 
 @attrs.frozen

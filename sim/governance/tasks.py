@@ -119,6 +119,8 @@ def _reflect(office: Office, task: Task, holder: Councillor) -> None:
         wait(office, task, Stage.SEARCH, TICKS_PER_DAY)
         return
     if task.runaway is Runaway.DWELLS and runaways.goes_on(office, task):
+        standing_by = round(task.wanted * office.task_settings.standing_by)
+        runaways.tie_up(office, task, standing_by - task.tied_up)
         work_on(office, task, holder, Stage.REFLECT, 1)
         return
     # The less able, and the more divided the council was, the harder it is to let a doubt go.

@@ -353,6 +353,7 @@ CASES = {
     "estimates.zero_mark_at": (CALM, 10),
     "tasks.runaway": (CLUMSY, 1),
     "tasks.coming_round": (CLUMSY | {"tasks.runaway": 1}, 1),
+    "tasks.standing_by": (CLUMSY | {"tasks.runaway": 1, "colony.population": 96}, 10),
     "audits.enabled": (LIED_TO, False),
     "audits.conflict_above": (LIED_TO, 2),
     "audits.rest_days": (LIED_TO | {"reports.liars": 0, "audits.conflict_above": 0}, 0),
