@@ -43,9 +43,7 @@ class World:
         self.recorder = recorder = parts.recorder
         self.schedule = parts.schedule
         self.store = parts.store
-        self.colony = Colony(
-            parts.colony, parts.shocks, seed, streams, recorder, reports_workload=settings.model > 1
-        )
+        self.colony = Colony(parts.colony, parts.shocks, seed, streams, recorder, settings.model)
         self.council = Council(
             settings, state=parts.council, recorder=recorder, rng=streams["council"]
         )

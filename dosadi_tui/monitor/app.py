@@ -78,6 +78,7 @@ class MonitorApp(BaseApp):
         if not self.is_headless:
             # What exists by now lasts as long as the app, and scanning it again delays keys.
             gc.freeze()
+        gc.enable()
         self._announce(self.frame)
         self._show_failure(self.frame)
         self.run_worker(self._follow_worker())

@@ -1,5 +1,6 @@
 """From the command line to the monitor and back."""
 
+import gc
 import os
 from collections.abc import Callable
 
@@ -24,6 +25,7 @@ def run_monitor(opening: Open, theme: str | None, tell: Tell) -> int:
     prepare_terminal()
     first = WorkerProcess(opening)
     app = None
+    gc.disable()  # Until the app is ready, since looking for garbage delays the first paint.
     try:
         # Imported while the worker founds the colony, so that the two waits overlap.
         from dosadi_tui.monitor.app import MonitorApp

@@ -1,6 +1,7 @@
 """The colony as the rest of the world sees it: let time pass, read reports, move workers."""
 
 import heapq
+import math
 
 from sim.colony import crews, demand, reports
 from sim.colony.episodes import Episode, EpisodeVerb, spell_out
@@ -18,6 +19,9 @@ from sim.core.records import Link, Recorder
 from sim.core.streams import Streams
 from sim.core.text import plural
 
+REPORTS_AT_ONCE = 1000
+"""A colony with more crews spreads them over a few hours. Nothing can interrupt a tick, and the
+lockdown must not wait for thousands of reports."""
 LINKED_PROMOTIONS = 10
 """More promotions than this from one move are told in one record, not one each."""
 
@@ -30,17 +34,17 @@ class Colony:
         seed: int,
         streams: Streams,
         recorder: Recorder,
-        *,
-        reports_workload: bool,
+        model: int,
     ) -> None:
-        """With `reports_workload`, reports tell of work asked and undone, truly or not."""
         self.state = state
         self.shocks = shocks
         self.departments = {d.work_type: d for d in state.departments}
         self._seed = seed
         self._recorder = recorder
         self._streams = streams
-        self._reports_workload = reports_workload
+        self._reports_workload = model > 1
+        """Whether reports tell of work asked and undone, truly or not."""
+        self._staggers_reports = model > 1
         self._shock_rng, self._demand_rng = streams["shocks"], streams["demand"]
         self._routine = Routine(state.colonists, state.agenda, streams["colonists"])
         self.run_until = self._routine.run_until
@@ -109,12 +113,7 @@ class Colony:
                 crew.demand_seen += asked
                 crew.hours_seen += 1
         self._routine.refresh(self.settings, self.state.departments)
-
-        tick, settings = self._recorder.tick, self.report_settings
-        for department in self.state.departments:
-            for crew in department.crews:
-                if reports.report_is_due(crew, tick, settings):
-                    self._pursue_report(crew, locked or department.quarantined)
+        self._file_reports(locked)
 
     def close_day(self) -> None:
         self.state.meter.close_day()
@@ -171,6 +170,14 @@ class Colony:
         supervisor.episodes.append(
             (self._recorder.tick, verb, supervisor.number, department.index, risk)
         )
+
+    def _file_reports(self, locked: bool) -> None:
+        everyone, log = self.state.crews, self.state.admin_log
+        most = max(REPORTS_AT_ONCE, len(everyone) // 4) if self._staggers_reports else math.inf
+        tick, settings, filed_before = self._recorder.tick, self.report_settings, log.next_seq
+        for crew in everyone:
+            if reports.report_is_due(crew, tick, settings) and log.next_seq - filed_before < most:
+                self._pursue_report(crew, locked or crew.department.quarantined)
 
     def _pursue_report(self, crew: Crew, locked: bool) -> None:
         tick, settings = self._recorder.tick, self.report_settings

@@ -203,3 +203,12 @@ def test_the_admin_log_keeps_only_its_horizon():
         log.add(attrs.evolve(report, tick_end=day * DAY), 2 * DAY)
     assert [entry.tick // DAY for entry in log.entries] == [97, 98, 99]
     assert log.next_seq == 99
+
+
+def test_a_vast_colony_spreads_its_reports_and_has_them_all_in_by_the_meeting(monkeypatch):
+    monkeypatch.setattr("sim.colony.colony.REPORTS_AT_ONCE", 1)
+    sim = calm(240, policy="none")
+    sim.advance(ticks=DAY + 5 * HOUR)
+    crews = len(sim.world.colony.state.crews)
+    hours = [(report.tick - DAY) // HOUR for report in sim.history.reports]
+    assert hours == [number // (crews // 4) for number in range(crews)]
