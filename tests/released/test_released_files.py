@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from sim import Simulation
+from sim import MindError, Simulation
 from sim.live import replay
 from sim.storage import savefile
 from sim.supervision import TaskSupervisor
@@ -23,6 +23,11 @@ from tests.runs import dosadi
 HERE = Path(__file__).parent
 FIRST = HERE / "0.1.0"
 FACTS = json.loads((FIRST / "facts.json").read_text("utf-8"))
+SAVE_FACTS = {
+    (path.parent.name, name): facts
+    for path in sorted(HERE.glob("*/facts.json"))
+    for name, facts in json.loads(path.read_text("utf-8"))["saves"].items()
+}
 SAVES = [*sorted(HERE.glob("*/saves/*.toml")), HERE.parents[1] / "saves/example.toml"]
 
 
@@ -57,12 +62,16 @@ def test_a_save_opens_whole_and_verifies(path, tmp_path):
     assert replay.verify(savefile.read_save(path)).matches
 
 
-@pytest.mark.parametrize("name", FACTS["saves"])
-def test_a_save_rewinds_and_runs_on_to_the_same_digests(name):
-    facts, sim = FACTS["saves"][name], Simulation.load(FIRST / "saves" / f"{name}.toml")
+@pytest.mark.parametrize(("version", "name"), SAVE_FACTS)
+def test_a_save_rewinds_and_runs_on_to_the_same_digests(version, name):
+    facts, sim = SAVE_FACTS[version, name], Simulation.load(HERE / version / f"saves/{name}.toml")
     assert replay.rewound(sim, facts["past_tick"]).digest() == facts["past_digest"]
-    sim.advance(20)
-    assert sim.digest() == facts["digest_20_days_on"]
+    if sim.answers.recorded:  # past its record, it needs the code that the file only names
+        with pytest.raises(MindError, match="--seat Ada=examples/sceptic"):
+            sim.advance(1)
+    else:
+        sim.advance(20)
+        assert sim.digest() == facts["digest_20_days_on"]
 
 
 @pytest.mark.parametrize("name", FACTS["scenarios"])
