@@ -19,6 +19,8 @@ from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.governance.meeting import MEETING_HOUR
 
 BEFORE_DECAY = MEETING_HOUR * TICKS_PER_HOUR - 1
+RECOVERY_DAYS = 60
+"""As long as the lockdown itself: shortage is felt, and new shocks can meet a weakened colony."""
 
 # Each figure of a default year, with the least and the most that it may be.
 YEAR_LIMITS = {
@@ -117,7 +119,7 @@ def measure_lockdown(seed, policy=None):
     sim.apply(Lockdown(False))
     log = sim.world.colony.state.admin_log
     counts = [(log.strain_high, log.next_seq)]
-    for day in range(1, 46):
+    for day in range(1, RECOVERY_DAYS + 1):
         sim.advance(1)
         counts.append((log.strain_high, log.next_seq))
         if day >= 7:

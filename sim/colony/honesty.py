@@ -54,7 +54,8 @@ class Witness:
 
         counted = Workload(asked * self.miscount, undone * self.miscount)
         normal = part * department.founding * self.normal_demand
-        usual = shaded(attrs.evolve(episodes, workload=counted), shading, normal)
+        seen = Account(episodes.episodes, episodes.strain, episodes.queue, counted)
+        usual = shaded(seen, shading, normal)
         told = as_told(usual, self.honesty, normal)
         crew.supervisor.has_lied |= is_false(told.workload, counted)
         return told
@@ -62,6 +63,8 @@ class Witness:
 
 def honesty_of(colonist: Colonist, seed: int, liars: float) -> Honesty:
     """Fixed for life by the seed, so raising `liars` only adds to those who would lie."""
+    if not liars:
+        return Honesty.HONEST
     bits = hashlib.sha256(f"{seed}/honesty/{colonist.number}".encode()).digest()
     if int.from_bytes(bits[:4]) >= liars * 2**32:
         return Honesty.HONEST
@@ -70,6 +73,8 @@ def honesty_of(colonist: Colonist, seed: int, liars: float) -> Honesty:
 
 def shaded(account: Account, left_out: float, normal: float) -> Account:
     """With a share of the trouble left out. `normal` is the work asked on a quiet day."""
+    if not left_out:
+        return account
     kept, (asked, undone) = 1 - left_out, account.workload
     workload = Workload(asked - left_out * max(0.0, asked - normal), kept * undone)
     return Account(

@@ -19,6 +19,10 @@ def is_outside(source: str) -> bool:
     return ":" in source
 
 
+def _normal(source: str) -> str:
+    return source if is_outside(source) else source.strip().lower()
+
+
 @attrs.frozen
 class StaffingSettings:
     use_reports: bool = setting(True, "False: the council goes by its direct metrics alone.")
@@ -140,6 +144,10 @@ class WorldSettings(Charter):
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
+        # A built-in name may be in any letter case. A file's or a function's keeps its own.
+        object.__setattr__(self, "policy", _normal(self.policy))
+        object.__setattr__(self, "rule", _normal(self.rule))
+        object.__setattr__(self, "seats", {k: _normal(each) for k, each in self.seats.items()})
         for key, source, built_in in (
             ("policy", self.policy, BUILT_IN_POLICIES),
             ("rule", self.rule, tuple(RULES)),

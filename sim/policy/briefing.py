@@ -3,6 +3,7 @@
 Work is counted in worker-days: what one typical founder gets done in a day.
 """
 
+import functools
 import math
 from collections.abc import Callable, Mapping
 
@@ -64,12 +65,12 @@ class Work:
     fixed: bool = False
     """True while it is pinned or in quarantine, when no order can move its workers."""
 
-    @property
+    @functools.cached_property
     def asked(self) -> float | None:
         """The work asked of all its crews in a day, by the reports. None if there are none."""
         return self._in_all(lambda report: report.asked)
 
-    @property
+    @functools.cached_property
     def undone(self) -> float | None:
         """The work that waits for all its crews, by the reports. None if there are none."""
         return self._in_all(lambda report: report.undone)

@@ -158,7 +158,9 @@ def test_an_export_that_fails_late_costs_neither_save_nor_summary(monkeypatch):
 def test_ctrl_c_while_the_past_is_replayed(monkeypatch):
     dosadi(*RUN, "--days", 9, "--save", "a.toml")
     monkeypatch.setattr(headless, "REPLAY_SLICE_SECONDS", 0)
-    monkeypatch.setattr(headless.Stop, "asked", lambda stop: setattr(stop, "signal", 2) or True)
+    monkeypatch.setattr(
+        headless.Interruption, "asked", lambda stop: setattr(stop, "signal", 2) or True
+    )
     result = dosadi("run", "a.toml", "--json", "--out", "out", "--save", "b.toml")
     assert (result.code, result.json["day"], Simulation.load("b.toml").day) == (130, 9, 9)
     assert "The records up to day 1 00:00" in result.err

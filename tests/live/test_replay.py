@@ -74,7 +74,7 @@ def test_the_future_cannot_be_rewound_to(scripted):
 
 
 def test_what_was_read_stays_read():
-    sim = calm(shocks__enabled=True)
+    sim = calm(shocks__enabled=True, policy="none")
     sim.advance(12)
     first, second, *_ = (report for report in sim.history.reports if report.flagged)
     sim.history.unread.remove(first.id)

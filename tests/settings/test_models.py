@@ -91,3 +91,11 @@ def test_a_command_that_nothing_handles_is_an_error_and_changes_nothing(base):
     with pytest.raises(InputError, match="nothing handles it"):
         effects.carry_out(sim.world, stray("water_handling"))
     assert sim.digest() == digest
+
+
+def test_built_in_policies_and_rules_may_be_in_any_letter_case(scenario):
+    settings = scenario(
+        policy="RULEBOOK", rule="Borda", seats={"Ada": "My.py:F", "Bob": "None"}
+    ).settings
+    assert (settings.policy, settings.rule) == ("rulebook", "borda")
+    assert settings.seats == {"ada": "My.py:F", "bob": "none"}

@@ -31,6 +31,10 @@ class StaffingView:
         self._hands = {work: max(1.0, hands[work]) for work in WORK_TYPES}
         self._staff = expected_staff(office)
         self._movable = [work for work in WORK_TYPES if not office.is_fixed(work)]
+        state = office.state.judgement
+        cutoff = office.recorder.tick - ticks(office.staffing.cooling_days)
+        self._just_given = {work for work, tick in state.last_given.items() if tick > cutoff}
+        self._just_taken = {work for work, tick in state.last_taken.items() if tick > cutoff}
 
     def gain(self, transfer: Transfer) -> float:
         """What it is worth, after its price. Holding is worth 0."""
@@ -41,6 +45,8 @@ class StaffingView:
         return before - after - count * self._price(source, goal) - ORDER_PRICE * population
 
     def gain_of_plan(self, transfers: Sequence[Transfer]) -> float:
+        if len(transfers) <= 1:  # as every motion is, which spares the copy below
+            return self.gain(transfers[0]) if transfers else 0.0
         staff, total = dict(self._staff), 0.0
         for transfer in transfers:
             total += self.gain(transfer)
@@ -90,6 +96,8 @@ class StaffingView:
             pull = self._pull(goal, moved + 0.5) - self._pull(source, -moved - 0.5)
             return pull <= price
 
+        if not_worth_it(0):  # as most routes are, which spares the search
+            return None
         count = bisect.bisect_left(range(self.to_spare(source, goal)), True, key=not_worth_it)
         return Transfer(source, goal, count) if count else None
 
@@ -99,21 +107,22 @@ class StaffingView:
 
     def _pull(self, place: Place, change: float) -> float:
         """What one more worker is worth there: the slope of `_cost`."""
-        shortage = self._shortage(place, change) if place else 0.0
-        return shortage if shortage > 0 else IDLE_COST * shortage
+        return _weighed(self._shortage(place, change)) if place else 0.0
 
     def _cost(self, place: Place, change: int) -> float:
         """It grows with the square of the gap, so no work type is ever given up for lost."""
         if place is None:
             return 0.0
-        return self._hands[place] * self._shortage(place, change) * self._pull(place, change) / 2
+        shortage = self._shortage(place, change)
+        return self._hands[place] * shortage * _weighed(shortage) / 2
 
     def _price(self, source: Place, goal: Place) -> float:
-        state, rules = self._office.state.judgement, self._office.staffing
-        cutoff = self._office.recorder.tick - ticks(rules.cooling_days)
-        given = state.last_given.get(source, cutoff) if source else cutoff
-        taken = state.last_taken.get(goal, cutoff) if goal else cutoff
-        return rules.move_price * (COOLING_PRICE if max(given, taken) > cutoff else 1)
+        undoes = source in self._just_given or goal in self._just_taken
+        return self._office.staffing.move_price * (COOLING_PRICE if undoes else 1)
+
+
+def _weighed(shortage: float) -> float:
+    return shortage if shortage > 0 else IDLE_COST * shortage
 
 
 def expected_staff(office: Office) -> dict[Place, int]:

@@ -46,10 +46,14 @@ def _suspects(
         return []
     written = statistics.median_low(report.tick for report in reports)
     peers = [report for report in reports if abs(report.tick - written) <= COMPARABLE_WITHIN_TICKS]
+    limit = office.settings.audits.conflict_above
+    gauge_objects = _gauge_objects(office, work, peers)
+    everyone = list(map(whole_claim, peers))
+    if not gauge_objects and relative_gap(max(everyone), min(everyone)) <= limit:
+        return []
     believed = [r for r in peers if credibility_of(office, r.author_agent_id) > audits.DOUBTED]
     claims = sorted(map(whole_claim, believed or peers))
-    middle, limit = statistics.median(claims), office.settings.audits.conflict_above
-    gauge_objects = _gauge_objects(office, work, peers)
+    middle = statistics.median(claims)
     found = []
     for report in sorted(peers, key=lambda r: -abs(relative_gap(whole_claim(r), middle))):
         claim = whole_claim(report)
