@@ -58,13 +58,12 @@ def report(label, value, most, suffix=""):
 
 
 def cost():
-    """A whole default year, in stretches short enough for both samples to meet the same machine."""
-    sim, stretches = Simulation.new(seed=1), 73
-    samples = [(unit(15_000), colonist_day(sim, 365 / stretches)) for _ in range(stretches)]
-    units, days = zip(*samples, strict=True)
+    """A whole default year, in 12 stretches so that shocks and calm both count."""
+    sim = Simulation.new(seed=1)
+    units, days = zip(*((unit(), colonist_day(sim, 365 / 12)) for _ in range(12)), strict=True)
     print(f"| One unit | {median(units) * 1e6:.2f} µs | |")
-    print(f"| A year at 240 colonists | {sum(days) * 240 * 365 / stretches:.1f} s | |")
-    return [report("A colonist-day at 240", median(d / u for u, d in samples), 32, " units")]
+    print(f"| A year at 240 colonists | {sum(days) * 240 * 365 / 12:.1f} s | |")
+    return [report("A colonist-day at 240", median(days) / median(units), 32, " units")]
 
 
 def scaling():
