@@ -8,6 +8,7 @@ from sim.colony.episodes import Episode, EpisodeVerb, spell_out
 from sim.colony.honesty import Honesty, Witness, honesty_of
 from sim.colony.names import name_of
 from sim.colony.people import Colonist, Crew, Department, Tally
+from sim.colony.readings import Reading, RecentReports
 from sim.colony.routine import Routine
 from sim.colony.settings import ColonySettings, ReportSettings, ShockSettings
 from sim.colony.shocks import Shocks
@@ -46,7 +47,7 @@ class Colony:
         """Whether reports tell of work asked and undone, truly or not."""
         self._staggers_reports = model > 1
         self._shock_rng, self._demand_rng = streams["shocks"], streams["demand"]
-        self._routine = Routine(state.colonists, state.agenda, streams["colonists"])
+        self._routine = Routine(state, streams["colonists"])
         self.run_until = self._routine.run_until
 
     def retune(
@@ -54,7 +55,10 @@ class Colony:
     ) -> None:
         """Take these settings. It must be called once before the colony runs."""
         self.settings, self.report_settings, self.shock_settings = settings, report_settings, shocks
-        self._routine.refresh(settings, self.state.departments)
+        self._routine.refresh(settings)
+        self._recent = RecentReports(
+            self.state.admin_log, report_settings.horizon_ticks, news_only=self._reports_workload
+        )
 
     def name(self, colonist: Colonist) -> str:
         return name_of(colonist.number, self._seed)
@@ -84,15 +88,9 @@ class Colony:
         """Hidden from the council."""
         return honesty_of(colonist, self._seed, self.report_settings.liars)
 
-    def recent_reports(self) -> list[reports.AdminLogEntry]:
-        """Those that the council reads, newest first."""
-        cutoff = self._recorder.tick - self.report_settings.horizon_ticks
-        entries = self.state.admin_log.since(cutoff)
-        return [entry for entry in entries if entry.is_news] if self._reports_workload else entries
-
-    def readings(self) -> dict[WorkType, reports.Reading]:
+    def readings(self) -> dict[WorkType, Reading]:
         """What the reports within the horizon say, by work type."""
-        return reports.read_reports(self.recent_reports())
+        return self._recent.readings(self._recorder.tick)
 
     def report_metrics(self) -> dict[str, float]:
         """The share of reports within the horizon that raise each flag, by work type."""
@@ -112,7 +110,7 @@ class Colony:
             for crew in department.crews if self._reports_workload else ():
                 crew.demand_seen += asked
                 crew.hours_seen += 1
-        self._routine.refresh(self.settings, self.state.departments)
+        self._routine.refresh(self.settings)
         self._file_reports(locked)
 
     def close_day(self) -> None:
@@ -174,9 +172,9 @@ class Colony:
     def _file_reports(self, locked: bool) -> None:
         everyone, log = self.state.crews, self.state.admin_log
         most = max(REPORTS_AT_ONCE, len(everyone) // 4) if self._staggers_reports else math.inf
-        tick, settings, filed_before = self._recorder.tick, self.report_settings, log.next_seq
-        for crew in everyone:
-            if reports.report_is_due(crew, tick, settings) and log.next_seq - filed_before < most:
+        filed_before = log.next_seq
+        for crew in reports.crews_due(everyone, self._recorder.tick, self.report_settings):
+            if log.next_seq - filed_before < most:
                 self._pursue_report(crew, locked or crew.department.quarantined)
 
     def _pursue_report(self, crew: Crew, locked: bool) -> None:

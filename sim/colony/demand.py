@@ -16,19 +16,18 @@ def accrue_hour(department: Department, settings: ColonySettings) -> tuple[float
         backlog *= root(1 - work.backlog_expiry, 24)
     demand = department.founding * work.demand * department.demand_today * department.load
     lapsed = department.backlog - backlog
-    department.backlog = max(backlog, -WORK_AHEAD_DAYS) + demand / 24
-    return demand / 24, lapsed
+    asked = demand / 24.0
+    department.backlog = (backlog if backlog > -WORK_AHEAD_DAYS else -WORK_AHEAD_DAYS) + asked
+    return asked, lapsed
 
 
 def feel_backlog(department: Department, settings: ColonySettings) -> None:
     work, queues = settings.work, settings.queues
-    backlog = max(0.0, department.backlog)
+    backlog = department.backlog if department.backlog > 0.0 else 0.0
     days = backlog / (department.founding * work.demand)
     per_worker = backlog / department.staff
     # A depot, a larder or a warm hall is a buffer: crews feel a backlog days before its gauge does.
-    department.level += (fade(days) - department.level) / (24 * settings.shortages.buffer_days)
-    department.slowdown = 1 + queues.slowdown * (1 - fade(days / queues.slowdown_scale))
-    department.strain_chance = min(
-        1.0,
-        work.base_strain + work.backlog_strain * (1 - fade(per_worker / work.strain_scale)),
-    )
+    department.level += (fade(days) - department.level) / (24.0 * settings.shortages.buffer_days)
+    department.slowdown = 1.0 + queues.slowdown * (1.0 - fade(days / queues.slowdown_scale))
+    strain = work.base_strain + work.backlog_strain * (1.0 - fade(per_worker / work.strain_scale))
+    department.strain_chance = strain if strain < 1.0 else 1.0

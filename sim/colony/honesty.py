@@ -2,8 +2,7 @@
 
 import hashlib
 from enum import StrEnum
-
-import attrs
+from typing import NamedTuple
 
 from sim.colony.people import Colonist, Crew, Workload
 from sim.core.numbers import share
@@ -22,8 +21,7 @@ class Honesty(StrEnum):
     PADS = "pads it to get hands"
 
 
-@attrs.frozen
-class Account:
+class Account(NamedTuple):
     """The figures of one report."""
 
     episodes: int
@@ -32,8 +30,7 @@ class Account:
     workload: Workload
 
 
-@attrs.frozen
-class Witness:
+class Witness(NamedTuple):
     """One supervisor at the moment of writing."""
 
     honesty: Honesty
@@ -89,7 +86,7 @@ def as_told(account: Account, honesty: Honesty, normal: float) -> Account:
         asked, undone = account.workload
         strain = account.strain + round(PADDING * (account.episodes - account.strain))
         workload = Workload(asked * (1 + PADDING), undone + PADDING * asked)
-        return attrs.evolve(account, strain=strain, workload=workload)
+        return account._replace(strain=strain, workload=workload)
     return account
 
 

@@ -46,6 +46,8 @@ class Facility:
     """Ticks between visits at normal use. Service time is a share of this."""
     free_at: int = 0
     last_wait: int = 0
+    service: int = 0
+    """Ticks to serve one visitor, in this hour."""
 
 
 @attrs.define(eq=False)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
 
 import attrs
 
@@ -12,7 +11,7 @@ from sim.colony.needs import hunger, hydration
 from sim.colony.people import Crew, Tally, Trace, Workload
 from sim.colony.settings import NeedSettings, ReportSettings
 from sim.colony.work_types import WorkType
-from sim.core.numbers import mean, share
+from sim.core.numbers import share
 from sim.core.text import plural
 
 
@@ -71,16 +70,15 @@ class AdminLog:
         while self.entries[0].tick_end < entry.tick_end - horizon:
             self.entries.popleft()
 
-    def since(self, tick: int) -> list[AdminLogEntry]:
-        """Those written at `tick` or later, newest first."""
-        return list(takewhile(lambda entry: entry.tick_end >= tick, reversed(self.entries)))
 
-
-def report_is_due(crew: Crew, tick: int, settings: ReportSettings) -> bool:
-    return (
-        tick - crew.supervisor.last_report_tick >= settings.interval_ticks
-        and tick - crew.in_post_since >= settings.min_ticks_in_post
-    )
+def crews_due(crews: Iterable[Crew], tick: int, settings: ReportSettings) -> list[Crew]:
+    """Those whose supervisor owes a report."""
+    last_by, in_post_by = tick - settings.interval_ticks, tick - settings.min_ticks_in_post
+    return [
+        crew
+        for crew in crews
+        if crew.members[0].last_report_tick <= last_by and crew.in_post_since <= in_post_by
+    ]
 
 
 def in_crisis(crew: Crew, tick: int, settings: ReportSettings, needs: NeedSettings) -> bool:
@@ -163,37 +161,3 @@ def write_report(
     crew.observed.clear()
     crew.report_goal_since = None
     return entry
-
-
-@attrs.frozen
-class Reading:
-    """What some reports say of one work type."""
-
-    reports: tuple[AdminLogEntry, ...]
-    strain_flags: float
-    """The share of reports that flag strain."""
-    queue_flags: float
-    strain: float
-    """The share of reported episodes that were strained."""
-    queue: float
-
-
-def read_reports(entries: Iterable[AdminLogEntry]) -> dict[WorkType, Reading]:
-    """A work type that sent no report has no reading: no news is not the same as no strain."""
-    by_work: dict[WorkType, list[AdminLogEntry]] = {}
-    for entry in entries:
-        by_work.setdefault(entry.work_type, []).append(entry)
-    return {work: _reading(reports) for work, reports in by_work.items()}
-
-
-def _reading(reports: list[AdminLogEntry]) -> Reading:
-    episodes = mean([report.metrics["episodes_work_related"] for report in reports])
-    return Reading(
-        tuple(reports),
-        strain_flags=mean([report.flags["strain_high"] for report in reports]),
-        queue_flags=mean([report.flags["queue_chronic"] for report in reports]),
-        strain=share(mean([report.metrics["episodes_strain"] for report in reports]), episodes),
-        queue=share(
-            mean([report.metrics["episodes_queue_issues"] for report in reports]), episodes
-        ),
-    )

@@ -1,17 +1,18 @@
 """A colonist's day: finish what they were doing, pick the most urgent goal, start on it.
 
 Nearly all of a run's time is spent here, so whatever is the same for every colonist is worked
-out once an hour, in `refresh`.
+out once an hour, in `refresh`. For the same reason it calls `floor`, which is quicker than `int`.
 """
 
-from collections.abc import Sequence
 from heapq import heapreplace
+from math import floor
 from random import Random
 
 from sim.colony.episodes import FAILURE, INCIDENT, OVERWORKED, QUEUE, STRAIN, EpisodeVerb
 from sim.colony.memory import consolidate
-from sim.colony.people import Colonist, Department, Facility, Goal
+from sim.colony.people import Colonist, Facility, Goal
 from sim.colony.settings import MAX_POPULATION, ColonySettings
+from sim.colony.state import ColonyState
 from sim.colony.wards import (
     COUNTER,
     EAST_CANTEEN,
@@ -40,15 +41,16 @@ _VISITED, _WORKED = EpisodeVerb.VISITED.value, EpisodeVerb.WORKED.value
 
 
 class Routine:
-    def __init__(self, colonists: list[Colonist], agenda: list[int], rng: Random) -> None:
-        self.colonists = colonists
-        self.agenda = agenda
+    def __init__(self, state: ColonyState, rng: Random) -> None:
+        self.state = state
         self.chance = rng.random
 
-    def refresh(self, settings: ColonySettings, departments: Sequence[Department]) -> None:
+    def refresh(self, settings: ColonySettings) -> None:
         """Work out what the settings and the colony's shortages mean for everyone."""
         needs, work, short = settings.needs, settings.work, settings.shortages
-        water, food, comfort, suits, supplies, mapped = (1 - d.level for d in departments)
+        water, food, comfort, suits, supplies, mapped = [
+            1 - d.level for d in self.state.departments
+        ]
         self.needs, self.work, self.shortages = needs, work, short
         self.tired_after = int(needs.rest_at * needs.waking_ticks)
         between_drinks = int((1 - needs.drink_at) * needs.thirst_ticks)
@@ -66,15 +68,18 @@ class Routine:
         self.incident_chance = (
             short.base_incidents + short.wear_incidents * suits + short.hazard_incidents * mapped
         )
-        self.utilisation = settings.queues.utilisation
-        self.patience = settings.queues.tolerance * self.utilisation
+        utilisation = settings.queues.utilisation
+        for ward in self.state.wards:
+            for facility in ward:
+                facility.service = floor(facility.visit_gap * utilisation * facility.staff.slowdown)
+        self.patience = settings.queues.tolerance * utilisation
         self.stint_output = work.stint_ticks / WORKING_TICKS_A_DAY / TYPICAL_EFFICIENCY
         self.shortest_stint = work.stint_ticks * (1 - STINT_SPREAD / 2)
         self.stint_spread = work.stint_ticks * STINT_SPREAD
 
     def run_until(self, tick: int, locked: bool) -> None:
         """Let everyone whose activity ends by `tick` go on to their next."""
-        agenda, colonists = self.agenda, self.colonists
+        agenda, colonists = self.state.agenda, self.state.colonists
         step = self._step_in_lockdown if locked else self._step
         bound = (tick + 1) << NUMBER_BITS
         while (entry := agenda[0]) < bound:
@@ -114,7 +119,7 @@ class Routine:
             colonist.stints_today = stints + 1
             if stints < 2:  # a suit before the day's first stint, supplies before the second
                 now = self._visit(colonist, colonist.ward[COUNTER if stints else LOCKER], now)
-        return now + int(self.shortest_stint + self.stint_spread * self.chance())
+        return now + floor(self.shortest_stint + self.stint_spread * self.chance())
 
     def _step_in_lockdown(self, colonist: Colonist, now: int) -> int:
         """Whatever was under way comes to nothing. Only sleep goes on."""
@@ -127,12 +132,9 @@ class Routine:
 
     def _visit(self, colonist: Colonist, facility: Facility, now: int) -> int:
         """Join the queue, and return when the colonist will have been served."""
-        wait = facility.free_at - now
-        if wait < 0:
-            wait = 0
-        service = int(facility.visit_gap * self.utilisation * facility.staff.slowdown)
-        facility.last_wait = wait
-        facility.free_at = served = now + wait + service
+        turn = facility.free_at if facility.free_at > now else now
+        facility.last_wait = wait = turn - now
+        facility.free_at = served = turn + facility.service
         colonist.episodes.append((now, _VISITED, colonist.number, facility.place, wait))
         return served
 
@@ -183,7 +185,7 @@ class Routine:
         needs = self.needs
         consolidate(colonist, needs.belief_rate)
         pressure = (now - colonist.rested_at) / needs.waking_ticks
-        morning = now + int(needs.sleep_ticks * (pressure if pressure < 1.0 else 1.0))
+        morning = now + floor(needs.sleep_ticks * (pressure if pressure < 1.0 else 1.0))
 
         stress = colonist.stress * (1.0 - needs.stress_relief) + self.night_stress
         if (

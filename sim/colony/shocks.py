@@ -34,7 +34,8 @@ class Shocks:
 
     def load_on(self, work_type: WorkType) -> float:
         """Times normal demand. What overlapping shocks add is summed, not multiplied."""
-        return max(0.0, 1 + math.fsum(s.load - 1 for s in self.active if s.work_type is work_type))
+        added = [shock.load - 1 for shock in self.active if shock.work_type is work_type]
+        return max(0.0, 1 + math.fsum(added)) if added else 1.0
 
     def start(
         self, recorder: Recorder, work: WorkType, load: float, days: float, *causes: Link

@@ -24,11 +24,11 @@ def mean(values: Iterable[float], default: float = 0.0) -> float:
 
 def fade(x: float) -> float:
     """`exp(-x)` to within 0.001, for `x` from 0 up."""
-    t = x / 8
-    y = 1 + t * (1 + t * (0.5 + t / 6))
+    t = x / 8.0
+    y = 1.0 + t * (1.0 + t * (0.5 + t / 6.0))
     y *= y
     y *= y
-    return 1 / (y * y)
+    return 1.0 / (y * y)
 
 
 def grow(x: float) -> float:

@@ -17,7 +17,7 @@ def follow_rulebook(office: Office, evidence: dict[WorkType, Evidence]) -> None:
             "rulebook",
             f"The rulebook says: {motion.text}",
             motion.work_type.value,
-            caused_by=motion.evidence.links,
+            caused_by=motion.evidence.links(),
         )
         issue_order(office, motion, motion.proposal, pattern, 0.0, office.council.available, record)
 

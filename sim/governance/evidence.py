@@ -1,8 +1,12 @@
 """What the council knows of each work type, and how well each councillor reads it."""
 
+from collections.abc import Iterable
+from itertools import chain, islice
+
 import attrs
 
-from sim.colony.reports import Reading
+from sim.colony.readings import Reading
+from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.numbers import fade, log
 from sim.core.records import Link, link_to
@@ -37,11 +41,16 @@ class Evidence:
             return max(self.reading.strain, self.reading.queue)
         return 1 - fade(self.shortfall)
 
-    @property
-    def links(self) -> tuple[Link, ...]:
+    def links(self, most: int = LINKED_REPORTS) -> tuple[Link, ...]:
         """The reports behind it, flagged ones first."""
-        reports = sorted(self.reading.reports if self.reading else (), key=lambda r: not r.flagged)
-        return tuple(map(link_to, reports[:LINKED_REPORTS]))
+        reading = self.reading
+        if reading is None:
+            return ()
+        reports: Iterable[AdminLogEntry] = reading.reports
+        if reading.strain_flags or reading.queue_flags:
+            flagged = (report for report in reading.reports if report.flagged)
+            reports = chain(flagged, (report for report in reading.reports if not report.flagged))
+        return tuple(map(link_to, islice(reports, most)))
 
 
 def read_gauges(office: Office) -> None:

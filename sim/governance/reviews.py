@@ -51,7 +51,7 @@ def review(office: Office, task: Task, holder: Councillor) -> None:
     score = HANDOVER_SHARE * task.handover + (1 - HANDOVER_SHARE) * result
     passed = score >= office.task_settings.pass_mark
     verdict = f"{'passed' if passed else 'failed'} review at {score:.0%}"
-    task.trail += evidence.links
+    task.trail += evidence.links()
     _close(office, task, holder, verdict, passed, score, feedback=1 + 4 * task.handover)
 
 

@@ -37,7 +37,10 @@ class Election:
     ballots: tuple[Preference, ...]
 
     def with_equal_weights(self) -> "Election":
-        return Election(self.options, tuple(attrs.evolve(b, weight=1.0) for b in self.ballots))
+        ballots = [
+            Preference(b.voter, 1.0, b.confidence, b.ranking, b.approved) for b in self.ballots
+        ]
+        return Election(self.options, tuple(ballots))
 
 
 Rule = Callable[[Election], Mapping[str, float] | str]

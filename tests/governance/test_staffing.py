@@ -1,7 +1,7 @@
 import pytest
 
 from sim import InputError, Simulation
-from sim.colony.reports import Reading
+from sim.colony.readings import Reading
 from sim.colony.work_types import WorkType
 from sim.commands import Pin, Release, Shock
 from sim.governance import evidence, motions

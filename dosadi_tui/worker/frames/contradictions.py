@@ -37,8 +37,10 @@ def odd_one_out(
     ]
     if len(peers) < 2:
         return None
-    middle = statistics.median(map(whole_claim, peers))
-    odd = max(peers, key=lambda report: abs(relative_gap(whole_claim(report), middle)))
-    siblings = statistics.median(whole_claim(report) for report in peers if report is not odd)
-    found = Contradiction(odd, whole_claim(odd), siblings, outvoted=len(peers) > 2)
-    return found if abs(relative_gap(found.claim, siblings)) > limit else None
+    claims = list(map(whole_claim, peers))
+    middle = statistics.median(claims)
+    gaps = [abs(relative_gap(claim, middle)) for claim in claims]
+    odd = gaps.index(max(gaps))
+    claim = claims.pop(odd)
+    found = Contradiction(peers[odd], claim, statistics.median(claims), outvoted=len(peers) > 2)
+    return found if abs(relative_gap(found.claim, found.siblings)) > limit else None

@@ -7,7 +7,7 @@ from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.worker.frames.incidents.incident import kind_of
 from dosadi_tui.worker.wording import and_list, councillor_name, duration
 from sim import commands
-from sim.colony.reports import report_is_due
+from sim.colony.reports import crews_due
 from sim.core.clock import TICKS_PER_HOUR, when
 from sim.core.text import plural
 from sim.governance.oversight.outlook import Outlook, outlook_of, rounds_of
@@ -42,11 +42,10 @@ def lockdown(simulation: Simulation) -> LockdownRow:
 def _held(simulation: Simulation) -> tuple[str, ...]:
     world = simulation.world
     office, colony = world.office.state, world.colony.state
-    due = (report_is_due(crew, world.tick, world.settings.reports) for crew in colony.crews)
     counts = {
         "worker": sum(department.staff for department in colony.departments),
         "task": len(office.tasks),
-        "report": sum(due),
+        "report": len(crews_due(colony.crews, world.tick, world.settings.reports)),
     }
     held = [plural(count, noun) for noun, count in counts.items() if count]
     return (*held, "votes") if office.meeting_held_up else tuple(held)

@@ -9,7 +9,8 @@ import attrs
 from dosadi_tui.protocol.frames import ReportRow
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.worker.frames.contradictions import Contradiction, odd_one_out
-from sim.colony.reports import AdminLogEntry, Reading, read_reports
+from sim.colony.readings import Reading, ReportTotals
+from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WorkType
 from sim.core.clock import day_of
 from sim.history import History
@@ -82,7 +83,7 @@ class ReportFeed:
 
 def _sum_up(simulation: Simulation, day: _Day) -> tuple[ReportRow, _Told]:
     settings, reports = simulation.settings, day.reports
-    ((work, reading),) = read_reports(reports).items()
+    work, reading = reports[0].work_type, ReportTotals(reports).reading()
     odd = odd_one_out(reports, settings.audits.conflict_above, day.eve)
     limit = settings.reports.flag_above
     if any(report.is_news for report in reports):

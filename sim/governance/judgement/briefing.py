@@ -44,11 +44,10 @@ def remember(office: Office, briefing: Briefing) -> None:
 
 def latest_reports(office: Office) -> dict[WorkType, list[AdminLogEntry]]:
     """The newest report of each crew that still exists."""
-    newest = {entry.crew_id: entry for entry in reversed(office.colony.recent_reports())}
-    if not office.staffing.use_reports:
-        newest.clear()
+    readings = office.colony.readings().values() if office.staffing.use_reports else ()
+    newest = {entry.crew_id: entry for each in readings for entry in reversed(each.reports)}
     return {
-        work: [newest[crew.id] for crew in department.crews if crew.id in newest]
+        work: [entry for crew in department.crews if (entry := newest.get(crew.id))]
         for work, department in office.colony.departments.items()
     }
 

@@ -13,7 +13,7 @@ from sim.council.councillor import Councillor
 from sim.council.voting import electorate
 from sim.governance.judgement.estimates import estimates_in_hand
 from sim.governance.judgement.state import HOLD, Option, Paper, Stance, Transfer
-from sim.governance.judgement.transfers import Place, StaffingView
+from sim.governance.judgement.transfers import Place, Staffing, StaffingView
 from sim.governance.office import Office
 
 RULEBOOK = "the rulebook"
@@ -25,15 +25,16 @@ def paper_of_motions(office: Office, council: str, rulebook: Sequence[Transfer])
     settings, estimates = office.settings, estimates_in_hand(office)
     own = [work for work in WORK_TYPES if settings.chamber_of(work.field) == council]
     donors = WORK_TYPES if settings.coordination.joint_votes.enabled else own
-    views = {c: StaffingView(office, estimate.hands) for c, estimate in estimates.items()}
+    staffing = Staffing(office)
+    views = {c: StaffingView(staffing, estimate.hands) for c, estimate in estimates.items()}
     moved = {c: view.best(own, donors) for c, view in views.items() if c.chamber == council}
     if not moved:
         return None
     motions = _seconded({councillor: each for councillor, each in moved.items() if each})
-    anyone = next(iter(views.values()))
     for transfer in rulebook:
         if transfer.subject in own and transfer.source in (None, *donors):
-            count = min(transfer.count, anyone.to_spare(transfer.source, transfer.goal))
+            floor = staffing.floor(transfer.source, transfer.goal)
+            count = min(transfer.count, staffing.expected[transfer.source] - floor)
             if count > 0:
                 motions.setdefault(attrs.evolve(transfer, count=count), []).append(RULEBOOK)
     if not motions:
@@ -54,12 +55,12 @@ def paper_of_motions(office: Office, council: str, rulebook: Sequence[Transfer])
 
 def paper_of_plans(office: Office) -> Paper:
     """Each set plans by the mean of its members' estimates. Nobody may vote for their own."""
-    estimates = estimates_in_hand(office)
+    estimates, staffing = estimates_in_hand(office), Staffing(office)
     options, records = [], []
     for team in sets_of(office.council):
         if own := [estimates[member] for member in team.members if member in estimates]:
             hands = {work.value: mean(each.hands[work] for each in own) for work in WORK_TYPES}
-            plan = StaffingView(office, hands).plan(office.staffing.ballots)
+            plan = StaffingView(staffing, hands).plan(office.staffing.ballots)
             names = tuple(each.name for each in own)
             options.append(Option(team.id, plan, names))
             steps = "move " + ", ".join(each.label for each in plan) if plan else "hold all"
@@ -71,7 +72,7 @@ def paper_of_plans(office: Office) -> Paper:
                 )
             )
     stances = {
-        judge.id: _stance(StaffingView(office, estimate.hands), rivals)
+        judge.id: _stance(StaffingView(staffing, estimate.hands), rivals)
         for judge, estimate in estimates.items()
         if (rivals := [option for option in options if option.label != set_id_of(judge)])
     }

@@ -13,7 +13,7 @@ from sim.governance.judgement import briefing as briefings
 from sim.governance.judgement import counting, estimates, marks, papers
 from sim.governance.judgement.seats import source_of
 from sim.governance.judgement.state import Meeting
-from sim.governance.judgement.transfers import StaffingView, as_transfers
+from sim.governance.judgement.transfers import Staffing, StaffingView, as_transfers
 from sim.governance.motions import draft_motions
 from sim.governance.office import Office
 from sim.governance.outside import POLICY, Question
@@ -99,7 +99,7 @@ def _follow_policy(office: Office, briefing: Briefing, record: Link) -> None:
     source, answer = office.settings.policy, office.answers[POLICY]
     estimate = estimates.record_estimate(office, None, source, answer, briefing, record)
     if estimate.hands:
-        plan = StaffingView(office, estimate.hands).plan(len(WORK_TYPES))
+        plan = StaffingView(Staffing(office), estimate.hands).plan(len(WORK_TYPES))
         counting.order_without_vote(office, plan, link_to(estimate))
 
 
@@ -140,5 +140,5 @@ def _record_briefing(office: Office, briefing: Briefing) -> Link:
             "staff": {name: work.staff for name, work in briefing.work.items()},
             "gauges": {name: round(work.gauge, 3) for name, work in briefing.work.items()},
         },
-        caused_by=[link for each in evidence for link in each.links[:LINKS_PER_WORK_TYPE]],
+        caused_by=[link for each in evidence for link in each.links(LINKS_PER_WORK_TYPE)],
     )

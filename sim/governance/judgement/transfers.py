@@ -23,26 +23,48 @@ COOLING_PRICE = 8.0
 """How many times dearer a move is that undoes a recent one."""
 
 
-class StaffingView:
-    """Staffing as one estimate sees it, once the open orders have been carried out."""
+class Staffing:
+    """What every estimate starts from: staff once the open orders are done, and what may move."""
 
-    def __init__(self, office: Office, hands: Hands) -> None:
+    def __init__(self, office: Office) -> None:
+        self.expected = expected_staff(office)
+        self.movable = [work for work in WORK_TYPES if not office.is_fixed(work)]
+        self.order_price = ORDER_PRICE * len(office.colony.state.colonists)
         self._office = office
-        self._hands = {work: max(1.0, hands[work]) for work in WORK_TYPES}
-        self._staff = expected_staff(office)
-        self._movable = [work for work in WORK_TYPES if not office.is_fixed(work)]
         state = office.state.judgement
         cutoff = office.recorder.tick - ticks(office.staffing.cooling_days)
         self._just_given = {work for work, tick in state.last_given.items() if tick > cutoff}
         self._just_taken = {work for work, tick in state.last_taken.items() if tick > cutoff}
+
+    def price(self, source: Place, goal: Place) -> float:
+        """Of moving one worker."""
+        undoes = source in self._just_given or goal in self._just_taken
+        return self._office.staffing.move_price * (COOLING_PRICE if undoes else 1)
+
+    def floor(self, source: Place, goal: Place) -> int:
+        """The reserve gives all; a work type down to its floor, or to founding for the reserve."""
+        if source is None:
+            return 0
+        if goal is None:
+            return self._office.colony.departments[source].founding
+        return floor_of(self._office, source, judged=True)
+
+
+class StaffingView:
+    """Staffing as one estimate sees it."""
+
+    def __init__(self, staffing: Staffing, hands: Hands) -> None:
+        self._staffing = staffing
+        self._hands = {work: hands[work] if hands[work] > 1.0 else 1.0 for work in WORK_TYPES}
+        self._staff = dict(staffing.expected)
 
     def gain(self, transfer: Transfer) -> float:
         """What it is worth, after its price. Holding is worth 0."""
         source, goal, count = transfer.source, transfer.goal, transfer.count
         before = self._cost(source, 0) + self._cost(goal, 0)
         after = self._cost(source, -count) + self._cost(goal, count)
-        population = len(self._office.colony.state.colonists)
-        return before - after - count * self._price(source, goal) - ORDER_PRICE * population
+        staffing = self._staffing
+        return before - after - count * staffing.price(source, goal) - staffing.order_price
 
     def gain_of_plan(self, transfers: Sequence[Transfer]) -> float:
         if len(transfers) <= 1:  # as every motion is, which spares the copy below
@@ -58,15 +80,18 @@ class StaffingView:
         self, own: Collection[WorkType] = WORK_TYPES, donors: Collection[WorkType] = WORK_TYPES
     ) -> Transfer | None:
         """The best transfer for the work types `own`, if any is worth its price."""
-        ours = [work for work in self._movable if work in own]
+        movable = self._staffing.movable
+        ours = [work for work in movable if work in own]
         if not ours:
             return None
         shortest, idlest = max(ours, key=self._shortage), min(ours, key=self._shortage)
-        sources = [None, *(w for w in self._movable if w in donors and w is not shortest)]
-        routes: list[tuple[Place, Place]] = [(source, shortest) for source in sources]
-        transfers = filter(None, (self._sized(*route) for route in [*routes, (idlest, None)]))
-        best = max(transfers, key=self.gain, default=None)
-        return best if best and self.gain(best) > 0 else None
+        sources = [None, *[work for work in movable if work in donors and work is not shortest]]
+        transfers = [self._sized(source, shortest) for source in sources]
+        best, most = None, 0.0
+        for transfer in filter(None, [*transfers, self._sized(idlest, None)]):
+            if (gain := self.gain(transfer)) > most:
+                best, most = transfer, gain
+        return best
 
     def plan(self, most: int) -> tuple[Transfer, ...]:
         """Up to `most` transfers, each the best after those before it."""
@@ -80,17 +105,9 @@ class StaffingView:
         self._staff[transfer.source] -= transfer.count
         self._staff[transfer.goal] += transfer.count
 
-    def to_spare(self, source: Place, goal: Place) -> int:
-        """The reserve gives all; a work type down to its floor, or to founding for the reserve."""
-        if source is None:
-            return self._staff[None]
-        founding = self._office.colony.departments[source].founding
-        floor = floor_of(self._office, source, judged=True) if goal else founding
-        return self._staff[source] - floor
-
     def _sized(self, source: Place, goal: Place) -> Transfer | None:
         """Workers move for as long as one more is worth the price."""
-        price = self._price(source, goal)
+        price = self._staffing.price(source, goal)
 
         def not_worth_it(moved: int) -> bool:
             pull = self._pull(goal, moved + 0.5) - self._pull(source, -moved - 0.5)
@@ -98,7 +115,8 @@ class StaffingView:
 
         if not_worth_it(0):  # as most routes are, which spares the search
             return None
-        count = bisect.bisect_left(range(self.to_spare(source, goal)), True, key=not_worth_it)
+        to_spare = self._staff[source] - self._staffing.floor(source, goal)
+        count = bisect.bisect_left(range(to_spare), True, key=not_worth_it)
         return Transfer(source, goal, count) if count else None
 
     def _shortage(self, work: WorkType, change: float = 0) -> float:
@@ -115,10 +133,6 @@ class StaffingView:
             return 0.0
         shortage = self._shortage(place, change)
         return self._hands[place] * shortage * _weighed(shortage) / 2
-
-    def _price(self, source: Place, goal: Place) -> float:
-        undoes = source in self._just_given or goal in self._just_taken
-        return self._office.staffing.move_price * (COOLING_PRICE if undoes else 1)
 
 
 def _weighed(shortage: float) -> float:

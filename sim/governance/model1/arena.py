@@ -69,7 +69,7 @@ def _draft(
         details={
             work.value: round(view, 2) for work, view in zip(WORK_TYPES, outlook, strict=True)
         },
-        caused_by=[link for motion in motions for link in motion.evidence.links],
+        caused_by=[link for motion in motions for link in motion.evidence.links()],
     )
     return Plan(team, outlook, decisions, record)
 

@@ -30,7 +30,7 @@ def ratify(office: Office, motion: Motion) -> None:
         councils,
         "staffing",
         work.value,
-        motion.evidence.links,
+        motion.evidence.links(),
     )
     decisions = [decide(as_read_by(office, voter, work, motion.case), options) for voter in voters]
     choices = {v: (choice.value, sure) for v, (choice, sure) in zip(voters, decisions, strict=True)}

@@ -3,6 +3,7 @@
 `tasks.py` takes their steps, each under the monitor whose cap bounds it.
 """
 
+from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.numbers import clamp
 from sim.core.records import link_to
@@ -102,10 +103,11 @@ def end(office: Office, task: Task, ended_by: str) -> None:
 
 def lose_an_hour(office: Office) -> None:
     """What tied-up workers would have done piles up. A halted order lets them go meanwhile."""
-    free = {work: MOST_TIED_UP * each.staff for work, each in office.colony.departments.items()}
+    free: dict[WorkType, float] = {}
     for task in office.state.tasks.values():
         work = task.work_type
         if task.tied_up and not task.held and not office.is_stopped(work):
+            free.setdefault(work, MOST_TIED_UP * office.colony.departments[work].staff)
             tied_up = min(task.tied_up, free[work])
             free[work] -= tied_up
             task.work_lost += tied_up / 24

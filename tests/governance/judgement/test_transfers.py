@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.commands import Pin, Quarantine
 from sim.governance.judgement.state import Transfer
-from sim.governance.judgement.transfers import StaffingView
+from sim.governance.judgement.transfers import Staffing, StaffingView
 from tests.runs import calm
 
 WATER, FOOD = WorkType.WATER_HANDLING, WorkType.FOOD_PROCESSING
@@ -15,7 +15,7 @@ WATER, FOOD = WorkType.WATER_HANDLING, WorkType.FOOD_PROCESSING
 
 def appraise(sim, **hands):
     staff = {work.value: each.staff for work, each in sim.world.colony.departments.items()}
-    return StaffingView(sim.world.office, staff | hands)
+    return StaffingView(Staffing(sim.world.office), staff | hands)
 
 
 def test_with_the_hands_that_it_needs_nothing_is_worth_moving():
@@ -68,9 +68,8 @@ def test_no_estimate_plans_below_a_floor_or_beyond_the_reserve(hands):
     departments = sim.world.colony.departments
     staff = {work: each.staff for work, each in departments.items()}
     staff[None] = len(sim.world.colony.state.reserve)
-    for transfer in StaffingView(sim.world.office, dict(zip(WORK_TYPES, hands, strict=True))).plan(
-        6
-    ):
+    need = dict(zip(WORK_TYPES, hands, strict=True))
+    for transfer in StaffingView(Staffing(sim.world.office), need).plan(6):
         staff[transfer.source] -= transfer.count
         staff[transfer.goal] += transfer.count
     assert staff[None] >= 0
