@@ -11,6 +11,8 @@ from typer.core import TyperGroup
 
 from dosadi_tui.cli.output import guarded_stderr, guarded_stdout, tell
 from dosadi_tui.cli.values import refuse_spaced_assignment
+from dosadi_tui.client.spawning import IdleWorker
+from dosadi_tui.ui.terminal import has_terminal
 from sim.core.errors import DosadiError, InputError, UnknownSourceError, suggest
 from sim.core.files import reason
 from sim.minds.errors import MindError
@@ -126,11 +128,17 @@ def _run(args: list[str]) -> int | str | None:
     first = args[0] if args else ""
     # Only help and completion need every command's flags, and building them takes a while.
     everything = first in _OWN_FLAGS or "_DOSADI_COMPLETE" in os.environ
-    app = build_app() if everything else build_app([first if first in COMMANDS else _MONITOR])
+    name = first if first in COMMANDS else _MONITOR
+    # The monitor's first paint waits for its worker, which can start while the flags are read.
+    idle = IdleWorker() if name == _MONITOR and not everything and has_terminal() else None
     try:
-        app(args, prog_name="dosadi")
+        app = build_app() if everything else build_app([name])
+        app(args, prog_name="dosadi", obj=idle)
     except SystemExit as ending:
         return ending.code
+    finally:
+        if idle:
+            idle.end_if_unused()
     return 0
 
 

@@ -9,6 +9,7 @@ import typer
 from dosadi_tui.cli import options
 from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.output import tell
+from dosadi_tui.client.spawning import IdleWorker
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.terminal import has_terminal, why_no_terminal
 from sim.core.errors import InputError, quote
@@ -45,17 +46,17 @@ def open_options(
 
 
 @takes("opening", open_options)
-def command(opening: Open, theme: Theme = None) -> None:
+def command(context: typer.Context, opening: Open, theme: Theme = None) -> None:
     """Watch a governed colony live. With no SOURCE: the default scenario, with a fresh seed."""
-    show(opening, theme)
+    show(opening, theme, idle=context.obj)
 
 
-def show(opening: Open, theme: str | None = None) -> NoReturn:
+def show(opening: Open, theme: str | None = None, idle: IdleWorker | None = None) -> NoReturn:
     if not has_terminal():
         _refuse_without_terminal(opening.start, theme)
     from dosadi_tui.monitor.launch import run_monitor
 
-    raise typer.Exit(run_monitor(opening, theme, tell))
+    raise typer.Exit(run_monitor(opening, theme, tell, idle))
 
 
 def parse_speed(text: str) -> float:

@@ -1,12 +1,10 @@
-"""Starting a worker's process, and seeing it off."""
+"""Opening a run in a worker's process, and seeing that process off."""
 
-import socket
 import subprocess
-import sys
-import tempfile
 from collections.abc import Callable
 
 from dosadi_tui.client.connection import Connection
+from dosadi_tui.client.spawning import IdleWorker
 from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.protocol.lifecycle import Hello, Open, version
 from dosadi_tui.protocol.watching import NextFrame
@@ -16,26 +14,16 @@ _BRIEF_SECONDS = 1
 
 
 class WorkerProcess:
-    """It starts at once, so that it founds the colony while the screen imports Textual."""
+    """It begins at once, so that it founds the colony while the screen imports Textual."""
 
-    def __init__(self, opening: Open) -> None:
+    def __init__(self, opening: Open, idle: IdleWorker | None = None) -> None:
         self.opening = opening
-        ours, theirs = socket.socketpair()
-        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 - `close` closes it
-        # In a session of its own, no signal from the terminal reaches it. It learns that the
-        # screen has gone, however that happened, when its socket closes.
-        with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "dosadi_tui.worker", str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=self._stderr,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
+        idle = idle or IdleWorker()
+        idle.has_owner = True
+        self._process, self._stderr = idle.process, idle.stderr
         self._has_opened = False
         self.pid = self._process.pid
-        self.connection = Connection(ours)
+        self.connection = Connection(idle.channel)
         self.connection.send(opening)
 
     def wait_until_open(self) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from dosadi_tui.client.connection import Connection
 from dosadi_tui.client.process import WorkerProcess
+from dosadi_tui.client.spawning import IdleWorker
 from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.protocol.watching import NextFrame
@@ -16,14 +17,14 @@ from sim.core.errors import DosadiError
 Tell = Callable[[str], object]
 
 
-def run_monitor(opening: Open, theme: str | None, tell: Tell) -> int:
+def run_monitor(opening: Open, theme: str | None, tell: Tell, idle: IdleWorker | None) -> int:
     """Show a new run until the user leaves, and return the exit code.
 
     Bad input raises `InputError` before the terminal is touched.
     """
     choose_theme(theme)
     prepare_terminal()
-    first = WorkerProcess(opening)
+    first = WorkerProcess(opening, idle)
     app = None
     gc.disable()  # Until the app is ready, since looking for garbage delays the first paint.
     try:

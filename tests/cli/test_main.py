@@ -4,6 +4,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import psutil
 import pytest
 
 from dosadi_tui.cli import monitor
@@ -44,6 +45,14 @@ def test_help_lists_commands_scenarios_and_flags(run):
     )
     assert code == 0
     assert set(f"{words} {flags}".split()) <= set(out.split())
+
+
+@pytest.mark.parametrize("flags", [["--sede", "7"], ["--speed", "quick"]])
+def test_a_refused_flag_leaves_no_worker_behind(run, monkeypatch, flags):
+    monkeypatch.setattr("dosadi_tui.cli.main.has_terminal", lambda: True)
+    before = set(psutil.Process().children())
+    assert run(*flags)[0] == 2
+    assert set(psutil.Process().children()) <= before
 
 
 def test_version(run):
