@@ -3,6 +3,7 @@
 python benchmarks/sessions.py
 """
 
+import resource
 import shutil
 import sys
 import tempfile
@@ -19,11 +20,16 @@ SLICE_SECONDS = 0.005
 STRETCH_DAYS = 73
 
 
+def processor_time():
+    """The children that write saves count in full, though they may have a core of their own."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return process_time() + children.ru_utime + children.ru_stime
+
+
 def timed(work, *args):
-    """In processor time, so that the thread that writes saves is counted in full."""
-    began = process_time()
+    began = processor_time()
     work(*args)
-    return process_time() - began
+    return processor_time() - began
 
 
 def run_on(live, days):
@@ -45,7 +51,10 @@ def rewind(live, tick):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        bare, live = Simulation.new(seed=1), LiveRun(Simulation.new(seed=1), Path(folder))
+        plain = kept = 0.0
+        bare = Simulation.new(seed=1)
+        # Its clock stands still in the bare run's turns, or it would autosave twice as often.
+        live = LiveRun(Simulation.new(seed=1), Path(folder), clock=lambda: kept)
         replay = sum(timed(bare.advance, STRETCH_DAYS) for _ in range(5))
         run_on(live, 365)
 
@@ -57,8 +66,7 @@ def main():
             run_on(live, 4)
         bare.advance(ticks=live.sim.tick - bare.tick)
 
-        plain = kept = 0.0
-        while plain + kept < 3 * AUTOSAVE_SECONDS:
+        while kept < 2.1 * AUTOSAVE_SECONDS:
             plain += timed(bare.advance, 10)
             kept += timed(run_on, live, 10)
 

@@ -18,7 +18,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def main(channel: socket.socket) -> None:
-    # Saves are packed in a thread, which must hand back quickly whenever a key is waiting.
+    # Any other thread, such as an outside policy's, must hand back quickly when a key is waiting.
     sys.setswitchinterval(0.001)
     gc.freeze()
     gc.enable()

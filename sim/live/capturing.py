@@ -16,27 +16,29 @@ from sim.storage.capture import Capture
 from sim.storage.savefile import write_save
 
 FORK_FROM_POPULATION = 1000
-"""A smaller colony is captured in little more time than a fork takes."""
+"""A smaller colony's checkpoint takes little more time than a fork."""
 
 
 def save_later(sim: Simulation, path: Path) -> Callable[[], object]:
+    """Forked at any population: encoding a year's history would stall every thread for 0.1 s."""
+
     def save() -> bytes:
         sim.save(path)
         return b""
 
-    return _forked(sim, save) or partial(write_save, path, sim.capture())
+    return _forked(save) or partial(write_save, path, sim.capture())
 
 
 def capture_later(sim: Simulation) -> Callable[[], Capture]:
-    if encode := _forked(sim, lambda: sim.capture().world):
+    is_large = sim.settings.colony.population >= FORK_FROM_POPULATION
+    if is_large and (encode := _forked(lambda: sim.capture().world)):
         rest = sim.capture(world=b"")
         return lambda: attrs.evolve(rest, world=encode())
     capture = sim.capture()
     return lambda: capture
 
 
-def _forked(sim: Simulation, work: Callable[[], bytes]) -> Callable[[], bytes] | None:
-    if sim.settings.colony.population >= FORK_FROM_POPULATION:
-        with contextlib.suppress(OSError):  # With no room for a process, a slow save will do.
-            return in_child(work)
+def _forked(work: Callable[[], bytes]) -> Callable[[], bytes] | None:
+    with contextlib.suppress(OSError):  # With no room for a process, a slow save will do.
+        return in_child(work)
     return None

@@ -1,10 +1,15 @@
-"""Work on a frozen copy of this process, so that the process itself need not wait for it."""
+"""Work on a frozen copy of this process, so that the process itself need not wait for it.
 
+Other threads do not live on in the copy, so its work must take no lock that one of them may hold.
+"""
+
+import contextlib
 import gc
 import os
 import signal
 import socket
 from collections.abc import Callable
+from pathlib import Path
 from typing import NoReturn
 
 from sim.core.errors import StorageError
@@ -43,10 +48,15 @@ def _be_the_child(channel: socket.socket, work: Callable[[], bytes]) -> NoReturn
     try:
         # A collection would copy every page, and might close a file whose number is in use again.
         gc.disable()
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        # A signal to the whole group stops the parent, which first waits for this work.
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, signal.SIG_IGN)
         # Were it to hold the parent's sockets open, a killed run would still look alive.
-        os.closerange(3, channel.fileno())
-        os.closerange(channel.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
+        # They are listed, since the highest number that a file may have can be 2**63 - 1.
+        descriptors = {int(path.name) for path in Path("/dev/fd").iterdir()}
+        for descriptor in descriptors - {0, 1, 2, channel.fileno()}:
+            with contextlib.suppress(OSError):  # The listing's own is closed already.
+                os.close(descriptor)
         if channel.recv(1):
             try:
                 channel.sendall(_DONE + work())

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import threading
 
 import pytest
@@ -53,6 +54,25 @@ def test_a_child_that_fails_or_dies_is_a_failed_save():
         in_child(full)()
     with pytest.raises(StorageError, match="has died"):
         in_child(lambda: os.kill(os.getpid(), signal.SIGKILL))()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_child_finishes_its_work_though_its_group_is_told_to_stop(number):
+    def work():
+        signal.raise_signal(number)
+        return b"whole"
+
+    assert in_child(work)() == b"whole"
+
+
+def test_a_waiting_child_does_not_keep_its_parents_sockets_open():
+    ours, theirs = socket.socketpair()
+    finish = in_child(lambda: b"")
+    with ours:
+        theirs.close()
+        ours.settimeout(30)
+        assert ours.recv(1) == b""
+    finish()
 
 
 def test_a_save_opened_and_closed_unchanged_leaves_nothing_behind(tmp_path):
