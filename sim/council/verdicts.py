@@ -88,9 +88,10 @@ def _verdicts(text: str) -> list[re.Match[str]]:
 
 
 def _may_be_taken_back(labelled: re.Match[str]) -> bool:
-    """A verdict in a sentence is part of the prose, which may go on to think better of it."""
+    """Prose may go on to think better of it, and a bare `Answer:` may head remarks on one set."""
     named_later = set(_sets_in(labelled.string[labelled.end() :]))
-    return bool(labelled["sentence"] and named_later - set(_sets(labelled)))
+    is_doubtful = labelled["sentence"] or labelled[0].startswith("answer")
+    return bool(is_doubtful and named_later - set(_sets(labelled)))
 
 
 def _stands_apart(found: re.Match[str]) -> bool:
