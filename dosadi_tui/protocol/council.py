@@ -74,8 +74,8 @@ class Standing(NamedTuple):
     streak: int = 0
     at_risk: bool = False
     """Whether a cull now would take them."""
-    passes: tuple[bool, ...] = ()
-    """Whether each of their last estimates passed."""
+    right: tuple[bool, ...] = ()
+    """Whether each of their last estimates was right."""
 
 
 class BallotRow(NamedTuple):

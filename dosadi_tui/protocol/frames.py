@@ -65,7 +65,7 @@ class CouncillorRow(NamedTuple):
     knows: str = ""
     """The work that their field covers, such as `Water, Climate`."""
     right: float | None = None
-    """The share of their latest estimates that passed. None until one has been marked."""
+    """The share of their latest estimates that were right. None until one has been marked."""
     seat: str = ""
     """The policy that makes their estimates. Empty for a built-in councillor."""
 

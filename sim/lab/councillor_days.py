@@ -26,7 +26,7 @@ class CouncillorDay(NamedTuple):
     vote_weight: float
     aptitude: float
     right_lately: float | None
-    """The share of their last estimates that passed. None until one has been marked."""
+    """The share of their last estimates that were right. None until one has been marked."""
     tasks: int
     votes_won: int
     votes_lost: int
@@ -35,7 +35,7 @@ class CouncillorDay(NamedTuple):
 def councillor_days(world: World) -> list[CouncillorDay]:
     rows = []
     for member in world.council.councillors:
-        passes = world.office.state.judgement.passes_of(member.id)
+        right = world.office.state.judgement.right_lately(member.id)
         row = CouncillorDay(
             day=day_of(world.tick),
             tick=world.tick,
@@ -48,7 +48,7 @@ def councillor_days(world: World) -> list[CouncillorDay]:
             happiness=round(member.happiness, _DECIMALS),
             vote_weight=round(member.vote_weight, _DECIMALS),
             aptitude=round(member.aptitude, _DECIMALS),
-            right_lately=round(share(sum(passes), len(passes)), _DECIMALS) if passes else None,
+            right_lately=round(share(sum(right), len(right)), _DECIMALS) if right else None,
             tasks=member.task_count,
             votes_won=member.standing.wins,
             votes_lost=member.standing.losses,

@@ -87,7 +87,7 @@ FIELDS: dict[int, dict[type, str]] = {
         OfficeState: "judgement oversight",
         Task: "reserve_first audit runaway tied_up work_lost runaway_record",
         judgement.JudgementState: "councillors seats recent last_given last_taken meeting",
-        judgement.Judgement: "errors estimate passes",
+        judgement.Judgement: "errors estimate right",
         judgement.Meeting: "rulebook agenda paper",
         judgement.Paper: "options stances councils subject caused_by",
         judgement.Option: "label transfers movers",

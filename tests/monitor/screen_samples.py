@@ -97,7 +97,7 @@ MOVE = "6 Climate → Water"
 JUDGING = SITTING._replace(
     status=STATUS._replace(judging=Judging("plurality", 9, 4, 1)),
     standings=tuple(
-        row._replace(passes=(True,) * (20 - 3 * at) + (False,) * 3 * at)
+        row._replace(right=(True,) * (20 - 3 * at) + (False,) * 3 * at)
         for at, row in enumerate(STANDINGS)
     ),
     votes=tuple(

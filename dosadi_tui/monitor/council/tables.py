@@ -46,11 +46,11 @@ _TREND: Column[Standing] = Column(
 
 _RIGHT: Column[Standing] = Column(
     "Right",
-    lambda row: f"{sum(row.passes)}/{len(row.passes)}" if row.passes else Span("–", "dim"),
+    lambda row: f"{sum(row.right)}/{len(row.right)}" if row.right else Span("–", "dim"),
     "Of their last estimates, those that the next day's reports bore out",
     right=True,
     drop=2,
-    order=lambda row: share(sum(row.passes), len(row.passes)),
+    order=lambda row: share(sum(row.right), len(row.right)),
 )
 
 

@@ -31,7 +31,7 @@ def _performance(row: CouncillorRow) -> Line:
 def _right(row: CouncillorRow) -> Span:
     if row.right is None:
         return Span("new", "dim")
-    return Span(f"{row.right:.0%}", grade(row.right, PERFORMANCE, fine=""))
+    return Span(f"{row.right:.0%}")
 
 
 _COUNCIL: Column[CouncillorRow] = Column(
@@ -47,7 +47,7 @@ _SEAT: Column[CouncillorRow] = Column(
 _RIGHT: Column[CouncillorRow] = Column(
     "Right",
     _right,
-    "How many of their last 20 estimates the later reports bore out",
+    "How many of their last 20 estimates came close to the later reports",
     right=True,
     order=lambda row: row.right or 0,
 )

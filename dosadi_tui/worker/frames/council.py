@@ -21,7 +21,7 @@ _GOVERNORS = {"council": "", "none": "nobody", "rulebook": "the rulebook", "orac
 
 def councillors(simulation: Simulation) -> tuple[CouncillorRow, ...]:
     world = simulation.world
-    passes_of = world.office.state.judgement.passes_of
+    right_lately = world.office.state.judgement.right_lately
     return tuple(
         CouncillorRow(
             member.id,
@@ -35,7 +35,7 @@ def councillors(simulation: Simulation) -> tuple[CouncillorRow, ...]:
             "halted" if member.id in world.store.halts else _note(member),
             member.chamber,
             knows=work_in_field(member.specialization),
-            right=mean(passes) if (passes := passes_of(member.id)) else None,
+            right=mean(right) if (right := right_lately(member.id)) else None,
             seat=_short(source_of(world.office, member)),
         )
         for member in world.council.councillors

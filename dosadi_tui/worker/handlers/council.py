@@ -99,7 +99,7 @@ def _standings(sim: Simulation) -> tuple[Standing, ...]:
             member.standing.wins,
             member.standing.losses,
             member.chamber if sim.settings.councils else "",
-            passes=tuple(sim.world.office.state.judgement.passes_of(member.id)),
+            right=tuple(sim.world.office.state.judgement.right_lately(member.id)),
         )
         for member in council.councillors
     }

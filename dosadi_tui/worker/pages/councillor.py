@@ -20,6 +20,7 @@ from sim.core.records import Event
 from sim.core.text import plural
 from sim.council.councillor import Councillor
 from sim.council.happiness import DRIFTS
+from sim.governance.judgement.marks import RIGHT_WITHIN
 from sim.governance.judgement.seats import source_of
 from sim.simulation import Simulation
 
@@ -93,10 +94,9 @@ def _judgement(simulation: Simulation, member: Councillor) -> list[Entry]:
     office = simulation.world.office
     source = source_of(office, member)
     entries = [entry("Their estimates come from ", Span(source, "accent"))] if source else []
-    if passes := office.state.judgement.passes_of(member.id):
-        entries.append(
-            entry(f"Right in {sum(passes)} of their last {plural(len(passes), 'estimate')}")
-        )
+    if right := office.state.judgement.right_lately(member.id):
+        count = f"{sum(right)} of their last {plural(len(right), 'estimate')}"
+        entries.append(entry(f"Right to within {RIGHT_WITHIN:.0%} in {count}"))
     return entries
 
 

@@ -97,7 +97,7 @@ def _next_day(office: Office, yesterday: Judgement | None) -> Judgement:
         return Judgement(fresh)
     renewed = math.sqrt(1 - kept * kept)
     errors = [kept * old + renewed * new for old, new in zip(yesterday.errors, fresh, strict=True)]
-    return Judgement(errors, None, yesterday.passes)
+    return Judgement(errors, None, yesterday.right)
 
 
 def _own_judgement(office: Office, councillor: Councillor, judgement: Judgement) -> OwnJudgement:

@@ -11,6 +11,8 @@ from sim.governance.office import Office
 from sim.policy import Briefing, Hands, hands_needed
 
 MARKS_KEPT = 20
+RIGHT_WITHIN = 0.25
+"""The typical error of an estimate that counts as right. Nearly all pass, so that says little."""
 
 
 def mark_estimates(office: Office, briefing: Briefing, on: Link) -> None:
@@ -41,10 +43,16 @@ def mark_estimates(office: Office, briefing: Briefing, on: Link) -> None:
             (link_to(estimate), on),
         )
         record_mark(councillor, mark, passed, recorder.emit(record))
-        judgement.passes = [*judgement.passes, passed][-MARKS_KEPT:]
+        right = bool(estimate.hands) and typical_error(estimate.hands, reported) <= RIGHT_WITHIN
+        judgement.right = [*judgement.right, right][-MARKS_KEPT:]
+
+
+def typical_error(estimated: Hands, reported: Hands) -> float:
+    """The root mean square of the relative gaps."""
+    gaps = [relative_gap(estimated[name], hands) for name, hands in reported.items()]
+    return math.sqrt(mean(gap * gap for gap in gaps))
 
 
 def mark_of(estimated: Hands, reported: Hands, zero_at: float) -> float:
-    """1 for a perfect estimate, falling to 0 as its root-mean-square error reaches `zero_at`."""
-    gaps = [relative_gap(estimated[name], hands) for name, hands in reported.items()]
-    return round(clamp(1 - math.sqrt(mean(gap * gap for gap in gaps)) / zero_at), 3)
+    """1 for a perfect estimate, falling to 0 as its typical error reaches `zero_at`."""
+    return round(clamp(1 - typical_error(estimated, reported) / zero_at), 3)

@@ -80,8 +80,8 @@ class Judgement:
     """Hidden from the council: by work type, how far off they are, in standard deviations."""
     estimate: Estimate | None = None
     """Today's, which the next meeting marks. None if they were not in the room."""
-    passes: list[bool] = attrs.Factory(list)
-    """Whether each of their last estimates passed, oldest first."""
+    right: list[bool] = attrs.Factory(list)
+    """Whether each of their last estimates was right, oldest first."""
 
 
 @attrs.define
@@ -95,7 +95,7 @@ class JudgementState:
     last_taken: dict[WorkType, int] = attrs.Factory(dict)
     meeting: Meeting | None = None
 
-    def passes_of(self, councillor_id: str) -> list[bool]:
-        """Whether each of their last estimates passed. Empty until one has been marked."""
+    def right_lately(self, councillor_id: str) -> list[bool]:
+        """Whether each of their last estimates was right. Empty until one has been marked."""
         judgement = self.councillors.get(councillor_id)
-        return judgement.passes if judgement else []
+        return judgement.right if judgement else []

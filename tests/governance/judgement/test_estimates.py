@@ -104,6 +104,18 @@ def test_each_estimate_is_marked_by_the_next_day_s_reports_and_moves_quality():
     assert ada.performance.quality_score == pytest.approx(0.8 + 0.1 * (mark.mark - 0.8))
 
 
+def test_an_estimate_is_right_within_a_quarter_though_worse_ones_pass():
+    sim = with_aptitude(0.6, 48)
+    sim.advance(12)
+    right_lately, seen = sim.world.office.state.judgement.right_lately, set()
+    for member in sim.world.council.councillors:
+        marks = [each for each in sim.history.estimate_marks if each.councillor_id == member.id]
+        for mark, right in zip(marks, right_lately(member.id), strict=True):
+            assert right == (mark.mark >= 1 - 0.25 / 0.8)
+            seen.add((right, mark.passed))
+    assert seen >= {(True, True), (False, True)}
+
+
 def test_no_estimate_is_marked_across_a_lockdown():
     sim = calm()
     sim.advance(1.5)

@@ -84,7 +84,7 @@ def test_every_series_comes_with_shocks_and_lockdowns(open_client):
 def test_the_council_screen_has_marks_and_swings_only_under_model_2(open_client, model):
     client = open_client("drought", days=8, population=48)
     found, votes = ask(client, GetCouncil()), client.sim.history.votes
-    assert [bool(row.passes) for row in found.standings] == [model == 2] * 6
+    assert [bool(row.right) for row in found.standings] == [model == 2] * 6
     assert [bool(row.swung_from) for row in found.votes] == [v.swung for v in reversed(votes)]
     assert all(row.tally[0][0] == row.winner for row in found.votes if row.outcome == "carried")
     swung = sum(vote.swung for vote in votes)
