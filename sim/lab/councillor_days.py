@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sim.core.clock import day_of
-from sim.core.numbers import share
+from sim.core.numbers import mean
 from sim.governance.judgement.seats import source_of
 from sim.world import World
 
@@ -48,7 +48,7 @@ def councillor_days(world: World) -> list[CouncillorDay]:
             happiness=round(member.happiness, _DECIMALS),
             vote_weight=round(member.vote_weight, _DECIMALS),
             aptitude=round(member.aptitude, _DECIMALS),
-            right_lately=round(share(sum(right), len(right)), _DECIMALS) if right else None,
+            right_lately=round(mean(right), _DECIMALS) if right else None,
             tasks=member.task_count,
             votes_won=member.standing.wins,
             votes_lost=member.standing.losses,

@@ -28,8 +28,8 @@ def mark_estimates(office: Office, briefing: Briefing, on: Link) -> None:
         estimate = judgement.estimate if judgement else None
         if not judgement or not estimate or day_of(estimate.tick) != briefing.day - 1:
             continue
-        scale = office.settings.estimates.zero_mark_at
-        mark = mark_of(estimate.hands, reported, scale) if estimate.hands else 0.0
+        error = typical_error(estimate.hands, reported) if estimate.hands else math.inf
+        mark = mark_of(error, office.settings.estimates.zero_mark_at)
         passed = mark >= office.task_settings.pass_mark
         record = EstimateMark(
             recorder.next_id("mark"),
@@ -43,8 +43,7 @@ def mark_estimates(office: Office, briefing: Briefing, on: Link) -> None:
             (link_to(estimate), on),
         )
         record_mark(councillor, mark, passed, recorder.emit(record))
-        right = bool(estimate.hands) and typical_error(estimate.hands, reported) <= RIGHT_WITHIN
-        judgement.right = [*judgement.right, right][-MARKS_KEPT:]
+        judgement.right = [*judgement.right, error <= RIGHT_WITHIN][-MARKS_KEPT:]
 
 
 def typical_error(estimated: Hands, reported: Hands) -> float:
@@ -53,6 +52,6 @@ def typical_error(estimated: Hands, reported: Hands) -> float:
     return math.sqrt(mean(gap * gap for gap in gaps))
 
 
-def mark_of(estimated: Hands, reported: Hands, zero_at: float) -> float:
+def mark_of(error: float, zero_at: float) -> float:
     """1 for a perfect estimate, falling to 0 as its typical error reaches `zero_at`."""
-    return round(clamp(1 - typical_error(estimated, reported) / zero_at), 3)
+    return round(clamp(1 - error / zero_at), 3)

@@ -5,7 +5,7 @@ import pytest
 
 from sim.commands import Hire, Lockdown, Shock
 from sim.governance.judgement.briefing import draw_up
-from sim.governance.judgement.marks import mark_of
+from sim.governance.judgement.marks import mark_of, typical_error
 from sim.policy import hands_needed
 from tests.runs import calm, events
 
@@ -87,10 +87,10 @@ def test_a_report_on_no_episodes_is_no_news():
 
 
 def test_a_mark_falls_with_the_root_mean_square_error():
-    assert mark_of({"a": 10, "b": 10}, {"a": 10, "b": 10}, 0.5) == 1
+    assert mark_of(typical_error({"a": 10, "b": 10}, {"a": 10, "b": 10}), 0.5) == 1
     # Gaps of 2 × 2 / 20 = 0.2 and of 0, whose root mean square is 0.1414.
-    assert mark_of({"a": 11, "b": 10}, {"a": 9, "b": 10}, 0.5) == 0.717
-    assert mark_of({"a": 0, "b": 10}, {"a": 10, "b": 10}, 0.5) == 0
+    assert mark_of(typical_error({"a": 11, "b": 10}, {"a": 9, "b": 10}), 0.5) == 0.717
+    assert mark_of(typical_error({"a": 0, "b": 10}, {"a": 10, "b": 10}), 0.5) == 0
 
 
 def test_each_estimate_is_marked_by_the_next_day_s_reports_and_moves_quality():
