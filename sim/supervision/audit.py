@@ -1,5 +1,6 @@
 """The audit log: one JSON object a line, appended by any number of threads and processes."""
 
+import contextlib
 import errno
 import os
 import threading
@@ -11,7 +12,7 @@ from sim.core.errors import InputError, quote
 from sim.core.files import reason
 from sim.supervision import disk, layout
 from sim.supervision.encoding import encode
-from sim.supervision.events import Event
+from sim.supervision.events import SWITCH_EVENTS, Event
 
 DEFAULT_MAX_BYTES = 50_000_000
 
@@ -24,8 +25,8 @@ class AuditLog:
     """Appends events to `path`, which moves to `path.000001` and so on when it is full.
 
     Nothing is ever deleted, and a failure is never raised: `on_failure` hears of it once, and
-    again only if the log fails anew after it has recovered. The first event written after a
-    gap has the number that are missing in `events_lost_before`.
+    again if the log fails anew after it has recovered, or loses a throw of the switch. The first
+    event written after a gap has the number that are missing in `events_lost_before`.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class AuditLog:
         self._lost: Counter[str] = Counter()
         self._gap = 0
         self._rotation_failed = False
+        self._made_private = False
         self._patience = disk.PATIENCE_SECONDS
 
     @property
@@ -58,6 +60,8 @@ class AuditLog:
 
     def append(self, event: Event) -> bool:
         """Write one line. False if it could not be written."""
+        if not self._made_private:
+            self._make_private()
         gap = self._take_gap() if self._gap else 0
         line = encode({**event, "events_lost_before": gap} if gap else event)
         try:
@@ -69,6 +73,14 @@ class AuditLog:
         if gap:
             self.failure = ""
         return True
+
+    def _make_private(self) -> None:
+        """The log may have been begun by another writer, which let everybody read it."""
+        self._made_private = True
+        disk.make_private(self.path)
+        with contextlib.suppress(OSError):
+            for _, path in layout.archives(self.path):
+                disk.make_private(path)
 
     def _write(self, line: bytes) -> bool:
         """False if the file was rotated, by us or another, so that it must be opened again."""
@@ -127,7 +139,9 @@ class AuditLog:
             self._gap += gap + 1
             self._lost[str(event.get("event_type"))] += 1
             known, self.failure = self.failure, message
-        if not known:
+        if (kind := event.get("event_type")) in SWITCH_EVENTS:
+            self._report(f"The event {kind} is missing from the log. {message}")
+        elif not known:
             self._report(message)
 
     def _report(self, message: str) -> None:

@@ -1,4 +1,4 @@
-"""File locks and small JSON notes: how processes that share a folder agree."""
+"""Private files, their locks, and small JSON notes: how processes that share a folder agree."""
 
 import contextlib
 import errno
@@ -10,9 +10,12 @@ import time
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
+from sim.supervision import layout
+
 PATIENCE_SECONDS = 2.0
 """How long to wait for a lock. A holder that slow is suspended, and must not stop the rest."""
 
+_PRIVATE = 0o600
 _RETRY_SECONDS = 0.0005
 _NOTE_BYTES = 64 * 1024 * 1024
 _LOCKED_FILE_BYTES = 4096
@@ -40,12 +43,62 @@ def lock(descriptor: int, patience: float = PATIENCE_SECONDS) -> bool:
 
 
 def create(name: str, flags: int) -> int:
-    """Open a file with `flags` that create it, making its folders if they are missing."""
+    """Open a file with `flags` that create it. A new one is private, and its folders are made."""
     try:
-        return os.open(name, flags, 0o666)
+        return os.open(name, flags & ~os.O_CREAT)
     except FileNotFoundError:
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        return os.open(name, flags, 0o666)
+        folder = Path(name).parent
+        _make_folder(folder)
+        descriptor = os.open(name, flags, _PRIVATE)
+        _set_access(descriptor, folder)
+        return descriptor
+
+
+def is_public(folder: os.stat_result) -> bool:
+    """Whether a folder is like /tmp: anybody may put files there, and nobody shares them."""
+    return bool(folder.st_mode & stat.S_ISVTX and folder.st_mode & stat.S_IWOTH)
+
+
+def make_private(path: Path) -> None:
+    """Take from an existing file the permissions that a new one would not get."""
+    with contextlib.suppress(OSError):
+        status = path.lstat()
+        allowed = stat.S_IRWXU | _mode_in(path.parent.stat())
+        if stat.S_ISREG(status.st_mode) and stat.S_IMODE(status.st_mode) & ~allowed:
+            path.chmod(status.st_mode & allowed)
+
+
+def _mode_in(folder: os.stat_result) -> int:
+    """A file's permissions: its user's, and the group's if its folder is shared with a group."""
+    given_to_group = folder.st_gid not in (0, os.getegid())
+    shared = given_to_group or folder.st_mode & (stat.S_IWGRP | stat.S_ISGID)
+    if not shared or is_public(folder):
+        return _PRIVATE
+    return _PRIVATE | folder.st_mode & (stat.S_IRGRP | stat.S_IWGRP)
+
+
+def _set_access(new: int | Path, folder: Path, *, searchable: bool = False) -> None:
+    with contextlib.suppress(OSError):  # Some file systems have no permissions.
+        status = folder.stat()
+        mode = _mode_in(status)
+        # What root makes in a user's folder is that user's, or `sudo` would shut their agents out.
+        owner = status.st_uid if os.geteuid() == 0 else -1
+        group = status.st_gid if mode != _PRIVATE else -1
+        try:
+            os.chown(new, owner, group)
+        except OSError:
+            mode = _PRIVATE  # The file's group is not the one that the folder is shared with.
+        os.chmod(new, mode | (mode & 0o440) >> 2 if searchable else mode)  # noqa: PTH101
+
+
+def _make_folder(folder: Path) -> None:
+    """The supervisor's own folders are private too, as their files' names spell ids."""
+    if layout.STATE not in folder.parts[-2:]:
+        folder.mkdir(parents=True, exist_ok=True)
+    elif not folder.is_dir():
+        _make_folder(folder.parent)
+        folder.mkdir(stat.S_IRWXU, exist_ok=True)
+        _set_access(folder, folder.parent, searchable=True)
 
 
 def release(descriptor: int) -> None:
@@ -95,8 +148,8 @@ def write_note(path: Path, note: object) -> None:
     """Replace `path` in one step. It does not wait for the disk: callers are in a hurry."""
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps(note) + "\n", encoding="ascii")
+        with os.fdopen(create(str(draft), os.O_WRONLY | os.O_CREAT), "w") as file:
+            file.write(json.dumps(note) + "\n")
         draft.replace(path)
     except OSError:
         discard(draft)

@@ -14,6 +14,7 @@ Result: TypeAlias = dict[str, Any]
 
 ALERT_LEVELS = RISKS[1:]
 ID_KEYS: tuple[str, ...] = ("task_id_or_agent", "task_id", "agent_id")
+SWITCH_EVENTS = ("lockdown_engaged", "lockdown_lifted")
 UNEXPLAINED = {True: "Lockdown engaged", False: "Lockdown lifted"}
 """The reason that is logged when the switch is thrown without one."""
 
