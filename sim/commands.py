@@ -11,7 +11,7 @@ import attrs
 
 from sim.colony.settings import MAX_POPULATION
 from sim.colony.work_types import WORK_NAMES, work_name
-from sim.core.errors import InputError, quote, suggest
+from sim.core.errors import quote, suggest
 from sim.core.schema import Rule, SettingError, required, setting
 from sim.core.structure import join, structure, unstructure
 from sim.core.text import first_few
@@ -203,13 +203,6 @@ def from_table(table: Mapping[str, Any], path: str = "") -> Command:
     if name not in COMMANDS:
         raise SettingError(join(path, "do"), f"cannot be {quote(name)}. {suggest(name, COMMANDS)}")
     return structure(fields, COMMANDS[name], path)
-
-
-def check_model(command: Command, model: int) -> None:
-    if command.since > model:
-        raise InputError(
-            f"Model {model} has no command {command.do}. Start a run under model {command.since}."
-        )
 
 
 def to_table(command: Command) -> dict[str, Any]:

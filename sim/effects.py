@@ -19,7 +19,7 @@ _GESTURES: dict[type[Command], HappinessEvent] = {
 
 
 def changes_nothing(world: World, command: Command) -> bool:
-    if isinstance(command, commands.Quarantine) and world.settings.model >= command.since:
+    if isinstance(command, commands.Quarantine) and world.model.has(command.since):
         return command.on == world.colony.departments[WorkType(command.work_type)].quarantined
     return isinstance(command, commands.Lockdown) and command.on == world.lockdown
 
@@ -36,7 +36,7 @@ def replay(world: World, command: Command) -> None:
 
 def carry_out(world: World, command: Command) -> None:
     """Raises `InputError` if the command cannot be carried out in this world."""
-    commands.check_model(command, world.settings.model)
+    world.model.check_command(command)
     recorder = world.recorder
     serial, emitted = recorder.serial, len(recorder.outbox)
     text = commands.describe(command)

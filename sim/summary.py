@@ -5,6 +5,7 @@ from typing import NotRequired, TypedDict
 
 from sim.core.clock import day_of
 from sim.council.councillor import Councillor
+from sim.models import MODELS, Model
 from sim.world import World
 
 
@@ -59,7 +60,7 @@ _TOTALS: dict[str, Callable[[World], int]] = {
     "queue_episodes": lambda world: world.colony.totals().queue,
     "incidents": lambda world: world.colony.totals().incidents,
 }
-_TOTALS_SINCE_MODEL_2: dict[str, Callable[[World], int]] = {
+_TOTALS_OF_SOME_MODELS: dict[str, Callable[[World], int]] = {
     "votes_swung": lambda world: world.council.state.votes_swung,
     "audits": lambda world: world.office.state.oversight.audits,
     "dismissed": lambda world: world.office.state.oversight.dismissed,
@@ -68,12 +69,12 @@ _TOTALS_SINCE_MODEL_2: dict[str, Callable[[World], int]] = {
 
 
 def total_names(model: int) -> list[str]:
-    return [*_TOTALS, *(_TOTALS_SINCE_MODEL_2 if model > 1 else ())]
+    return [*_TOTALS, *MODELS[model].totals]
 
 
 def totals_of(world: World) -> dict[str, int]:
     """Counted from tick 0."""
-    readers = _TOTALS | _TOTALS_SINCE_MODEL_2
+    readers = _TOTALS | _TOTALS_OF_SOME_MODELS
     return {name: readers[name](world) for name in total_names(world.settings.model)}
 
 
@@ -93,11 +94,11 @@ def summarise(world: World, digest: str) -> Summary:
             work.value: Staff(target=world.office.target(work), actual=department.staff)
             for work, department in world.colony.departments.items()
         },
-        councillors=[_councillor(each, world.settings.model) for each in world.council.councillors],
+        councillors=[_councillor(each, world.model) for each in world.council.councillors],
     )
 
 
-def _councillor(councillor: Councillor, model: int) -> CouncillorSummary:
+def _councillor(councillor: Councillor, model: Model) -> CouncillorSummary:
     summary = CouncillorSummary(
         id=councillor.id,
         name=councillor.name,
@@ -107,6 +108,6 @@ def _councillor(councillor: Councillor, model: int) -> CouncillorSummary:
         happiness=councillor.happiness,
         vote_weight=councillor.vote_weight,
     )
-    if model > 1:
+    if model.estimates:
         summary["aptitude"] = councillor.aptitude
     return summary

@@ -16,8 +16,8 @@ from sim.governance import baselines, meeting, overrides, series, tasks
 from sim.governance.judgement import seats, steps
 from sim.governance.office import Office
 from sim.governance.outside import Question
-from sim.governance.oversight import contagion, runaways, surge
 from sim.governance.state import OfficeState
+from sim.models import MODELS
 from sim.settings.schema import Settings
 from sim.supervision.memory import MemoryStore
 
@@ -39,17 +39,18 @@ class WorldParts:
 class World:
     def __init__(self, seed: int, settings: Settings, streams: Streams, parts: WorldParts) -> None:
         self.seed = seed
+        self.model = model = MODELS[settings.model]
         self.streams = streams
         self.recorder = recorder = parts.recorder
         self.schedule = parts.schedule
         self.store = parts.store
-        self.colony = Colony(parts.colony, parts.shocks, seed, streams, recorder, settings.model)
+        self.colony = Colony(parts.colony, parts.shocks, seed, streams, recorder, model.reporting)
         self.council = Council(
             settings, state=parts.council, recorder=recorder, rng=streams["council"]
         )
         self.office = Office(
             parts.office, self.colony, self.council, parts.store, parts.schedule, recorder,
-            streams, seed,
+            streams, seed, model.procedure,
         )  # fmt: skip
         self.retune(settings)
 
@@ -102,10 +103,8 @@ class World:
     def _pass_hour(self) -> None:
         self.schedule.add(self.tick + TICKS_PER_HOUR, "hour")
         self.colony.pass_hour(self.store.lockdown)
-        if self.settings.model > 1:
-            runaways.lose_an_hour(self.office)
-            contagion.pass_hour(self.office)
-            surge.check_for_calm(self.office)
+        for rule in self.model.procedure.hourly:
+            rule(self.office)
         if self.settings.policy == "oracle" and not self.lockdown:
             baselines.follow_oracle(self.office)
         hour = self.tick % TICKS_PER_DAY // TICKS_PER_HOUR

@@ -3,6 +3,8 @@
 import heapq
 import math
 
+import attrs
+
 from sim.colony import crews, demand, reports
 from sim.colony.episodes import Episode, EpisodeVerb, spell_out
 from sim.colony.honesty import Honesty, Witness, honesty_of
@@ -27,6 +29,16 @@ LINKED_PROMOTIONS = 10
 """More promotions than this from one move are told in one record, not one each."""
 
 
+@attrs.frozen(kw_only=True)
+class Reporting:
+    """How supervisors report, which differs from model to model."""
+
+    workload: bool
+    """Whether reports tell of work asked and undone, truly or not."""
+    staggered: bool
+    """Whether a vast colony spreads its reports over a few hours."""
+
+
 class Colony:
     def __init__(
         self,
@@ -35,7 +47,7 @@ class Colony:
         seed: int,
         streams: Streams,
         recorder: Recorder,
-        model: int,
+        reporting: Reporting,
     ) -> None:
         self.state = state
         self.shocks = shocks
@@ -43,9 +55,7 @@ class Colony:
         self._seed = seed
         self._recorder = recorder
         self._streams = streams
-        self._reports_workload = model > 1
-        """Whether reports tell of work asked and undone, truly or not."""
-        self._staggers_reports = model > 1
+        self._reporting = reporting
         self._shock_rng, self._demand_rng = streams["shocks"], streams["demand"]
         self._routine = Routine(state, streams["colonists"])
         self.run_until = self._routine.run_until
@@ -57,7 +67,7 @@ class Colony:
         self.settings, self.report_settings, self.shock_settings = settings, report_settings, shocks
         self._routine.refresh(settings)
         self._recent = RecentReports(
-            self.state.admin_log, report_settings.horizon_ticks, news_only=self._reports_workload
+            self.state.admin_log, report_settings.horizon_ticks, news_only=self._reporting.workload
         )
 
     def name(self, colonist: Colonist) -> str:
@@ -107,7 +117,7 @@ class Colony:
             department.load = self.shocks.load_on(department.work_type)
             asked, lapsed = demand.accrue_hour(department, self.settings)
             self.state.meter.count(department.work_type, asked, lapsed)
-            for crew in department.crews if self._reports_workload else ():
+            for crew in department.crews if self._reporting.workload else ():
                 crew.demand_seen += asked
                 crew.hours_seen += 1
         self._routine.refresh(self.settings)
@@ -171,7 +181,7 @@ class Colony:
 
     def _file_reports(self, locked: bool) -> None:
         everyone, log = self.state.crews, self.state.admin_log
-        most = max(REPORTS_AT_ONCE, len(everyone) // 4) if self._staggers_reports else math.inf
+        most = max(REPORTS_AT_ONCE, len(everyone) // 4) if self._reporting.staggered else math.inf
         filed_before = log.next_seq
         for crew in reports.crews_due(everyone, self._recorder.tick, self.report_settings):
             if log.next_seq - filed_before < most:
@@ -188,7 +198,7 @@ class Colony:
             crew.observed[:] = [trace for trace in crew.observed if trace[0] >= start]
             return
         author, log = self.name(crew.supervisor), self.state.admin_log
-        witness = self._witness(crew.supervisor) if self._reports_workload else None
+        witness = self._witness(crew.supervisor) if self._reporting.workload else None
         self._recorder.emit(reports.write_report(crew, author, tick, log, settings, witness))
 
     def _witness(self, supervisor: Colonist) -> Witness:

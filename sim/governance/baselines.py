@@ -3,16 +3,16 @@
 import math
 
 from sim.colony.work_types import WORK_TYPES, WorkType
-from sim.governance.evidence import Evidence
+from sim.governance.evidence import gather
 from sim.governance.motions import draft_motions
 from sim.governance.office import Office
 from sim.governance.orders import issue_order
 
 
-def follow_rulebook(office: Office, evidence: dict[WorkType, Evidence]) -> None:
+def follow_rulebook(office: Office) -> None:
     """Each of the rulebook's motions becomes an order, with no vote."""
     pattern = office.settings.patterns.selection.fallback_on_tie
-    for motion in draft_motions(office, evidence):
+    for motion in draft_motions(office, gather(office)):
         record = office.recorder.note(
             "rulebook",
             f"The rulebook says: {motion.text}",

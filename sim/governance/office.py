@@ -3,8 +3,10 @@
 import contextlib
 import hashlib
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
+
+import attrs
 
 from sim.colony.colony import Colony
 from sim.colony.work_types import WorkType
@@ -26,6 +28,20 @@ MEMORIES_KEPT = 5
 TRAIL_KEPT = 20
 
 
+@attrs.frozen(kw_only=True)
+class Procedure:
+    """The parts of governing that differ from model to model."""
+
+    decide_staffing: Callable[["Office"], None]
+    """The council's part of the daily meeting."""
+    after_meeting: Callable[["Office"], None]
+    hourly: tuple[Callable[["Office"], None], ...] = ()
+    after_delegation: tuple[Callable[["Office", WorkType], None], ...] = ()
+    """Each is called when a councillor has handed down an order for that work, or tried to."""
+    restores_founding_staff: bool = False
+    """Whether a work type that gave up workers is meant to get them back."""
+
+
 class Office:
     def __init__(
         self,
@@ -37,8 +53,10 @@ class Office:
         recorder: Recorder,
         streams: Streams,
         seed: int,
+        procedure: Procedure,
     ) -> None:
         self.state = state
+        self.procedure = procedure
         self.colony = colony
         self.council = council
         self.store = store
@@ -89,9 +107,9 @@ class Office:
         if orders := [task for task in self.orders(work) if task.under_way]:
             signs = {Choice.RAISE: 1, Choice.LOWER: -1}
             return department.staff + sum(signs[o.choice] * (o.wanted - o.found) for o in orders)
-        if self.settings.model > 1:  # nothing calls a donor back to its founding staff
-            return department.staff
-        return max(department.founding, department.staff)
+        if self.procedure.restores_founding_staff:
+            return max(department.founding, department.staff)
+        return department.staff
 
     def true_strain(self, work: WorkType) -> float:
         """Yesterday's share of strained episodes. Crews feel it; the council never sees it."""

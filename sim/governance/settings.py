@@ -9,8 +9,6 @@ from sim.council.settings.charter import Charter
 from sim.policy import RULES
 from sim.supervision.settings import SystemCaps
 
-NEWEST_MODEL = 2
-"""Add a model for any change that makes the same seed, settings and journal give another run."""
 BUILT_IN_POLICIES = ("council", "rulebook", "none", "oracle")
 
 
@@ -122,10 +120,6 @@ class SurgeSettings:
 
 @attrs.frozen
 class WorldSettings(Charter):
-    model: int = setting(
-        NEWEST_MODEL, "The rules of the world. A file that names none has 1.", 1, NEWEST_MODEL,
-        fixed=True,
-    )  # fmt: skip
     policy: str = setting("council", f"Who governs: {', '.join(BUILT_IN_POLICIES)}, or your own.")
     rule: str = setting("plurality", f"The voting rule: {', '.join(RULES)}, or your own.", since=2)
     seats: dict[str, str] = setting(
@@ -159,5 +153,3 @@ class WorldSettings(Charter):
                     f"cannot be {quote(source)}. {suggest(source, built_in)} "
                     "Name your own as FILE.py:FUNCTION.",
                 )
-        if is_outside(self.policy) and self.model == 1:
-            raise SettingError("policy", "cannot be your own under model 1. Use model 2.")

@@ -9,7 +9,7 @@ from sim.governance import reviews
 from sim.governance.motions import spare
 from sim.governance.office import Office
 from sim.governance.orders import MIDDLING_SKILL, pick_holder, wait, work_on
-from sim.governance.oversight import audits, quarantine, runaways, surge
+from sim.governance.oversight import audits, quarantine, runaways
 from sim.governance.oversight.state import Runaway
 from sim.governance.state import Choice, Stage, Task
 
@@ -93,7 +93,8 @@ def _delegate(office: Office, task: Task, holder: Councillor) -> None:
     if fans_out or office.rng.random() < min(chance, 0.9):
         context = {"task_id": task.id}
         result = office.supervision.monitor_delegation(holder.id, task.depth + 1, context=context)
-        surge.count_delegation(office, task.work_type)
+        for rule in office.procedure.after_delegation:
+            rule(office, task.work_type)
         allowed = result["status"] == "ok"
         task.depth += allowed
         if fans_out and allowed:

@@ -11,9 +11,9 @@ from sim.core.clock import LAST_DAY, TICKS_PER_DAY
 from sim.core.errors import InputError
 from sim.core.files import read_text
 from sim.core.text import plural
-from sim.governance.settings import NEWEST_MODEL
 from sim.lab.places import present
 from sim.lab.plan import MOST_RUNS, Plan, Variant
+from sim.models import MODELS
 from sim.settings.scenario import Scenario, to_table
 from sim.storage.capture import Capture
 from sim.storage.start import Start
@@ -66,7 +66,7 @@ class Manifest:
         lists = (self.keys, *self.variants)
         return (
             type(self.first_seed) is type(self.seeds) is int
-            and self.model in range(1, NEWEST_MODEL + 1)
+            and self.model in list(MODELS)
             and 0 < self.seeds <= MOST_RUNS
             and 0 < self.days <= LAST_DAY
             and all(len(texts) == len(self.keys) for texts in lists)

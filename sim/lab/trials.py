@@ -12,11 +12,11 @@ from sim.core.numbers import mean, share
 from sim.core.records import Record
 from sim.governance.outside import RecordedAnswer
 from sim.governance.series import DayRecord
-from sim.governance.settings import NEWEST_MODEL
 from sim.minds.binding import Minds
 from sim.minds.budget import Budget, Usage
 from sim.minds.code import Code, checksum_of
 from sim.minds.errors import MindError
+from sim.models import NEWEST_MODEL
 from sim.settings.scenario import Scenario
 from sim.simulation import Simulation
 from sim.storage.capture import Capture

@@ -13,7 +13,7 @@ from sim.core.records import Recorder
 from sim.core.schema import SettingError
 from sim.core.structure import UnknownKeyError, flatten, join, key_of, structure
 from sim.council.council import Council
-from sim.governance.settings import NEWEST_MODEL
+from sim.models import MODELS
 from sim.settings.catalogue import PRESETS
 from sim.settings.documents import Table, check_size, read_document
 from sim.settings.schema import Settings, lacked_by, walk
@@ -77,7 +77,7 @@ def model_named(layers: Sequence[Layer]) -> int | None:
     """The model that the layers ask for, if any does. `compose` refuses an impossible one."""
     named = (layer.table["model"] for layer in reversed(layers) if "model" in layer.table)
     model = next(named, 0)
-    return int(model) if model in range(1, NEWEST_MODEL + 1) else None
+    return int(model) if model in list(MODELS) else None
 
 
 def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str]:

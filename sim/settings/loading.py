@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from sim.core.files import user_path
-from sim.governance.settings import NEWEST_MODEL
+from sim.models import NEWEST_MODEL
 from sim.settings.documents import read_document
 from sim.settings.layers import preset_layer
 from sim.settings.scenario import Sheet, new_scenario

@@ -12,6 +12,7 @@ from sim.core.errors import InputError, quote
 from sim.core.schema import SettingError, setting
 from sim.core.structure import lower_keys, structure
 from sim.governance.outside import RecordedAnswer
+from sim.models import MODELS, NEWEST_MODEL
 from sim.settings.answer_tables import answer_tables, read_answers
 from sim.settings.catalogue import DEFAULT_SCENARIO
 from sim.settings.changes import settings_after
@@ -28,7 +29,7 @@ class Scenario:
     description: str = ""
     seed: int | None = None
     """None: a fresh one for each run."""
-    settings: Settings = Settings()
+    settings: Settings = defaults_of(NEWEST_MODEL)
     timeline: tuple[Entry, ...] = ()
     warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
     answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), repr=False)
@@ -101,7 +102,7 @@ def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
             scenario, source = attrs.evolve(scenario, timeline=sheet.timeline), sheet.layer.source
     for entry in scenario.timeline:
         try:
-            commands.check_model(entry.command, settings.model)
+            MODELS[settings.model].check_command(entry.command)
             settings = settings_after(settings, entry.command)
         except InputError as error:
             day = entry.tick / TICKS_PER_DAY

@@ -11,7 +11,8 @@ from sim.core.errors import InputError
 from sim.core.schema import Rule, SettingError, rule_of, setting
 from sim.core.structure import join, key_of, unstructure
 from sim.governance.condition_names import READINGS
-from sim.governance.settings import NEWEST_MODEL, WorldSettings
+from sim.governance.settings import WorldSettings, is_outside
+from sim.models import MODELS, NEWEST_MODEL
 
 
 @attrs.frozen
@@ -21,21 +22,37 @@ class HistorySettings:
     )
 
 
-@attrs.frozen
+def _model_before_policy(
+    _: type, fields: list["attrs.Attribute[Any]"]
+) -> list["attrs.Attribute[Any]"]:
+    """Files and lists give `model` there. It is declared here, above the rules that it names."""
+    names = [field.name for field in fields]
+    fields.insert(names.index("policy"), fields.pop(names.index("model")))
+    return fields
+
+
+@attrs.frozen(field_transformer=_model_before_policy)
 class Settings(WorldSettings):
+    """All settings of a run. `defaults_of` gives those that a model starts from."""
+
+    model: int = setting(
+        NEWEST_MODEL, "The rules of the world. A file that names none has 1.", 1, NEWEST_MODEL,
+        fixed=True,
+    )  # fmt: skip
     history: HistorySettings = HistorySettings()
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
+        if is_outside(self.policy) and not MODELS[self.model].estimates:
+            raise SettingError(
+                "policy", f"cannot be your own under model {self.model}. Use model {NEWEST_MODEL}."
+            )
         for number, alert in enumerate(self.monitoring.alerts, 1):
             try:
                 condition(alert.condition).check_names(READINGS)
             except InputError as error:
                 key = f"monitoring.alerts[{number}].condition"
                 raise SettingError(key, f"is refused. {error}") from None
-
-
-_NEWEST = Settings()
 
 
 @attrs.frozen
@@ -48,18 +65,19 @@ class Setting:
     rule: Rule
 
 
+@functools.cache
 def defaults_of(model: int) -> Settings:
-    """Model 1 has one older default. Later settings that shared code reads do nothing there."""
-    if model == NEWEST_MODEL:
-        return _NEWEST
-    shortages = attrs.evolve(_NEWEST.colony.shortages, want_stress=0.0, want_morale=0.0)
-    return attrs.evolve(
-        _NEWEST,
-        model=1,
-        colony=attrs.evolve(_NEWEST.colony, shortages=shortages),
-        staffing=attrs.evolve(_NEWEST.staffing, donor_floor=0.85, rulebook_floor=0.0),
-        tasks=attrs.evolve(_NEWEST.tasks, runaway=0.0),
-    )
+    """The settings of a run under that model, where nothing changes them."""
+    settings = Settings(model=model)
+    for key, value in MODELS[model].defaults.items():
+        settings = _with_value(settings, key, value)
+    return settings
+
+
+def _with_value(owner: Any, key: str, value: object) -> Any:
+    name, _, rest = key.partition(".")
+    changed = _with_value(getattr(owner, name), rest, value) if rest else value
+    return attrs.evolve(owner, **{name: changed})
 
 
 def walk(settings: Settings, *, beside: Settings | None = None) -> Iterator[Setting]:
@@ -67,7 +85,8 @@ def walk(settings: Settings, *, beside: Settings | None = None) -> Iterator[Sett
 
     A list is one setting.
     """
-    return (each for each in _walk(settings, "", beside) if each.rule.since <= settings.model)
+    model = MODELS[settings.model]
+    return (each for each in _walk(settings, "", beside) if model.has(each.rule.since))
 
 
 def table_of(settings: Settings) -> dict[str, Any]:
@@ -85,7 +104,8 @@ def table_of(settings: Settings) -> dict[str, Any]:
 @functools.cache
 def lacked_by(model: int) -> dict[str, Rule]:
     """The settings that only later models have, by dotted key."""
-    return {each.key: each.rule for each in walk(_NEWEST) if each.rule.since > model}
+    every = walk(defaults_of(NEWEST_MODEL))
+    return {each.key: each.rule for each in every if not MODELS[model].has(each.rule.since)}
 
 
 def _walk(settings: object, path: str, beside: object) -> Iterator[Setting]:

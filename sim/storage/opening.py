@@ -10,7 +10,7 @@ import attrs
 from sim.commands import Command
 from sim.core.errors import InputError, UnknownSourceError, quote, suggest
 from sim.core.files import read_text, user_path
-from sim.governance.settings import NEWEST_MODEL
+from sim.models import NEWEST_MODEL
 from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS, under_model
 from sim.settings.changes import command_for
 from sim.settings.documents import (

@@ -16,7 +16,7 @@ from sim.core.clock import day_of, timestamp
 from sim.core.errors import InputError, quote
 from sim.core.files import read_text, write_atomic
 from sim.core.text import printable
-from sim.governance.settings import NEWEST_MODEL
+from sim.models import NEWEST_MODEL
 from sim.settings import scenario as scenarios
 from sim.settings.documents import Table, parse_toml
 from sim.settings.scenario import Sheet, new_scenario

@@ -115,8 +115,7 @@ FIELDS: dict[int, dict[type, str]] = {
 }
 """The fields that each version of the schema added."""
 SCHEMA_VERSION = max(FIELDS)
-SCHEMA_OF_MODEL = {1: 1, 2: 2}
-"""A world is always written in the schema of its model. All else has the newest."""
+"""A world is always written in the schema of its model. All else has this, the newest."""
 
 OLD_KEYS: dict[tuple[type, str], str] = {(OfficeState, "work"): "desks"}
 """The key under which a field has been stored since before it was renamed."""

@@ -13,16 +13,17 @@ from sim.core.schedule import Schedule
 from sim.core.streams import Streams
 from sim.council.roster import CouncilState
 from sim.governance.state import OfficeState
+from sim.models import MODELS
 from sim.settings.schema import Settings
 from sim.storage.colony_rows import dump_colony, load_colony
-from sim.storage.schema import SCHEMA_OF_MODEL, converter
+from sim.storage.schema import converter
 from sim.supervision.memory import MemoryStore
 from sim.world import World, WorldParts
 
 
 def encode_world(world: World) -> bytes:
     """The same world always gives the same bytes. They hold no settings, and no history."""
-    version = SCHEMA_OF_MODEL[world.settings.model]
+    version = world.model.schema
     plain = converter(version).unstructure
     with _no_collections():
         return encode(
@@ -44,7 +45,7 @@ def encode_world(world: World) -> bytes:
 
 
 def decode_world(encoded: bytes, settings: Settings, meter: WorkMeter) -> World:
-    build = converter(SCHEMA_OF_MODEL[settings.model]).structure
+    build = converter(MODELS[settings.model].schema).structure
     with _no_collections():
         data = json.loads(encoded)
         streams = Streams(data["stream_seed"])

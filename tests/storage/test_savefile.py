@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from sim import InputError, Simulation, StorageError
 from sim.breakpoints import Breakpoint
-from sim.governance.settings import NEWEST_MODEL
 from sim.live import replay
+from sim.models import NEWEST_MODEL
 from sim.storage import packing, savefile
 from tests.runs import any_run, any_script, calm, play
 

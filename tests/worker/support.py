@@ -20,8 +20,8 @@ from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.server import Server
 from dosadi_tui.worker.session import Session
 from sim.commands import describe
-from sim.governance.settings import NEWEST_MODEL
 from sim.live.live_run import LiveRun
+from sim.models import NEWEST_MODEL
 from sim.storage.start import Start
 
 under_both_models = pytest.mark.parametrize("model", [1, 2])

@@ -77,7 +77,7 @@ def _status(sim: Simulation) -> Status:
         rounds if council.competitive else None,
         period - rounds % period if rules.num_to_terminate else 0,
         settings.policy,
-        _judging(sim) if sim.model > 1 else None,
+        _judging(sim) if sim.world.model.estimates else None,
     )
 
 

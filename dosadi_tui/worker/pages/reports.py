@@ -37,7 +37,7 @@ def report_entries(simulation: Simulation, report: AdminLogEntry) -> list[Entry]
     author = author_entries(simulation, report.author_agent_id, report.author_name)
     return [
         entry(Span(f"{report.crew_label} reports on {seen}.", "strong")),
-        *([_workload(report)] if simulation.model > 1 else []),
+        *([_workload(report)] if simulation.world.model.reporting.workload else []),
         aside(f"Covers {when(report.tick_start)} to {when(report.tick_end)}."),
         *section("From", [*author, *part_of]),
         *siblings_section(simulation, report),
@@ -54,7 +54,7 @@ def author_entries(simulation: Simulation, colonist_id: str, name: str) -> list[
 def credibility_entries(simulation: Simulation, colonist_id: str) -> list[Entry]:
     known = simulation.world.office.state.oversight.credibility.get(colonist_id)
     if known is None:
-        return [aside("Never audited")] if simulation.model > 1 else []
+        return [aside("Never audited")] if simulation.world.model.audits else []
     verdict, tone = _VERDICTS.get(known.value, _DOUBTED)
     text = f"Credibility {known.value:.0%}: {verdict} on day {day_of(known.record.tick)}"
     return [entry(Span(text, tone), link=link_to(known.record))]
@@ -92,7 +92,7 @@ def reports_table(
         tone = "strong" if report is marked else ""
         cells: list[Text] = [Span(report.crew_label, tone), Span(report.author_name, tone or "dim")]
         cells += [Span(f"{reported_share(report, metric):.0%}", tone) for metric in _SHARES]
-        if simulation.model > 1:
+        if simulation.world.model.reporting.workload:
             known = credibility.get(report.author_agent_id)
             cells.append(Span(f"{whole_claim(report):,.0f}", tone))
             cells.append(f"{known.value:.0%}" if known else Span("–", "dim"))
@@ -100,7 +100,7 @@ def reports_table(
 
     head = ["Crew", "Author", "Strain", "Queue", "Wrong"]
     key = []
-    if simulation.model > 1 and reports:
+    if simulation.world.model.reporting.workload and reports:
         head += ["Needs", "Credible"]
         key = [aside("Needs: the workers for its whole work type, if that report is right.")]
     return [*grid(list(map(row, reports)), links, head=head, right=range(2, len(head))), *key]

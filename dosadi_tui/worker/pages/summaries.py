@@ -31,7 +31,7 @@ def summary(simulation: Simulation, record: Record) -> Line:
     match record:
         case AdminLogEntry():
             says: list[Text] = [_report_says(record)]
-            if simulation.model > 1:
+            if simulation.world.model.reporting.workload:
                 says.append(f"{record.work_type.label} needs {whole_claim(record):,.0f}")
             return line(f"Report on {record.crew_label}: ", join(says))
         case Estimate():

@@ -95,7 +95,7 @@ def _of_colonist(simulation: Simulation, colonist_id: str) -> Facts:
     past = "has filed a false report" if person.has_lied else "has filed no false report"
     nature = Span(f"{honesty}; {past}", "good" if honesty is Honesty.HONEST else "bad")
     return [
-        (colony.name(person), nature if simulation.model > 1 else ""),
+        (colony.name(person), nature if simulation.world.model.audits else ""),
         ("Every report", f"leaves out {shading:.0%} of the trouble" if shading else ""),
     ]
 

@@ -4,11 +4,11 @@ Each step has a tick of its own. So the clock can wait before one for an outside
 run is whole, and can be locked down or saved like any other.
 """
 
-from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.colony.work_types import WORK_TYPES
 from sim.core.records import Link, link_to
 from sim.core.text import plural
 from sim.council.settings.charter import ONLY_CHAMBER
-from sim.governance.evidence import Evidence, gather
+from sim.governance.evidence import gather
 from sim.governance.judgement import briefing as briefings
 from sim.governance.judgement import counting, estimates, marks, papers
 from sim.governance.judgement.seats import source_of
@@ -23,10 +23,10 @@ from sim.policy import Briefing, hands_needed
 LINKS_PER_WORK_TYPE = 5
 
 
-def open_meeting(office: Office, evidence: dict[WorkType, Evidence]) -> None:
+def open_meeting(office: Office) -> None:
     settings = office.settings
     agenda = [*(settings.councils or [ONLY_CHAMBER])] * settings.staffing.ballots
-    rulebook = as_transfers(office, draft_motions(office, evidence))
+    rulebook = as_transfers(office, draft_motions(office, gather(office)))
     office.state.judgement.meeting = Meeting(rulebook, agenda)
     _go_on(office)
 

@@ -8,15 +8,27 @@ from sim.colony.work_types import WorkType
 from sim.core.numbers import share
 from sim.core.records import link_to
 from sim.council.voting import Question, electorate, hold_vote
-from sim.governance.evidence import as_read_by
-from sim.governance.motions import Motion, decide, options_for
+from sim.governance.evidence import as_read_by, gather
+from sim.governance.model1.arena import hold_round
+from sim.governance.motions import Motion, decide, draft_motions, options_for
 from sim.governance.office import Office
 from sim.governance.orders import issue_order
 from sim.governance.patterns import choose_pattern
 from sim.governance.state import Choice
 
 
-def ratify(office: Office, motion: Motion) -> None:
+def ratify_rulebook(office: Office) -> None:
+    """Vote on each of today's motions or, in a competitive council, hold a round on them all."""
+    evidence = gather(office)
+    motions = draft_motions(office, evidence)
+    if office.council.competitive:
+        hold_round(office, evidence, motions)
+    else:
+        for motion in motions:
+            _ratify(office, motion)
+
+
+def _ratify(office: Office, motion: Motion) -> None:
     work = motion.work_type
     councils, donors = _convene(office, motion)
     motion = attrs.evolve(motion, donors=donors)

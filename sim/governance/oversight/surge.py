@@ -13,8 +13,6 @@ DELEGATIONS_KEPT = 24
 
 def count_delegation(office: Office, work: WorkType) -> None:
     """The latest audit event was one, allowed or refused. Nothing else feeds the alert."""
-    if office.settings.model == 1:
-        return
     state, limit = office.state.oversight, office.settings.surge.delegations
     delegation = Delegation(office.last_logged, work)
     state.delegations = [*state.delegations, delegation][-DELEGATIONS_KEPT:]

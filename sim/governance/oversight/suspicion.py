@@ -22,6 +22,8 @@ LINKED_SIBLINGS = 6
 
 def audit_conflicts(office: Office) -> None:
     """At most one audit for each work type a day, of the report that stands out most."""
+    if not (office.settings.audits.enabled and office.staffing.use_reports):
+        return
     for work, reports in latest_reports(office).items():
         if office.is_stopped(work) or not (suspects := _suspects(office, work, reports)):
             continue

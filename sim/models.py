@@ -1,0 +1,90 @@
+"""The table of models: a row for each version of the world's rules, with its defaults and parts.
+
+A stored run keeps its model, so a released row never changes. Any change that makes the same seed,
+settings and journal give another run is a new row. Other code asks a row for a part, and never
+compares its number.
+"""
+
+from collections.abc import Mapping
+
+import attrs
+
+from sim.colony.colony import Reporting
+from sim.commands import Command
+from sim.core.errors import InputError
+from sim.governance.judgement import steps
+from sim.governance.model1 import inspections, ratification
+from sim.governance.office import Procedure
+from sim.governance.oversight import contagion, runaways, surge, suspicion
+
+
+@attrs.frozen(kw_only=True)
+class Model:
+    """One version of the world's rules."""
+
+    number: int
+    schema: int
+    """The version of the snapshot's schema in which its worlds are stored and hashed."""
+    defaults: Mapping[str, object]
+    """By dotted key, where it differs from the default that a setting declares."""
+    reporting: Reporting
+    procedure: Procedure
+    estimates: bool
+    """Whether staffing goes by estimates, which the user's own policy can make too."""
+    audits: bool
+    """Whether supervisors can lie, and be audited for it."""
+    totals: tuple[str, ...] = ()
+    """What its summary counts, besides the totals that every model has."""
+
+    def has(self, since: int) -> bool:
+        """Whether it has a setting or a command that came with model `since`."""
+        return since <= self.number
+
+    def check_command(self, command: Command) -> None:
+        """Raise `InputError` if the command came with a later model."""
+        if not self.has(command.since):
+            raise InputError(
+                f"Model {self.number} has no command {command.do}. "
+                f"Start a run under model {command.since}."
+            )
+
+
+_ROWS = (
+    Model(
+        number=1,
+        schema=1,
+        defaults={
+            "staffing.donor_floor": 0.85,
+            # Shared rules read these later settings. At 0 they do nothing.
+            "staffing.rulebook_floor": 0.0,
+            "colony.shortages.want_stress": 0.0,
+            "colony.shortages.want_morale": 0.0,
+            "tasks.runaway": 0.0,
+        },
+        reporting=Reporting(workload=False, staggered=False),
+        procedure=Procedure(
+            decide_staffing=ratification.ratify_rulebook,
+            after_meeting=inspections.issue_inspections,
+            restores_founding_staff=True,
+        ),
+        estimates=False,
+        audits=False,
+    ),
+    Model(
+        number=2,
+        schema=2,
+        defaults={},
+        reporting=Reporting(workload=True, staggered=True),
+        procedure=Procedure(
+            decide_staffing=steps.open_meeting,
+            after_meeting=suspicion.audit_conflicts,
+            hourly=(runaways.lose_an_hour, contagion.pass_hour, surge.check_for_calm),
+            after_delegation=(surge.count_delegation,),
+        ),
+        estimates=True,
+        audits=True,
+        totals=("votes_swung", "audits", "dismissed", "dismissed_liars"),
+    ),
+)
+MODELS = {model.number: model for model in _ROWS}
+NEWEST_MODEL = max(MODELS)
