@@ -234,3 +234,5 @@ class Entry:
     by: str = "timeline"
     at: str = ""
     """The wall time at which it was given. Like `by`, it never affects the run."""
+    until_lifted: bool = False
+    """Whether this lockdown or quarantine of a journal overrules the timeline's lifts."""

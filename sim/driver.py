@@ -13,7 +13,7 @@ from sim.core.records import Record
 from sim.core.text import printable
 from sim.governance.outside import RecordedAnswer
 from sim.history import History, order_of
-from sim.journal import Journal
+from sim.journal import Journal, is_throw, switch_of
 from sim.minds.answers import Answers
 from sim.settings.schema import Settings
 from sim.world import World
@@ -35,6 +35,8 @@ class Driver:
         self.last_entry: Entry | None = None
         self.on_branch: Callable[[], object] = lambda: None
         """Called when a command has started a branch, before the sinks get its records."""
+        self.on_overruled: Callable[[Entry], object] = lambda _: None
+        """Called with a lift of the timeline that is passed over: see `Journal.overrules`."""
         self._journal = journal
         self._sinks: list[tuple[Sink, bool]] = []
         self._fresh: list[Record] = []
@@ -81,6 +83,14 @@ class Driver:
         """The command that began the present lockdown: when, by whom and why."""
         return self._journal.lockdown_entry() if self.world.lockdown else None
 
+    def switches_on(self) -> dict[str, Entry]:
+        """The lockdown and the quarantines in force, each with the command that keeps it on."""
+        return self._journal.thrown()
+
+    def switches_staying_on(self) -> dict[str, Entry]:
+        """Those of `switches_on` that no command of the timeline or of a known future will lift."""
+        return self._journal.staying_on()
+
     def advance(
         self,
         days: float = 0,
@@ -121,7 +131,10 @@ class Driver:
         for point in tripped:
             throw = commands.Lockdown(True, point.condition)
             # In a replay the journal has the breakpoint's own doing, and no branch must start.
-            if point.lockdown and not self._journal.holds(throw, _BREAKPOINT, since=self.tick):
+            repeated = self.replaying and self.world.lockdown
+            if point.lockdown and not (
+                repeated or self._journal.holds(throw, _BREAKPOINT, since=self.tick)
+            ):
                 self.apply(throw, by=_BREAKPOINT)
         return tripped[0] if tripped else None
 
@@ -132,16 +145,17 @@ class Driver:
 
         `apply(Praise("Ada"))`, `apply("praise", councillor="Ada")` and a timeline's table are all
         the same. After a rewind, it starts a branch: the journal's later commands are dropped.
+        A lockdown or a quarantine then stays until `apply` lifts it, even if it was on already.
         """
         if isinstance(command, Command):
             command = commands.to_table(command)
         table = {"do": command, **fields} if isinstance(command, str) else command
-        entry = Entry(
-            self.tick, commands.from_table(table), printable(by, 100), timestamp(datetime.now(UTC))
-        )
-        if effects.changes_nothing(self.world, entry.command):
+        command, now = commands.from_table(table), timestamp(datetime.now(UTC))
+        entry = Entry(self.tick, command, printable(by, 100), now, until_lifted=is_throw(command))
+        if not effects.changes_nothing(self.world, command):
+            effects.carry_out(self.world, command)
+        elif not is_throw(command) or self._journal.is_held(switch_of(command)):
             return
-        effects.carry_out(self.world, entry.command)
         branched = self.replaying
         self._journal.add(entry)
         self.frontier, self.last_entry = self.tick, entry
@@ -175,6 +189,9 @@ class Driver:
         """Finish the present tick: pass its records on, and carry out the commands that are due."""
         self._collect()
         for entry in self._journal.take_due(self.tick):
+            if self._journal.overrules(entry):
+                self.on_overruled(entry)
+                continue
             self.last_entry = entry
             effects.replay(self.world, entry.command)
             self._collect()

@@ -2,7 +2,7 @@
 
 import attrs
 
-from dosadi_tui.protocol.request import Query, Request
+from dosadi_tui.protocol.request import Query, Replacing, Request
 
 
 @attrs.frozen
@@ -32,12 +32,12 @@ class Step(Request[None]):
 
 
 @attrs.frozen
-class StepBack(Request[None]):
+class StepBack(Replacing[None]):
     ticks: int
 
 
 @attrs.frozen
-class Rewind(Request[None]):
+class Rewind(Replacing[None]):
     """Pause, and begin the replay to `tick`. Frames tell of its progress."""
 
     tick: int
@@ -49,7 +49,7 @@ class CancelRewind(Request[None]):
 
 
 @attrs.frozen
-class GoTo(Request[int | None]):
+class GoTo(Replacing[int | None]):
     """Rewind to a moment that is known. For a later one, run on, and answer from which tick."""
 
     tick: int

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import attrs
 
 from dosadi_tui.protocol.frames import LockdownRow
-from dosadi_tui.protocol.request import Query, Request
+from dosadi_tui.protocol.request import Query, Request, Timed
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import Line
 
@@ -27,7 +27,7 @@ class CrewRow(NamedTuple):
 
 
 @attrs.frozen
-class SetLockdown(Request[LockdownRow]):
+class SetLockdown(Timed[LockdownRow]):
     """Answered once it is in force."""
 
     on: bool
@@ -75,7 +75,7 @@ class Shock(Request[None]):
 
 
 @attrs.frozen
-class SetQuarantine(Request[None]):
+class SetQuarantine(Timed[None]):
     work: str
     on: bool
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import attrs
 
-from dosadi_tui.protocol.request import Request
+from dosadi_tui.protocol.request import Request, Timed
 from sim.storage.start import Start
 from sim.supervision.state import Intervention, Lockdown
 
@@ -60,7 +60,7 @@ class Hello(Request[RunStatus]):
 
 
 @attrs.frozen
-class Intervene(Request[RunStatus]):
+class Intervene(Timed[RunStatus]):
     """Answered once it is in force."""
 
     act: Intervention

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import attrs
 
-from dosadi_tui.protocol.request import Query, Request
+from dosadi_tui.protocol.request import Query, Replacing, Request
 
 
 class SaveRow(NamedTuple):
@@ -50,12 +50,12 @@ class ListScenarios(Query[tuple[ScenarioRow, ...]]):
 
 
 @attrs.frozen
-class Load(Request[None]):
+class Load(Replacing[None]):
     """Replace the run with a save or a scenario, by path or by name."""
 
     source: str
 
 
 @attrs.frozen
-class Restart(Request[None]):
+class Restart(Replacing[None]):
     """Start the same seed again, with the settings now in force."""

@@ -12,7 +12,13 @@ import attrs
 import cattrs
 
 from dosadi_tui.protocol.request import Request
-from sim.core.errors import DosadiError, InputError, StorageError, UnknownSourceError
+from sim.core.errors import (
+    DosadiError,
+    InputError,
+    StorageError,
+    UnknownSourceError,
+    WouldLiftError,
+)
 from sim.minds.errors import MindError
 
 T = TypeVar("T")
@@ -74,6 +80,7 @@ _ERRORS: dict[str, type[DosadiError]] = {
         InputError,
         StorageError,
         MindError,
+        WouldLiftError,
         DosadiError,
     )
 }

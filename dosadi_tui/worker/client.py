@@ -49,10 +49,10 @@ class Client:
     def sim(self) -> Simulation:
         return self.session.sim
 
-    def apply(self, command: Command) -> None:
-        """Carry out and journal a command in this client's name, or raise `InputError`."""
+    def apply(self, command: Command, made: float | None = None) -> None:
+        """Carry out and journal a command in this client's name, or raise `DosadiError`."""
         before = self.sim.last_entry
-        self.session.apply(command, self.name)
+        self.session.apply(command, self.name, made)
         if self.sim.last_entry is not before:
             text = f"At {when(self.sim.tick)}, by {self.name}: {describe(command)}"
             self.session.announce(Notice(text), but=self.cursor)

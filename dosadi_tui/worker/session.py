@@ -1,18 +1,24 @@
 """A live run as all its clients share it: the run, its pace, its notices and who is there."""
 
 from collections import deque
+from collections.abc import Set
 from time import monotonic
+from typing import Any
 
 from dosadi_tui.protocol.frames import Mark
 from dosadi_tui.protocol.lifecycle import Open
+from dosadi_tui.protocol.request import Replacing
 from dosadi_tui.worker.moments import timeline_marks
 from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.registration import Registration
+from dosadi_tui.worker.wording import and_list
 from sim.breakpoints import Breakpoint
+from sim.colony.work_types import WorkType
 from sim.commands import Command
 from sim.core.clock import when
-from sim.core.errors import StorageError
-from sim.live.forward_run import ForwardRun
+from sim.core.errors import DosadiError, StorageError, WouldLiftError
+from sim.journal import LOCKDOWN, is_throw, switch_of
+from sim.live.forward_run import ForwardRun, LiftCheck
 from sim.live.live_run import LiveRun
 from sim.live.notices import Notice
 from sim.live.rescue import rescue
@@ -45,6 +51,8 @@ class Session:
         """How many some screen has been sent. One that joins later begins with the rest."""
         self._notices: deque[tuple[Notice, object]] = deque(maxlen=_NOTICES_KEPT)
         self._followed = run.sim
+        self._thrown_at: dict[str, float] = {}
+        self._replaced_by = ""
 
     @classmethod
     def open(cls, request: Open) -> "Session":
@@ -90,11 +98,27 @@ class Session:
         for notice in self.run.take_notices():
             self.announce(notice)
 
-    def apply(self, command: Command, by: str) -> None:
-        """Carry out and journal a command, or raise `InputError`."""
+    def apply(self, command: Command, by: str, made: float | None = None) -> None:
+        """Carry out and journal a command, or raise `DosadiError`. It was asked for at `made`."""
+        switch, made = switch_of(command), made or monotonic()
+        if is_throw(command):
+            self._thrown_at[switch] = max(made, self._thrown_at.get(switch, 0))
+        elif self._thrown_since(made, {switch}):
+            words = _in_words({switch})
+            raise DosadiError(f"Somebody has thrown {words} since you asked, so it stays on.")
         self.run.apply(command, by)
         self.hurry()
         self.catch_up()
+
+    def lift_check(self, request: Replacing[Any], by: str) -> LiftCheck:
+        """It refuses the request if that would lift a switch which its user has not agreed to."""
+
+        def check(switches: Set[str]) -> None:
+            if switches and (not request.confirmed or self._thrown_since(request.made, switches)):
+                raise WouldLiftError(f"This would lift {_in_words(switches)}.")
+            self._replaced_by = by
+
+        return check
 
     def pause(self, paused: bool = True) -> None:
         self.pacer.pause(paused)
@@ -134,6 +158,9 @@ class Session:
         if run.autosave_problem and not run.kept_in:
             raise StorageError(f"{run.autosave_problem} {rescue(run.sim, run.saves)}")
 
+    def _thrown_since(self, made: float, switches: Set[str]) -> bool:
+        return any(self._thrown_at.get(switch, 0) > made for switch in switches)
+
     def _advance(self, goal: int) -> None:
         self.failure = None
         try:
@@ -150,7 +177,17 @@ class Session:
             self.announce(Notice(text, "warning"))
 
     def _follow_new_run(self) -> None:
+        if lifted := self._followed.switches_on().keys() - self.sim.switches_on().keys():
+            text = f"{self._replaced_by} has gone to {when(self.sim.tick)}, and so lifted"
+            self.announce(Notice(f"{text} {_in_words(lifted)}.", "warning"))
         self._followed = self.sim
         self.failure = None
         self.pacer.restart()
         self.hurry()
+
+
+def _in_words(switches: Set[str]) -> str:
+    """Such as `the lockdown and the quarantine of Water`."""
+    works = and_list([WorkType(work).label for work in sorted(switches - {LOCKDOWN})])
+    named = {"the lockdown": LOCKDOWN in switches, f"the quarantine of {works}": works}
+    return " and ".join(words for words, applies in named.items() if applies)

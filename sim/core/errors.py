@@ -28,6 +28,10 @@ class UnknownSourceError(InputError):
         self.source = source
 
 
+class WouldLiftError(DosadiError):
+    """A rewind, load or restart would end a lockdown or a quarantine. Ask the user first."""
+
+
 class StorageError(DosadiError):
     """A file could not be written. Whatever was there before is still whole."""
 

@@ -18,6 +18,7 @@ from sim.core.files import write_atomic
 from sim.core.records import Record
 from sim.governance.series import DayRecord
 from sim.history import order_of
+from sim.journal import merged
 from sim.lab.councillor_days import councillor_days
 from sim.lab.places import TakenError, check_folder, present, unwritable
 from sim.lab.record_files import RECORD_FILES, RecordFiles
@@ -166,7 +167,7 @@ class Export:
 
 def repeatable(capture: Capture) -> Scenario:
     """The scenario with the journal written into its timeline. At one tick, the journal is last."""
-    entries = sorted([*capture.scenario.timeline, *capture.journal], key=lambda entry: entry.tick)
+    entries = merged(capture.scenario.timeline, capture.journal)
     return attrs.evolve(capture.scenario, timeline=tuple(entries), answers=capture.answers)
 
 

@@ -2,13 +2,14 @@
 
 import contextlib
 from collections import deque
+from collections.abc import Callable, Set
 from pathlib import Path
 from typing import NoReturn
 
 import attrs
 
 from sim.breakpoints import Breakpoint
-from sim.commands import Command
+from sim.commands import Command, Entry, describe
 from sim.core.clock import when
 from sim.core.errors import InputError, StorageError
 from sim.live.abandoned import AbandonedFuture
@@ -21,6 +22,13 @@ from sim.simulation import Simulation
 from sim.storage.start import Start
 
 _FOLDERS_REMEMBERED = 1000
+
+LiftCheck = Callable[[Set[str]], object]
+"""It is given the switches that a load, a restart or a rewind would lift, and may raise."""
+
+
+def allow_lifting(_switches: Set[str]) -> None:
+    """The `LiftCheck` that refuses nothing."""
 
 
 @attrs.frozen
@@ -59,6 +67,7 @@ class ForwardRun:
         """Why the last autosave failed, if it did."""
         self._notices: list[Notice] = []
         self._kept: tuple[object, Path] | None = None
+        sim.on_overruled = self._tell_overruled
 
     def advance(self, goal: int, seconds: float) -> Breakpoint | None:
         """Run towards tick `goal` for about `seconds`. Returns the breakpoint that stopped it."""
@@ -122,16 +131,16 @@ class ForwardRun:
         if self.folder:
             self.folder.close()
 
-    def load(self, start: Start) -> None:
+    def load(self, start: Start, check: LiftCheck = allow_lifting) -> None:
         _only_forward()
 
-    def restart(self) -> None:
+    def restart(self, check: LiftCheck = allow_lifting) -> None:
         _only_forward()
 
     def add_breakpoint(self, point: Breakpoint) -> None:
         _only_forward()
 
-    def begin_rewind(self, tick: int) -> None:
+    def begin_rewind(self, tick: int, check: LiftCheck = allow_lifting) -> None:
         _only_forward()
 
     def continue_rewind(self, seconds: float) -> None:
@@ -147,6 +156,10 @@ class ForwardRun:
 
     def _tell(self, text: str, severity: Severity = "information") -> None:
         self._notices.append(Notice(text, severity))
+
+    def _tell_overruled(self, lift: Entry) -> None:
+        what = f"At {when(lift.tick)}, the timeline's {describe(lift.command)} was passed over"
+        self._tell(f"{what}: only a person lifts what a person has thrown.", "warning")
 
     def _complain(self, problem: object) -> None:
         self._tell(str(problem), "error")

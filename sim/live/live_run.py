@@ -14,7 +14,7 @@ from sim.core.records import Record
 from sim.live import replay
 from sim.live.abandoned import AbandonedFuture
 from sim.live.capturing import capture_later
-from sim.live.forward_run import ForwardRun, Rewind
+from sim.live.forward_run import ForwardRun, LiftCheck, Rewind, allow_lifting
 from sim.live.run_folder import RunFolder
 from sim.live.slices import advance_for
 from sim.minds.errors import MindError
@@ -87,21 +87,22 @@ class LiveRun(ForwardRun):
         point.trips(self.sim.world, ())
         self.sim.breakpoints.append(point)
 
-    def load(self, start: Start) -> None:
+    def load(self, start: Start, check: LiftCheck = allow_lifting) -> None:
         """Replace the run with a save or a scenario. On `InputError` the run is untouched."""
         self.writer.collect(block=True)  # It may name a save that is still being written.
-        self._replace(Simulation.open(attrs.evolve(start, saves=self.saves), self.sim.minds))
+        self._replace(Simulation.open(attrs.evolve(start, saves=self.saves), self.sim.minds), check)
 
-    def restart(self) -> None:
+    def restart(self, check: LiftCheck = allow_lifting) -> None:
         """The same seed and timeline from tick 0, with the settings now in force."""
         sim = self.sim
         again = attrs.evolve(sim.scenario, settings=sim.settings, answers=sim.answers.recorded)
         fresh = Simulation(again, sim.minds)
         fresh.breakpoints = [attrs.evolve(point, holding=False) for point in self.sim.breakpoints]
-        self._replace(fresh)
+        self._replace(fresh, check)
 
-    def begin_rewind(self, tick: int) -> None:
+    def begin_rewind(self, tick: int, check: LiftCheck = allow_lifting) -> None:
         """Then call `continue_rewind` until `rewind` is None. Until then `sim` stays as it is."""
+        check({switch for switch, entry in self.sim.switches_on().items() if entry.tick > tick})
         self.writer.collect(block=not self.checkpoints.kept)
         copy = replay.start_replay(self.sim, tick, self.checkpoints)
         self.rewind = Rewind(copy, copy.tick, tick)
@@ -139,7 +140,8 @@ class LiveRun(ForwardRun):
         for warning in sim.warnings:
             self._tell(warning)
 
-    def _replace(self, sim: Simulation) -> None:
+    def _replace(self, sim: Simulation, check: LiftCheck) -> None:
+        check(self.sim.switches_on().keys() - sim.switches_staying_on().keys())
         self._leave_folder()
         self.generation += 1
         self._begin(sim)
@@ -151,7 +153,7 @@ class LiveRun(ForwardRun):
         self.folder.close()
 
     def _adopt(self, sim: Simulation, past: bool) -> None:
-        self.sim, sim.on_branch = sim, self._branch
+        self.sim, sim.on_branch, sim.on_overruled = sim, self._branch, self._tell_overruled
         sim.attach(self._record, past=past)
         self.rewind = None
         self._unchecked = True

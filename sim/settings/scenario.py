@@ -49,6 +49,7 @@ class _When:
     tick: int | None = setting(None, "", 0, LAST_DAY * TICKS_PER_DAY)
     by: str = "timeline"
     at: str = ""
+    until_lifted: bool = False
 
 
 @attrs.frozen
@@ -136,6 +137,8 @@ def entry_tables(entries: Iterable[Entry]) -> list[Table]:
         table.update(commands.to_table(entry.command))
         if entry.by != "timeline":
             table.update(by=entry.by, at=entry.at)
+        if entry.until_lifted:
+            table["until_lifted"] = True
         tables.append(table)
     return tables
 
@@ -152,7 +155,7 @@ def _entry(table: Table, path: str) -> Entry:
     if (when.day is None) == (when.tick is None):
         raise SettingError(path, "needs either `day` or `tick`, such as day = 10.")
     tick = ticks(when.day or 0) if when.tick is None else when.tick
-    return Entry(tick, commands.from_table(fields, path), when.by, when.at)
+    return Entry(tick, commands.from_table(fields, path), when.by, when.at, when.until_lifted)
 
 
 def _lower_keys(table: Table, source: str) -> dict[str, Any]:

@@ -30,6 +30,7 @@ MODULES = [
 KINDS = [
     each
     for module in MODULES
+    if not module.__name__.endswith(".request")
     for each in vars(module).values()
     if attrs.has(each) and each.__module__ == module.__name__ and issubclass(each, Request)
 ]

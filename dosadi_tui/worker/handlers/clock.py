@@ -1,6 +1,7 @@
 """Moving a run through time."""
 
 from time import monotonic
+from typing import Any
 
 from dosadi_tui.protocol.clock import (
     CancelGoTo,
@@ -14,6 +15,7 @@ from dosadi_tui.protocol.clock import (
     StepBack,
     TogglePause,
 )
+from dosadi_tui.protocol.request import Replacing
 from dosadi_tui.worker.client import Client
 
 
@@ -43,11 +45,15 @@ def step_back(client: Client, request: StepBack) -> None:
     if start == 0:
         client.tell("This is the start of the run.")
     else:
-        rewind(client, Rewind(max(0, start - request.ticks)))
+        _rewind(client, request, max(0, start - request.ticks))
 
 
 def rewind(client: Client, request: Rewind) -> None:
-    client.run.begin_rewind(request.tick)
+    _rewind(client, request, request.tick)
+
+
+def _rewind(client: Client, request: Replacing[Any], tick: int) -> None:
+    client.run.begin_rewind(tick, client.session.lift_check(request, client.name))
     client.session.pacer.pause(True)
 
 
@@ -58,7 +64,7 @@ def cancel_rewind(client: Client, _: CancelRewind) -> None:
 
 def go_to(client: Client, request: GoTo) -> int | None:
     if request.tick <= client.sim.frontier:
-        rewind(client, Rewind(request.tick))
+        _rewind(client, request, request.tick)
         return None
     client.session.pause()
     step(client, Step(request.tick - client.sim.tick))

@@ -40,7 +40,7 @@ _DONE = {
 
 
 def set_lockdown(client: Client, request: SetLockdown) -> LockdownRow:
-    client.apply(commands.Lockdown(request.on, request.reason))
+    client.apply(commands.Lockdown(request.on, request.reason), request.made)
     return lockdown(client.sim)
 
 
@@ -106,7 +106,7 @@ def shock(client: Client, request: Shock) -> None:
 
 
 def set_quarantine(client: Client, request: SetQuarantine) -> None:
-    client.apply(commands.Quarantine(request.work, request.on))
+    client.apply(commands.Quarantine(request.work, request.on), request.made)
     state = "is in quarantine: its crews neither work nor report" if request.on else "works again"
     client.tell(f"{WorkType(request.work).label} {state}.")
 

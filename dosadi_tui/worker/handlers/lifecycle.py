@@ -30,7 +30,7 @@ def intervene(client: Client, request: Intervene) -> RunStatus:
     reason = act.reason[:_LONGEST_REASON]
     match act.kind:
         case "lockdown":
-            client.apply(commands.Lockdown(act.on, reason))
+            client.apply(commands.Lockdown(act.on, reason), request.made)
         case "halt":
             client.apply(commands.Halt(act.target, reason))
         case "resume":

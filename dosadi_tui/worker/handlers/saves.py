@@ -59,7 +59,8 @@ def list_scenarios(_client: Client, _: ListScenarios) -> tuple[ScenarioRow, ...]
 def load(client: Client, request: Load) -> Later[None]:
     yield from writes_finished(client)  # It may name a save that is being written.
     path = client.path(request.source)
-    client.run.load(Start(str(path) if os.path.lexists(path) else request.source))
+    start = Start(str(path) if os.path.lexists(path) else request.source)
+    client.run.load(start, client.session.lift_check(request, client.name))
     sim = client.sim
     if sim.paused:
         client.session.pause()
@@ -67,8 +68,8 @@ def load(client: Client, request: Load) -> Later[None]:
     client.session.announce(Notice(text))
 
 
-def restart(client: Client, _: Restart) -> None:
-    client.run.restart()
+def restart(client: Client, request: Restart) -> None:
+    client.run.restart(client.session.lift_check(request, client.name))
     client.session.announce(Notice(f"Restarted seed {client.sim.seed} with the current settings."))
 
 
