@@ -8,6 +8,8 @@ from typing import Any
 import attrs
 
 from sim.colony.reports import AdminLogEntry
+from sim.colony.work_types import WORK_NAMES
+from sim.core.numbers import mean
 from sim.core.records import Event, Record
 from sim.council.records import GraveyardRecord, HappinessChange, Vote
 from sim.governance.judgement.records import Estimate, EstimateMark
@@ -18,6 +20,20 @@ Caused = Event | Vote | HappinessChange | GraveyardRecord | Estimate | EstimateM
 
 DAYS_KEPT = 730
 """Past this many daily rows, every second one of the older half is dropped."""
+SUMS_KEPT = 7300
+"""The running sums of this many days are kept: twenty years'."""
+SUMMED = (
+    *("unmet", "strain", "queue", "incidents", "water", "food", "avg_happiness", "avg_performance"),
+    *(
+        "stress",
+        "morale",
+        *(f"{kind}_{work}" for kind in ("staff", "unmet") for work in WORK_NAMES),
+    ),
+)
+"""The daily series that have running sums. Saves hold them in this order."""
+_PARTS = 10_000
+"""A daily figure has four decimals, so sums in ten-thousandths are exact."""
+_AT_THE_START = (0,) * len(SUMMED)
 _MARKED = {"shock": "shock", "firing": "firing", "quit": "firing", "command": "command"}
 
 
@@ -55,6 +71,13 @@ class History:
     estimate_marks: deque[EstimateMark] = attrs.Factory(deque)
     marks_ahead: list[Mark] = attrs.field(factory=list, eq=False)
     """The marks of the future that the last rewind left. `known_marks` says which still hold."""
+    sums: dict[int, tuple[int | None, ...]] = attrs.Factory(dict)
+    """By day, each of `SUMMED` added up from day 1. None if any day has lacked that figure."""
+
+    def __attrs_post_init__(self) -> None:
+        if not self.sums:  # Older saves have none, but may still have the rows to make them from.
+            for row in self.days:
+                self._sum_up(row)
 
     def add(self, record: Record) -> None:
         if isinstance(record, AdminLogEntry):
@@ -79,8 +102,23 @@ class History:
             self._keep(self.graves, record)
         elif isinstance(record, DayRecord):
             self.days.append(record)
+            self._sum_up(record)
             if len(self.days) > DAYS_KEPT:
                 del self.days[1 : DAYS_KEPT // 2 : 2]
+
+    def mean(self, series: str, since: int, until: int) -> float | None:
+        """The mean of one of `SUMMED` over the days after day `since`, up to day `until`.
+
+        None unless every one of those days is accounted for.
+        """
+        if (count := until - since) <= 0:
+            return None
+        before, after, column = self._sums_on(since), self._sums_on(until), SUMMED.index(series)
+        first, last = before and before[column], after and after[column]
+        if isinstance(first, int) and isinstance(last, int):
+            return (last - first) / (count * _PARTS)
+        rows = [row for row in self.days if since < row.day <= until and series in row.values]
+        return mean(row.values[series] for row in rows) if len(rows) == count else None
 
     def known_marks(self, now: int, frontier: int) -> list[Mark]:
         """Those of the past, and those that a replay has yet to reach."""
@@ -125,6 +163,17 @@ class History:
     def _with_causes(self) -> Iterator[Caused]:
         shelves = self.alerts, self.events, self.votes, self.happiness, self.graves
         return chain(*shelves, self.estimates, self.estimate_marks)
+
+    def _sums_on(self, day: int) -> tuple[int | None, ...] | None:
+        return self.sums.get(day) if day else _AT_THE_START
+
+    def _sum_up(self, row: DayRecord) -> None:
+        if before := self._sums_on(row.day - 1):
+            self.sums[row.day] = tuple(
+                None if total is None or value is None else total + round(value * _PARTS)
+                for total, value in zip(before, map(row.values.get, SUMMED), strict=True)
+            )
+            self.sums.pop(row.day - SUMS_KEPT, None)
 
     def _keep(self, shelf: deque[Any], record: Record) -> None:
         shelf.append(record)

@@ -1,6 +1,7 @@
 """`dosadi compare`: two saves side by side."""
 
 import math
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from dosadi_tui.cli import options
@@ -8,7 +9,7 @@ from dosadi_tui.cli.tables import print_table
 from dosadi_tui.cli.verify import Save
 from dosadi_tui.text.meters import chart
 from dosadi_tui.text.spans import plain
-from sim.core.clock import day_of, when
+from sim.core.clock import when
 from sim.core.errors import quote
 from sim.core.text import printable
 
@@ -21,14 +22,14 @@ _MOST_COMMANDS = 30
 
 def command(a: Save, b: Save, saves: options.Saves = None) -> None:
     """Show where two saves part, what differs, and what came of it."""
-    from sim.live.compare import compare
+    from sim.live.compare import compare_in_full
     from sim.simulation import Simulation
     from sim.storage.folders import saves_folder
     from sim.storage.opening import locate
 
     paths = [locate(name, saves_folder(saves)) for name in (a, b)]
     runs = [Simulation.load(path) for path in paths]
-    result = compare(*runs)
+    result = compare_in_full(*runs)
     for letter, path, side in zip("AB", paths, (result.a, result.b), strict=True):
         print(f"{letter}: {printable(str(path))}, seed {side.seed}, {when(side.tick)}")
     print(result.verdict)
@@ -61,32 +62,29 @@ def _print_commands(result: "Comparison") -> None:
     for letter, side in (("A", result.a), ("B", result.b)):
         if side.commands:
             print(f"\nCommands only in {letter}")
-            rows = [[f"  {when(e.tick)}", describe(e.command), e.by] for e in side.commands]
-            print_table(rows[:_MOST_COMMANDS], "<<<")
-            if len(rows) > _MOST_COMMANDS:
-                print(f"  and {len(rows) - _MOST_COMMANDS:,} more")
+            shown = side.commands[:_MOST_COMMANDS]
+            print_table([[f"  {when(e.tick)}", describe(e.command), e.by] for e in shown], "<<<")
+            if more := len(side.commands) - len(shown):
+                print(f"  and {more:,} more")
 
 
 def _print_series(result: "Comparison") -> None:
-    from sim.core.numbers import mean
     from sim.live.compare import KEY_SERIES
 
-    since, until = result.parts_at or 0, result.shared_until
+    since, until = result.days
+    step = max(1, math.ceil((until - since) / _SPARK_WIDTH))
+    bins = [(day, min(day + step, until)) for day in range(since, until, step)]
     rows = []
     for name in KEY_SERIES:
         if means := result.means(name):
+            # Only the recent part of a very long run has bars.
             both = [
-                [value for _, value in s.series(name, since, until)] for s in (result.a, result.b)
+                [bar for days in bins if (bar := side.history.mean(name, *days)) is not None]
+                for side in (result.a, result.b)
             ]
-            low, high = min(map(min, both)), max(map(max, both))
-            sparks = []
-            for values in both:
-                step = math.ceil(len(values) / _SPARK_WIDTH)
-                bars = [mean(values[i : i + step]) for i in range(0, len(values), step)]
-                sparks.append(plain(chart(bars, len(bars), 1, low, high)[0]))
-            rows.append([name, f"{means[0]:.4f}", sparks[0], f"{means[1]:.4f}", sparks[1]])
+            low, high = min(chain(means, *both)), max(chain(means, *both))
+            a, b = (plain(chart(bars, len(bars), 1, low, high)[0]) if bars else "" for bars in both)
+            rows.append([name, f"{means[0]:.4f}", a, f"{means[1]:.4f}", b])
     if rows:
         print()
-        print_table(
-            [[f"Mean, days {day_of(since)}–{day_of(until)}", "A", "", "B", ""], *rows], "<><><"
-        )
+        print_table([[f"Mean, days {since}–{until}", "A", "", "B", ""], *rows], "<><><")

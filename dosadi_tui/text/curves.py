@@ -28,9 +28,9 @@ class Curve(NamedTuple):
     """True for what the council cannot know."""
 
     def on(self, day: float) -> float:
-        """The value on that day or, where old days were thinned, the next one that was kept."""
+        """The value on that day. NaN for an old day that was thinned out."""
         at = bisect_left(self.days, day)
-        return self.values[at] if at < len(self.days) and day >= self.days[0] else math.nan
+        return self.values[at] if self.days[at : at + 1] == (day,) else math.nan
 
     @property
     def latest(self) -> float:

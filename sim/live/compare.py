@@ -7,11 +7,12 @@ from typing import Any
 import attrs
 
 from sim.commands import Entry
-from sim.core.clock import when
-from sim.core.numbers import mean
+from sim.core.clock import day_of, when
 from sim.core.text import first_few
-from sim.governance.series import DayRecord
+from sim.history import History
+from sim.live.replay import rewound
 from sim.settings.schema import Settings, walk
+from sim.settings.timelines import not_among
 from sim.simulation import Simulation
 from sim.summary import totals_of
 
@@ -34,16 +35,7 @@ class Side:
     commands: tuple[Entry, ...]
     """Those that the other run did not have."""
     totals: dict[str, int]
-    days: tuple[DayRecord, ...]
-
-    def series(
-        self, name: str, since: int = 0, until: int | None = None
-    ) -> list[tuple[int, float]]:
-        """`(day, value)` for the days that ended after tick `since`, and by tick `until`."""
-        rows = (
-            row for row in self.days if since < row.tick <= (self.tick if until is None else until)
-        )
-        return [(row.day, row.values[name]) for row in rows if name in row.values]
+    history: History
 
 
 @attrs.frozen
@@ -66,13 +58,15 @@ class Comparison:
         a, b = self.a.totals, self.b.totals
         return {name: (a[name], b[name]) for name in a if name in b}
 
+    @property
+    def days(self) -> tuple[int, int]:
+        """The last day that ended before they parted, and the last that both have finished."""
+        return day_of(self.parts_at or 0), day_of(self.shared_until)
+
     def means(self, name: str) -> tuple[float, float] | None:
-        """Of a series, over the days that both have run since they parted, if there are any."""
-        a, b = (
-            dict(s.series(name, self.parts_at or 0, self.shared_until)) for s in (self.a, self.b)
-        )
-        days = sorted(a.keys() & b.keys())
-        return (mean(a[day] for day in days), mean(b[day] for day in days)) if days else None
+        """Of a series, over `days`. None if there are none, or if either run lacks the sums."""
+        a, b = (side.history.mean(name, *self.days) for side in (self.a, self.b))
+        return None if a is None or b is None else (a, b)
 
 
 def compare(a: Simulation, b: Simulation) -> Comparison:
@@ -80,6 +74,20 @@ def compare(a: Simulation, b: Simulation) -> Comparison:
     return Comparison(
         _side(a, b), _side(b, a), parts_at, verdict, _differing(a.settings, b.settings)
     )
+
+
+def compare_in_full(a: Simulation, b: Simulation) -> Comparison:
+    """As `compare`, but a run that lacks the sums for its means, as older saves do, is replayed."""
+    found = compare(a, b)
+    since, until = found.days
+
+    def summed(side: Side, run: Simulation) -> Side:
+        means = (side.history.mean(name, since, until) for name in KEY_SERIES)
+        if since == until or None not in means:
+            return side
+        return attrs.evolve(side, history=rewound(run, found.shared_until).history)
+
+    return attrs.evolve(found, a=summed(found.a, a), b=summed(found.b, b))
 
 
 def _parting(a: Simulation, b: Simulation) -> tuple[int | None, str]:
@@ -117,14 +125,8 @@ def _act(entry: Entry | None) -> object:
 
 
 def _side(run: Simulation, other: Simulation) -> Side:
-    theirs = list(map(_act, other.entries()))
-    own = []
-    for entry in run.entries():
-        if _act(entry) in theirs:
-            theirs.remove(_act(entry))
-        else:
-            own.append(entry)
-    return Side(run.seed, run.tick, tuple(own), totals_of(run.world), tuple(run.history.days))
+    own = not_among(run.entries(), other.entries())
+    return Side(run.seed, run.tick, tuple(own), totals_of(run.world), run.history.copy())
 
 
 def _differing(a: Settings, b: Settings) -> dict[str, tuple[Any, Any]]:

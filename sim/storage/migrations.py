@@ -23,5 +23,6 @@ _STEPS: dict[int, Callable[[Line, int], Line]] = {2: _to_2}
 def migrate(rest: Line, version: int, tick: int) -> Line:
     """`rest` is the second line of a snapshot of that `version`, which was taken at `tick`."""
     for later in range(version + 1, SCHEMA_VERSION + 1):
-        rest = _STEPS[later](rest, tick)
+        if later in _STEPS:
+            rest = _STEPS[later](rest, tick)
     return rest

@@ -112,6 +112,7 @@ FIELDS: dict[int, dict[type, str]] = {
         WorkMeter: "counted_from today yesterday earlier",
         WorkCount: "asked lapsed",
     },
+    3: {History: "sums"},
 }
 """The fields that each version of the schema added."""
 SCHEMA_VERSION = max(FIELDS)

@@ -119,7 +119,7 @@ def test_a_mutated_save_loads_the_same_or_is_refused(original, load, where, in_h
         (lambda text: text.replace("data = 'e", "data = 'f"), "does not match its checksum"),
         (lambda text: text.replace("praise = 8.0", "praise = 9.0"), "load the save with --set"),
         (lambda text: text.replace("format = 1", "format = 2"), "format version 2.*Upgrade"),
-        (lambda text: text.replace("schema = 2", "schema = 7"), "schema version 7.*Upgrade"),
+        (lambda text: text.replace("schema = 3", "schema = 7"), "schema version 7.*Upgrade"),
         (lambda text: "<html>", "not valid TOML"),
         (lambda text: "seed = 1", "a scenario, not a save"),
         (lambda text: resealed(text, lambda d: d["snapshot"].update(data="AAAA")), "is damaged"),

@@ -31,7 +31,7 @@ def get_branching(client: Client, request: GetBranching) -> Branching | None:
     found = compare(replaced, client.sim)
     a, b = found.a, found.b
     names = (*KEY_SERIES, "stress", "morale", *(f"staff_{work}" for work in WORK_NAMES))
-    curves = zip(names, curves_of(a.days, names), curves_of(b.days, names), strict=True)
+    curves = zip(names, *(curves_of(side.history.days, names) for side in (a, b)), strict=True)
     return Branching(
         found.parts_at,
         found.verdict,

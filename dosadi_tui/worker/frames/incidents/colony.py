@@ -1,12 +1,9 @@
 """Incidents of the colony: a shock, a shortage of hands, a surge, a stoppage, an audit."""
 
-from itertools import takewhile
-
 from dosadi_tui.worker.frames.incidents.incident import Incident, kind_of
 from dosadi_tui.worker.wording import and_list, duration
 from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_DAY, day_of
-from sim.core.numbers import mean
 from sim.core.records import Event
 from sim.core.text import plural
 from sim.simulation import Simulation
@@ -148,5 +145,5 @@ def _is_surging(simulation: Simulation) -> bool:
 
 
 def _unmet(simulation: Simulation, series: str, start: int, end: int) -> float:
-    days = takewhile(lambda day: day.tick > start, reversed(simulation.history.days))
-    return mean(day.values[series] for day in days if day.tick <= end and series in day.values)
+    """0 if it is not known, so that nothing is said of it."""
+    return simulation.history.mean(series, day_of(start), min(day_of(end), simulation.day)) or 0.0
