@@ -60,7 +60,7 @@ def carry_out(job: Job) -> None:
         with _serving(served) as server, prints_aside():
             if export is None:
                 ending = _advance(served, server, stop)
-            elif _catch_up(export, run.tick, stop):
+            elif _catch_up(export, served, server, stop):
                 with export.following(run):
                     ending = _advance(served, server, stop, export)
             else:
@@ -112,12 +112,18 @@ def _serving(run: HeadlessRun) -> Iterator[Server]:
         )
 
 
-def _catch_up(export: Export, tick: int, stop: Interruption) -> bool:
-    with progress_bar("Replaying", tick / TICKS_PER_DAY, "days") as show:
+def _catch_up(export: Export, run: HeadlessRun, server: Server, stop: Interruption) -> bool:
+    """The run waits for its export, and meanwhile it can be locked and stopped."""
+    run.held = True
+    with progress_bar("Replaying", run.sim.tick / TICKS_PER_DAY, "days") as show:
         while not export.catch_up(REPLAY_SLICE_SECONDS):
+            server.turn(wait=False)
+            if server.session.ending:
+                stop.signal = signal.SIGTERM
             if stop.asked():
                 return False
             show(export.tick / TICKS_PER_DAY)
+    run.held = False
     warn(filter(None, [export.warning]))
     return True
 

@@ -4,13 +4,21 @@ import asyncio
 import contextlib
 import socket
 from itertools import count
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from dosadi_tui.protocol import wire
+from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.frames import LockdownRow
+from dosadi_tui.protocol.lifecycle import Hello, RunStatus
 from dosadi_tui.protocol.request import Request
 from dosadi_tui.protocol.wire import WorkerGoneError
+from sim.core.errors import StorageError
+from sim.live.latch import Throw, set_latch
 
 T = TypeVar("T")
+
+_LATCH_AFTER_SECONDS = 0.05
 
 
 class Connection:
@@ -28,10 +36,14 @@ class Connection:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._ended = False
         self._farewell: wire.Answer | None = None
+        self._name = self._latch = ""
 
     def ask(self, request: Request[T]) -> T:
         self.send(request)
-        return self.receive(request)
+        reply = self.receive(request)
+        if isinstance(request, Hello) and isinstance(reply, RunStatus) and not request.read_only:
+            self._name, self._latch = request.name, reply.latch
+        return reply
 
     def send(self, request: Request[Any]) -> None:
         """The first half of `ask`, for a client with something to do in the meantime."""
@@ -45,6 +57,20 @@ class Connection:
             return _reply(request, None)
 
     async def call(self, request: Request[T]) -> T:
+        """A lockdown is confirmed promptly even while the worker is busy, by the run's latch."""
+        if not (isinstance(request, SetLockdown) and request.on and self._latch):
+            return await self._call(request)
+        answer = asyncio.ensure_future(self._call(request))
+        if not (await asyncio.wait([answer], timeout=_LATCH_AFTER_SECONDS))[0]:
+            throw = Throw(self._name, request.reason, request.made)
+            with contextlib.suppress(StorageError):  # Then only the worker can confirm it.
+                await asyncio.to_thread(set_latch, Path(self._latch), throw)
+                if not answer.done():
+                    answer.add_done_callback(lambda late: late.cancelled() or late.exception())
+                    return cast(T, LockdownRow(active=True, by=self._name, reason=request.reason))
+        return cast(T, await answer)
+
+    async def _call(self, request: Request[T]) -> T:
         if self._ended:
             return _reply(request, self._farewell)
         loop = self._loop or self._listen()

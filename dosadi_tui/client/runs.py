@@ -3,18 +3,26 @@
 import contextlib
 import getpass
 import os
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from dosadi_tui.client.connection import Connection
 from dosadi_tui.protocol import registry
-from dosadi_tui.protocol.lifecycle import Hello, RunStatus, version
+from dosadi_tui.protocol.lifecycle import Hello, Intervene, RunStatus, version
 from dosadi_tui.protocol.registry import Card
 from dosadi_tui.protocol.wire import RunEndedError, WorkerGoneError
-from sim.core.errors import DosadiError, InputError, quote, suggest
+from sim.core.errors import DosadiError, InputError, StorageError, quote, suggest
 from sim.core.files import user_path
+from sim.live.latch import Throw, set_latch
+from sim.supervision.state import Intervention, Lockdown
 
 PATIENCE_SECONDS = 10.0
+LATCH_AFTER_SECONDS = 0.25
+
+
+class NoAnswerError(DosadiError):
+    """The run is live, but busy or frozen."""
 
 
 def find_run(word: str | None) -> Card:
@@ -55,18 +63,50 @@ def join(
     hello = Hello(version(), name or user_name(), read_only, os.path.realpath("."))
     try:
         with contextlib.ExitStack() as unless_joined:
-            connection = Connection(registry.connect(registry.folder(), card.name, patience))
+            connection = Connection(registry.connect(Path(card.place), card.name, patience))
             unless_joined.callback(connection.close)
             status = connection.ask(hello)
             unless_joined.pop_all()
     except (TimeoutError, BlockingIOError):
-        raise DosadiError(
+        raise NoAnswerError(
             f"The run {card.name} (process {card.pid}) did not answer in {patience:g} s. "
             "Nothing was changed."
         ) from None
     except (OSError, WorkerGoneError):
         raise RunEndedError(f"The run {card.name} has just ended. Nothing was changed.") from None
     return connection, status
+
+
+def intervene(card: Card, act: Intervention, warn: Callable[[str], object]) -> Lockdown:
+    """Returns the state of the lockdown once `act` holds. A busy run is locked by its latch."""
+    if act.kind == "lockdown" and act.on and card.latch:
+        throw = Throw(user_name(), act.reason, time.monotonic())
+        with contextlib.suppress(NoAnswerError):
+            return _intervene(card, act, warn, LATCH_AFTER_SECONDS)
+        with contextlib.suppress(StorageError):  # Then only the run itself can confirm it.
+            set_latch(Path(card.latch), throw)
+            return Lockdown(True, by=throw.by, reason=act.reason)
+    return _intervene(card, act, warn, PATIENCE_SECONDS)
+
+
+def _intervene(
+    card: Card, act: Intervention, warn: Callable[[str], object], patience: float
+) -> Lockdown:
+    # The request goes only to a run that has just answered, so a frozen one never finds a lift.
+    connection, before = join(card, patience=patience)
+    with contextlib.closing(connection):
+        try:
+            after = connection.ask(Intervene(act))
+        except TimeoutError:
+            raise NoAnswerError(
+                f"The run {card.name} took the request but has not confirmed it. "
+                f"Check with: dosadi lockdown status {card.name}"
+            ) from None
+    if act.kind == "lockdown" and before.lockdown.on == act.on:
+        warn(f"Lockdown was already {'on' if act.on else 'off'}.")
+    if after.unrecorded:
+        warn(after.unrecorded)
+    return after.lockdown
 
 
 def user_name() -> str:

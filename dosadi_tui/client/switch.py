@@ -4,7 +4,6 @@ Nothing here says that it is on before those who must obey it have it in force. 
 obey it, `find_switch` refuses, and nothing is written.
 """
 
-import contextlib
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,7 +12,7 @@ import attrs
 
 from dosadi_tui.client import runs
 from dosadi_tui.protocol import registry
-from dosadi_tui.protocol.lifecycle import Intervene, RunStatus
+from dosadi_tui.protocol.lifecycle import RunStatus
 from dosadi_tui.protocol.registry import Card
 from sim.core.errors import DosadiError, StorageError, suggest
 from sim.core.files import reason, user_path
@@ -42,18 +41,7 @@ class RunSwitch:
         return frozenset(self.status().halted)
 
     def carry_out(self, act: Intervention, warn: Warn) -> Lockdown:
-        # The request goes only to a run that has just answered, so a frozen one never finds it.
-        connection, before = runs.join(self.card)
-        with contextlib.closing(connection):
-            try:
-                after = connection.ask(Intervene(act))
-            except TimeoutError:
-                raise DosadiError(
-                    f"The run {self.card.name} took the request but has not confirmed it. "
-                    f"Check with: dosadi lockdown status {self.card.name}"
-                ) from None
-        _warn_if_idle(act, before.lockdown, warn)
-        return after.lockdown
+        return runs.intervene(self.card, act, warn)
 
 
 @attrs.frozen

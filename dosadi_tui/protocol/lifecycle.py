@@ -45,6 +45,10 @@ class RunStatus:
     """Where its audit log is now, if it keeps one."""
     screens: tuple[str, ...] = ()
     theme: str | None = None
+    latch: str = ""
+    """The file that locks it down while it does not answer, if it has one."""
+    unrecorded: str = ""
+    """Why its last commands are not in its journal on disk or in its audit log, if they are not."""
 
 
 @attrs.frozen

@@ -1,6 +1,7 @@
 """Where this user's live runs are listed: a socket and a card for each, in a private folder.
 
-A run is live exactly while its socket takes connections, so a killed one cannot linger.
+A run is live exactly while its socket takes connections, so a killed one cannot linger. That
+folder depends on the terminal's variables, so a link in the user's data folder leads to each.
 """
 
 import contextlib
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import attrs
+import platformdirs
 
 from dosadi_tui.protocol import wire
 from sim.core.errors import StorageError
@@ -37,6 +39,10 @@ class Card:
     saves: str
     folders: tuple[str, ...]
     """Those in which it has written an audit log, the present one last. No path holds a link."""
+    latch: str = ""
+    """The file that locks it down while it does not answer, if it has one."""
+    place: str = ""
+    """The folder in which it is listed."""
 
 
 def folder() -> Path:
@@ -46,7 +52,28 @@ def folder() -> Path:
     # After `su`, or in a container, the variable may name a folder that is not there to use.
     if base.is_absolute() and os.access(base, os.W_OK) and len(bytes(own)) <= _LONGEST_FOLDER:
         return own
-    return Path("/tmp", f"{own.name}-{zlib.crc32(bytes(base)):08x}")
+    return Path("/tmp", f"{own.name}-{_hashed(base)}")
+
+
+def link_to(place: Path) -> None:
+    """Let terminals with other variables, such as cron's, find the runs in `place`."""
+    link = _links() / f"{_hashed(os.environ.get('DOSADI_SAVES', ''))}-{_hashed(place)}"
+    if not os.path.lexists(link):
+        with contextlib.suppress(OSError):  # This terminal's own can still reach them.
+            link.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            link.symlink_to(place)
+
+
+def _other_places() -> list[Path]:
+    """Where other terminals list runs. One that sets `$DOSADI_SAVES` sees those that agree."""
+    saves, places = os.environ.get("DOSADI_SAVES"), set()
+    with contextlib.suppress(OSError):
+        for link in _links().glob(f"{_hashed(saves)}-*" if saves else "*-*"):
+            if link.is_dir():
+                places.add(link.resolve())
+            else:
+                disk.discard(link)
+    return sorted(places - {Path(os.path.realpath(folder()))})
 
 
 def socket_of(place: Path, name: str) -> Path:
@@ -59,15 +86,16 @@ def card_of(place: Path, name: str) -> Path:
 
 def live_runs() -> list[Card]:
     """The oldest first. What killed runs have left behind is cleared away."""
-    if not os.path.lexists(place := folder()):
-        return []
-    with locked(place):
-        names = clear_away_dead(place)
+    cards = _cards_in(place) if os.path.lexists(place := folder()) else []
+    return sorted([*cards, *runs_elsewhere()], key=lambda card: card.started)
+
+
+def runs_elsewhere() -> list[Card]:
     cards = []
-    for name in names:
-        with contextlib.suppress(wire.WireError):  # It is just starting, or has just ended.
-            cards.append(wire.restore(disk.read_note(card_of(place, name)), Card))
-    return sorted(cards, key=lambda card: card.started)
+    for place in _other_places():
+        with contextlib.suppress(StorageError):
+            cards += _cards_in(place)
+    return cards
 
 
 def connect(place: Path, name: str, timeout: float) -> socket.socket:
@@ -120,3 +148,22 @@ def locked(place: Path) -> Iterator[None]:
             f"Live runs cannot be listed in {place}: {reason(error)}. "
             "Mend or remove it, or set XDG_RUNTIME_DIR to a folder of your own."
         ) from None
+
+
+def _cards_in(place: Path) -> list[Card]:
+    with locked(place):
+        names = clear_away_dead(place)
+    cards = []
+    for name in names:
+        with contextlib.suppress(wire.WireError):  # It is just starting, or has just ended.
+            card = wire.restore(disk.read_note(card_of(place, name)), Card)
+            cards.append(attrs.evolve(card, place=str(place)))
+    return cards
+
+
+def _links() -> Path:
+    return platformdirs.user_data_path("dosadi") / "live"
+
+
+def _hashed(path: str | Path) -> str:
+    return f"{zlib.crc32(os.fsencode(path)):08x}"

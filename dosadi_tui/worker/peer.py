@@ -5,6 +5,7 @@ import inspect
 import math
 import socket
 from collections import deque
+from time import monotonic
 
 from dosadi_tui.protocol import wire
 from dosadi_tui.protocol.request import Request
@@ -14,6 +15,8 @@ from sim.core.errors import DosadiError, quote
 
 FAULT = "That hit a fault in Dosadi"
 _MOST_UNANSWERED = 1000
+_TURN_SECONDS = 0.001
+"""How long one client's calls are begun for, before the others have their turn."""
 
 
 class Peer:
@@ -23,6 +26,7 @@ class Peer:
         channel.setblocking(False)
         self.channel = channel
         self.client = client
+        self.heard_at = monotonic()
         self._reader = wire.MessageReader(channel, wire.Call, wire.MAX_CALL_BYTES)
         self._calls: deque[wire.Call] = deque()
         self._unanswered: dict[int, Later[bytes]] = {}
@@ -37,15 +41,16 @@ class Peer:
         """The channel is ready: send what is waiting, or else read, and begin on the calls."""
         if self._unsent:
             self._flush()
-        else:
+        elif not self._calls:
             self._calls += self._reader.read()
+            self.heard_at = monotonic()
         self._begin_calls()
 
     def resume(self) -> float:
         """Go on with the calls that take a while. Returns the seconds that they can be left for."""
         waits = [self._step(number, later) for number, later in list(self._unanswered.items())]
         self._begin_calls()
-        return min(waits, default=math.inf)
+        return 0 if self._calls and not self._unsent else min(waits, default=math.inf)
 
     def close(self, farewell: str = "") -> None:
         if farewell:
@@ -56,17 +61,21 @@ class Peer:
         self.client.leave()
 
     def _begin_calls(self) -> None:
+        deadline = monotonic() + _TURN_SECONDS
         while self._calls and not self._unsent:
             if len(self._unanswered) >= _MOST_UNANSWERED:
                 raise wire.WireError("Too many calls are waiting for their answers.")
             call = self._calls.popleft()
             self._step(call.number, self._handle(call))
+            if monotonic() > deadline:
+                return
 
     def _handle(self, call: wire.Call) -> Later[bytes]:
         kind = REQUESTS.get(call.request, Request)
         self.client.check_allowed(kind)
         if kind is Request:
             raise DosadiError(f"This run knows no request {quote(call.request)}.")
+        self.client.session.take_latch()
         reply = HANDLERS[kind](self.client, wire.restore(call.fields, kind))
         if inspect.isgenerator(reply):
             reply = yield from reply

@@ -14,7 +14,7 @@ from sim.live.forward_run import ForwardRun
 from sim.live.run_folder import short_name
 from sim.supervision import disk
 
-_CHECK_SECONDS = 1.0
+_CHECK_SECONDS = 0.1
 
 
 class Registration:
@@ -41,14 +41,21 @@ class Registration:
         if state == self._published and now - self._checked_at < _CHECK_SECONDS:
             return
         changed, self._published, self._checked_at = state != self._published, state, now
+        if not self._has_socket():
+            self._place = registry.folder()  # If the old one cannot be made again, it is another.
         card = registry.card_of(self._place, self.name)
         if changed or self.problem or not (self._has_socket() and os.path.lexists(card)):
+            elsewhere = [] if self._has_socket() else registry.runs_elsewhere()
             try:
                 with registry.locked(self._place):
+                    if not self._has_socket():
+                        self._listen({card.name for card in elsewhere})
                     self._publish()
                 self.problem = ""
             except StorageError as error:
                 self.problem = str(error)
+        if not self.problem:
+            registry.link_to(self._place)
 
     def close(self) -> None:
         if self._has_socket():
@@ -64,8 +71,6 @@ class Registration:
             return False
 
     def _publish(self) -> None:
-        if not self._has_socket():
-            self._listen()
         run = self._run
         card = registry.Card(
             self.name,
@@ -75,11 +80,12 @@ class Registration:
             self._started,
             os.path.realpath(run.saves) if run.folder else "",
             tuple(map(os.path.realpath, run.log_folders)),
+            str(run.latch or ""),
         )
         disk.write_note(registry.card_of(self._place, self.name), attrs.asdict(card))
 
-    def _listen(self) -> None:
-        taken = registry.clear_away_dead(self._place)
+    def _listen(self, taken: set[str]) -> None:
+        taken = taken.union(registry.clear_away_dead(self._place))
         names = (f"{self.name}-{number}" if number > 1 else self.name for number in count(1))
         self.name = next(name for name in names if name not in taken)
         path = registry.socket_of(self._place, self.name)

@@ -1,6 +1,8 @@
 """The worker's loop: whatever its clients have asked for, then a slice of the run."""
 
 import contextlib
+import errno
+import os
 import selectors
 import socket
 from collections.abc import Iterator
@@ -12,6 +14,7 @@ from dosadi_tui.worker.session import Session
 from sim.live.notices import Notice
 
 _MOST_CLIENTS = 100
+_ACCEPTED_A_TURN = 8
 
 
 class Server:
@@ -34,14 +37,14 @@ class Server:
         self._peers.append(peer)
         self._selector.register(channel, selectors.EVENT_READ, peer)
 
-    def turn(self) -> None:
+    def turn(self, *, wait: bool = True) -> None:
         """Call it again and again, until the session is `ending`."""
-        for key, _ in self._selector.select(self._wait):
-            if key.data is None:
-                self._accept()
-            else:
-                with self._or_drop(key.data):
-                    key.data.exchange()
+        ready = [key.data for key, _ in self._selector.select(self._wait if wait else 0)]
+        for peer in filter(None, ready):
+            with self._or_drop(peer):
+                peer.exchange()
+        if None in ready:
+            self._accept()
         if self.session.ending:
             return
         self._wait = self.session.work()
@@ -70,15 +73,26 @@ class Server:
             self._selector.register(self._listener, selectors.EVENT_READ)
 
     def _accept(self) -> None:
+        """A newcomer may bring a lockdown, and so is never the one that is turned away."""
         assert self._listener
-        try:
-            channel, _ = self._listener.accept()
-        except OSError:
-            return
-        if len(self._peers) < _MOST_CLIENTS:
+        descriptors = os.sysconf("SC_OPEN_MAX")
+        most = min(_MOST_CLIENTS, descriptors // 2)  # The rest are for its journal, log and saves.
+        for _ in range(_ACCEPTED_A_TURN):
+            try:
+                channel, _address = self._listener.accept()
+            except OSError as error:
+                if error.errno in (errno.EMFILE, errno.ENFILE):
+                    self._make_room()
+                return
+            if len(self._peers) >= most:
+                self._make_room()
             self.add(channel)
-        else:
-            channel.close()
+
+    def _make_room(self) -> None:
+        """Drop the connection that has been silent for longest, and a screen only if need be."""
+        screens = self.session.screens
+        if guests := [peer for peer in self._peers if not peer.client.owns_run]:
+            self._drop(min(guests, key=lambda p: (p.client.cursor in screens, p.heard_at)))
 
     @contextlib.contextmanager
     def _or_drop(self, peer: Peer) -> Iterator[None]:
@@ -86,7 +100,10 @@ class Server:
         try:
             yield
         except (OSError, EOFError, WireError):
-            self._selector.unregister(peer.channel)
-            self._peers.remove(peer)
-            peer.close()
-            self._wait = 0
+            self._drop(peer)
+
+    def _drop(self, peer: Peer) -> None:
+        self._selector.unregister(peer.channel)
+        self._peers.remove(peer)
+        peer.close()
+        self._wait = 0

@@ -1,5 +1,6 @@
 """A live run as all its clients share it: the run, its pace, its notices and who is there."""
 
+import os
 from collections import deque
 from collections.abc import Set
 from time import monotonic
@@ -14,17 +15,20 @@ from dosadi_tui.worker.registration import Registration
 from dosadi_tui.worker.wording import and_list
 from sim.breakpoints import Breakpoint
 from sim.colony.work_types import WorkType
-from sim.commands import Command
+from sim.commands import Command, Lockdown
 from sim.core.clock import when
 from sim.core.errors import DosadiError, StorageError, WouldLiftError
+from sim.core.text import printable
 from sim.journal import LOCKDOWN, is_throw, switch_of
 from sim.live.forward_run import ForwardRun, LiftCheck
+from sim.live.latch import Throw, read_latch
 from sim.live.live_run import LiveRun
 from sim.live.notices import Notice
 from sim.live.rescue import rescue
 from sim.minds.answers import Waiting
 from sim.minds.errors import MindError
 from sim.simulation import Simulation
+from sim.supervision import disk
 
 _SLICE_SECONDS = 0.005
 _REST_RUNNING_SECONDS = 0.025
@@ -53,6 +57,7 @@ class Session:
         self._followed = run.sim
         self._thrown_at: dict[str, float] = {}
         self._replaced_by = ""
+        self._latched: Throw | None = None
 
     @classmethod
     def open(cls, request: Open) -> "Session":
@@ -94,21 +99,25 @@ class Session:
         if self.sim is not self._followed:
             self._follow_new_run()
         self.sim.paused = self.pacer.paused  # An autosave may be due.
+        self.take_latch()
         self._pause_for(self.run.tend())
         for notice in self.run.take_notices():
             self.announce(notice)
 
     def apply(self, command: Command, by: str, made: float | None = None) -> None:
         """Carry out and journal a command, or raise `DosadiError`. It was asked for at `made`."""
-        switch, made = switch_of(command), made or monotonic()
-        if is_throw(command):
-            self._thrown_at[switch] = max(made, self._thrown_at.get(switch, 0))
-        elif self._thrown_since(made, {switch}):
-            words = _in_words({switch})
-            raise DosadiError(f"Somebody has thrown {words} since you asked, so it stays on.")
-        self.run.apply(command, by)
-        self.hurry()
+        self._apply(command, by, made or monotonic())
         self.catch_up()
+
+    def take_latch(self) -> None:
+        """Carry out a lockdown that was confirmed by the latch, while the run was busy."""
+        if not (latch := self.run.latch) or (throw := read_latch(latch)) in (None, self._latched):
+            return
+        assert throw
+        self._apply(Lockdown(True, throw.reason), throw.by, throw.made)
+        self.announce(Notice(printable(f"At {when(self.sim.tick)}, by {throw.by}: lockdown on")))
+        disk.discard(latch)
+        self._latched = throw if os.path.lexists(latch) else None  # It counts only once.
 
     def lift_check(self, request: Replacing[Any], by: str) -> LiftCheck:
         """It refuses the request if that would lift a switch which its user has not agreed to."""
@@ -154,9 +163,20 @@ class Session:
         """Autosave, and wait for every write. Raises `StorageError` if the run was not kept."""
         run = self.run
         run.sim.paused = self.pacer.paused
+        self.take_latch()
         run.close()
         if run.autosave_problem and not run.kept_in:
             raise StorageError(f"{run.autosave_problem} {rescue(run.sim, run.saves)}")
+
+    def _apply(self, command: Command, by: str, made: float) -> None:
+        switch = switch_of(command)
+        if is_throw(command):
+            self._thrown_at[switch] = max(made, self._thrown_at.get(switch, 0))
+        elif self._thrown_since(made, {switch}):
+            words = _in_words({switch})
+            raise DosadiError(f"Somebody has thrown {words} since you asked, so it stays on.")
+        self.run.apply(command, by)
+        self.hurry()
 
     def _thrown_since(self, made: float, switches: Set[str]) -> bool:
         return any(self._thrown_at.get(switch, 0) > made for switch in switches)

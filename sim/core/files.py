@@ -89,6 +89,17 @@ def _replace(path: Path, data: bytes) -> None:
             os.close(folder)
 
 
+def append_synced(path: Path, text: str) -> None:
+    """Add to a file that exists, and return once that is on the disk. Raises `StorageError`."""
+    try:
+        with open(os.open(path, os.O_WRONLY | os.O_APPEND), "ab") as file:  # noqa: PTH123
+            file.write(text.encode())
+            file.flush()
+            _sync(file.fileno())
+    except OSError as error:
+        raise StorageError(f"Cannot write {path}: {reason(error)}.") from None
+
+
 def _sync(descriptor: int) -> None:
     os.fsync(descriptor)
     # On macOS, `fsync` leaves the data in the drive's own cache. A network drive refuses this.

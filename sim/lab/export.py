@@ -43,6 +43,7 @@ class Export:
         self.warning = ""
         """Why the records do not begin at tick 0, if they do not."""
         self._capture = capture
+        self._run: Simulation
         self._caught_up = self._followed = self._closed = False
         self._made_folder = not present(folder.parent, [folder.name])
         self._aside = folder / f".replaced-{secrets.token_hex(4)}"
@@ -82,6 +83,8 @@ class Export:
     @contextlib.contextmanager
     def following(self, run: Simulation) -> Iterator[None]:
         """Once caught up, take the records of `run`, which was captured, as it goes on."""
+        if given := run.journal[len(self._capture.journal) :]:  # While it was catching up.
+            self._run.follow([*self._run.journal[: self._run.applied], *given], 0)
         self._run, self._followed = run, True
         run.attach(self._write, replays=True, past=False)
         try:

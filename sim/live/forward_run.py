@@ -54,6 +54,8 @@ class ForwardRun:
         self.generation = 0
         """Rises whenever `sim` is replaced, by a load or a rewind."""
         self.folder: RunFolder | None = None
+        self.latch: Path | None = None
+        """The file by which it can be locked down while it is busy, if it has one."""
         self.log_folders: deque[Path] = deque(maxlen=_FOLDERS_REMEMBERED)
         """Those in which it has written an audit log, the present one last."""
         self.rewind: Rewind | None = None
@@ -74,12 +76,16 @@ class ForwardRun:
         raise NotImplementedError
 
     def apply(self, command: Command, by: str = "operator") -> None:
-        """Raises `InputError`."""
+        """Returns once it is on the disk, unless `folder.unrecorded`. Raises `InputError`."""
         self.sim.apply(command, by)
+        if self.sim.journal:
+            (self.folder or self._open_folder()).keep_journal(self.sim, at_once=True)
 
     def tend(self) -> Breakpoint | None:
         """Do what is due besides running. Returns a breakpoint that a command has tripped."""
         self.writer.collect()
+        if self.folder:
+            self.folder.keep_journal(self.sim)
         return None
 
     def take_notices(self) -> list[Notice]:
@@ -150,7 +156,7 @@ class ForwardRun:
         self.rewind = None
 
     def _open_folder(self) -> RunFolder:
-        self.folder = RunFolder(self.saves, self.sim, self._complain)
+        self.folder = RunFolder(self.saves, self.sim, self._complain, self.latch)
         self.log_folders.append(self.folder.path)
         return self.folder
 

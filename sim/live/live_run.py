@@ -1,6 +1,7 @@
 """A run as a worker holds it: logged, checkpointed and autosaved, so that it can go back."""
 
 import math
+import secrets
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
@@ -20,7 +21,7 @@ from sim.live.slices import advance_for
 from sim.minds.errors import MindError
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
-from sim.storage.folders import ABANDONED, saves_folder
+from sim.storage.folders import ABANDONED, RUNS, saves_folder
 from sim.storage.start import Start
 
 AUTOSAVE_SECONDS = 30.0
@@ -40,6 +41,7 @@ class LiveRun(ForwardRun):
         self, sim: Simulation, saves: Path, clock: Callable[[], float] = monotonic
     ) -> None:
         super().__init__(sim, saves)
+        self.latch = self.saves / RUNS / f".lockdown-{secrets.token_hex(4)}"
         self._clock = clock
         self._unwritten: list[AbandonedFuture] = []
         self._branches = 0
@@ -56,6 +58,7 @@ class LiveRun(ForwardRun):
         except MindError:
             self.autosave()  # The answers so far may have been paid for.
             raise
+        self.folder.keep_journal(self.sim)  # A breakpoint may have thrown the lockdown.
         self._count_work(self.sim, perf_counter() - began)
         return tripped
 
@@ -66,11 +69,12 @@ class LiveRun(ForwardRun):
         self._unchecked = True
 
     def tend(self) -> Breakpoint | None:
+        unchecked, self._unchecked = self._unchecked, False
+        tripped = self.sim.check(self.sim.breakpoints) if unchecked else None
         super().tend()
         if self._clock() - self._autosaved_at >= AUTOSAVE_SECONDS and not self.writer.backlog:
             self.autosave()
-        unchecked, self._unchecked = self._unchecked, False
-        return self.sim.check(self.sim.breakpoints) if unchecked else None
+        return tripped
 
     def autosave(self) -> None:
         """Unless nothing has changed since the last one, or since its save was opened."""
@@ -133,6 +137,7 @@ class LiveRun(ForwardRun):
         self.replaced_futures = []
         self._open_folder()
         self._adopt(sim, past=True)
+        self.folder.keep_journal(sim)
         self._untouched = sim.opened_save is not None
         self._autosaved = self._fingerprint() if self._untouched else None
         self._autosaved_at = self._clock()
@@ -163,6 +168,7 @@ class LiveRun(ForwardRun):
         self.abandoned = AbandonedFuture(self._future, self.folder.path / ABANDONED)
         self._future, self._untouched = None, False
         self._branches += 1
+        self._autosaved_at = -math.inf  # Without one, a crash would mean a replay from the seed.
         self.replaced_futures.append(self.abandoned.path)
         self._write_abandoned(self.abandoned)
         self.checkpoints.drop_future(self.sim.tick, self.sim.applied - 1)

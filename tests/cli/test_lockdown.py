@@ -18,6 +18,12 @@ from tests.supervision.support import kinds, until
 from tests.worker.support import served
 
 
+@pytest.fixture(autouse=True)
+def _patient(monkeypatch):
+    """On a busy machine too, a run answers for itself."""
+    monkeypatch.setattr(runs, "LATCH_AFTER_SECONDS", 60)
+
+
 def on_disk():
     return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
 
@@ -76,15 +82,17 @@ def test_among_several_runs_it_never_guesses():
     assert (result.code, result.out, "founding-7, founding-7-2" in result.err) == (2, "", True)
 
 
-def test_a_frozen_run_is_not_locked_now_or_later_and_a_killed_one_is_refused(monkeypatch):
+def test_a_frozen_run_is_locked_but_not_lifted_and_a_killed_one_is_refused(monkeypatch):
     name = start("--paused")
     worker = psutil.Process(listed()[name]["pid"])
     worker.suspend()
     with monkeypatch.context() as patch:
         patch.setattr(runs, "PATIENCE_SECONDS", 0.05)
-        assert_refused(name)
+        patch.setattr(runs, "LATCH_AFTER_SECONDS", 0.05)
+        assert dosadi("lockdown", "on", name, "drill").out == "Lockdown is on, by ada: drill\n"
+        assert dosadi("lockdown", "off", name).code == 1
     worker.resume()
-    assert not listed()[name]["lockdown"]
+    assert dosadi("lockdown", "status", name).out.endswith("00:00, by ada: drill\n")
     kill(worker.pid)
     for target in (name, "s", *Path("s/runs").iterdir()):
         assert_refused(target)

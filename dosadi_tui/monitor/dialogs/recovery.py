@@ -1,5 +1,6 @@
 """Going on from the last autosave when the worker has died."""
 
+import asyncio
 from pathlib import Path
 
 import attrs
@@ -8,20 +9,23 @@ from dosadi_tui.client.process import WorkerProcess
 from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.dialogs.questions import Confirm
-from sim.core.errors import InputError
+from sim.core.errors import DosadiError, InputError
 from sim.core.files import read_text
 
 
 async def offer_reopening(monitor: Monitor, dead: WorkerProcess, why: str) -> Open | None:
     """What a new worker is to open, or None if the user would rather quit."""
     # This imports the engine, which the screen needs for nothing else.
-    from sim.live.run_folder import last_autosave
+    from sim.live.recovery import recover_run
 
     monitor.go_home()
     dead.close()
     frame, start = monitor.frame, dead.opening.start
-    # The worker may have saved once more as it went, so its folder knows best.
-    if autosave := last_autosave(Path(frame.folder)) or frame.autosave:
+    try:  # Its folder knows best: it has every command, and perhaps one more autosave.
+        recovered = await asyncio.to_thread(recover_run, Path(frame.folder))
+    except DosadiError as error:
+        recovered, why = None, f"{why} Its last commands cannot be recovered. {error}"
+    if autosave := recovered or frame.autosave:
         start = start.going_on_from(autosave)
         offer = f"Reopen the last autosave ({_about(autosave)})?"
     else:

@@ -53,7 +53,7 @@ def stop(client: Client, request: Stop) -> Later[str]:
 
 
 def _status(session: Session) -> RunStatus:
-    sim, folders = session.sim, session.run.log_folders
+    run, sim, folders = session.run, session.sim, session.run.log_folders
     row = lockdown(sim)
     return RunStatus(
         session.registration.name,
@@ -65,4 +65,6 @@ def _status(session: Session) -> RunStatus:
         str(folders[-1]) if folders else "",
         tuple(session.screens.values()),
         session.theme,
+        str(run.latch or ""),
+        run.folder.unrecorded if run.folder else "",
     )

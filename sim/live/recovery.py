@@ -1,0 +1,114 @@
+"""After a kill: an autosave that holds all that the run had confirmed, made from its journal."""
+
+import contextlib
+from datetime import datetime
+from pathlib import Path
+
+import attrs
+
+from sim.breakpoints import Breakpoint
+from sim.commands import Entry, Lockdown
+from sim.core.errors import InputError
+from sim.core.files import read_text
+from sim.live.housekeeping import is_in_use, run_folders
+from sim.live.journal_file import WrittenJournal
+from sim.live.latch import read_latch
+from sim.live.run_folder import audit_line, autosave_path, autosaves_in, last_autosave
+from sim.settings.answer_tables import read_answers
+from sim.settings.scenario import Scenario, Sheet, new_scenario, read_entries, to_table
+from sim.simulation import Simulation
+from sim.storage.capture import Capture
+from sim.storage.savefile import MAX_SAVE_BYTES, blamed, read_heading, read_save
+from sim.supervision import disk
+from sim.supervision.audit import AuditLog
+from sim.supervision.layout import LOG
+
+_NUMBERS_LEFT_FREE = 10
+"""The child of a killed worker may still be writing one of the next autosaves."""
+
+
+def recover_newest(saves: Path, newer_than: datetime | None) -> Path | None:
+    """The autosave of the run that was killed with a command later than any save, if one was."""
+    journals = _left_behind(saves)
+    latched = [each for each in journals if each.latch and read_latch(each.latch)]
+    later = [each for each in journals if newer_than is None or each.at >= newer_than]
+    return _recover((latched or later)[-1]) if latched or later else None
+
+
+def recover_run(folder: Path) -> Path | None:
+    """The last autosave of the worker that logged in `folder`, in whichever folder it died."""
+    if (known := WrittenJournal.read(folder)) is None:
+        return last_autosave(folder)
+    own = [each for each in _left_behind(folder.parent) if each.latch == known.latch]
+    return _recover(own[-1] if own else known)
+
+
+def _left_behind(saves: Path) -> list[WrittenJournal]:
+    """Those of runs that are no longer live, the oldest first."""
+    journals = (WrittenJournal.read(each) for each in run_folders(saves) if not is_in_use(each))
+    return sorted(filter(None, journals), key=lambda journal: journal.at)
+
+
+def _recover(journal: WrittenJournal) -> Path:
+    """Raises `InputError` if the journal is damaged, and `StorageError`."""
+    folder, throw = journal.path.parent, journal.latch and read_latch(journal.latch)
+    last = last_autosave(folder)
+    if last and _is_later(last, journal):
+        if not throw:
+            return last
+        run = Simulation.load(last)
+    else:
+        with blamed(journal.path):
+            run = _replay(journal)
+    if throw:
+        log, by = AuditLog(folder / LOG), throw.by
+        run.attach(lambda record: (line := audit_line(record, by)) and log.append(line), past=False)
+        run.apply(Lockdown(True, throw.reason), by)
+    path = autosave_path(folder, max(autosaves_in(folder), default=0) + _NUMBERS_LEFT_FREE)
+    run.save(path)
+    if journal.latch:
+        disk.discard(journal.latch)
+    return path
+
+
+def _is_later(save: Path, journal: WrittenJournal) -> bool:
+    try:
+        heading = read_heading(save, read_text(save, MAX_SAVE_BYTES))
+    except InputError:
+        return False
+    return datetime.fromisoformat(heading.saved_at) > journal.at
+
+
+def _replay(journal: WrittenJournal) -> Simulation:
+    first, last = journal.lines[0], journal.lines[-1]
+    sheet = Sheet.of(str(journal.path), first["scenario"])
+    scenario = new_scenario([sheet], first["scenario"]["model"])
+    entries = read_entries(journal.all("journal"), "journal")
+    saves = list(autosaves_in(journal.path.parent).values())
+    saves += [Path(first["opened"])] if first["opened"] else []
+    run = Simulation(_start_among(saves, scenario, entries, last["tick"]) or scenario)
+    run.follow(entries, last["frontier"], read_answers(journal.all("answers")))
+    run.advance(ticks=last["tick"] - run.tick)
+    run.paused = last["paused"]
+    run.breakpoints = [Breakpoint(*point) for point in last["breakpoints"]]
+    for point in run.breakpoints:
+        point.trips(run.world, ())  # What holds on arrival has not just become true.
+    return run
+
+
+def _start_among(
+    saves: list[Path], scenario: Scenario, entries: tuple[Entry, ...], tick: int
+) -> Capture | None:
+    """The first that lies on the run's way to `tick`, and so spares a replay from the seed."""
+    for path in saves:
+        with contextlib.suppress(InputError):
+            save = read_save(path)
+            done, ahead = entries[: save.applied], entries[save.applied :]
+            if (
+                to_table(save.scenario) == to_table(scenario)
+                and save.journal[: save.applied] == done
+                and save.tick <= (ahead[0].tick if ahead else tick)
+                and save.tick <= tick
+            ):
+                return attrs.evolve(save, answers=())
+    return None
