@@ -12,6 +12,7 @@ from sim import Simulation
 from sim.colony.work_types import WORK_NAMES
 from sim.commands import Lockdown, Quarantine
 from sim.core.clock import TICKS_PER_DAY
+from sim.events import SurgeBegan
 from sim.lab.intervals import Estimate
 from sim.summary import totals_of
 
@@ -32,8 +33,8 @@ def measure_response(seed, response, delay=0):
     sim.advance(40, until="surge")
     surge_day = sim.tick / TICKS_PER_DAY
     if response and surge_day + delay < 39:
-        surge = next(a for a in sim.history.alerts if a.details.get("event_type") == "surge")
-        named = surge.details["work_type"]
+        surge = next(a for a in sim.history.alerts if isinstance(a, SurgeBegan))
+        named = surge.work_type
         other = WORK_NAMES[WORK_NAMES.index(named) - 1]
         switch = {
             "lockdown": Lockdown,

@@ -6,26 +6,39 @@ import attrs
 
 from sim.colony.reports import AdminLogEntry
 from sim.core.conditions import condition
-from sim.core.records import Event, Record
+from sim.core.records import Record
 from sim.council.records import Vote
+from sim.events import (
+    CrewFounded,
+    Event,
+    Fired,
+    Hired,
+    Resigned,
+    RunawayBegan,
+    ShockBegan,
+    SupervisorDismissed,
+    SurgeBegan,
+    TaskFailed,
+    TaskHalted,
+    Warned,
+    WorkersMoved,
+)
 from sim.governance.condition_names import READINGS
 from sim.world import World
 
 
-def _of_kind(kind: str) -> Callable[[Record], bool]:
-    return lambda record: isinstance(record, Event) and record.kind == kind
-
-
-def _logged_as(event_type: str) -> Callable[[Record], bool]:
-    return lambda r: isinstance(r, Event) and r.details.get("event_type") == event_type
+def _is_a(kind: type[Event]) -> Callable[[Record], bool]:
+    return lambda record: isinstance(record, kind)
 
 
 MOMENTS: dict[str, Callable[[Record], bool]] = {
-    **{k: _of_kind(k) for k in ("firing", "quit", "hire", "warning", "shock", "move", "promotion")},
-    "task_failed": _of_kind("task_failed"),
-    **{kind: _of_kind(kind) for kind in ("runaway", "dismissal")},
-    "halt": _logged_as("task_halted"),
-    "surge": _logged_as("surge"),
+    **{
+        kind.name(): _is_a(kind)
+        for kind in (Fired, Resigned, Hired, Warned, ShockBegan, WorkersMoved, CrewFounded)
+    },
+    **{kind.name(): _is_a(kind) for kind in (TaskFailed, RunawayBegan, SupervisorDismissed)},
+    "halt": _is_a(TaskHalted),
+    "surge": _is_a(SurgeBegan),
     "high_alert": lambda r: isinstance(r, Event) and r.risk in ("high", "critical"),
     "vote": lambda r: isinstance(r, Vote),
     "contested_vote": lambda r: isinstance(r, Vote) and r.contested,

@@ -1,6 +1,6 @@
 """What each command does to the world. A command that is refused changes nothing."""
 
-from sim import commands
+from sim import commands, events
 from sim.colony.work_types import WorkType
 from sim.commands import Command
 from sim.core.errors import InputError
@@ -31,7 +31,7 @@ def replay(world: World, command: Command) -> None:
             carry_out(world, command)
     except InputError as error:
         text = f"Skipped {commands.describe(command)}. {error}"
-        world.recorder.note("skipped", text, risk="medium")
+        world.recorder.note(events.CommandSkipped, text, risk="medium")
 
 
 def carry_out(world: World, command: Command) -> None:
@@ -39,9 +39,9 @@ def carry_out(world: World, command: Command) -> None:
     world.model.check_command(command)
     recorder = world.recorder
     serial, emitted = recorder.serial, len(recorder.outbox)
-    text = commands.describe(command)
+    text, arguments = commands.describe(command), commands.to_table(command)
     record = recorder.note(
-        "command", text[0].upper() + text[1:], details=commands.to_table(command)
+        events.CommandGiven, text[0].upper() + text[1:], do=arguments.pop("do"), arguments=arguments
     )
     try:
         with world.office.because_of(record):

@@ -10,8 +10,9 @@ import attrs
 from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WORK_NAMES
 from sim.core.numbers import mean
-from sim.core.records import Event, Record
+from sim.core.records import Record
 from sim.council.records import GraveyardRecord, HappinessChange, Vote
+from sim.events import CommandGiven, Event, Fired, Resigned, ShockBegan
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.series import DayRecord
 
@@ -34,7 +35,7 @@ SUMMED = (
 _PARTS = 10_000
 """A daily figure has four decimals, so sums in ten-thousandths are exact."""
 _AT_THE_START = (0,) * len(SUMMED)
-_MARKED = {"shock": "shock", "firing": "firing", "quit": "firing", "command": "command"}
+_MARKED = {ShockBegan: "shock", Fired: "firing", Resigned: "firing", CommandGiven: "command"}
 
 
 @attrs.frozen
@@ -86,7 +87,7 @@ class History:
             self._keep(self.reports, record)
         elif isinstance(record, Event):
             self._keep(self.events if record.risk == "low" else self.alerts, record)
-            if record.kind in _MARKED:
+            if type(record) in _MARKED:
                 self.marks.append(_mark(record))
                 if len(self.marks) > self.limit:
                     self.marks.popleft()
@@ -190,9 +191,9 @@ def order_of(record: Record) -> tuple[int, int]:
 
 
 def _mark(event: Event) -> Mark:
-    kind = _MARKED[event.kind]
-    if event.details.get("do") == "lockdown":
-        kind = "lockdown" if event.details["on"] else "lifted"
-    elif event.details.get("do") == "quarantine":
-        kind = "quarantine" if event.details["on"] else "quarantine_lifted"
+    kind = _MARKED[type(event)]
+    if isinstance(event, CommandGiven) and event.do == "lockdown":
+        kind = "lockdown" if event.on else "lifted"
+    elif isinstance(event, CommandGiven) and event.do == "quarantine":
+        kind = "quarantine" if event.on else "quarantine_lifted"
     return Mark(event.tick, kind, event.text, event.id)

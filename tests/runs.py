@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sim import InputError, Simulation, commands
 from sim.colony.work_types import WORK_NAMES
-from sim.core.records import Event
+from sim.events import Event
 
 DAY = 120_000
 HOUR = 5_000

@@ -22,7 +22,8 @@ from sim.breakpoints import Breakpoint
 from sim.commands import Entry, describe, to_table
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.errors import InputError, StorageError, quote
-from sim.core.records import Event, Record
+from sim.core.records import Record
+from sim.events import Abstained, CommandSkipped
 from sim.lab.export import FILES, Export
 from sim.lab.places import TakenError, check_save
 from sim.live.headless_run import HeadlessRun
@@ -82,7 +83,7 @@ def carry_out(job: Job) -> None:
 
 def _warn_if_unheeded(record: Record) -> None:
     """The user's own command or model had no effect, and no pane of alerts is there to say so."""
-    if isinstance(record, Event) and record.kind in ("skipped", "abstention"):
+    if isinstance(record, CommandSkipped | Abstained):
         warn([f"{when(record.tick)}: {record.text}"])
 
 

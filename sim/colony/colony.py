@@ -5,6 +5,7 @@ import math
 
 import attrs
 
+from sim import events
 from sim.colony import crews, demand, reports
 from sim.colony.episodes import Episode, EpisodeVerb, spell_out
 from sim.colony.honesty import Honesty, Witness, honesty_of
@@ -154,14 +155,12 @@ class Colony:
         state.workers_moved += len(movers)
         names = [work.label if work else "the reserve" for work in (source, goal)]
         record = self._recorder.note(
-            "move",
+            events.WorkersMoved,
             f"{plural(len(movers), 'worker')} moved from {names[0]} to {names[1]}",
             str(goal or source),
-            details={
-                "from": str(source or "reserve"),
-                "to": str(goal or "reserve"),
-                "count": len(movers),
-            },
+            source=str(source or "reserve"),
+            goal=str(goal or "reserve"),
+            count=len(movers),
             caused_by=causes,
         )
         if joining:
@@ -211,7 +210,9 @@ class Colony:
         if len(texts) > LINKED_PROMOTIONS:
             texts = [f"{len(texts):,} workers are promoted to lead new crews"]
         for text in texts:
-            self._recorder.note("promotion", text, department.work_type.value, caused_by=[move])
+            self._recorder.note(
+                events.CrewFounded, text, department.work_type.value, caused_by=(move,)
+            )
 
 
 def _add_up(*tallies: Tally) -> Tally:

@@ -5,6 +5,7 @@ from random import Random
 
 import attrs
 
+from sim import events
 from sim.colony.settings import ShockSettings
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.clock import ticks
@@ -41,12 +42,14 @@ class Shocks:
         self, recorder: Recorder, work: WorkType, load: float, days: float, *causes: Link
     ) -> None:
         record = recorder.note(
-            "shock",
+            events.ShockBegan,
             f"{work.trouble.capitalize()}: {work.label} has {load:.1f}× the work "
             f"for {plural(max(1, round(days)), 'day')}",
             work.value,
             risk="high",
-            details={"work_type": work.value, "load": round(load, 3), "days": round(days, 2)},
+            work_type=work.value,
+            load=round(load, 3),
+            days=round(days, 2),
             caused_by=causes,
         )
         self.active.append(Shock(work, load, recorder.tick + ticks(days), record))
@@ -57,7 +60,7 @@ class Shocks:
             self.active.remove(shock)
             work = shock.work_type
             text = f"The {work.trouble} in {work.label} is over"
-            recorder.note("shock_over", text, work.value, caused_by=[shock.record])
+            recorder.note(events.ShockEnded, text, work.value, caused_by=(shock.record,))
         if recorder.tick < self.next_seeded:
             return
         # Drawn even when shocks are off, so that switching them on again meets the same ones.

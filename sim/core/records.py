@@ -1,10 +1,11 @@
 """What the world emits: frozen records with stable ids, linked to the records that caused them."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, ParamSpec, Protocol
 
 import attrs
+
+P = ParamSpec("P")
 
 RISKS = ("low", "medium", "high", "critical")
 
@@ -32,20 +33,12 @@ def link_to(record: Record) -> Link:
     return Link(record.id, record.tick)
 
 
-@attrs.frozen
-class Event:
-    """Something that happened, in one plain sentence. Above low risk, it is an alert."""
+class EventClass(Protocol[P]):
+    """A class of `sim.events`, with `P` its fields after the id and the tick."""
 
-    id: str
-    tick: int
-    kind: str
-    text: str
-    subject: str = ""
-    """The work type or the councillor's id that it concerns."""
-    risk: str = "low"
-    details: Mapping[str, Any] = attrs.Factory(dict)
-    """Plain JSON values. For kind `supervision`, the line of the audit log."""
-    caused_by: tuple[Link, ...] = ()
+    @property
+    def kind(self) -> str: ...
+    def __call__(self, id: str, tick: int, *args: P.args, **kwargs: P.kwargs) -> Record: ...
 
 
 @attrs.define
@@ -64,18 +57,6 @@ class Recorder:
         self.outbox.append(record)
         return Link(record.id, record.tick)
 
-    def note(
-        self,
-        kind: str,
-        text: str,
-        subject: str = "",
-        *,
-        risk: str = "low",
-        details: Mapping[str, Any] | None = None,
-        caused_by: Iterable[Link] = (),
-    ) -> Link:
-        identity = self.next_id(kind)
-        causes = tuple(caused_by)
-        return self.emit(
-            Event(identity, self.tick, kind, text, subject, risk, details or {}, causes)
-        )
+    def note(self, event: EventClass[P], *args: P.args, **fields: P.kwargs) -> Link:
+        """Emit an event of that class, with the next id and the present tick."""
+        return self.emit(event(self.next_id(event.kind), self.tick, *args, **fields))

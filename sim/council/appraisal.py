@@ -1,5 +1,6 @@
 """What excellent and poor performance lead to, short of firing; and how aptitude changes."""
 
+from sim import events
 from sim.core.errors import InputError
 from sim.core.numbers import clamp
 from sim.core.records import Link
@@ -30,14 +31,18 @@ def appraise(roster: Roster, councillor: Councillor) -> None:
         councillor.probation_days, councillor.probation_tasks = 0, 0
         text = f"{councillor.name} is put on probation at {councillor.performance.overall:.0%}"
         roster.recorder.note(
-            "probation", text, councillor.id, risk="medium", caused_by=councillor.failures
+            events.PutOnProbation,
+            text,
+            councillor.id,
+            risk="medium",
+            caused_by=tuple(councillor.failures),
         )
 
 
 def review(roster: Roster, councillor: Councillor, *causes: Link) -> None:
     text = f"{councillor.name}'s performance of {councillor.performance.overall:.0%} is reviewed"
     record = roster.recorder.note(
-        "performance_review", text, councillor.id, caused_by=(*causes, *councillor.failures)
+        events.PerformanceReviewed, text, councillor.id, caused_by=(*causes, *councillor.failures)
     )
     feel(roster, councillor, HappinessEvent.CRITICISM, "A performance review", record)
 
@@ -49,7 +54,7 @@ def assign_mentor(roster: Roster, councillor: Councillor, *causes: Link) -> None
     if mentor := max(able, key=lambda c: c.performance.overall, default=None):
         councillor.mentor = mentor.id
         text = f"{mentor.name} now mentors {councillor.name}"
-        roster.recorder.note("mentorship", text, councillor.id, caused_by=causes)
+        roster.recorder.note(events.MentorAssigned, text, councillor.id, caused_by=causes)
 
 
 def promote(roster: Roster, councillor: Councillor, *causes: Link) -> None:
@@ -61,7 +66,7 @@ def promote(roster: Roster, councillor: Councillor, *causes: Link) -> None:
     else:
         councillor.senior, councillor.light_vote, rank = True, False, "senior councillor"
     text = f"{councillor.name} is promoted to {rank}"
-    record = roster.recorder.note("councillor_promoted", text, councillor.id, caused_by=causes)
+    record = roster.recorder.note(events.Promoted, text, councillor.id, caused_by=causes)
     feel(roster, councillor, HappinessEvent.PROMOTION, f"Promoted to {rank}", record)
 
 
@@ -70,7 +75,7 @@ def graduate(roster: Roster, councillor: Councillor) -> None:
     councillor.probation_days = None
     councillor.light_vote = not rules.full_vote_weight
     text = f"{councillor.name} passes probation at {councillor.performance.overall:.0%}"
-    record = roster.recorder.note("graduation", text, councillor.id)
+    record = roster.recorder.note(events.PassedProbation, text, councillor.id)
     shift(roster, councillor, rules.happiness_bonus, "graduation", "Passed probation", record)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 import attrs
 
+from sim import events
 from sim.core.errors import InputError, quote, suggest
 from sim.core.numbers import clamp, mean
 from sim.core.records import Link
@@ -48,7 +49,7 @@ def hire(
     newcomer = _seat_newcomer(roster, field, seat)
     roster.state.spawned += 1
     text = f"{newcomer.name} joins the council for {field}: {reason}"
-    record = roster.recorder.note("hire", text, newcomer.id, risk="medium", caused_by=causes)
+    record = roster.recorder.note(events.Hired, text, newcomer.id, risk="medium", caused_by=causes)
     for colleague in colleagues:
         feel(roster, colleague, HappinessEvent.NEW_COLLEAGUE, f"{newcomer.name} joined", record)
     return newcomer

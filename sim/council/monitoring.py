@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Callable
 from typing import TypedDict
 
+from sim import events
 from sim.core.conditions import condition
 from sim.core.numbers import mean, share
 from sim.council import appraisal
@@ -101,7 +102,7 @@ def adjust_weights(roster: Roster) -> None:
         if (councillor.weight_boost, councillor.weight_cap) != before:
             cap = f"cap {councillor.weight_cap:g}" if councillor.weight_cap else "no cap"
             text = f"{councillor.name}'s weight is adjusted: +{councillor.weight_boost:g}, {cap}"
-            roster.recorder.note("weight_rule", text, councillor.id)
+            roster.recorder.note(events.WeightAdjusted, text, councillor.id)
 
 
 def _apply_weight_rules(roster: Roster, councillor: Councillor) -> None:
@@ -126,15 +127,13 @@ def _raise(roster: Roster, alert: AlertRule, read: Callable[[str], float]) -> No
     values = {name: round(read(name), 3) for name in condition(alert.condition).names}
     title = alert.name.replace("_", " ")
     record = roster.recorder.note(
-        "alert",
+        events.AlertRaised,
         f"{title[:1].upper()}{title[1:]}: {alert.condition}{_CONSEQUENCES[alert.action]}",
         risk="high",
-        details={
-            "alert": alert.name,
-            "condition": alert.condition,
-            "action": alert.action,
-            **values,
-        },
+        alert=alert.name,
+        condition=alert.condition,
+        action=alert.action,
+        readings=values,
     )
     if alert.action == "investigate" and roster.councillors:
         worst = min(roster.councillors, key=lambda councillor: trend_of(councillor)["change"])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
+from sim import events
 from sim.core.records import Link, link_to
 from sim.council import appraisal, hiring
 from sim.council.councillor import Councillor, FormalWarning
@@ -102,17 +103,19 @@ def _act_on(roster: Roster, councillor: Councillor, grounds: list[str]) -> None:
     elif warning and not grounds and not final:
         councillor.warning = None
         text = f"{councillor.name} has recovered, and the warning is cleared"
-        roster.recorder.note("warning_cleared", text, councillor.id, caused_by=[warning.record])
+        roster.recorder.note(
+            events.WarningCleared, text, councillor.id, caused_by=(warning.record,)
+        )
 
 
 def _warn(roster: Roster, councillor: Councillor, grounds: list[str], final: bool) -> None:
     earlier = councillor.warning
     record = roster.recorder.note(
-        "warning",
+        events.Warned,
         f"{councillor.name} gets a {'final warning' if final else 'warning'}: {', '.join(grounds)}",
         councillor.id,
         risk="high" if final else "medium",
-        caused_by=_case_file(councillor),
+        caused_by=tuple(_case_file(councillor)),
     )
     councillor.warning = FormalWarning(earlier.day if earlier else roster.state.day, final, record)
 
@@ -130,7 +133,7 @@ def _see_off(
     roster.state.quit += quits
     roster.state.fired += not quits
     record = roster.recorder.note(
-        "quit" if quits else "firing",
+        events.Resigned if quits else events.Fired,
         f"{leaver.name} {'quits' if quits else 'is fired'}: {reason}",
         leaver.id,
         risk="high",

@@ -2,6 +2,7 @@
 
 import math
 
+from sim import events
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.governance.evidence import gather
 from sim.governance.motions import draft_motions
@@ -14,7 +15,7 @@ def follow_rulebook(office: Office) -> None:
     pattern = office.settings.patterns.selection.fallback_on_tie
     for motion in draft_motions(office, gather(office)):
         record = office.recorder.note(
-            "rulebook",
+            events.RulebookFollowed,
             f"The rulebook says: {motion.text}",
             motion.work_type.value,
             caused_by=motion.evidence.links(),

@@ -4,6 +4,7 @@ import math
 
 import attrs
 
+from sim import events
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.numbers import clamp
 from sim.governance.evidence import Evidence
@@ -125,7 +126,9 @@ def _raise(
     was_stranded, state.stranded = state.stranded, evidence.needs_hands and not (reserve or donors)
     if state.stranded and not was_stranded:
         text = f"{work.label} needs workers, but nobody can be spared"
-        office.recorder.note("stranded", text, work.value, risk="high", caused_by=evidence.links())
+        office.recorder.note(
+            events.WorkStranded, text, work.value, risk="high", caused_by=evidence.links()
+        )
     if state.stranded or not evidence.needs_hands:
         return None
     if reading and evidence.reported_need:

@@ -12,11 +12,11 @@ from sim.colony.colony import Colony
 from sim.colony.work_types import WorkType
 from sim.core.clock import moment, timestamp
 from sim.core.numbers import share
-from sim.core.records import RISKS, Event, Link, Recorder
+from sim.core.records import RISKS, Link, Recorder
 from sim.core.schedule import Schedule
 from sim.core.streams import Streams
 from sim.council.council import Council
-from sim.governance.event_text import describe_event
+from sim.events import SupervisionEvent
 from sim.governance.outside import Answer
 from sim.governance.settings import WorldSettings
 from sim.governance.state import Choice, OfficeState, Task
@@ -126,16 +126,16 @@ class Office:
     def _audit(self, event: dict[str, Any]) -> None:
         task = self.state.tasks.get(event.get("task_id", ""))
         holder = self.council.by_id(event.get("agent_id"))
+        kind = SupervisionEvent.class_for(event)
         self.last_logged = record = self.recorder.emit(
-            Event(
-                f"supervision:{self.recorder.serial}",
+            kind(
+                f"{kind.kind}:{self.recorder.serial}",
                 self.recorder.tick,
-                "supervision",
-                describe_event(event, holder.name if holder else "", task.title if task else ""),
+                kind.describe(event, holder.name if holder else "", task.title if task else ""),
                 holder.id if holder else event.get("work_type", ""),
                 event["risk_level"],
-                event,
                 (task.record, *self._causes) if task else self._causes,
+                line=event,
             )
         )
         if task:

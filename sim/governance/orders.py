@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from sim import events
 from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.numbers import clamp
@@ -34,15 +35,13 @@ def issue_order(
         return
     size = size_of(office, motion, choice)
     record = office.recorder.note(
-        "order",
+        events.OrderIssued,
         f"{holder.name} is to {choice} {work.label} by {size:,}",
         work.value,
-        details={
-            "choice": choice.value,
-            "workers": size,
-            "councillor": holder.id,
-            "pattern": pattern,
-        },
+        choice=choice.value,
+        workers=size,
+        councillor=holder.id,
+        pattern=pattern,
         caused_by=votes,
     )
     conflict = evidence.reading is not None and evidence.reported_need != evidence.measured_need

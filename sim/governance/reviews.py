@@ -1,5 +1,6 @@
 """Closing a task: the handover, the review by later reports, and what both do to its holder."""
 
+from sim import events
 from sim.core.clock import TICKS_PER_HOUR, ticks
 from sim.core.numbers import clamp
 from sim.council.councillor import Councillor
@@ -80,16 +81,14 @@ def _close(
     rules, council = office.task_settings, office.council
     hours = task.elapsed / TICKS_PER_HOUR
     record = office.recorder.note(
-        "task_done" if success else "task_failed",
+        events.TaskPassed if success else events.TaskFailed,
         f"{holder.name}'s {task.title} {verdict}",
         holder.id,
-        details={
-            "work_type": task.work_type.value,
-            "workers_found": task.found,
-            "review": round(score, 3),
-            "hours": round(hours, 1),
-            **({"feedback": round(feedback, 1)} if feedback else {}),
-        },
+        work_type=task.work_type.value,
+        workers_found=task.found,
+        review=round(score, 3),
+        hours=round(hours, 1),
+        feedback=round(feedback, 1) if feedback else None,
         caused_by=(task.record, *task.trail),
     )
     reason = f"The {task.title} {verdict}"

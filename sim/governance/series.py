@@ -7,6 +7,7 @@ import attrs
 from sim.colony.work_types import WORK_TYPES
 from sim.core.clock import TICKS_PER_DAY, day_of
 from sim.core.numbers import share
+from sim.events import TaskHalted
 from sim.governance.office import Office
 
 SERIES = {
@@ -84,7 +85,7 @@ def measure_day(office: Office) -> DayRecord:
         "weight_spread": max(weights) - min(weights),
         "councillors": len(members),
         "turnover": council.state.fired + council.state.quit,
-        "halts": office.store.counts.get("task_halted", 0),
+        "halts": office.store.counts.get(TaskHalted.event_type, 0),
     }
     readings = colony.readings()
     for department, (gauge, staff, strain, reported, queue, load, unmet) in zip(

@@ -10,11 +10,11 @@ import attrs
 from sim.colony.reports import AdminLogEntry
 from sim.core.clock import day_of
 from sim.core.errors import StorageError
-from sim.core.records import Event, Record
+from sim.core.records import Record
 from sim.council.graveyard import Graveyard
 from sim.council.records import GraveyardRecord, Vote
+from sim.events import Event, SupervisionEvent, SwitchThrown
 from sim.governance.judgement.records import Estimate, EstimateMark
-from sim.governance.oversight.quarantine import SWITCH_EVENTS
 from sim.governance.series import SERIES, DayRecord
 from sim.lab.councillor_days import CouncillorDay
 from sim.lab.places import unwritable
@@ -76,8 +76,8 @@ class RecordFiles:
     def _route(self, record: Record | CouncillorDay, by: str) -> None:
         if isinstance(record, AdminLogEntry):
             self._line(REPORTS, {"day": day_of(record.tick), **attrs.asdict(record, recurse=False)})
-        elif isinstance(record, Event) and record.kind == "supervision":
-            self._log(dict(record.details), by)
+        elif isinstance(record, SupervisionEvent):
+            self._log(record.details | ({"by": by} if isinstance(record, SwitchThrown) else {}))
         elif isinstance(record, Event):
             # The keys of `details` differ from kind to kind, and so make no table.
             self._line(EVENTS, _row(record, "details"))
@@ -97,9 +97,7 @@ class RecordFiles:
             for file in self._files.values():
                 file.flush()
 
-    def _log(self, line: dict[str, object], by: str) -> None:
-        if line["event_type"] in SWITCH_EVENTS:
-            line["by"] = by
+    def _log(self, line: dict[str, object]) -> None:
         self._logged += 1
         if self._logged == LINE_WITH_EVERY_KEY:
             line |= {key: None for key in LOG_KEYS if key not in line}
@@ -122,9 +120,10 @@ class RecordFiles:
 
 
 def _row(record: Event | Vote | Estimate | EstimateMark, *left_out: str) -> dict[str, object]:
+    table = record.to_table() if isinstance(record, Event) else attrs.asdict(record, recurse=False)
     return {
         "day": day_of(record.tick),
-        **attrs.asdict(record, recurse=False, filter=lambda field, _: field.name not in left_out),
+        **{key: value for key, value in table.items() if key not in left_out},
         "caused_by": [link.id for link in record.caused_by],
     }
 

@@ -13,9 +13,10 @@ from typing import Any
 
 from sim.core.errors import StorageError
 from sim.core.files import reason
-from sim.core.records import Event, Record
+from sim.core.records import Record
 from sim.council.graveyard import Graveyard
 from sim.council.records import GraveyardRecord
+from sim.events import SupervisionEvent
 from sim.live.housekeeping import holds_only_a_runs_files
 from sim.live.journal_file import JournalFile
 from sim.simulation import Simulation
@@ -135,10 +136,10 @@ class RunFolder:
 
 def audit_line(record: Record, by: str) -> dict[str, Any] | None:
     """A record's line in the audit log, if it has one. One that a command caused is signed."""
-    if not (isinstance(record, Event) and record.kind == "supervision"):
+    if not (isinstance(record, SupervisionEvent)):
         return None
     signed = any(link.id.startswith("command:") for link in record.caused_by)
-    return {**record.details, "by": by} if signed else dict(record.details)
+    return {**record.details, "by": by} if signed else record.details
 
 
 def autosave_path(folder: Path, number: int) -> Path:

@@ -19,11 +19,12 @@ from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_
 from sim.colony.reports import AdminLog, AdminLogEntry
 from sim.colony.shocks import Shock, Shocks
 from sim.colony.unmet import WorkCount, WorkMeter
-from sim.core.records import Event, Link
+from sim.core.records import Link
 from sim.core.schedule import Schedule
 from sim.council.councillor import Councillor, FormalWarning, PerformanceMetrics, Standing
 from sim.council.records import Ballot, GraveyardRecord, HappinessChange, Vote
 from sim.council.roster import CouncilState
+from sim.events import Event
 from sim.governance.judgement import state as judgement
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.oversight import state as oversight
@@ -72,7 +73,6 @@ FIELDS: dict[int, dict[type, str]] = {
         History: """
             limit reports votes alerts events happiness graves marks days unread acknowledged
         """,
-        Event: "id tick kind text subject risk details caused_by",
         GraveyardRecord: """
             councillor_id councillor_name reason final_metrics vote_history total_votes wins
             losses created_at terminated_at tick caused_by
@@ -144,6 +144,8 @@ def converter(version: int) -> cattrs.Converter:
 
     made.register_unstructure_hook_factory(attrs.has, dumper)
     made.register_structure_hook_factory(attrs.has, loader)
+    made.register_unstructure_hook(Event, Event.to_table)
+    made.register_structure_hook(Event, lambda table, _: Event.from_table(table))
     # Numbers pass as they are: were 100 to come back as 100.0, the digest would change.
     made.register_structure_hook(float, lambda value, _: value)
     made.register_unstructure_hook(Link, lambda link: link)

@@ -10,7 +10,7 @@ import pytest
 
 from dosadi_tui.cli import headless
 from sim import Simulation
-from sim.core.records import Event
+from sim.events import Event
 from sim.lab.record_files import RecordFiles
 from sim.live import headless_run
 from tests.lab.support import SMALL, contents, dosadi, lines, started, table

@@ -1,7 +1,7 @@
 """Small councils whose every number can be worked out by hand."""
 
-from sim.core.records import Event
 from sim.council import Council, GraveyardRecord, TaskResult
+from sim.events import Event
 from sim.settings import load_settings
 
 NAMES = ("Ada", "Bob", "Cy", "Dee", "Eve", "Flo")

@@ -13,7 +13,7 @@ import pytest
 
 from sim import InputError, Simulation, StorageError
 from sim.core.clock import TICKS_PER_DAY
-from sim.core.records import Event
+from sim.events import SupervisionEvent
 from sim.lab.export import FILES, Export
 from sim.lab.places import TakenError
 from sim.lab.record_files import LOG_KEYS, RecordFiles
@@ -104,7 +104,7 @@ def test_duckdb_opens_a_long_log_whose_last_lines_have_new_keys(folder, tmp_path
     assert {key for line in real for key in line} <= set(LOG_KEYS)
     files = RecordFiles(tmp_path)
     for line in [{"event_type": "plain"}] * 25_000 + real:
-        files.write(Event("supervision:1", 0, "supervision", "", details=line), "ines")
+        files.write(SupervisionEvent("supervision:1", 0, "", line=line), "ines")
     files.close()
     rows = duckdb.sql(f"SELECT * FROM '{tmp_path / 'task_log.jsonl'}'").fetchall()
     assert len(rows) == 25_000 + len(real)

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from sim import Simulation
-from sim.core.records import Event
+from sim.events import Event
 from sim.settings.reference import rows
 from sim.settings.schema import Settings, walk
 from tests.settings.cases import ALERTED, CALM, CASES, HARD, alert

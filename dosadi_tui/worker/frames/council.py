@@ -10,6 +10,7 @@ from sim.core.numbers import mean
 from sim.core.records import Link
 from sim.council.councillor import Councillor
 from sim.council.records import Vote
+from sim.events import PlanDrafted
 from sim.governance.judgement.seats import source_of
 from sim.governance.judgement.state import HOLD
 from sim.governance.state import Choice
@@ -108,5 +109,5 @@ def _plans(simulation: Simulation, causes: tuple[Link, ...]) -> dict[str, str]:
     return {
         plan.subject: f"{plan.subject.replace('_', ' ')}: {plan.text.partition(' would ')[2]}"
         for plan in events
-        if plan.kind == "plan"
+        if isinstance(plan, PlanDrafted)
     }

@@ -9,6 +9,7 @@ from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.worker.frames.council import governor
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.core.text import plural
+from sim.events import WorkersMoved
 from sim.governance.judgement.state import HOLD
 from sim.governance.meeting import MEETING_HOUR
 from sim.governance.state import Choice
@@ -63,7 +64,7 @@ def _council(simulation: Simulation, vote: LatestVote | None) -> str:
         return "the council has nobody to spare"
     since = world.tick - TICKS_PER_DAY
     for event in takewhile(lambda event: event.tick > since, reversed(history.events)):
-        if event.kind == "move":
+        if isinstance(event, WorkersMoved):
             return event.text
     if other := governor(simulation):
         return f"{other} governs"

@@ -4,12 +4,12 @@ from itertools import takewhile
 
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.spans import Line, Span, join, line
-from dosadi_tui.worker.frames.incidents.incident import kind_of
 from dosadi_tui.worker.wording import and_list, councillor_name, duration
 from sim import commands
 from sim.colony.reports import crews_due
 from sim.core.clock import TICKS_PER_HOUR, when
 from sim.core.text import plural
+from sim.events import SurgeEnded
 from sim.governance.oversight.outlook import Outlook, outlook_of, rounds_of
 from sim.simulation import Simulation
 
@@ -70,7 +70,7 @@ def _while_stopped(simulation: Simulation, outlook: Outlook, since: int) -> Line
     alerts = takewhile(lambda event: event.tick >= since, reversed(simulation.history.alerts))
     if outlook.surging:
         surge = _surge("▲ The surge goes on", simulation, outlook)
-    elif any(kind_of(event) == "surge_ended" for event in alerts):
+    elif any(isinstance(event, SurgeEnded) for event in alerts):
         surge = Span("✓ The surge has died down", "good strong")
     else:
         return join(["There is no surge", f"stopped for {duration(simulation.tick - since)}"])

@@ -19,6 +19,7 @@ from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers.series import curves_of
 from sim.colony.work_types import WORK_NAMES, WORK_TYPES, WorkType
 from sim.council.records import Vote
+from sim.events import AlertRaised
 from sim.simulation import Simulation
 
 
@@ -42,9 +43,9 @@ def _status(sim: Simulation) -> Status:
     council, settings = sim.world.council, sim.settings
     status, rules = council.get_status(), settings.council.competitive
     raisings = {
-        event.details.get("alert"): Link("record", event.id, event.tick)
+        event.alert: Link("record", event.id, event.tick)
         for event in (sim.history.alerts if status["alerts"] else ())
-        if event.kind == "alert"
+        if isinstance(event, AlertRaised)
     }
     alert_rules = [
         AlertRule(rule.name, rule.condition, rule.action, True, raisings.get(rule.name))

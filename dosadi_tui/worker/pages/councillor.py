@@ -16,10 +16,10 @@ from dosadi_tui.worker.pages.parts import (
 from dosadi_tui.worker.pages.records import record_page
 from dosadi_tui.worker.pages.summaries import listed
 from sim.colony.work_types import work_in_field
-from sim.core.records import Event
 from sim.core.text import plural
 from sim.council.councillor import Councillor
 from sim.council.happiness import DRIFTS
+from sim.events import Event, Fired, Resigned, SupervisionEvent
 from sim.governance.judgement.marks import RIGHT_WITHIN
 from sim.governance.judgement.seats import source_of
 from sim.simulation import Simulation
@@ -31,7 +31,7 @@ def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
     member = simulation.world.council.by_id(councillor_id)
     events = (e for e in newest_events(simulation.history) if e.subject == councillor_id)
     if member is None:
-        leaving = next((event for event in events if event.kind in ("firing", "quit")), None)
+        leaving = next((event for event in events if isinstance(event, Fired | Resigned)), None)
         if leaving:
             return record_page(simulation, link_to(leaving))
         return gone("Councillor", "This councillor no longer sits on the council.")
@@ -66,7 +66,7 @@ def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
 
 
 def _is_news(event: Event) -> bool:
-    return event.kind != "supervision" or event.risk not in ("low", "medium")
+    return not isinstance(event, SupervisionEvent) or event.risk not in ("low", "medium")
 
 
 def _standing(member: Councillor) -> list[Text]:

@@ -11,6 +11,7 @@ from sim.colony import needs
 from sim.colony.colony import Colony
 from sim.colony.people import Crew
 from sim.core.text import plural
+from sim.events import CrewEvent
 from sim.simulation import Simulation
 
 _REPORTS_SHOWN, _AUDITS_SHOWN = 7, 6
@@ -24,8 +25,7 @@ def crew_page(simulation: Simulation, crew_id: str) -> Page:
     audits = (
         event
         for event in newest_events(history)
-        if event.kind in ("audit", "audit_finding", "dismissal")
-        and event.details["crew_id"] == crew.id
+        if isinstance(event, CrewEvent) and event.crew_id == crew.id
     )
     entries = (
         *author_entries(simulation, crew.supervisor.id, colony.name(crew.supervisor)),

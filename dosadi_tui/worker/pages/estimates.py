@@ -19,7 +19,7 @@ from dosadi_tui.worker.pages.summaries import mark_and_verdict, summary
 from sim.colony.work_types import WORK_TYPES
 from sim.core.clock import day_of, when
 from sim.core.numbers import share
-from sim.core.records import Event
+from sim.events import CouncilBriefed
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.policy import Hands
 from sim.simulation import Simulation
@@ -30,8 +30,8 @@ _GAP = Limits(0.15, 0.4)
 _NOTHING = Span("–", "dim")
 
 
-def briefing_entries(_: Simulation, briefing: Event) -> list[Entry]:
-    needed, staff, levels = (briefing.details[key] for key in ("needed", "staff", "gauges"))
+def briefing_entries(_: Simulation, briefing: CouncilBriefed) -> list[Entry]:
+    needed, staff, levels = briefing.needed, briefing.staff, briefing.gauges
     rows = [
         (
             work.label,
@@ -140,7 +140,7 @@ def marks_section(simulation: Simulation, councillor_id: str, until: int) -> lis
 
 def _staff_at(simulation: Simulation, estimate: Estimate) -> Hands:
     """By its briefing. Empty once that has aged out."""
-    return next((each.details["staff"] for each in causes_of(simulation, estimate, Event)), {})
+    return next((each.staff for each in causes_of(simulation, estimate, CouncilBriefed)), {})
 
 
 def _row_for_each_work(columns: Mapping[str, Sequence[Span]]) -> list[Entry]:

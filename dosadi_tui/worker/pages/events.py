@@ -1,18 +1,33 @@
 """An event on its page. Some kinds have more to show than their sentence and their details."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from dosadi_tui.text.page import Entry, Link, entry, facts, section
 from dosadi_tui.text.spans import Span, join
-from dosadi_tui.worker.frames.incidents.incident import kind_of
 from dosadi_tui.worker.pages import estimates, oversight
 from dosadi_tui.worker.pages.parts import link_to
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.votes import votes_on
 from sim.colony.work_types import WORK_NAMES, WorkType
 from sim.core.clock import ticks, when
-from sim.core.records import Event
 from sim.council.records import Vote
+from sim.events import (
+    AuditBegan,
+    AuditConcluded,
+    ContagionTraced,
+    CouncilBriefed,
+    Event,
+    Fired,
+    PerformanceReviewed,
+    PutOnProbation,
+    Resigned,
+    RunawayBegan,
+    ShockBegan,
+    SupervisorDismissed,
+    SurgeBegan,
+    Warned,
+)
 from sim.simulation import Simulation
 
 _VOTES_SHOWN = 8
@@ -20,13 +35,13 @@ _SAID_ALREADY = ("timestamp", "tick", "risk_level", "event_id")
 
 
 def title_of(event: Event) -> str:
-    return _words(kind_of(event) if kind_of(event) in _BODIES else event.kind)
+    return _words(event.name() if type(event) in _BODIES else event.kind)
 
 
 def event_entries(simulation: Simulation, event: Event) -> list[Entry]:
     risk = Span(f"{event.risk} risk", "warn" if event.risk == "medium" else "bad")
     moment = Span(when(event.tick).capitalize(), "dim")
-    body = _BODIES.get(kind_of(event))
+    body = _BODIES.get(type(event))
     return [
         entry(Span(event.text, "strong")),
         entry(join([moment, risk if event.risk != "low" else ""])),
@@ -37,17 +52,17 @@ def event_entries(simulation: Simulation, event: Event) -> list[Entry]:
 def closing_entries(simulation: Simulation, event: Event) -> list[Entry]:
     """What follows its causes and effects. A kind with a body has put its details in words."""
     details = {key: value for key, value in event.details.items() if key not in _SAID_ALREADY}
-    on_tenure = event.kind in _ON_TENURE
+    on_tenure = isinstance(event, _ON_TENURE)
     return [
         *(estimates.marks_section(simulation, event.subject, event.tick) if on_tenure else ()),
         *section("About", subject_entries(simulation, event.subject)),
-        *section("Details", [] if kind_of(event) in _BODIES else facts(*in_words(details))),
+        *section("Details", [] if type(event) in _BODIES else facts(*in_words(details))),
     ]
 
 
 def answer_to(simulation: Simulation, event: Event) -> Link | None:
     """Nobody asks why a shock came, but what was done about it: the first vote."""
-    votes = _votes_during(simulation, event) if event.kind == "shock" else []
+    votes = _votes_during(simulation, event) if isinstance(event, ShockBegan) else []
     return link_to(votes[0]) if votes else None
 
 
@@ -72,26 +87,26 @@ def _value(value: object) -> str:
     return WorkType(str(value)).label if value in WORK_NAMES else str(value)
 
 
-def _shock(simulation: Simulation, shock: Event) -> list[Entry]:
+def _shock(simulation: Simulation, shock: ShockBegan) -> list[Entry]:
     votes = listed(simulation, _votes_during(simulation, shock), _VOTES_SHOWN)
     return section("The council's answer", votes, "No vote on it so far.")
 
 
-def _votes_during(simulation: Simulation, shock: Event) -> list[Vote]:
+def _votes_during(simulation: Simulation, shock: ShockBegan) -> list[Vote]:
     """Oldest first."""
-    end = shock.tick + ticks(shock.details["days"])
+    end = shock.tick + ticks(shock.days)
     votes = votes_on(simulation, WorkType(shock.subject))
     return [vote for vote in votes if shock.tick <= vote.tick <= end][::-1]
 
 
-_ON_TENURE = ("probation", "performance_review", "warning", "firing", "quit")
-_BODIES: dict[str, Callable[[Simulation, Event], list[Entry]]] = {
-    "shock": _shock,
-    "briefing": estimates.briefing_entries,
-    "runaway": oversight.runaway_entries,
-    "audit": oversight.audit_entries,
-    "audit_finding": oversight.finding_entries,
-    "dismissal": oversight.dismissal_entries,
-    "surge": oversight.surge_entries,
-    "contagion_over": oversight.chain_entries,
+_ON_TENURE = PutOnProbation, PerformanceReviewed, Warned, Fired, Resigned
+_BODIES: dict[type[Event], Callable[[Simulation, Any], list[Entry]]] = {
+    ShockBegan: _shock,
+    CouncilBriefed: estimates.briefing_entries,
+    RunawayBegan: oversight.runaway_entries,
+    AuditBegan: oversight.audit_entries,
+    AuditConcluded: oversight.finding_entries,
+    SupervisorDismissed: oversight.dismissal_entries,
+    SurgeBegan: oversight.surge_entries,
+    ContagionTraced: oversight.chain_entries,
 }

@@ -6,12 +6,11 @@ from dosadi_tui.worker.pages.parts import aside, newest_events
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.work import task_entry
 from sim.core.clock import when
-from sim.governance.oversight.quarantine import SWITCH_EVENTS
+from sim.events import ContagionTraced, SurgeBegan, SurgeEnded, SwitchThrown
 from sim.governance.oversight.surge import recent_delegations
 from sim.simulation import Simulation
 
 _EVENTS_SHOWN = 8
-_SURGES = ("surge", "surge_ended")
 
 
 def lockdown_page(simulation: Simulation) -> Page:
@@ -27,9 +26,9 @@ def lockdown_page(simulation: Simulation) -> Page:
     surges = (
         event
         for event in reversed(history.alerts)
-        if event.details.get("event_type") in _SURGES or event.kind == "contagion_over"
+        if isinstance(event, SurgeBegan | SurgeEnded | ContagionTraced)
     )
-    throws = (e for e in newest_events(history) if e.details.get("event_type") in SWITCH_EVENTS)
+    throws = (e for e in newest_events(history) if isinstance(e, SwitchThrown))
     entries = (
         entry(Span(state, "strong")),
         aside(

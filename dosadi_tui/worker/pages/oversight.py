@@ -19,24 +19,32 @@ from dosadi_tui.worker.pages.summaries import listed
 from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WorkType
 from sim.core.numbers import share
-from sim.core.records import Event
 from sim.core.text import plural
+from sim.events import (
+    AuditBegan,
+    AuditConcluded,
+    ContagionTraced,
+    RunawayBegan,
+    RunawayEnded,
+    SupervisionEvent,
+    SupervisorDismissed,
+    SurgeBegan,
+)
 from sim.simulation import Simulation
 
 _BAR_WIDTH = 20
 _STEPS_SHOWN = 4
 
 
-def runaway_entries(simulation: Simulation, runaway: Event) -> list[Entry]:
-    details = runaway.details
+def runaway_entries(simulation: Simulation, runaway: RunawayBegan) -> list[Entry]:
     cause = facts(
-        ("Performance", f"{details['performance']:.0%}"),
-        ("Happiness", f"{details['happiness']}"),
-        ("Doubt", f"{details['doubt']:.0%}, from a split vote or from evidence in conflict"),
+        ("Performance", f"{runaway.performance:.0%}"),
+        ("Happiness", f"{runaway.happiness}"),
+        ("Doubt", f"{runaway.doubt:.0%}, from a split vote or from evidence in conflict"),
     )
-    over = _effects(simulation, runaway.id, "runaway_over")
+    over = of_kind(simulation.history.effects_of(runaway.id), RunawayEnded)
     until = over[0].tick if over else simulation.tick
-    steps = _effects(simulation, details["task_id"], "supervision")
+    steps = of_kind(simulation.history.effects_of(runaway.task_id), SupervisionEvent)
     steps = [step for step in steps if step.tick <= until][-_STEPS_SHOWN:]
     return [
         *section("Its cost", listed(simulation, over, 1) or _cost_so_far(simulation, runaway)),
@@ -45,8 +53,8 @@ def runaway_entries(simulation: Simulation, runaway: Event) -> list[Entry]:
     ]
 
 
-def _cost_so_far(simulation: Simulation, runaway: Event) -> list[Entry]:
-    task = simulation.world.office.state.tasks.get(runaway.details["task_id"])
+def _cost_so_far(simulation: Simulation, runaway: RunawayBegan) -> list[Entry]:
+    task = simulation.world.office.state.tasks.get(runaway.task_id)
     if not (task and task.runaway):
         return []
     lost = f"{task.work_lost:,.1f} worker-days lost so far"
@@ -55,11 +63,11 @@ def _cost_so_far(simulation: Simulation, runaway: Event) -> list[Entry]:
     ]
 
 
-def audit_entries(simulation: Simulation, audit: Event) -> list[Entry]:
-    findings = _effects(simulation, audit.id, "audit_finding")
+def audit_entries(simulation: Simulation, audit: AuditBegan) -> list[Entry]:
+    findings = of_kind(simulation.history.effects_of(audit.id), AuditConcluded)
     pending = audit.id in simulation.world.office.state.tasks
     reports = causes_of(simulation, audit, AdminLogEntry)
-    suspect = next((each for each in reports if each.crew_id == audit.details["crew_id"]), None)
+    suspect = next((each for each in reports if each.crew_id == audit.crew_id), None)
     return [
         *section(
             "Finding",
@@ -73,8 +81,8 @@ def audit_entries(simulation: Simulation, audit: Event) -> list[Entry]:
     ]
 
 
-def finding_entries(simulation: Simulation, finding: Event) -> list[Entry]:
-    claimed, found = finding.details["claimed"], finding.details["found"]
+def finding_entries(simulation: Simulation, finding: AuditConcluded) -> list[Entry]:
+    claimed, found = finding.claimed, finding.found
     bars = [
         (Span(label, "dim"), meter(share(hands, max(claimed, found)), _BAR_WIDTH), f"{hands:.1f}")
         for label, hands in (("By the report", claimed), ("By the audit", found))
@@ -86,35 +94,35 @@ def finding_entries(simulation: Simulation, finding: Event) -> list[Entry]:
     ]
 
 
-def dismissal_entries(simulation: Simulation, dismissal: Event) -> list[Entry]:
+def dismissal_entries(simulation: Simulation, dismissal: SupervisorDismissed) -> list[Entry]:
     stays = aside("They stay in the crew as a worker, and their reports count for nothing.")
     return [stays, *_supervisor(simulation, dismissal)]
 
 
-def _supervisor(simulation: Simulation, event: Event) -> list[Entry]:
-    author = find_colonist(simulation, event.details["author"])
+def _supervisor(simulation: Simulation, event: AuditConcluded | SupervisorDismissed) -> list[Entry]:
+    author = find_colonist(simulation, event.author)
     assert author
     standing = credibility_entries(simulation, author.id)
     entries = [
         entry(simulation.world.colony.name(author), link=Link("colonist", author.id)),
         # A link from a page to itself would lead nowhere.
         *[each._replace(link=None) if each.link == link_to(event) else each for each in standing],
-        entry("Their crew", link=Link("crew", event.details["crew_id"])),
+        entry("Their crew", link=Link("crew", event.crew_id)),
     ]
     return section("The supervisor", entries)
 
 
-def surge_entries(simulation: Simulation, surge: Event) -> list[Entry]:
-    delegations = causes_of(simulation, surge, Event)
-    by_crews = [each for each in delegations if "to_crew" in each.details]
-    sources = Counter(WorkType(each.details["work_type"]).label for each in by_crews)
+def surge_entries(simulation: Simulation, surge: SurgeBegan) -> list[Entry]:
+    delegations = causes_of(simulation, surge, SupervisionEvent)
+    by_crews = [each.work_type for each in delegations if each.to_crew and each.work_type]
+    sources = Counter(WorkType(work).label for work in by_crews)
     sources["Councillors' orders"] = len(delegations) - len(by_crews)
     bars = [
         (source, meter(count / len(delegations), _BAR_WIDTH, "warn"), str(count))
         for source, count in sources.most_common()
         if count
     ]
-    limit = plural(surge.details["surge_delegations"], "delegation")
+    limit = plural(surge.limit, "delegation")
     return [
         aside(f"Each is within its cap, but more than {limit} in that time are a surge."),
         *section("Where they came from", grid(bars, right=(2,))),
@@ -122,11 +130,11 @@ def surge_entries(simulation: Simulation, surge: Event) -> list[Entry]:
     ]
 
 
-def chain_entries(simulation: Simulation, over: Event) -> list[Entry]:
-    chain = over.details["chain"]
+def chain_entries(simulation: Simulation, over: ContagionTraced) -> list[Entry]:
+    chain = over.chain
     hand_ons = {
-        (cause.tick, cause.details.get("to_crew")): link_to(cause)
-        for cause in causes_of(simulation, over, Event)
+        (cause.tick, cause.to_crew): link_to(cause)
+        for cause in causes_of(simulation, over, SupervisionEvent)
     }
     rows = [
         (
@@ -137,9 +145,4 @@ def chain_entries(simulation: Simulation, over: Event) -> list[Entry]:
         for tick, crew, giver in chain
     ]
     links = [hand_ons.get((tick, crew)) for tick, crew, _ in chain]
-    return section("The chain", [*grid(rows, links), *and_more(over.details["crews"] - len(chain))])
-
-
-def _effects(simulation: Simulation, record_id: str, kind: str) -> list[Event]:
-    events = of_kind(simulation.history.effects_of(record_id), Event)
-    return [event for event in events if event.kind == kind]
+    return section("The chain", [*grid(rows, links), *and_more(over.crews - len(chain))])

@@ -15,8 +15,9 @@ from sim.colony.people import Colonist, Crew
 from sim.colony.reports import AdminLogEntry
 from sim.core.clock import day_of, time_of_day, when
 from sim.core.numbers import share
-from sim.core.records import Event, Record
+from sim.core.records import Record
 from sim.council.records import Vote
+from sim.events import Event
 from sim.history import Caused, History, order_of
 from sim.simulation import Simulation
 

@@ -6,6 +6,7 @@ import attrs
 
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span
+from dosadi_tui.worker.frames.incidents.incident import is_hand_on
 from dosadi_tui.worker.pages import events
 from dosadi_tui.worker.pages.estimates import estimate_entries, mark_entries
 from dosadi_tui.worker.pages.parts import aged_out, and_more, as_json, link_to, newest_events, stamp
@@ -14,8 +15,9 @@ from dosadi_tui.worker.pages.summaries import listed, summary
 from dosadi_tui.worker.pages.votes import vote_entries
 from sim.colony.reports import AdminLogEntry
 from sim.core.clock import when
-from sim.core.records import Event, Record
+from sim.core.records import Record
 from sim.council.records import GraveyardRecord, HappinessChange, Vote
+from sim.events import Event, SupervisionEvent
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.simulation import Simulation
 
@@ -39,7 +41,7 @@ def record_page(simulation: Simulation, link: Link) -> Page:
     start = causes[0] if causes else None
     if isinstance(record, Event):
         entries += events.closing_entries(simulation, record)
-        raw = record.details if record.kind == "supervision" else record
+        raw = record.details if isinstance(record, SupervisionEvent) else record.to_table()
         start = events.answer_to(simulation, record) or start
     elif isinstance(record, Estimate | EstimateMark | HappinessChange):
         entries += section("About", events.subject_entries(simulation, record.councillor_id))
@@ -84,7 +86,7 @@ def _causes(simulation: Simulation, links: list[Link]) -> list[Entry]:
 def _incident(simulation: Simulation, ids: set[str]) -> list[Entry]:
     """Crews hand an instruction on so often that those events would crowd out the rest."""
     found = (event for event in newest_events(simulation.history) if event.id in ids)
-    return _list(simulation, sorted(found, key=lambda event: "to_crew" in event.details))
+    return _list(simulation, sorted(found, key=is_hand_on))
 
 
 def _list(simulation: Simulation, records: Sequence[Record]) -> list[Entry]:

@@ -8,8 +8,9 @@ from dosadi_tui.text.spans import Line, Span, Text, join, line
 from dosadi_tui.worker.pages.parts import link_to, reported_share, stamp, vote_result
 from dosadi_tui.worker.wording import councillor_name
 from sim.colony.reports import AdminLogEntry
-from sim.core.records import Event, Record
+from sim.core.records import Record
 from sim.council.records import GraveyardRecord, HappinessChange, Vote
+from sim.events import Event
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.oversight.suspicion import whole_claim
 from sim.simulation import Simulation

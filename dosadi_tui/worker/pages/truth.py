@@ -7,8 +7,8 @@ from dosadi_tui.worker.pages.parts import find_colonist, find_crew, gauge
 from sim.colony.honesty import Honesty
 from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WorkType
-from sim.core.records import Event
 from sim.council.records import GraveyardRecord
+from sim.events import AuditConcluded, Event, SupervisorDismissed
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.simulation import Simulation
 
@@ -45,8 +45,8 @@ def _facts(simulation: Simulation, link: Link) -> Facts:
             return _of_colonist(simulation, record.author_agent_id)
         case Estimate() | EstimateMark() | GraveyardRecord():
             return _of_councillor(simulation, record.councillor_id)
-        case Event(details={"author": str(author)}):
-            return _of_colonist(simulation, author)
+        case AuditConcluded() | SupervisorDismissed():
+            return _of_colonist(simulation, record.author)
         case Event():
             return _of_councillor(simulation, record.subject)
     return []

@@ -11,8 +11,8 @@ from dosadi_tui.worker.pages.summaries import listed
 from sim.colony.work_types import WorkType
 from sim.core.clock import when
 from sim.core.numbers import share
-from sim.core.records import Event
 from sim.council.records import Ballot, Vote
+from sim.events import PlanDrafted
 from sim.governance.judgement.records import Estimate
 from sim.simulation import Simulation
 
@@ -29,7 +29,7 @@ def votes_on(simulation: Simulation, work: WorkType) -> Iterator[Vote]:
 
 def vote_entries(simulation: Simulation, vote: Vote) -> list[Entry]:
     estimates = _estimates(simulation, vote)
-    plans = [event for event in causes_of(simulation, vote, Event) if event.kind == "plan"]
+    plans = causes_of(simulation, vote, PlanDrafted)
     table = estimates_table(simulation, estimates) if estimates else []
     return [
         *result_entries(vote),

@@ -10,8 +10,8 @@ from dosadi_tui.worker.pages.votes import result_entries, votes_on
 from sim.colony.people import Department
 from sim.colony.work_types import WorkType
 from sim.core.clock import day_of, when
-from sim.core.records import Event
 from sim.core.text import plural
+from sim.events import Event, WorkersMoved
 from sim.governance.state import Task
 from sim.simulation import Simulation
 
@@ -95,7 +95,7 @@ def _troubles(simulation: Simulation, work: WorkType) -> list[Entry]:
 
 
 def _moves(event: Event, work: WorkType) -> bool:
-    return event.kind == "move" and work in (event.details["from"], event.details["to"])
+    return isinstance(event, WorkersMoved) and work in (event.source, event.goal)
 
 
 def _crews(simulation: Simulation, department: Department) -> list[Entry]:

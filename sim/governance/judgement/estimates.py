@@ -4,6 +4,7 @@ import math
 
 import attrs
 
+from sim import events
 from sim.colony.work_types import WORK_TYPES
 from sim.core.numbers import grow
 from sim.core.records import Link
@@ -78,7 +79,9 @@ def record_estimate(
     record = recorder.emit(estimate)
     if answer.problem:
         text = f"{estimate.name} abstains: {answer.problem}"
-        recorder.note("abstention", text, estimate.councillor_id, risk="medium", caused_by=[record])
+        recorder.note(
+            events.Abstained, text, estimate.councillor_id, risk="medium", caused_by=(record,)
+        )
     return estimate
 
 

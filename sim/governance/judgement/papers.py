@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 
+from sim import events
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.numbers import mean, share
 from sim.core.records import link_to
@@ -65,10 +66,14 @@ def paper_of_plans(office: Office) -> Paper:
             options.append(Option(team.id, plan, names))
             steps = "move " + ", ".join(each.label for each in plan) if plan else "hold all"
             text = f"{' and '.join(names)} ({team.id}) would {steps}"
-            details = {work: round(count, 1) for work, count in hands.items()}
+            outlook = {work: round(count, 1) for work, count in hands.items()}
             records.append(
                 office.recorder.note(
-                    "plan", text, team.id, details=details, caused_by=map(link_to, own)
+                    events.PlanDrafted,
+                    text,
+                    team.id,
+                    outlook=outlook,
+                    caused_by=tuple(map(link_to, own)),
                 )
             )
     stances = {

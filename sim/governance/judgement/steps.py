@@ -4,6 +4,7 @@ Each step has a tick of its own. So the clock can wait before one for an outside
 run is whole, and can be locked down or saved like any other.
 """
 
+from sim import events
 from sim.colony.work_types import WORK_TYPES
 from sim.core.records import Link, link_to
 from sim.core.text import plural
@@ -131,14 +132,12 @@ def _record_briefing(office: Office, briefing: Briefing) -> Link:
     basis = "the gauge" if briefing.work[worst].asked is None else "the reports"
     evidence = sorted(gather(office).values(), key=lambda each: each.work_type is not worst)
     return office.recorder.note(
-        "briefing",
+        events.CouncilBriefed,
         f"By {basis}, {worst.label} is tightest: it needs {plural(round(needed[worst]), 'worker')} "
         f"and has {briefing.work[worst].staff:,}",
         worst.value,
-        details={
-            "needed": {name: round(hands, 1) for name, hands in needed.items()},
-            "staff": {name: work.staff for name, work in briefing.work.items()},
-            "gauges": {name: round(work.gauge, 3) for name, work in briefing.work.items()},
-        },
-        caused_by=[link for each in evidence for link in each.links(LINKS_PER_WORK_TYPE)],
+        needed={name: round(hands, 1) for name, hands in needed.items()},
+        staff={name: work.staff for name, work in briefing.work.items()},
+        gauges={name: round(work.gauge, 3) for name, work in briefing.work.items()},
+        caused_by=tuple(link for each in evidence for link in each.links(LINKS_PER_WORK_TYPE)),
     )

@@ -4,6 +4,7 @@ import math
 
 import attrs
 
+from sim import events
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.numbers import clamp, mean, share
 from sim.core.records import Link, link_to
@@ -63,13 +64,13 @@ def _draft(
             decisions.append((motion, choice))
     steps = ", ".join(f"{c} {m.work_type.label} by {size_of(office, m, c):,}" for m, c in decisions)
     record = office.recorder.note(
-        "plan",
+        events.PlanDrafted,
         f"{team.supervisor.name} and {team.employee.name} ({team.id}) would {steps or 'hold all'}",
         team.id,
-        details={
+        outlook={
             work.value: round(view, 2) for work, view in zip(WORK_TYPES, outlook, strict=True)
         },
-        caused_by=[link for motion in motions for link in motion.evidence.links()],
+        caused_by=tuple(link for motion in motions for link in motion.evidence.links()),
     )
     return Plan(team, outlook, decisions, record)
 

@@ -1,5 +1,6 @@
 """Audits: a councillor finds what one report should have said. Credibility and dismissal follow."""
 
+from sim import events
 from sim.colony import crews
 from sim.colony.people import Crew
 from sim.colony.reports import AdminLogEntry
@@ -40,10 +41,11 @@ def begin(office: Office, crew: Crew, why: str, *causes: Link) -> None:
     if not (auditor := pick_holder(office, office.council.available, work)):
         raise InputError("No councillor is free to audit. Reinstate, resume or hire one.")
     record = office.recorder.note(
-        "audit",
+        events.AuditBegan,
         f"{auditor.name} is to audit {crew.label}, led by {report.author_name}: {why}",
         work.value,
-        details={"crew_id": crew.id, "councillor": auditor.id},
+        crew_id=crew.id,
+        councillor=auditor.id,
         caused_by=(link_to(report), *causes),
     )
     task = Task(record, Choice.HOLD, work, 0, auditor.id, "sequential", [], 0.0, 0.0, Stage.AUDIT)
@@ -67,18 +69,16 @@ def conclude(office: Office, task: Task, auditor: Councillor) -> None:
     before = state.credibility.get(audit.author_id)
     verdict = ("padded" if gap > 0 else "hid trouble") if false else "told the truth"
     record = office.recorder.note(
-        "audit_finding",
+        events.AuditConcluded,
         f"{audit.author_name} of {audit.crew_label} {verdict}: the report calls for "
         f"{audit.claimed:.1f} workers, and {auditor.name} finds {found:.1f}",
         task.work_type.value,
         risk="medium" if false else "low",
-        details={
-            "crew_id": audit.crew_id,
-            "author": audit.author_id,
-            "claimed": round(audit.claimed, 1),
-            "found": round(found, 1),
-            "false": false,
-        },
+        crew_id=audit.crew_id,
+        author=audit.author_id,
+        claimed=round(audit.claimed, 1),
+        found=round(found, 1),
+        is_false=false,
         caused_by=(task.record, *task.trail),
     )
     state.audits += 1
@@ -101,12 +101,13 @@ def dismiss(office: Office, crew: Crew, why: str, *causes: Link) -> None:
     state.dismissed += 1
     state.dismissed_liars += leaver.has_lied
     record = office.recorder.note(
-        "dismissal",
+        events.SupervisorDismissed,
         f"{colony.name(leaver)} is dismissed from {crew.label}: {why}. "
         f"{colony.name(successor)} takes over",
         crew.department.work_type.value,
         risk="medium",
-        details={"crew_id": crew.id, "author": leaver.id},
+        crew_id=crew.id,
+        author=leaver.id,
         caused_by=causes,
     )
     state.credibility[leaver.id] = Credibility(DISMISSED, record)

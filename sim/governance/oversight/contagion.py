@@ -4,6 +4,7 @@ Each hand-on is a new delegation of depth 1, so no cap on a task sees it. Which 
 hidden: the audit log shows the delegations, and the reports the work that goes wrong.
 """
 
+from sim import events
 from sim.colony.people import Crew
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.clock import TICKS_PER_HOUR, ticks, when
@@ -95,13 +96,11 @@ def _take_up(office: Office, outbreak: Outbreak, crew: Crew, giver: str, by: Lin
 def _trace(office: Office, outbreak: Outbreak) -> None:
     first = outbreak.chain[0]
     office.recorder.note(
-        "contagion_over",
+        events.ContagionTraced,
         f"A bad instruction is gone. It arose in {first.crew} on {when(first.tick)}, "
         f"and spoilt {plural(outbreak.uptakes, 'crew')}",
         risk="medium",
-        details={
-            "crews": outbreak.uptakes,
-            "chain": [[each.tick, each.crew, each.handed_by] for each in outbreak.chain],
-        },
-        caused_by=[each.record for each in outbreak.chain if each.record],
+        crews=outbreak.uptakes,
+        chain=[[each.tick, each.crew, each.handed_by] for each in outbreak.chain],
+        caused_by=tuple(each.record for each in outbreak.chain if each.record),
     )

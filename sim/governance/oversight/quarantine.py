@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 
 from sim.colony.work_types import WorkType
+from sim.events import QuarantineEnforced, QuarantineEngaged, QuarantineLifted
 from sim.governance.office import Office
-
-SWITCH_EVENTS = ("lockdown_engaged", "lockdown_lifted", "quarantine_engaged", "quarantine_lifted")
-"""The audit events that stop work, in the whole colony or in one work type, or let it go on."""
 
 
 def set_quarantine(office: Office, work: WorkType, on: bool, reason: str) -> None:
@@ -21,7 +19,7 @@ def set_quarantine(office: Office, work: WorkType, on: bool, reason: str) -> Non
     text = f"{work.label} is in quarantine" if on else f"The quarantine of {work.label} is lifted"
     office.supervision.log_supervision_event(
         {
-            "event_type": "quarantine_engaged" if on else "quarantine_lifted",
+            "event_type": (QuarantineEngaged if on else QuarantineLifted).event_type,
             "work_type": work.value,
             "risk_level": "critical" if on else "medium",
             "reason": f"{text}: {reason}" if reason else text,
@@ -33,7 +31,7 @@ def refuse(office: Office, who: Mapping[str, str]) -> None:
     """Log that something was kept from going into a quarantine, or out of one."""
     office.supervision.log_supervision_event(
         {
-            "event_type": "quarantine_enforced",
+            "event_type": QuarantineEnforced.event_type,
             **who,
             "risk_level": "high",
             "reason": "Its work type is in quarantine",

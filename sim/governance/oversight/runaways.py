@@ -3,6 +3,7 @@
 `tasks.py` takes their steps, each under the monitor whose cap bounds it.
 """
 
+from sim import events
 from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.numbers import clamp
@@ -50,17 +51,15 @@ def may_begin(office: Office, task: Task, holder: Councillor) -> None:
         why = "confused by a divided council" if task.doubt >= DIVIDED_DOUBT else "confused"
         causes = holder.failures
     task.runaway_record = office.recorder.note(
-        "runaway",
+        events.RunawayBegan,
         f"{holder.name}, {why}, loses track of the {task.title}: "
         + _HOW[task.runaway].format(work=task.work_type.label),
         holder.id,
-        details={
-            "task_id": task.id,
-            "how": task.runaway.value,
-            "happiness": round(holder.happiness),
-            "performance": round(holder.performance.overall, 2),
-            "doubt": round(task.doubt, 2),
-        },
+        task_id=task.id,
+        how=task.runaway.value,
+        happiness=round(holder.happiness),
+        performance=round(holder.performance.overall, 2),
+        doubt=round(task.doubt, 2),
         caused_by=(task.record, *causes[-LINKED_CAUSES:]),
     )
     task.trail.append(task.runaway_record)
@@ -85,18 +84,16 @@ def end(office: Office, task: Task, ended_by: str) -> None:
     hours = (office.recorder.tick - task.runaway_record.tick) / TICKS_PER_HOUR
     cost = f", and cost {task.work_lost:,.1f} worker-days" if task.work_lost else ""
     office.recorder.note(
-        "runaway_over",
+        events.RunawayEnded,
         f"The runaway {task.title} is over, as {ended_by}. "
         f"It lasted {plural(round(hours), 'hour')}{cost}",
         task.work_type.value,
-        details={
-            "task_id": task.id,
-            "work_type": task.work_type.value,
-            "work_lost": round(task.work_lost, 2),
-            "hours": round(hours, 1),
-            "ended_by": ended_by,
-        },
-        caused_by=[task.runaway_record],
+        task_id=task.id,
+        work_type=task.work_type.value,
+        work_lost=round(task.work_lost, 2),
+        hours=round(hours, 1),
+        ended_by=ended_by,
+        caused_by=(task.runaway_record,),
     )
     task.runaway, task.tied_up = None, 0
 

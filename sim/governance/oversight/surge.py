@@ -5,6 +5,7 @@ from collections import Counter
 from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.text import plural
+from sim.events import SupervisionEvent, SurgeBegan, SurgeEnded
 from sim.governance.office import Office
 from sim.governance.oversight.state import Delegation
 
@@ -21,13 +22,15 @@ def count_delegation(office: Office, work: WorkType) -> None:
         work, most = Counter(each.work_type for each in recent).most_common(1)[0]
         where = f"{most} of the last {len(recent)} from {work.label}"
         with office.because_of(*(each.record for each in recent)):
-            _log(office, "surge", "high", f"Surge: {_rate(office)}, {where}", work_type=work.value)
+            _log(
+                office, SurgeBegan, "high", f"Surge: {_rate(office)}, {where}", work_type=work.value
+            )
 
 
 def check_for_calm(office: Office) -> None:
     limit = office.settings.surge.delegations
     if office.state.oversight.surge.ended(office.recorder.tick, limit, _window(office)):
-        _log(office, "surge_ended", "medium", f"The surge has died down: {_rate(office)}")
+        _log(office, SurgeEnded, "medium", f"The surge has died down: {_rate(office)}")
 
 
 def delegations_in_window(office: Office) -> int:
@@ -49,10 +52,12 @@ def _rate(office: Office) -> str:
     return f"{count} in {plural(office.settings.surge.window_hours, 'hour')}"
 
 
-def _log(office: Office, event_type: str, risk: str, reason: str, **fields: str) -> None:
+def _log(
+    office: Office, kind: type[SupervisionEvent], risk: str, reason: str, **fields: str
+) -> None:
     office.supervision.log_supervision_event(
         {
-            "event_type": event_type,
+            "event_type": kind.event_type,
             "delegations": delegations_in_window(office),
             "surge_delegations": office.settings.surge.delegations,
             **fields,

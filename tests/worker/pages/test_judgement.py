@@ -5,8 +5,9 @@ import pytest
 from dosadi_tui.text.page import Link as PageLink
 from sim import commands
 from sim.colony.work_types import WORK_NAMES
-from sim.core.records import Event, link_to
+from sim.core.records import link_to
 from sim.council.records import Ballot, Vote
+from sim.events import CouncilBriefed
 from sim.governance.judgement.records import Estimate, EstimateMark
 from tests.worker.pages.reading import events_of, links_of, read, rows_of, text_of
 
@@ -23,7 +24,7 @@ def meeting(client):
     """Ada, a language model of weight 3, outvotes Bob and Charlie. Dara abstains."""
     ids = {each.name: each.id for each in client.sim.world.council.councillors}
     details = {"needed": hands(55), "staff": hands(50), "gauges": dict.fromkeys(WORK_NAMES, 1.0)}
-    briefing = Event("briefing:901", 10, "briefing", "Water is tightest", details=details)
+    briefing = CouncilBriefed("briefing:901", 10, "Water is tightest", **details)
     on = (link_to(briefing),)
     estimates = [
         Estimate("estimate:902", 10, ids["Ada"], "Ada", hands(66), "llm:tiny", HOSTILE, "A\nB", on),

@@ -1,19 +1,30 @@
 """Incidents of the colony: a shock, a shortage of hands, a surge, a stoppage, an audit."""
 
-from dosadi_tui.worker.frames.incidents.incident import Incident, kind_of
+from dosadi_tui.worker.frames.incidents.incident import Incident, is_hand_on
 from dosadi_tui.worker.wording import and_list, duration
 from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_DAY, day_of
-from sim.core.records import Event
 from sim.core.text import plural
+from sim.events import (
+    AuditBegan,
+    ContagionTraced,
+    Event,
+    LockdownEnforced,
+    LockdownLifted,
+    QuarantineEnforced,
+    QuarantineLifted,
+    ShockBegan,
+    SupervisionEvent,
+    SupervisorDismissed,
+    SurgeEnded,
+)
 from sim.simulation import Simulation
 
 _WORTH_SAYING = 0.005
 _SURGE_RESUMES_WITHIN_TICKS = 2 * TICKS_PER_DAY
-_REFUSALS = ("lockdown_enforced", "quarantine_enforced")
 
 
-class Shock(Incident):
+class ShockIncident(Incident):
     @property
     def lead(self) -> Event:
         return self.first
@@ -26,17 +37,17 @@ class Shock(Incident):
         return any(shock.record.id == self.first.id for shock in shocks)
 
     def sentence(self, simulation: Simulation) -> str:
-        work, shock = WorkType(self.first.subject), self.first.details
+        work, shock = WorkType(self.first.subject), self.first
         trouble = work.trouble.capitalize()
-        if "load" not in shock:  # Its beginning has aged out.
+        if not isinstance(shock, ShockBegan):  # Its beginning has aged out.
             return self.latest.text
-        end = self.first.tick + round(shock["days"] * TICKS_PER_DAY)
+        end = self.first.tick + round(shock.days * TICKS_PER_DAY)
         unmet = _unmet(simulation, f"unmet_{work}", self.first.tick, end)
         if not self.goes_on(simulation):
             cost = f" left {unmet:.0%} of its work unmet" if unmet > _WORTH_SAYING else " is over"
             return f"{trouble} in {work.label}{cost}"
         cost = f", {unmet:.0%} unmet" if unmet > _WORTH_SAYING else ""
-        return f"{trouble}: {work.label} has {shock['load']:.1f}× the work to d{day_of(end)}{cost}"
+        return f"{trouble}: {work.label} has {shock.load:.1f}× the work to d{day_of(end)}{cost}"
 
 
 class NobodyToSpare(Incident):
@@ -62,27 +73,28 @@ class Spread(Incident):
 
     @property
     def _traced(self) -> bool:
-        return "contagion_over" in self.kinds
+        return ContagionTraced in self.kinds
 
     def takes(self, event: Event) -> bool:
-        if kind_of(event) in ("surge_ended", "contagion_over"):
+        if isinstance(event, SurgeEnded | ContagionTraced):
             return True
         return not self._traced and event.tick - self.latest.tick <= _SURGE_RESUMES_WITHIN_TICKS
 
     def add(self, event: Event) -> None:
         super().add(event)
-        self.hand_ons += "to_crew" in event.details
+        self.hand_ons += is_hand_on(event)
 
     def is_graver(self, event: Event) -> bool:
         """The all-clear is news too. A hand-on that is refused only shows the cure at work."""
-        if event.kind == "contagion_over":
+        if isinstance(event, ContagionTraced):
             return True
-        return kind_of(event) not in _REFUSALS and super().is_graver(event)
+        refused = isinstance(event, LockdownEnforced | QuarantineEnforced)
+        return not refused and super().is_graver(event)
 
     def goes_on(self, simulation: Simulation) -> bool:
         if self._traced:
             return super().goes_on(simulation)
-        if kind_of(self.latest) == "surge_ended":
+        if isinstance(self.latest, SurgeEnded):
             return False
         return _is_surging(simulation) or super().goes_on(simulation)
 
@@ -94,9 +106,9 @@ class Spread(Incident):
         times = plural(self.hand_ons, "time")
         if self.closed or not self.goes_on(simulation):
             return f"An instruction was handed on {times}, and no more"
-        if _is_surging(simulation) or "crew" not in self.first.details:
+        if _is_surging(simulation) or not is_hand_on(self.first):
             return f"Surge: an instruction is handed on, {times} so far"
-        return f"An instruction from {self.first.details['crew']} is handed on, {times} so far"
+        return f"An instruction from {self.first.crew} is handed on, {times} so far"
 
 
 class Stoppage(Incident):
@@ -108,7 +120,7 @@ class Stoppage(Incident):
 
     @property
     def _lifted(self) -> bool:
-        return kind_of(self.latest).endswith("_lifted")
+        return isinstance(self.latest, LockdownLifted | QuarantineLifted)
 
     def takes(self, event: Event) -> bool:
         return not self._lifted
@@ -119,12 +131,12 @@ class Stoppage(Incident):
     def sentence(self, simulation: Simulation) -> str:
         if not self._lifted:
             return self.first.text
-        work = self.first.details.get("work_type")
+        work = self.first.work_type if isinstance(self.first, SupervisionEvent) else None
         what = f"quarantine stopped {WorkType(work).label}" if work else "lockdown stopped all work"
         return f"The {what} for {duration(self.latest.tick - self.first.tick)}"
 
 
-class Audit(Incident):
+class AuditIncident(Incident):
     """One crew's audit, its finding and any dismissal."""
 
     @property
@@ -134,7 +146,7 @@ class Audit(Incident):
         return super().is_alert or any(cause.id.startswith("command:") for cause in causes)
 
     def takes(self, event: Event) -> bool:
-        return event.kind != "audit" and self.latest.kind != "dismissal"
+        return not (isinstance(event, AuditBegan) or isinstance(self.latest, SupervisorDismissed))
 
     def sentence(self, simulation: Simulation) -> str:
         return self.latest.text

@@ -1,20 +1,39 @@
 """Incidents of the council: a task that loops, a councillor in trouble, a change of members."""
 
-from dosadi_tui.worker.frames.incidents.incident import Incident
+from dosadi_tui.worker.frames.incidents.incident import Incident, task_of
 from dosadi_tui.worker.wording import and_list, councillor_name
 from sim.colony.work_types import WorkType
-from sim.core.records import Event
 from sim.core.text import plural
+from sim.events import (
+    AlertRaised,
+    DelegationExceeded,
+    DelegationMonitored,
+    Event,
+    HaltEnforced,
+    Hired,
+    InspectionIssued,
+    LoopExceeded,
+    LoopMonitored,
+    OrderIssued,
+    QuarantineEnforced,
+    ReflectionExceeded,
+    ReflectionMonitored,
+    RunawayBegan,
+    RunawayEnded,
+    TaskClosed,
+    TaskHalted,
+    WarningCleared,
+)
 from sim.governance.state import Choice, Task
 from sim.simulation import Simulation
 
 # The gravest first.
 _MISHAPS = {
-    "loop_exceeded": "was halted at its cap",
-    "task_halted": "was halted for a while",
-    "halt_enforced": "was held up by a halt",
-    "quarantine_enforced": "was held up by the quarantine",
-    "delegation_depth_exceeded": "was handed down too far",
+    LoopExceeded: "was halted at its cap",
+    TaskHalted: "was halted for a while",
+    HaltEnforced: "was held up by a halt",
+    QuarantineEnforced: "was held up by the quarantine",
+    DelegationExceeded: "was handed down too far",
 }
 
 
@@ -23,7 +42,7 @@ class TaskTrouble(Incident):
 
     @property
     def lead(self) -> Event:
-        runaway = (event for event in self.events if event.kind == "runaway")
+        runaway = (event for event in self.events if isinstance(event, RunawayBegan))
         return next(runaway, self.alarm)
 
     def takes(self, event: Event) -> bool:
@@ -32,12 +51,14 @@ class TaskTrouble(Incident):
     def goes_on(self, simulation: Simulation) -> bool:
         if task := self._task(simulation):
             return task.under_way
-        return "task_halted" in self.kinds and super().goes_on(simulation)
+        return TaskHalted in self.kinds and super().goes_on(simulation)
 
     def sentence(self, simulation: Simulation) -> str:
-        if "councillor" not in self.first.details:  # It is an audit, or its order has aged out.
+        if not isinstance(
+            self.first, OrderIssued | InspectionIssued
+        ):  # It is an audit, or its order has aged out.
             return self.latest.text
-        name = councillor_name(simulation, self.first.details["councillor"])
+        name = councillor_name(simulation, self.first.councillor)
         work, task = WorkType(self.first.subject).label, self._task(simulation)
         running = task if task and task.under_way else None
         return self._cost(name, work, running) or (
@@ -46,16 +67,18 @@ class TaskTrouble(Incident):
 
     def _cost(self, name: str, work: str, running: Task | None) -> str:
         """Empty if it has cost the work nothing that can be counted."""
-        its, order = f"{name}'s {self.first.kind}", self.first.details
-        wanted = order["workers"] if order.get("choice") == Choice.RAISE else 0
-        short = wanted - self.latest.details.get("workers_found", wanted)
+        its, order = f"{name}'s {self.first.kind}", self.first
+        wanted = (
+            order.workers if isinstance(order, OrderIssued) and order.choice == Choice.RAISE else 0
+        )
+        short = wanted - self.latest.workers_found if isinstance(self.latest, TaskClosed) else 0
         if running and running.tied_up:
             return f"{plural(running.tied_up, 'worker')} tied up in {work}: {its} runs away"
-        if lost := round(sum([event.details.get("work_lost", 0) for event in self.events])):
+        if lost := round(sum([e.work_lost for e in self.events if isinstance(e, RunawayEnded)])):
             return f"{work} lost {plural(lost, 'worker-day')}: {its} ran away"
-        if "loop_exceeded" in self.kinds:
+        if LoopExceeded in self.kinds:
             return f"{work} is {short:,} short: {its} was halted at its cap" if short > 0 else ""
-        if days := self.kinds["reflection_recursion"]:
+        if days := self.kinds[ReflectionExceeded]:
             wait = f"{'waits' if running else 'waited'} {plural(days, 'day')}"
             hands = f" for {plural(wanted, 'worker')}" if wanted else ""
             return f"{work} {wait}{hands}: {name} kept rethinking"
@@ -66,18 +89,18 @@ class TaskTrouble(Incident):
             return "is halted"
         if mishap := next((words for kind, words in _MISHAPS.items() if kind in self.kinds), ""):
             return mishap
-        tries, rethinks = self.kinds["loop_monitored"], self.kinds["reflection_monitored"]
+        tries, rethinks = self.kinds[LoopMonitored], self.kinds[ReflectionMonitored]
         if max(tries, rethinks) < 2:
-            return "was handed down" if "delegation_monitored" in self.kinds else "neared a cap"
+            return "was handed down" if DelegationMonitored in self.kinds else "neared a cap"
         steps = f"{tries:,} tries" if tries >= rethinks else f"{rethinks:,} rethinks"
         return f"has taken {steps} so far" if running else f"took {steps}"
 
     def _task(self, simulation: Simulation) -> Task | None:
-        identity = self.first.details.get("task_id", self.first.id)
+        identity = task_of(self.first) or self.first.id
         return simulation.world.office.state.tasks.get(identity)
 
 
-class Halt(Incident):
+class HaltIncident(Incident):
     """Of a councillor, by the operator."""
 
     def goes_on(self, simulation: Simulation) -> bool:
@@ -92,11 +115,11 @@ class JobAtRisk(Incident):
         return self.alarm
 
     def takes(self, event: Event) -> bool:
-        return self.latest.kind != "warning_cleared"
+        return not isinstance(self.latest, WarningCleared)
 
     def goes_on(self, simulation: Simulation) -> bool:
         member = simulation.world.council.by_id(self.first.subject)
-        cleared = self.latest.kind == "warning_cleared"
+        cleared = isinstance(self.latest, WarningCleared)
         return bool(member and (member.warning or member.on_probation) and not cleared)
 
     def sentence(self, simulation: Simulation) -> str:
@@ -111,8 +134,10 @@ class Turnover(Incident):
         return self.first
 
     def sentence(self, simulation: Simulation) -> str:
-        leavings = [event for event in self.events if event.kind != "hire"]
-        hires = [councillor_name(simulation, e.subject) for e in self.events if e.kind == "hire"]
+        leavings = [event for event in self.events if not isinstance(event, Hired)]
+        hires = [
+            councillor_name(simulation, e.subject) for e in self.events if isinstance(e, Hired)
+        ]
         if not leavings:
             return self.first.text if len(hires) == 1 else f"{and_list(hires)} join the council"
         leavers = and_list([councillor_name(simulation, event.subject) for event in leavings])
@@ -125,4 +150,5 @@ class CouncilAlert(Incident):
     """One of the conditions under `monitoring.alerts`."""
 
     def goes_on(self, simulation: Simulation) -> bool:
-        return self.first.details["alert"] in simulation.world.council.state.raised_alerts
+        assert isinstance(self.first, AlertRaised)
+        return self.first.alert in simulation.world.council.state.raised_alerts

@@ -4,8 +4,14 @@ from collections.abc import Iterable
 
 from dosadi_tui.protocol.frames import AlertRow
 from dosadi_tui.worker.frames.incidents import colony, council
-from dosadi_tui.worker.frames.incidents.incident import SAME_WITHIN_TICKS, Incident, kind_of
-from sim.core.records import Event
+from dosadi_tui.worker.frames.incidents.incident import (
+    SAME_WITHIN_TICKS,
+    Incident,
+    is_hand_on,
+    task_of,
+)
+from sim import events
+from sim.events import Event
 from sim.simulation import Simulation
 
 Topic = tuple[type[Incident], object]
@@ -61,36 +67,35 @@ class IncidentFeed:
 
 def topic_of(event: Event) -> Topic | None:
     """None for an everyday event that is part of no incident."""
-    kind, details = kind_of(event), event.details
-    if "to_crew" in details:
+    if is_hand_on(event):
         return colony.Spread, None
-    match kind:
-        case "surge" | "surge_ended" | "contagion_over":
+    match event:
+        case events.SurgeBegan() | events.SurgeEnded() | events.ContagionTraced():
             return colony.Spread, None
-        case "lockdown_engaged" | "lockdown_enforced" | "lockdown_lifted":
+        case events.LockdownEngaged() | events.LockdownEnforced() | events.LockdownLifted():
             return colony.Stoppage, None
-        case "quarantine_engaged" | "quarantine_lifted":
+        case events.QuarantineEngaged() | events.QuarantineLifted():
             return colony.Stoppage, event.subject
-        case "shock":
-            return colony.Shock, event.id
-        case "shock_over":
-            return colony.Shock, event.caused_by[0].id
-        case "stranded":
+        case events.ShockBegan():
+            return colony.ShockIncident, event.id
+        case events.ShockEnded():
+            return colony.ShockIncident, event.shock.id
+        case events.WorkStranded():
             return colony.NobodyToSpare, None
-        case "audit" | "audit_finding" | "dismissal":
-            return colony.Audit, details["crew_id"]
-        case "order" | "inspection":
+        case events.CrewEvent():
+            return colony.AuditIncident, event.crew_id
+        case events.OrderIssued() | events.InspectionIssued():
             return council.TaskTrouble, event.id
-        case "task_failed":
-            return (council.TaskTrouble, event.caused_by[0].id) if event.caused_by else None
-        case "probation" | "warning" | "warning_cleared":
+        case events.TaskFailed():
+            return council.TaskTrouble, event.task.id
+        case events.PutOnProbation() | events.Warned() | events.WarningCleared():
             return council.JobAtRisk, event.subject
-        case "firing" | "quit" | "hire":
+        case events.Fired() | events.Resigned() | events.Hired():
             return council.Turnover, event.tick
-        case "alert":
-            return council.CouncilAlert, details["alert"]
-    if "task_id" in details:
-        return council.TaskTrouble, details["task_id"]
-    if event.kind == "supervision":
-        return council.Halt, event.subject
-    return None if event.risk == "low" else (Incident, (kind, event.subject or event.text))
+        case events.AlertRaised():
+            return council.CouncilAlert, event.alert
+    if task := task_of(event):
+        return council.TaskTrouble, task
+    if isinstance(event, events.SupervisionEvent):
+        return council.HaltIncident, event.subject
+    return None if event.risk == "low" else (Incident, (type(event), event.subject or event.text))

@@ -1,10 +1,12 @@
 """What all incidents have in common. A subclass says when its kind is over, and what it cost."""
 
 from collections import Counter, deque
+from typing import TypeGuard
 
 from dosadi_tui.protocol.frames import AlertRow
 from sim.core.clock import TICKS_PER_DAY, day_of
-from sim.core.records import Event, risk_rank
+from sim.core.records import risk_rank
+from sim.events import AlertRaised, Event, RunawayBegan, RunawayEnded, SupervisionEvent
 from sim.history import order_of
 from sim.simulation import Simulation
 
@@ -22,7 +24,7 @@ class Incident:
         self.alarm = first
         """The first event of its highest risk. A later, graver one asks for attention anew."""
         self.events: deque[Event] = deque(maxlen=_EVENTS_KEPT)
-        self.kinds: Counter[str] = Counter()
+        self.kinds: Counter[type[Event]] = Counter()
         self.closed = False
         """Another incident has taken its topic, so the state of the world is no longer about it."""
         self._acknowledged = False
@@ -46,7 +48,7 @@ class Incident:
 
     def add(self, event: Event) -> None:
         self.events.append(event)
-        self.kinds[kind_of(event)] += 1
+        self.kinds[type(event)] += 1
         if self.is_graver(event):
             self.alarm, self._acknowledged = event, False
 
@@ -58,7 +60,7 @@ class Incident:
 
     def sentence(self, simulation: Simulation) -> str:
         """What it cost comes first, since a narrow pane shows only the start."""
-        repeats = self.kinds[kind_of(self.latest)]
+        repeats = self.kinds[type(self.latest)]
         return self.latest.text + (f" ({repeats:,} times)" if repeats > 1 else "")
 
     def row(self, simulation: Simulation) -> AlertRow:
@@ -66,17 +68,14 @@ class Incident:
         seen = simulation.history.acknowledged
         self._acknowledged |= any(event.id in seen for event in since_alarm)
         records = [self.lead, *reversed(self.events), self.alarm]
-        who = [
-            self.alarm.subject,
-            self.alarm.details.get("task_id"),
-            self.alarm.details.get("alert"),
-        ]
+        alert = self.alarm.alert if isinstance(self.alarm, AlertRaised) else None
+        who = [self.alarm.subject, task_of(self.alarm), alert]
         return AlertRow(
             key=self.first.id,
             began=order_of(self.first),
             when=f"d{day_of(self.first.tick)}",
             risk=self.alarm.risk,
-            kinds=tuple(self.kinds),
+            kinds=tuple(kind.name() for kind in self.kinds),
             subject=" ".join(filter(None, who)),
             text=self.sentence(simulation),
             records=tuple(dict.fromkeys(event.id for event in records)),
@@ -86,6 +85,12 @@ class Incident:
         )
 
 
-def kind_of(event: Event) -> str:
-    """The task supervisor's events go by their type in the audit log."""
-    return str(event.details.get("event_type", event.kind))
+def task_of(event: Event) -> str | None:
+    """The id of the task that a monitor or a runaway speaks of."""
+    named = SupervisionEvent, RunawayBegan, RunawayEnded
+    return event.task_id if isinstance(event, named) else None
+
+
+def is_hand_on(event: Event) -> TypeGuard[SupervisionEvent]:
+    """Whether one crew handed an instruction to another, or tried to."""
+    return isinstance(event, SupervisionEvent) and event.to_crew is not None
