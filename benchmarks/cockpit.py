@@ -137,7 +137,8 @@ def at_max_speed(population: int, keys: int, bare: float) -> None:
         switch = []
         for _ in range(20):
             switch.append(session.time_key(b"l", b"LOCKDOWN ACTIVE"))
-            switch.append(session.time_key(b"l", b"All agents active"))
+            session.time_key(b"l", b"Lift the lockdown?")
+            switch.append(session.time_key(b"y", b"All agents active"))
     print(f"{population:,} colonists at max speed, with a full inbox")
     print(
         f"  key to paint     p50 {statistics.median(times):.0f} ms, p95 {p95(times):.0f} ms", end=""
@@ -159,7 +160,9 @@ def on_further_screens(keys: int, bare: float) -> None:
         session.time_key(b"<", b"PAUSED")
         session.drain(2)
         session.time_key(b"l", b"LOCKDOWN ACTIVE")  # It starts a branch, for Compare.
-        session.time_key(b"l ", "▶".encode())
+        session.time_key(b"l", b"Lift the lockdown?")
+        session.time_key(b"y", b"All agents active")
+        session.time_key(b" ", "▶".encode())
         for name, (opener, painted) in SCREENS.items():
             openings, times = [], []
             for _ in range(OPENINGS):

@@ -81,7 +81,8 @@ def engaging_times(screen):
     for _ in range(PRESSES):
         screen.drain(random.uniform(0, 0.5))
         times.append(screen.time_key(b"l", b"LOCKDOWN ACTIVE"))
-        screen.time_key(b"l", b"All agents active")
+        screen.time_key(b"l", b"Lift the lockdown?")
+        screen.time_key(b"y", b"All agents active")
     return times
 
 

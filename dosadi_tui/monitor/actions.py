@@ -23,6 +23,7 @@ from dosadi_tui.protocol.clock import ShiftSpeed, Step, StepBack, TogglePause
 from dosadi_tui.protocol.request import Request
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, AppAction
+from dosadi_tui.ui.dialogs.questions import Confirm
 from dosadi_tui.ui.host import pane_actions
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 
@@ -63,7 +64,22 @@ def _open_latest_vote(monitor: Monitor) -> None:
 
 _HOUR, _DAY = TICKS_PER_HOUR, TICKS_PER_DAY
 
-DETACH = Action("detach", ("D",), "Detach", "Close the monitor, and leave the run going", "Run")
+
+async def _ask_to_detach(monitor: Monitor) -> None:
+    question = "Close the monitor, and leave the run going with nobody watching it?"
+    if await monitor.ask(Confirm("Detach", question, accept="Detach")):
+        await monitor.detach()
+
+
+_DETACH: AppAction[Monitor] = AppAction(
+    "detach",
+    ("D",),
+    "Detach",
+    "Close the monitor, and leave the run going",
+    "Run",
+    run=lambda app: app.detach(),
+    run_asking=_ask_to_detach,
+)
 
 ACTIONS: tuple[Action, ...] = (
     _clock("pause", "space", "Pause", "Pause, or play on", TogglePause(), 95),
@@ -84,7 +100,7 @@ ACTIONS: tuple[Action, ...] = (
     actions.LOCKDOWN,
     _action("save", "ctrl+s", "Save the session", "Run", saves.save, footer=83),
     _action("load", "ctrl+o", "Load a save or an autosave", "Run", saves.load, footer=79),
-    DETACH,
+    _DETACH,
     *pane_actions("Staffing", "Councillors", "Reports", "Alerts", "Lockdown"),
     _action(
         "true_strain",
@@ -116,15 +132,25 @@ ACTIONS: tuple[Action, ...] = (
     on_councillor("promote", "U", "End a councillor's probation, or make them senior"),
     on_councillor("suspend", "Z", "Take away a councillor's vote and tasks"),
     on_councillor("reinstate", "I", "End a councillor's suspension"),
-    on_councillor("fire", "F", "Fire a councillor; it asks first", commands.fire),
+    on_councillor("fire", "F", "Fire a councillor; it asks first", commands.fire, asks=True),
     _action("hire", "h", "Hire a councillor", "Councillors", commands.hire),
-    on_work("pin", "P", "Hold a kind of work at your own target", commands.pin),
+    on_work("pin", "P", "Hold a kind of work at your own target", commands.pin, asks=True),
     on_work("release", "u", "Give a pinned target back to the council", commands.release),
-    on_work("shock", "!", "Start a shock: more work for some days", commands.shock),
-    on_work("contagion", "#", "Start a bad instruction in one of its crews", commands.contagion),
-    on_work("quarantine", "Q", "Lock down one kind of work, or lift that", commands.quarantine),
+    on_work("shock", "!", "Start a shock: more work for some days", commands.shock, asks=True),
+    on_work(
+        "contagion",
+        "#",
+        "Start a bad instruction in one of its crews",
+        commands.contagion,
+        asks=True,
+    ),
+    on_work(
+        "quarantine", "Q %", "Lock down one kind of work, or ask to lift that", commands.quarantine
+    ),
     on_crew("audit", "K", "Have a councillor check a crew's last report", commands.audit),
-    on_crew("dismiss", "X", "Replace a crew's supervisor; it asks first", commands.dismiss),
+    on_crew(
+        "dismiss", "X", "Replace a crew's supervisor; it asks first", commands.dismiss, asks=True
+    ),
     _action("go_to_day", "d", "Rewind, or run on, to any day", "Session", go_to_day),
     _action("breakpoints", "b", "Pause when a condition comes true", "Session", breakpoints.edit),
     _action("preset", "O", "Preview a preset, and apply it", "Session", show_presets),

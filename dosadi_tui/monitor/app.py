@@ -11,27 +11,27 @@ from textual.screen import Screen
 
 from dosadi_tui.client.connection import Connection
 from dosadi_tui.client.process import WorkerProcess
-from dosadi_tui.monitor.actions import ACTIONS, DETACH
+from dosadi_tui.monitor.actions import ACTIONS
 from dosadi_tui.monitor.dashboard.screen import Dashboard
 from dosadi_tui.monitor.details import Details
 from dosadi_tui.monitor.dialogs.go_to_day import offer_rewind
 from dosadi_tui.monitor.dialogs.recovery import offer_reopening
 from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.protocol.clock import CancelRewind
-from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.commands import SetLockdown, SetQuarantine
 from dosadi_tui.protocol.frames import Frame, LockdownRow
 from dosadi_tui.protocol.lifecycle import Detach, Stop
-from dosadi_tui.protocol.request import Request
+from dosadi_tui.protocol.request import Replacing, Request
 from dosadi_tui.protocol.watching import MarkSeen, NextFrame
 from dosadi_tui.protocol.wire import RunEndedError, WorkerGoneError
 from dosadi_tui.text.page import Entry, Link, entry, section
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, Handlers
-from dosadi_tui.ui.base_app import BaseApp
-from dosadi_tui.ui.dialogs.questions import Confirm
+from dosadi_tui.ui.base_app import BaseApp, DeclinedError
+from dosadi_tui.ui.dialogs.questions import Confirm, ConfirmByKey
 from dosadi_tui.ui.dialogs.sheet import Sheet
 from sim.core.clock import day_of
-from sim.core.errors import DosadiError, StorageError
+from sim.core.errors import DosadiError, StorageError, WouldLiftError
 
 _FRAME_SECONDS = 0.1
 _FRAME_SECONDS_AT_MAX = 0.2
@@ -41,6 +41,10 @@ _DEEPEST_CHAIN = 30
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Screen[None])
+
+
+def _footer_state(frame: Frame) -> tuple[bool, bool, bool]:
+    return frame.pace.paused, frame.pace.rewinding, frame.lockdown.active
 
 
 class MonitorApp(BaseApp):
@@ -69,6 +73,8 @@ class MonitorApp(BaseApp):
         """The series that each letter draws in Trends, kept for the next visit."""
         self._lockdowns_asked: list[bool] = []
         """Throws of the switch that the worker has yet to confirm."""
+        self._lockdown_owed = False
+        """Whether one was thrown while there was no worker to take it."""
 
     def get_default_screen(self) -> Screen[None]:
         self.dashboard = Dashboard()
@@ -84,8 +90,22 @@ class MonitorApp(BaseApp):
         self.run_worker(self._follow_worker())
 
     async def call(self, request: Request[T]) -> T:
-        """Ask the worker. Raises the `DosadiError` with which it refuses."""
-        return await self.worker.call(request)
+        """Ask the worker. Raises the `DosadiError` with which it refuses.
+
+        A request that would lift a lockdown or a quarantine is first put to the user.
+        """
+        while True:
+            try:
+                return await self.worker.call(request)
+            except WouldLiftError as lifts:
+                if not isinstance(request, Replacing):
+                    raise
+                request = request.confirm()  # Now, so that a stop thrown meanwhile outlasts it.
+                text = f"{lifts} Go on?"
+                if isinstance(self.screen, ConfirmByKey) or not await self.ask(
+                    ConfirmByKey("Start again?", text, "Lift and go on")
+                ):
+                    raise DeclinedError("Nothing was lifted, and the run is as it was.") from None
 
     async def _follow_worker(self) -> None:
         gap = 0.0
@@ -108,6 +128,7 @@ class MonitorApp(BaseApp):
             self.process = WorkerProcess(opening)
             try:
                 first = await asyncio.to_thread(self.process.first_frame)
+                await self._carry_over_stops(self.process.connection, first)
             except DosadiError as error:
                 why = str(error)
                 continue
@@ -117,6 +138,16 @@ class MonitorApp(BaseApp):
             self.say(f"Reopened at day {day_of(first.tick)}, paused.")
             return True
         return False
+
+    async def _carry_over_stops(self, worker: Connection, first: Frame) -> None:
+        """What was stopped when the worker died is stopped again, if the autosave is older."""
+        stopped = {row.key for row in self.frame.staffing if row.quarantined}
+        if (self.lockdown_on or self._lockdown_owed) and not first.lockdown.active:
+            await worker.call(SetLockdown(True))
+        for row in first.staffing:
+            if row.key in stopped and not row.quarantined:
+                await worker.call(SetQuarantine(row.key, True))
+        self._lockdown_owed = False
 
     async def show(self, frame: Frame) -> float:
         """Paint a frame, and say how long the worker should leave before the next."""
@@ -135,7 +166,7 @@ class MonitorApp(BaseApp):
         self._announce(frame)
         if frame.failure != before.failure:
             self._show_failure(frame)
-        if before.pace.paused != frame.pace.paused or before.pace.replay != frame.pace.replay:
+        if _footer_state(before) != _footer_state(frame):
             self.redraw_footer()
         await asyncio.sleep(0)
         if self.screen.is_modal:
@@ -159,13 +190,18 @@ class MonitorApp(BaseApp):
     def lockdown_on(self) -> bool:
         return self._lockdowns_asked[-1] if self._lockdowns_asked else self.frame.lockdown.active
 
-    async def throw_lockdown(self) -> None:
-        asked, on = self._lockdowns_asked, not self.lockdown_on
+    async def set_lockdown(self, on: bool, asked_at: float) -> None:
+        asked = self._lockdowns_asked
         asked.append(on)
         self._show_lockdown(self.frame.lockdown)
         state = None
         try:
-            state = await self.call(SetLockdown(on))
+            state = await self.call(SetLockdown(on, made=asked_at))
+        except WorkerGoneError:
+            if not (on and self.process):
+                raise
+            self._lockdown_owed = True
+            self.say("The run will be locked down as it reopens.")
         finally:
             asked.pop(0)
             self._show_lockdown(state or self.frame.lockdown)
@@ -173,6 +209,7 @@ class MonitorApp(BaseApp):
     def _show_lockdown(self, state: LockdownRow) -> None:
         self.frame = attrs.evolve(self.frame, lockdown=state)
         self.dashboard.lockdown.show(attrs.evolve(state, pending=bool(self._lockdowns_asked)))
+        self.redraw_footer()
 
     @property
     def link(self) -> Link | None:
@@ -218,12 +255,11 @@ class MonitorApp(BaseApp):
             return "Play"
         if action is actions.BACK and self.frame.pace.rewinding:
             return "Cancel"
-        return action.label
+        return super().label(action)
 
     def handlers(self) -> Handlers:
         cancel_rewind = partial(self.call, CancelRewind())
         return super().handlers() | {
-            DETACH: self._leave_run_going,
             actions.BACK: cancel_rewind if self.frame.pace.rewinding else None,
         }
 
@@ -243,7 +279,7 @@ class MonitorApp(BaseApp):
                 return
         self.exit(0)
 
-    async def _leave_run_going(self) -> None:
+    async def detach(self) -> None:
         if self.process:
             await self.call(Detach())
             self.process = None

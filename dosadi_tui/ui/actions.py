@@ -34,6 +34,8 @@ class AppAction(Action, Generic[App]):
     run: Callable[[App], object] = attrs.field(kw_only=True)
     """It may be a coroutine function."""
     when: Callable[[App], bool] = attrs.field(default=lambda _: True, kw_only=True)
+    run_asking: Callable[[App], object] | None = attrs.field(default=None, kw_only=True)
+    """What a capital letter runs instead, which asks first: Caps Lock may have made the capital."""
 
 
 Handler = Callable[[], object]
@@ -58,6 +60,12 @@ class TextEntry:
     async def type_key(self, event: events.Key) -> None:
         raise NotImplementedError
 
+    def paste_text(self, text: str) -> None:
+        raise NotImplementedError
+
+
+YES = ("y", "Y")
+"""The key that answers a question. It is no action, and cannot be rebound."""
 
 OPEN = Action("open", ("enter",), "Open", "Open the selected row", "Lists", 84)
 BACK = Action("back", ("escape",), "Back", "Clear the filter, unzoom or go back", "Lists", 85)
@@ -106,7 +114,9 @@ LISTS = (
     COPY,
 )
 
-LOCKDOWN = Action("lockdown", ("l",), "Lockdown", "Engage or lift the lockdown", "Run", 90)
+LOCKDOWN = Action(
+    "lockdown", ("l", "L", "f9"), "Lockdown", "Lock down at once, or ask to lift it", "Run", 90
+)
 
 THEME = Action("theme", ("T",), "Theme", "Pick a theme", "App")
 MENU = Action("palette", (":", "ctrl+p"), "Menu", "Search every action", "App", 86)

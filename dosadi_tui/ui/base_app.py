@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import os
 import signal
+import time
 from collections.abc import Awaitable, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -20,9 +21,11 @@ from dosadi_tui.ui.actions import Action, AppAction, Handler, Handlers, Responde
 from dosadi_tui.ui.dialogs.dialog import Dialog
 from dosadi_tui.ui.dialogs.help import help_page
 from dosadi_tui.ui.dialogs.menu import run_menu
+from dosadi_tui.ui.dialogs.questions import ConfirmByKey
 from dosadi_tui.ui.dialogs.sheet import Sheet
 from dosadi_tui.ui.dialogs.theme_picker import pick_theme
-from dosadi_tui.ui.keymap import ALWAYS_QUITS, default_keymap, key_label, rebind
+from dosadi_tui.ui.driver import TerminalDriver
+from dosadi_tui.ui.keymap import ALWAYS_QUITS, default_keymap, key_label, rebind, stray_key_hint
 from dosadi_tui.ui.palette import Palette, textual_theme
 from dosadi_tui.ui.screens.base import BaseScreen
 from dosadi_tui.ui.screens.view import View
@@ -40,6 +43,10 @@ _MOST_MESSAGES = 3
 _SECONDS_SHOWN = {"information": 4, "warning": 8, "error": 15}
 
 
+class DeclinedError(DosadiError):
+    """The user answered no, so the work that asked ends. It is shown as news, not as a fault."""
+
+
 class BaseApp(App[int], Responder, inherit_bindings=False):
     """Give it a table of actions and a `View` from `get_default_screen`.
 
@@ -47,12 +54,14 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
     """
 
     ENABLE_COMMAND_PALETTE = False
+    LIFTING = "All work will go on at once."
+    """What the user is told before they lift the lockdown."""
 
     def __init__(
         self, table: Sequence[Action], *, theme: str | None = None, keys_section: str = ""
     ) -> None:
         chosen, complaint = choose_theme(theme)
-        super().__init__()
+        super().__init__(driver_class=TerminalDriver)
         self.crashed = False
         self.animation_level = "none"
         self._complaints = [complaint] if complaint else []
@@ -107,6 +116,10 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         if is_input and not event.is_forwarded:
             if not self.screen.is_mounted:
                 await AwaitMount(self.screen, [self.screen])
+            if isinstance(event, events.Paste):
+                if entry := self._typing_into():
+                    entry.paste_text(event.text)
+                return
             if isinstance(event, events.Key) and await self._route(event):
                 self.redraw_footer()
                 # A coroutine that the key started gets as far as opening its dialog.
@@ -120,29 +133,58 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         chord = event.key.startswith(("alt+", "ctrl+", "meta+", "super+")) or event.key == "space"
         key = event.character if event.character and event.is_printable and not chord else event.key
         action = next((action for action, keys in self.keymap.items() if key in keys), None)
-        focused, screen = self.focused, self.screen
-        entry = focused if isinstance(focused, TextEntry) and focused.typing else None
+        entry, screen = self._typing_into(), self.screen
         if key == ALWAYS_QUITS:
             self.exit(0)
-        elif action is actions.LOCKDOWN and self._lockdown_cuts_in(bool(entry), event):
-            self.carry_out(self.throw_lockdown)
+        elif action is actions.LOCKDOWN and (self._waiting or not (entry and event.is_printable)):
+            self.carry_out(self._throw_lockdown)
         elif entry and not (action and action.in_dialogs and not event.is_printable):
             await entry.type_key(event)
-        elif not (isinstance(screen, BaseScreen) and screen.own_key(key)):
-            return action is not None and self._perform(action)
+        elif (isinstance(screen, ConfirmByKey) and screen.take_key(event)) or (
+            isinstance(screen, BaseScreen) and screen.own_key(key)
+        ):
+            pass
+        elif action is not None:
+            return self._perform(action, by_capital=key.isupper())
+        elif hint := stray_key_hint(key, self.keymap):
+            self.say(hint)
+        else:
+            return False
         return True
 
-    def _lockdown_cuts_in(self, typing: bool, event: events.Key) -> bool:
-        """No dialog keeps the lockdown from being engaged, unless its key is text being typed."""
-        if isinstance(self.screen, Dialog) and self.screen.submitted:
-            return True
-        return not (self.lockdown_on or (typing and event.is_printable))
+    def _typing_into(self) -> TextEntry | None:
+        focused = self.focused
+        return focused if isinstance(focused, TextEntry) and focused.typing else None
+
+    @property
+    def _waiting(self) -> bool:
+        """Whether a dialog only waits for the worker, so that no key is text for it."""
+        return isinstance(self.screen, Dialog) and self.screen.submitted
+
+    def _throw_lockdown(self) -> Awaitable[None] | None:
+        """Lock at once. While it is locked, only ask, and only where no question waits already."""
+        if not self.lockdown_on:
+            if isinstance(self.screen, ConfirmByKey):
+                self.screen.close(None)  # It was asked of a colony that was not locked down.
+            return self.set_lockdown(True, time.time())
+        if self._waiting:
+            self.say("The lockdown is on already.")
+        elif not isinstance(self.screen, ConfirmByKey):
+            return self._ask_to_lift()
+        return None
+
+    async def _ask_to_lift(self) -> None:
+        asked_at = time.time()
+        if await self.ask(ConfirmByKey("Lift the lockdown?", self.LIFTING, "Lift")):
+            await self.set_lockdown(False, asked_at)
 
     @property
     def lockdown_on(self) -> bool:
+        """How the switch will stand once every throw from this screen has been confirmed."""
         raise NotImplementedError
 
-    async def throw_lockdown(self) -> None:
+    async def set_lockdown(self, on: bool, asked_at: float) -> None:
+        """Throw the switch. A lockdown that was thrown after `asked_at` must not be lifted."""
         raise NotImplementedError
 
     def on_offer(self, screen: Screen[Any] | None = None) -> dict[Action, Handler]:
@@ -161,7 +203,7 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
 
     def handlers(self) -> Handlers:
         return {
-            actions.LOCKDOWN: self.throw_lockdown,
+            actions.LOCKDOWN: self._throw_lockdown,
             actions.REPAINT: self._repaint,
             actions.HELP: lambda: self.push_screen(Sheet(help_page(self))),
             actions.MENU: partial(run_menu, self),
@@ -175,8 +217,11 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         self._perform(self._by_name[name])
         self.redraw_footer()
 
-    def _perform(self, action: Action) -> bool:
-        if handler := self.on_offer().get(action):
+    def _perform(self, action: Action, *, by_capital: bool = False) -> bool:
+        handler = self.on_offer().get(action)
+        if handler and by_capital and isinstance(action, AppAction) and action.run_asking:
+            handler = partial(action.run_asking, self)
+        if handler:
             self.carry_out(handler)
         return handler is not None
 
@@ -193,6 +238,8 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
     async def _finish(self, work: Awaitable[object]) -> None:
         try:
             await work
+        except DeclinedError as declined:
+            self.say(str(declined))
         except DosadiError as error:
             self.say(str(error), "error")
 
@@ -224,7 +271,7 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
 
     def label(self, action: Action) -> str:
         """The action's word in the footer. Override it for one that toggles."""
-        return action.label
+        return "Lift" if action is actions.LOCKDOWN and self.lockdown_on else action.label
 
     def more_help(self) -> list[Entry]:
         return []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.keys import Keys
 
-from dosadi_tui.ui.actions import Action, Keymap
+from dosadi_tui.ui.actions import LOCKDOWN, YES, Action, Keymap
 from dosadi_tui.ui.preferences import config_folder, read_table
 from sim.core.errors import InputError, quote, suggest
 
@@ -16,16 +16,9 @@ _SHORT = {"escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "
 _SHORT |= {"pageup": "pgup", "pagedown": "pgdn"}
 _SECTIONS = ("watch",)
 ALWAYS_QUITS = "ctrl+c"
-_OF_THE_FIRST_RELEASE = """
-pause faster slower step_hour step_day back_a_day go_to_moment lockdown save load pane_1 pane_2
-pane_3 pane_4 pane_5 true_strain trends council tuning graveyard compare act praise criticise
-bonus vacation promote suspend reinstate fire hire pin release shock go_to_day breakpoints preset
-write_config restart scenario export only_series day_before day_after fewer_days more_days
-catch_up remove_breakpoint breakpoint_lockdown open back filter down up page_down page_up first
-last next_pane previous_pane sort reverse zoom follow mark mark_all next_unread raw copy theme
-palette suspend_app help quit halt resume
-"""
-"""Any later action gives up its key to the user's file, which may be older than it is."""
+_ASK_TO_LIFT = ("lockdown", "quarantine", "resume")
+_ANSWERS = (*YES, "enter", "escape")
+"""The keys of a question, which no action that asks to lift a stop may have."""
 
 
 def key_label(key: str) -> str:
@@ -49,12 +42,27 @@ def clash(keymap: Keymap) -> str:
     return ""
 
 
+def stray_key_hint(key: str, keymap: Keymap) -> str:
+    """What to say of a letter that does nothing, if the keyboard's state may be why."""
+    if len(key) != 1 or not key.isalpha():
+        return ""
+    locks = f"{' or '.join(map(key_label, keymap[LOCKDOWN]))} locks down."
+    if not key.isascii():
+        return f"{quote(key)} does nothing. Is the keyboard on another layout? {locks}"
+    if any(key.lower() in keys for keys in keymap.values()):
+        return f"{quote(key)} does nothing. Is Caps Lock on?"
+    return ""
+
+
 def keys_file() -> Path:
     return config_folder() / "keys.toml"
 
 
 def rebind(actions: Sequence[Action], section: str = "") -> Keymap:
-    """The table with the user's keys. An app with a `section` also reads the table of that name."""
+    """The table with the user's keys, each of which is taken from the action that had it.
+
+    An app with a `section` also reads the table of that name.
+    """
     path = keys_file()
     table = read_table(path, optional=True)
     names = [action.name for action in actions]
@@ -68,15 +76,25 @@ def rebind(actions: Sequence[Action], section: str = "") -> Keymap:
         if name not in names:
             raise InputError(f"{path}: there is no action {quote(name)}. {suggest(name, names)}")
     chosen = {name: _keys(keys, f"{path}: {name}") for name, keys in wanted.items()}
+    for name in _ASK_TO_LIFT:
+        if answers := [key for key in chosen.get(name, ()) if key in _ANSWERS]:
+            raise InputError(
+                f"{path}: {name}: {quote(answers[0])} answers the question before lifting. "
+                "Choose another key."
+            )
     taken = {key for keys in chosen.values() for key in keys}
-
-    def defaults(action: Action) -> tuple[str, ...]:
-        holds_on = action.name in _OF_THE_FIRST_RELEASE.split()
-        return tuple(key for key in action.keys if holds_on or key not in taken)
-
-    rebound = {action: chosen.get(action.name, defaults(action)) for action in actions}
+    if locking := chosen.get(LOCKDOWN.name):  # Its letters work under Caps Lock too.
+        twins = [key.swapcase() for key in locking if len(key) == 1]
+        chosen[LOCKDOWN.name] += tuple(twin for twin in twins if twin not in taken)
+        taken.update(twins)
+    rebound = {
+        action: chosen.get(action.name, tuple(key for key in action.keys if key not in taken))
+        for action in actions
+    }
     if problem := clash(rebound):
         raise InputError(f"{path}: {problem}. Give one of them another key, or [] for none.")
+    if rebound.get(LOCKDOWN) == ():
+        raise InputError(f'{path}: no key is left for lockdown. Give it one, as lockdown = "f2".')
     return rebound
 
 

@@ -1,6 +1,5 @@
 """The palette: how a theme, and what the terminal can do, turn spans into something to paint."""
 
-import os
 from functools import lru_cache
 
 from rich.color import Color, blend_rgb
@@ -17,12 +16,6 @@ _FAINT = 0.5
 _BARE_TONES = {"dim", "strong", "accent", "good", "warn", "bad", "border"}
 """The tones in which a space looks like any other space."""
 
-# The Linux console's fonts hold little more than code page 437.
-_CONSOLE_GLYPHS = str.maketrans(
-    "╭╮╰╯┏┓┗┛━┃▁▂▃▅▆▇▶◀●○◆…›‖×✕✓▲▼↑↓←→–",
-    "┌┐└┘╔╗╚╝═║__▄▄██><*o#~>║xx√^v^v<>-",
-)
-
 
 class Palette:
     """`plain` is for terminals with 16 colours or none, where two dark grounds look alike."""
@@ -30,8 +23,7 @@ class Palette:
     def __init__(self, theme: Theme, *, plain: bool = False, colorless: bool = False) -> None:
         self.theme = theme
         colors = theme.colors
-        self._console = os.environ.get("TERM") == "linux"
-        self._blends = not (plain or colorless)
+        self.blends = not (plain or colorless)
         self._tones = {
             "": Style(color=colors.text, bgcolor=colors.background),
             "strong": Style(bold=True),
@@ -65,7 +57,7 @@ class Palette:
     def _style(self, tone: str) -> Style:
         words = tone.split()
         style = Style.combine([self._tones[word] for word in ("", *words) if word != "faint"])
-        if "faint" in words and self._blends and style.color and style.bgcolor:
+        if "faint" in words and self.blends and style.color and style.bgcolor:
             mixed = blend_rgb(style.color.get_truecolor(), style.bgcolor.get_truecolor(), _FAINT)
             style += Style(color=Color.from_triplet(mixed))
         return style
@@ -79,20 +71,19 @@ class Palette:
                 runs[-1][1].append(text)
             elif text:
                 runs.append((tone, [text]))
-        segments = []
-        for tone, texts in runs:
-            text = printable("".join(texts))
-            text = text.translate(_CONSOLE_GLYPHS) if self._console else text
-            segments.append(Segment(text, self.style(tone)))
+        segments = [Segment(printable("".join(texts)), self.style(tone)) for tone, texts in runs]
         return Strip(segments).adjust_cell_length(width, self.style(""))
 
 
 def _basic_colors(dark: bool) -> dict[str, Style]:
-    """Pure hues, since the nearest of 16 colours to a soft one is usually grey."""
+    """Pure hues, since the nearest of 16 colours to a soft one is usually grey.
+
+    On white, a warning is magenta: the yellow of most terminals cannot be read there.
+    """
     accent, good, warn, bad = (
         ("#55ffff", "#55ff55", "#ffff55", "#ff5555")
         if dark
-        else ("#0000aa", "#00aa00", "#aa5500", "#aa0000")
+        else ("#0000aa", "#00aa00", "#aa00aa", "#aa0000")
     )
     return {
         "accent": Style(color=accent),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from sim.core.errors import InputError
+from sim.core.errors import InputError, quote
 from sim.core.files import read_text
 
 _LIMIT_BYTES = 64_000
@@ -17,12 +17,22 @@ def config_folder() -> Path:
 
 
 def read_table(path: Path, *, optional: bool = False) -> dict[str, object]:
+    """A TOML file's table, with every name in lower case."""
     if optional and not os.path.lexists(path):
         return {}
     text = read_text(path, _LIMIT_BYTES)
     try:
-        return tomllib.loads(text)
+        return _lowered(tomllib.loads(text), path)
     except ValueError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply. Flatten it.") from None
+
+
+def _lowered(table: dict[str, object], path: Path) -> dict[str, object]:
+    lowered: dict[str, object] = {}
+    for written, value in table.items():
+        if (name := written.strip().lower()) in lowered:
+            raise InputError(f"{path}: {quote(name)} is given twice. Keep one.")
+        lowered[name] = _lowered(value, path) if isinstance(value, dict) else value
+    return lowered

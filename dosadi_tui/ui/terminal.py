@@ -1,8 +1,20 @@
 """The terminal that an app needs. This is imported before Textual is."""
 
+import codecs
 import io
 import os
 import sys
+import unicodedata
+
+CONSOLE_GLYPHS = str.maketrans(
+    "╭╮╰╯┏┓┗┛━┃▁▂▃▅▆▇▶◀●○◆…›‖×✕✓▲▼↑↓←→–−",
+    "┌┐└┘╔╗╚╝═║__▄▄██><*o#~>║xx√^v^v<>--",
+)
+"""The Linux console's fonts hold little more than code page 437."""
+_ASCII_GLYPHS = str.maketrans(
+    "┌┐└┘┤┬┼╔╗╚╝─═│║▄█▌░■≡≤√±·",
+    "+++++++++++-=||o#>.#=<v+.",
+)
 
 
 def has_terminal() -> bool:
@@ -20,11 +32,30 @@ def why_no_terminal() -> str:
     )
 
 
+def terminal_encoding() -> str:
+    return codecs.lookup(sys.__stderr__.encoding if sys.__stderr__ else "utf-8").name
+
+
+def is_linux_console() -> bool:
+    return os.environ.get("TERM") == "linux"
+
+
+def has_braille() -> bool:
+    return terminal_encoding() == "utf-8" and not is_linux_console()
+
+
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    """A stand-in of the same width, for a character that the terminal's encoding lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start]
+    near = lacking.translate(CONSOLE_GLYPHS).translate(_ASCII_GLYPHS)
+    cells = 2 if unicodedata.east_asian_width(lacking) in "WF" else 1
+    return near if near.isascii() else "?" * cells, error.start + 1
+
+
 def prepare_terminal() -> None:
-    # Smooth scrolling has the mouse reported in pixels, and Textual divides by zero where a
-    # terminal gives its size as 0 by 0 of them. Our lists scroll by whole rows anyway.
-    os.environ.setdefault("TEXTUAL_SMOOTH_SCROLL", "0")
     if os.environ.get("NO_COLOR") == "":  # By its convention that is unset; not so to Textual.
         del os.environ["NO_COLOR"]
     if isinstance(sys.__stderr__, io.TextIOWrapper):
-        sys.__stderr__.reconfigure(errors="replace")  # For a terminal that is not UTF-8.
+        codecs.register_error("nearest_ascii", _nearest_ascii)
+        sys.__stderr__.reconfigure(errors="nearest_ascii")

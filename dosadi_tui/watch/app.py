@@ -15,8 +15,8 @@ from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, Handlers
-from dosadi_tui.ui.base_app import BaseApp
-from dosadi_tui.ui.dialogs.questions import Confirm, Prompt
+from dosadi_tui.ui.base_app import BaseApp, DeclinedError
+from dosadi_tui.ui.dialogs.questions import ConfirmByKey, Prompt
 from dosadi_tui.ui.host import pane_actions
 from dosadi_tui.ui.panes.lockdown import LockdownPane
 from dosadi_tui.ui.screens.view import View
@@ -70,6 +70,8 @@ class WatchView(View):
 
 
 class WatchApp(BaseApp):
+    LIFTING = "Every agent that is not halted will be free to go on at once."
+
     def __init__(self, follower: Follower, theme: str | None = None) -> None:
         super().__init__(ACTIONS, theme=theme, keys_section="watch")
         self.view = WatchView()
@@ -79,7 +81,10 @@ class WatchApp(BaseApp):
         self._state = SwitchState()
         self._halted: frozenset[str] = frozenset()
         self._uncounted_bytes = follower.earlier_bytes
-        self._throwing = False
+        self._throws: list[bool] = []
+        """Throws of the switch that are not confirmed yet. They take their turns."""
+        self._turn = asyncio.Lock()
+        self._switch_changed_at = 0.0
         self._acts = 0
 
     def get_default_screen(self) -> View:
@@ -144,6 +149,8 @@ class WatchApp(BaseApp):
             self.tally.held.clear()  # A marker deleted by hand leaves no event.
         if before.run_folder and state.run_folder not in ("", before.run_folder):
             self._follow_run_to(Path(state.run_folder))
+        if state.lockdown != before.lockdown and not (self._throws and self._throws[0]):
+            self._switch_changed_at = time.time()  # By somebody else.
         self._state = state
         self._show()
 
@@ -178,7 +185,9 @@ class WatchApp(BaseApp):
         held = tuple(printable(subject, 30) for subject in tally.held)
         held = held if len(held) <= 3 else (*held[:2], f"{len(held) - 2} more")
         since = _short(lockdown.since)
-        row = LockdownRow(lockdown.on, since, lockdown.by, lockdown.reason, held, self._throwing)
+        row = LockdownRow(
+            lockdown.on, since, lockdown.by, lockdown.reason, held, bool(self._throws)
+        )
         view.switch.show(row)
         self.redraw_footer()
 
@@ -195,10 +204,6 @@ class WatchApp(BaseApp):
                 Span(f"{skipped:,} skipped", "warn" if skipped else "dim"),
             ]
         )
-
-    def label(self, action: Action) -> str:
-        lifts = action is actions.LOCKDOWN and self._state.lockdown.on
-        return "Lift" if lifts else action.label
 
     def _selected(self) -> str:
         view = self.view
@@ -227,26 +232,28 @@ class WatchApp(BaseApp):
 
     async def do_resume(self) -> None:
         target = self._selected()
-        await self._act(Intervention("resume", target=target))
-        self.say(f"Resumed {printable(target, 60)}.")
+        name = printable(target, 60)
+        question = "Every monitor will let it go on at once."
+        if await self.ask(ConfirmByKey(f"Resume {name}?", question, "Resume")):
+            await self._act(Intervention("resume", target=target))
+            self.say(f"Resumed {name}.")
 
     @property
     def lockdown_on(self) -> bool:
-        return self._state.lockdown.on
+        return self._throws[-1] if self._throws else self._state.lockdown.on
 
-    async def throw_lockdown(self) -> None:
-        if self._throwing:
-            return
-        on = not self._state.lockdown.on
-        question = "Every agent that is not halted will be free to go on at once."
-        if not (on or await self.ask(Confirm("Lift the lockdown?", question, accept="Lift"))):
-            return
-        self._throwing = True
+    async def set_lockdown(self, on: bool, asked_at: float) -> None:
+        self._throws.append(on)
         self._show()
         try:
-            await self._act(Intervention("lockdown", on=on))
+            async with self._turn:
+                if not on:
+                    await self._look_at_switch()
+                    if self._state.lockdown.on and self._switch_changed_at > asked_at:
+                        raise DeclinedError("The lockdown was thrown again meanwhile, so it stays.")
+                await self._act(Intervention("lockdown", on=on))
         finally:
-            self._throwing = False
+            self._throws.pop(0)
             self._show()
 
     async def _act(self, act: Intervention) -> None:

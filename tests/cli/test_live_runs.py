@@ -49,7 +49,7 @@ def test_a_monitor_is_joined_detached_attached_again_and_stopped_from_outside():
             viewer.until("(?s)read-only.*with operator.*Quit")
             viewer.type("l")
             viewer.until("This screen is read-only")
-            first.type(">D")
+            first.type(">Dy")
             assert (first.exit_code(), first.is_restored()) == (0, True)
             assert b"dosadi attach founding-7" in first.output
             viewer.until("Day 1 00:00")

@@ -28,9 +28,9 @@ def test_the_table_has_no_clash_and_no_name_twice():
 
 
 def test_a_keys_file_of_the_first_release_still_binds(config):
-    names = IN_THE_FIRST_RELEASE.split()
+    names = set(IN_THE_FIRST_RELEASE.split()) - {"lockdown"}  # It must keep a key.
     (config / "keys.toml").write_text("".join(f"{name} = []\n" for name in names))
-    assert {action.name for action, keys in rebind(ACTIONS).items() if not keys} >= set(names)
+    assert {action.name for action, keys in rebind(ACTIONS).items() if not keys} >= names
 
 
 def test_the_manual_names_every_action_for_rebinding():

@@ -97,15 +97,6 @@ async def test_the_switch_is_pending_until_the_worker_confirms_and_then_says_who
 
 
 @asynchronous
-async def test_two_quick_throws_are_on_and_then_off():
-    app = monitor()
-    async with app.run_test() as pilot:
-        app.worker.open.clear()
-        await press(pilot, "l", "l")
-        assert app.worker.asked(SetLockdown) == [SetLockdown(True), SetLockdown(False)]
-
-
-@asynchronous
 async def test_a_refused_throw_is_said_and_the_switch_is_as_it_was():
     app = monitor(answers={SetLockdown: InputError("Not now [/x]")})
     async with app.run_test() as pilot:
@@ -310,6 +301,9 @@ async def test_an_aged_out_link_offers_a_rewind_and_a_page_being_read_stays():
         await press(pilot, "enter")
         await until(pilot, "Rewind to it")
         await press(pilot, "enter", "enter")
+        await until(pilot, "press y")
+        assert app.worker.asked(Rewind) == []
+        await press(pilot, "y")
         await until(pilot, lambda: app.worker.asked(Rewind) == [Rewind(3 * DAY)])
         assert app.screen is app.dashboard
 

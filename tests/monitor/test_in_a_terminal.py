@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import signal
 
@@ -33,9 +34,17 @@ def test_watch_lock_down_save_load_and_quit(tmp_path):
         terminal.type(" l")
         terminal.until("Holding")
         moment = terminal.until(r"(Day \d+ \d\d:\d\d) +‖ PAUSED")[1]
-        terminal.type(f"{CTRL_S}locked\r")
+        terminal.type(f"{CTRL_S}l\x1b[200~ock\x1b[201~ed\r")
         terminal.until("Saved day")
-        terminal.type("l>")
+        terminal.type("slowly")  # Pasted, with no brackets.
+        terminal.until("press y by itself")
+        terminal.type("n")
+        terminal.until(lambda: "Lift the lockdown?" not in terminal.text)
+        terminal.type("l")
+        terminal.until("Lift the lockdown?")
+        terminal.type("y")
+        terminal.until("All agents active")
+        terminal.type(">")
         terminal.until(lambda: "All agents active" in terminal.text and moment not in terminal.text)
         terminal.type(f"{CTRL_O}locked\r")
         terminal.until(f"(?s){moment}.*Loaded")
@@ -83,8 +92,10 @@ def test_a_dead_worker_is_told_of_and_the_last_autosave_is_offered():
         terminal.until("Saved day 0")
         worker.kill()
         terminal.until("(?s)killed by signal 9.*autosave")
+        terminal.type("l")
+        terminal.until("as it reopens")
         terminal.type("\r")
-        terminal.until("(?s)Day 1 00:00.*Reopened")
+        terminal.until("(?s)Day . 00:00.*LOCKDOWN ACTIVE")
         terminal.type(".")
         terminal.until("Day 1 01:00")
         terminal.descendants()[-1].kill()
@@ -94,12 +105,29 @@ def test_a_dead_worker_is_told_of_and_the_last_autosave_is_offered():
         assert terminal.is_restored()
 
 
-def test_a_crash_in_reading_the_terminal_exits_1_and_the_run_is_saved(tmp_path):
+def test_no_bytes_from_the_terminal_end_the_screen():
+    rng = random.Random(1)
+    parts = [b"\xfc", b"\xe2\x82", b"\x1b[48;30;100;0;0t", b"\x1b[<35;5;5M", b"\x1b[<0;", b"\x00"]
+    parts += [
+        b"\x1b[1:2;3u",
+        b"\x1bP1$r2 q\x1b\\",
+        b"\x1b[99999999u",
+        b"\x1b[<0;9999;9999M",
+        b"\xff",
+    ]
     with Terminal(*SMALL, "--paused") as terminal:
-        stepped_a_day(terminal)
-        terminal.type("\x1b[48;30;100;0;0t\x1b[<35;5;5M")  # No pixels, and then the mouse moves.
-        assert terminal.exit_code() == 1
-    assert autosaved_ticks(tmp_path) == [120_000]
+        terminal.until("PAUSED")
+        os.write(terminal.master, b"".join(rng.choices(parts, k=300)))
+        terminal.type(f"\x1b[200~{'quit ' * 20_000}\x1b[201~L")
+        terminal.until("LOCKDOWN ACTIVE")
+        terminal.type("q")
+        assert terminal.exit_code() == 0
+
+
+def test_a_terminal_that_is_not_utf_8_gets_frames_in_ascii():
+    with Terminal(*SMALL, "--paused", PYTHONIOENCODING="latin-1") as terminal:
+        terminal.until(r"(?s)\+= 1 Staffing.*\+- 5 Lockdown.*Quit")
+        assert terminal.text.count("?") == 1  # The key for help.
 
 
 def test_ctrl_l_paints_over_another_jobs_output_and_an_empty_no_color_is_unset():
@@ -135,8 +163,10 @@ def test_a_linux_console_in_the_c_locale_resized_suspended_and_brought_back():
     with Terminal(*shell, TERM="linux", LC_ALL="C", COLORTERM="", HISTFILE=os.devnull) as terminal:
         terminal.type(" ".join(SMALL) + " --paused\n")
         stepped_a_day(terminal)
+        terminal.type("R")
+        terminal.until("Cancel")
         terminal.text.encode("cp437")  # Raises for a glyph that the console's font lacks.
-        terminal.type(CTRL_Z)
+        terminal.type("n" + CTRL_Z)
         terminal.until("Stopped")
         terminal.resize(60, 20)
         terminal.type("fg\n")

@@ -33,7 +33,7 @@ async def home(pilot):
 async def test_the_hand_by_key_by_palette_and_by_mouse(client, monitor_on):
     app = monitor_on(client)
     async with app.run_test(size=(120, 36)) as pilot:
-        await press(pilot, "2", "p", "F", "n", "j", "Z")
+        await press(pilot, "2", "p", "F", "n", "j", "Z", "y")
         await until(pilot, "Bob is suspended")
         await press(pilot, "1", ":", *"reinstate", "enter")
         await until(pilot, "Reinstate: who?")

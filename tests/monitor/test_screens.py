@@ -247,7 +247,7 @@ async def test_empty_lists_say_so_and_take_every_key():
         for key, text in waiting.items():
             await press(pilot, key)
             await until(pilot, text)
-            await press(pilot, *ALL_OVER, "A", "a", "w", "L")
+            await press(pilot, *ALL_OVER, "A", "a", "w", "*")
             assert not app.screen.is_modal
         await press(pilot, "b", "tab", "tab", "delete", "space", "enter", "escape", "I", "enter")
         assert "Nobody is suspended" in screen_text(app)

@@ -14,7 +14,7 @@ def keys_of(keymap, name):
 
 
 def test_keys_are_read_as_people_write_them(config):
-    (config / "keys.toml").write_bytes(b'\xef\xbb\xbflockdown = ["F9", "Ctrl+L"]\r\nzoom = []\r\n')
+    (config / "keys.toml").write_bytes(b'\xef\xbb\xbfLockdown = ["F9", "Ctrl+L"]\r\nZOOM = []\r\n')
     rebound = rebind(ACTIONS)
     assert keys_of(rebound, "lockdown") == ("f9", "ctrl+l")
     assert keys_of(rebound, "zoom") == ()
@@ -30,7 +30,13 @@ def test_another_app_takes_the_shared_keys_and_its_own_table(config):
 @pytest.mark.parametrize(
     ("text", "told"),
     [
-        ('lockdown = "q"', "'q' is bound to both lockdown and quit"),
+        ('lockdown = "q"\nquit = "q"', "'q' is bound to both lockdown and quit"),
+        ("lockdown = []", "no key is left for lockdown"),
+        ('save = ["l", "L", "f9"]', "no key is left for lockdown"),
+        ('lockdown = "Y"', "answers the question"),
+        ('lockdown = "Return"', "answers the question"),
+        ('quarantine = "y"', "answers the question"),
+        ('zoom = "f2"\nZoom = "f3"', "'zoom' is given twice"),
         ('lokdown = "L"', "Did you mean 'lockdown'"),
         ('lockdown = "crtl+l"', "Did you mean 'ctrl\\+l'"),
         ("lockdown = 5", "in quotes"),
@@ -58,7 +64,7 @@ async def test_a_rebound_key_works_and_is_the_one_the_screen_names(config):
 
 @asynchronous
 async def test_a_clash_gives_one_message_and_the_default_keys(config):
-    (config / "keys.toml").write_text('lockdown = "q"')
+    (config / "keys.toml").write_text('lockdown = "q"\nquit = "q"')
     app = monitor()
     async with app.run_test() as pilot:
         await until(pilot, lambda: messages(app))
@@ -67,7 +73,8 @@ async def test_a_clash_gives_one_message_and_the_default_keys(config):
         assert "l Lockdown" in screen_text(app)
 
 
-def test_a_key_chosen_before_a_newer_action_had_it_is_still_the_users(config):
-    (config / "keys.toml").write_text('go_to_day = "D"')
+def test_a_users_key_wins_and_a_letter_that_locks_does_so_in_both_cases(config):
+    (config / "keys.toml").write_text('go_to_day = "q"\nlockdown = "k"')
     rebound = rebind(ACTIONS)
-    assert (keys_of(rebound, "go_to_day"), keys_of(rebound, "detach")) == (("D",), ())
+    keys = [keys_of(rebound, name) for name in ("go_to_day", "quit", "lockdown", "up", "audit")]
+    assert keys == [("q",), ("ctrl+q",), ("k", "K"), ("up",), ()]

@@ -42,7 +42,9 @@ async def test_a_runaway_is_seen_resumed_and_halted_again(tmp_path):
         await until(pilot, "wild ran away: loop 4 of 3")
         await until(pilot, shows(pilot, r"wild +■ halted +4/3"))
         await until(pilot, shows(pilot, r"loop_exceeded +1"))
-        await press(pilot, "u")
+        await press(pilot, "u", "enter")
+        await until(pilot, "Resume wild?")
+        await press(pilot, "y")
         await until(pilot, "loop 4 of 3; resumed by ada")
         assert supervisor.monitor_loop("wild", 3)["status"] == "ok"
         await press(pilot, "2", "G", "h", *"slow", "enter")
@@ -62,16 +64,23 @@ async def test_lockdown_engages_at_once_but_lifting_asks(tmp_path):
         await until(pilot, "LOCKDOWN ACTIVE  Holding t1")
         await press(pilot, "l")
         await until(pilot, "Lift the lockdown?")
-        await press(pilot, "l", "escape")
+        await press(pilot, "l", "enter", "escape", "4", "enter")
         await until(pilot, lambda: len(pilot.app.screen_stack) == 1)
         assert supervisor.get_supervision_status()["lockdown_mode"]
         await pilot.click("#lockdown", offset=(5, 1))
         await until(pilot, "Lift the lockdown?")
-        await press(pilot, "enter")
+        await press(pilot, "y")
         await until(pilot, "( ○ OFF )")
         assert kinds(tmp_path) == ["lockdown_engaged", "lockdown_enforced", "lockdown_lifted"]
         supervisor.set_lockdown(True, "from elsewhere", "bob")
         await until(pilot, "by bob · from elsewhere")
+        await press(pilot, "L")
+        await until(pilot, "Lift the lockdown?")
+        supervisor.set_lockdown(False)
+        supervisor.set_lockdown(True, "worse now", "bob")
+        await press(pilot, "y")
+        await until(pilot, "thrown again meanwhile")
+        assert supervisor.get_supervision_status()["lockdown_mode"]
 
 
 @asynchronous

@@ -1,6 +1,5 @@
 """A pane that plots curves, with a cursor to read them by and a window of days."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,6 +11,7 @@ from dosadi_tui.text.page import Entry, Link, entry, facts, section
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, Handlers
+from dosadi_tui.ui.terminal import has_braille
 from dosadi_tui.ui.widgets.pane import Pane
 from sim.core.clock import TICKS_PER_DAY
 
@@ -69,7 +69,7 @@ class Plot(Pane):
             return self.centred(self.empty, width, height)
         if width < LEAST_WIDTH or height < LEAST_HEIGHT:
             return self.centred("Too small to plot.", width, height)
-        no_dots = os.environ.get("TERM") == "linux" or (self.app.no_color and len(self.curves) > 1)
+        no_dots = not has_braille() or (self.app.no_color and len(self.curves) > 1)
         lines, self._days = plot(
             self.curves,
             self.moments,

@@ -49,7 +49,7 @@ class Dashboard(LiveView):
             opened=lambda _: self._open(),
             acknowledged=monitor.mark_seen,
         )
-        self.lockdown = LockdownPane(number=5)
+        self.lockdown = LockdownPane(number=5, opened=self._open)
         self.preview = Preview(monitor, lambda: self.link)
         self.timeline = Timeline(monitor.frame, monitor.offer_rewind)
         self._grid = Grid(self.staffing, self.councillors, self.reports, self.alerts)

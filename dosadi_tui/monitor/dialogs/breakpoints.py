@@ -42,7 +42,7 @@ REMOVE = Action(
 )
 LOCKDOWN_TOO = Action(
     "breakpoint_lockdown",
-    ("L",),
+    ("*",),
     "Lockdown too",
     "Whether the selected breakpoint also throws the lockdown",
     "Session",

@@ -21,7 +21,7 @@ from dosadi_tui.protocol.commands import (
 )
 from dosadi_tui.protocol.frames import CouncillorRow, StaffRow
 from dosadi_tui.text.spans import Span, line
-from dosadi_tui.ui.dialogs.questions import Confirm
+from dosadi_tui.ui.dialogs.questions import Confirm, ConfirmByKey
 from dosadi_tui.ui.widgets.columns import Column
 from sim.core.text import plural, printable
 
@@ -84,8 +84,12 @@ async def shock(monitor: Monitor, row: StaffRow) -> None:
 
 
 async def quarantine(monitor: Monitor, row: StaffRow) -> None:
-    """Like the lockdown, it asks nothing: time matters, and the same key lifts it."""
-    await monitor.call(SetQuarantine(row.key, not row.quarantined))
+    request = SetQuarantine(row.key, not row.quarantined)  # Made now: a newer one outlasts it.
+    question = "Its crews will go back to work at once."
+    if request.on or await monitor.ask(
+        ConfirmByKey(f"Lift the quarantine of {row.label}?", question, "Lift")
+    ):
+        await monitor.call(request)
 
 
 async def contagion(monitor: Monitor, row: StaffRow) -> None:

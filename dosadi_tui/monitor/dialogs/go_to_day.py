@@ -8,7 +8,7 @@ from functools import partial
 from dosadi_tui.monitor.dialogs.progress import show_progress
 from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.protocol.clock import CancelGoTo, GetTickReached, GoTo, Rewind
-from dosadi_tui.ui.dialogs.questions import Confirm, Prompt
+from dosadi_tui.ui.dialogs.questions import Confirm, ConfirmByKey, Prompt
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY, TICKS_PER_HOUR, day_of, when
 from sim.core.errors import InputError, quote
 
@@ -67,12 +67,13 @@ async def go_to(monitor: Monitor, tick: int) -> None:
     await show_progress(monitor, "Go to day", text, look, partial(monitor.call, CancelGoTo()))
 
 
-async def offer_rewind(monitor: Monitor, tick: int) -> None:
+async def offer_rewind(monitor: Monitor, tick: int, *, asked_for: bool = False) -> None:
+    """Enter confirms only a rewind that was asked for, and not one that a link or click offers."""
     question = (
         f"Go to {when(tick)}? Playing on from there repeats what happened. "
         "A new command starts a branch, and the future it replaces stays among the saves."
     )
-    if await monitor.ask(Confirm("Rewind", question, accept="Go there")):
+    if await monitor.ask((Confirm if asked_for else ConfirmByKey)("Rewind", question, "Go there")):
         monitor.go_home()
         await monitor.call(Rewind(tick))
 
@@ -83,4 +84,4 @@ def has_moment(monitor: Monitor) -> bool:
 
 async def go_to_moment(monitor: Monitor) -> None:
     if monitor.link and monitor.link.tick is not None:
-        await offer_rewind(monitor, monitor.link.tick)
+        await offer_rewind(monitor, monitor.link.tick, asked_for=True)

@@ -23,6 +23,7 @@ class _Bar(Drawing):
 class _Progress(Dialog[None]):
     def __init__(self, heading: str, text: str) -> None:
         super().__init__(heading, accept="")
+        self.submitted = True
         self._text = text
         self.bar = _Bar()
 

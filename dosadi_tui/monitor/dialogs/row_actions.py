@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -15,9 +15,11 @@ from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import Span
 from dosadi_tui.ui.actions import AppAction
 from dosadi_tui.ui.dialogs.menu import ACTION_COLUMNS, ActionRow
+from dosadi_tui.ui.dialogs.questions import Confirm
 from dosadi_tui.ui.widgets.columns import Column
 
 Subject = CouncillorRow | StaffRow | CrewRow
+S = TypeVar("S", CouncillorRow, StaffRow, CrewRow)
 
 _COUNCILLORS: list[Column[CouncillorRow]] = [
     Column("Name", lambda row: Span(row.name, "strong"), least=8, most=24),
@@ -55,57 +57,100 @@ class RowAction(AppAction[Monitor]):
     give: Callable[[Monitor, Any], Awaitable[None]] = attrs.field(kw_only=True)
 
 
+def _row_action(
+    do: str,
+    keys: str,
+    does: str,
+    group: str,
+    give: Callable[[Monitor, S], Awaitable[None]],
+    selected: Callable[[Monitor], Awaitable[S | None]],
+    choices: Callable[[Monitor], Choices[S]],
+    asks: bool,
+) -> RowAction:
+    """`asks` says that `give` opens a dialog of its own before it changes anything."""
+    label = do.capitalize()
+
+    async def run(monitor: Monitor, ask: bool = False) -> None:
+        row = await selected(monitor)
+        lifts = do == "quarantine" and isinstance(row, StaffRow) and row.quarantined
+        if row is None:
+            row = await monitor.ask(choices(monitor))
+        elif ask and not (asks or lifts):
+            question = Confirm(f"{label}: {_name(row)}?", f"{does.partition(',')[0]}.", label)
+            row = row if await monitor.ask(question) else None
+        if row:
+            await give(monitor, row)
+
+    asking = partial(run, ask=True)
+    own_keys = tuple(keys.split())
+    return RowAction(do, own_keys, label, does, group, run=run, run_asking=asking, give=give)
+
+
 def on_councillor(
     do: str,
-    key: str,
+    keys: str,
     does: str,
     give: Callable[[Monitor, CouncillorRow], Awaitable[None]] | None = None,
+    *,
+    asks: bool = False,
 ) -> RowAction:
-    """The action for the command `do` of `sim.commands`. `give` is for one that asks first."""
-    give = give or partial(_command, do)
+    """The action for the command `do` of `sim.commands`, unless `give` does something else."""
 
-    async def run(monitor: Monitor) -> None:
+    async def selected(monitor: Monitor) -> CouncillorRow | None:
+        return _councillor(monitor)
+
+    def choices(monitor: Monitor) -> Choices[CouncillorRow]:
         rows = [each for each in monitor.frame.councillors if _suits(do, each)]
         empty = "Nobody is suspended." if do == "reinstate" else "There is nobody to choose."
         label = do.capitalize()
-        if row := _councillor(monitor) or await monitor.ask(
-            Choices(f"{label}: who?", _COUNCILLORS, rows, accept=label, empty=empty)
-        ):
-            await give(monitor, row)
+        return Choices(f"{label}: who?", _COUNCILLORS, rows, accept=label, empty=empty)
 
-    return RowAction(do, (key,), do.capitalize(), does, "Councillors", run=run, give=give)
+    give = give or partial(_command, do)
+    return _row_action(do, keys, does, "Councillors", give, selected, choices, asks)
 
 
 def on_work(
-    do: str, key: str, does: str, give: Callable[[Monitor, StaffRow], Awaitable[None]]
+    do: str,
+    keys: str,
+    does: str,
+    give: Callable[[Monitor, StaffRow], Awaitable[None]],
+    *,
+    asks: bool = False,
 ) -> RowAction:
-    async def run(monitor: Monitor) -> None:
+    async def selected(monitor: Monitor) -> StaffRow | None:
+        return _work(monitor)
+
+    def choices(monitor: Monitor) -> Choices[StaffRow]:
         rows = [each for each in monitor.frame.staffing if _suits(do, each)]
         label, empty = do.capitalize(), "No target is pinned."
-        if row := _work(monitor) or await monitor.ask(
-            Choices(f"{label}: which work?", _WORK, rows, accept=label, empty=empty)
-        ):
-            await give(monitor, row)
+        return Choices(f"{label}: which work?", _WORK, rows, accept=label, empty=empty)
 
-    return RowAction(do, (key,), do.capitalize(), does, "Staffing", run=run, give=give)
+    return _row_action(do, keys, does, "Staffing", give, selected, choices, asks)
 
 
 def on_crew(
-    do: str, key: str, does: str, give: Callable[[Monitor, CrewRow], Awaitable[None]]
+    do: str,
+    keys: str,
+    does: str,
+    give: Callable[[Monitor, CrewRow], Awaitable[None]],
+    *,
+    asks: bool = False,
 ) -> RowAction:
     """A report stands for its crew."""
 
-    async def run(monitor: Monitor) -> None:
-        crews = partial(monitor.call, ListCrews(monitor.link))
-        label = do.capitalize()
-        if _is_about_a_crew(monitor.link):
-            await give(monitor, *await crews())
-        elif row := await monitor.ask(
-            Choices(f"{label}: which crew?", _CREWS, crews, accept=label)
-        ):
-            await give(monitor, row)
+    async def selected(monitor: Monitor) -> CrewRow | None:
+        link = monitor.link
+        return (await monitor.call(ListCrews(link)))[0] if _is_about_a_crew(link) else None
 
-    return RowAction(do, (key,), do.capitalize(), does, "Crews", run=run, give=give)
+    def choices(monitor: Monitor) -> Choices[CrewRow]:
+        crews, label = partial(monitor.call, ListCrews(monitor.link)), do.capitalize()
+        return Choices(f"{label}: which crew?", _CREWS, crews, accept=label)
+
+    return _row_action(do, keys, does, "Crews", give, selected, choices, asks)
+
+
+def _name(row: Subject) -> str:
+    return row.name if isinstance(row, CouncillorRow) else row.label
 
 
 def has_subject(monitor: Monitor) -> bool:

@@ -1,5 +1,6 @@
 """Saving a run, and replacing it: with a save, a scenario, or its own beginning."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -69,6 +70,8 @@ _COLUMNS: list[Column[SaveRow]] = [
 class LoadDialog(Picker[SaveRow]):
     """Typing filters the list. Text that matches nothing is tried as a path or a scenario."""
 
+    PREFIX_FIRST = False  # Only the very name comes before a newer save.
+
     def __init__(self, monitor: Monitor) -> None:
         saves = partial(monitor.call, ListSaves())
         hint = "Type to search, or a path"
@@ -81,11 +84,10 @@ class LoadDialog(Picker[SaveRow]):
         super().listed()
 
     def searched(self, text: str) -> None:
-        super().searched(text.strip().lower().removesuffix(".toml"))
+        super().searched(re.sub(r"(?i)\.toml$", "", text.strip()))
 
-    def rank(self, row: SaveRow, typed: str) -> int:
-        """Only the very name comes before a newer save."""
-        return row.name.lower() != typed
+    def names(self, row: SaveRow) -> tuple[str, ...]:
+        return row.name, _name(row).text
 
     async def do_open(self) -> None:
         row = await self.selection()

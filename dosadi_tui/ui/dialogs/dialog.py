@@ -54,6 +54,8 @@ def _bounded(text: Text) -> Line:
 
 
 class Buttons(Drawing):
+    """Each is an action's name and a label. One with no name is for `y`, and takes no click."""
+
     DEFAULT_CSS = "Buttons { height: 1; margin-top: 1; dock: bottom; }"
 
     def __init__(self, labels: Sequence[tuple[str, str]]) -> None:
@@ -65,7 +67,10 @@ class Buttons(Drawing):
         # A field has its own enter and escape, whatever those actions have been rebound to.
         fixed = {"open": "enter", "back": "esc"} if isinstance(self.screen.focused, Field) else {}
         hints = [
-            hint(fixed.get(name) or host.key_for(name), label, name) for name, label in self._labels
+            hint(fixed.get(name) or host.key_for(name), label, name)
+            if name
+            else hint(actions.YES[0], label)
+            for name, label in self._labels
         ]
         return [fit(line(*hints), width, right=True)]
 
@@ -75,6 +80,7 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None], Generic[T]):
 
     DEFAULT_CSS = """
     Dialog { align: center middle; background: $background 55%; }
+    Dialog.-clear { background: transparent; }
     Dialog > #box {
         width: 64; max-width: 100%; height: auto; max-height: 100%; padding: 1 2 0 2;
         background: $background; border: heavy $primary; border-title-style: bold;
@@ -100,6 +106,8 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None], Generic[T]):
             yield Buttons(self.buttons)
 
     def on_mount(self) -> None:
+        # Among 16 colours, a dimmed screen would come out all in the colour of its ground.
+        self.set_class(not self.host.palette.blends, "-clear")
         self.set_focus(next((each for each in self.query("*") if each.can_focus), None))
 
     @contextlib.contextmanager

@@ -17,7 +17,7 @@ def help_page(host: Host) -> Page:
         own = [row for row, a in zip(rows, host.keymap, strict=True) if a.group == group]
         entries += section(f"Keys: {group}", own)
     mouse = "A click selects, and a double click opens. Column titles and footer keys click too."
-    rebind = f'Write lines such as lockdown = "f9" in {keys_file()}'
+    rebind = f'Write lines such as lockdown = "f2" in {keys_file()}'
     entries += section("Mouse", [entry(mouse)]) + section("Your own keys", [entry(rebind)])
     return Page("Help", (*entries, *host.more_help()))
 

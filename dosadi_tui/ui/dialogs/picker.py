@@ -24,6 +24,8 @@ class Picker(Dialog[R]):
     Picker > #box { width: 84; height: 22; padding: 0 1; }
     Picker Field { margin: 0 0 1 0; }
     """
+    PREFIX_FIRST = True
+    """Whether a name that begins with the text comes before rows that only mention it."""
 
     def __init__(
         self,
@@ -84,15 +86,23 @@ class Picker(Dialog[R]):
         return self.table
 
     def searched(self, text: str) -> None:
-        typed = text.strip().lower()
-        self.table.records = sorted(self.rows, key=lambda row: self.rank(row, typed))
+        """The row of that very name comes first, whatever the text would mean as a filter."""
+        typed = text.strip()
+
+        def rank(row: R) -> tuple[bool, bool, bool]:
+            names = self.names(row)
+            lowered = [name.lower() for name in names]
+            begins = self.PREFIX_FIRST and lowered[0].startswith(typed.lower())
+            return typed not in names, typed.lower() not in lowered, not begins
+
+        self.table.records = sorted(self.rows, key=rank)
+        self.table.unfiltered = frozenset(row.key for row in self.rows if not rank(row)[1])
         self.table.set_filter(text)
         self.table.do_first()
 
-    def rank(self, row: R, typed: str) -> int:
-        """A row named by what was typed comes before those that only mention it."""
-        name = self.table.columns[0].text(row).lower()
-        return 0 if name == typed else 1 if name.startswith(typed) else 2
+    def names(self, row: R) -> tuple[str, ...]:
+        """What the row is called: first as it is shown."""
+        return self.table.columns[0].text(row), row.key
 
     def on_input_changed(self) -> None:
         self.up_to_date()

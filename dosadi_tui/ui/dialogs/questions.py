@@ -1,12 +1,16 @@
-"""The two plain questions: yes or no, and one line of text."""
+"""The plain questions: yes or no, whether to start again, and one line of text."""
 
 from collections.abc import Callable
 from typing import TypeVar
 
+from textual import events
 from textual.app import ComposeResult
+from textual.message import Message
 
-from dosadi_tui.text.spans import Text
+from dosadi_tui.text.spans import Span, Text
+from dosadi_tui.ui.actions import YES
 from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph, refusal
+from dosadi_tui.ui.keyboard import BurstKey
 from dosadi_tui.ui.widgets.field import Field
 from sim.core.errors import InputError
 
@@ -29,9 +33,38 @@ class Confirm(Dialog[bool]):
         self.close(True)
 
     def own_key(self, key: str) -> bool:
-        if key in ("y", "n"):
-            self.close(key == "y" or None)
-        return key in ("y", "n")
+        if answered := key.lower() in ("y", "n"):
+            self.close(key in YES or None)
+        return answered
+
+
+class ConfirmByKey(Dialog[bool]):
+    """Answers True only for a `y` pressed by itself once it is open: not for enter or a click.
+
+    Whatever lifts a lockdown, a quarantine or a halt asks with this.
+    """
+
+    def __init__(self, heading: str, question: Text, accept: str) -> None:
+        super().__init__(heading, accept="")
+        self.buttons.insert(0, ("", accept))
+        self._question = question
+        self._opened_at = Message().time  # By the clock that stamps the keys.
+        self._advice = Paragraph()
+
+    def fields(self) -> ComposeResult:
+        yield Paragraph(self._question)
+        yield self._advice
+
+    def take_key(self, event: events.Key) -> bool:
+        if event.key in YES and not isinstance(event, BurstKey) and event.time > self._opened_at:
+            self.close(True)
+        elif event.key in (*YES, "enter"):
+            self._advice.show(Span("To confirm, press y by itself.", "warn"))
+        elif event.key in ("n", "N", "escape"):
+            self.close(None)
+        else:
+            return False
+        return True
 
 
 class Prompt(Dialog[T]):

@@ -1,5 +1,7 @@
 """The switch, what it would cost, and while it is on: since when, by whom, and what it holds."""
 
+from collections.abc import Callable
+
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.page import Entry, entry
 from dosadi_tui.text.spans import Line, Span, join, line, wrap
@@ -11,14 +13,21 @@ _LOWEST = 3
 
 
 class LockdownPane(Pane):
-    """A click on the switch, or enter, runs the app's `lockdown` action."""
+    """A click on the switch runs the app's `lockdown` action, and enter calls `opened`."""
 
     DEFAULT_CSS = "LockdownPane { height: 3; }"
 
-    def __init__(self, *, number: int = 0, halts: str = "all work, votes and reports") -> None:
+    def __init__(
+        self,
+        *,
+        number: int = 0,
+        halts: str = "all work, votes and reports",
+        opened: Callable[[], object] | None = None,
+    ) -> None:
         super().__init__("Lockdown", number=number, id="lockdown")
         self.state = LockdownRow()
         self._halts = halts
+        self._opened = opened
 
     def show(self, state: LockdownRow) -> None:
         if state != self.state:
@@ -83,4 +92,4 @@ class LockdownPane(Pane):
         return [entry(f"The emergency switch. It halts {self._halts} until it is lifted.")]
 
     def handlers(self) -> Handlers:
-        return {actions.OPEN: lambda: self.host.perform("lockdown")}
+        return {actions.OPEN: self._opened}

@@ -7,8 +7,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from dosadi_tui.text.spans import Line
-from dosadi_tui.ui.actions import Responder
+from dosadi_tui.ui.actions import LOCKDOWN, Responder
 from dosadi_tui.ui.host import Host, host_of
+
+_LEFT_BUTTON = 1
 
 
 class Drawing(Widget, Responder):
@@ -55,12 +57,16 @@ class Drawing(Widget, Responder):
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
+        if event.button != _LEFT_BUTTON:
+            return
         if at is None or at.y >= len(self._drawn) or self.screen is not self.app.screen:
             return
         edge = 0
         for span in self._drawn[at.y]:
             edge += cell_len(span.text)
             if at.x < edge:
+                if span.action == LOCKDOWN.name and event.chain > 1:
+                    return  # The first click has thrown the switch.
                 if span.action:
                     self.host.perform(span.action)
                     return

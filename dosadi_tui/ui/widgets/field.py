@@ -33,6 +33,9 @@ class Field(Input, TextEntry):
         room = max(0, _LONGEST - len(self.value) + abs(end - start))
         super().replace(printable(text[:room]), start, end)
 
+    def paste_text(self, text: str) -> None:
+        self.replace("".join(text.strip("\r\n").splitlines()[:1]), *self.selection)
+
     async def type_key(self, event: events.Key) -> None:
         if event.is_printable and event.character:
             self.replace(event.character, *self.selection)

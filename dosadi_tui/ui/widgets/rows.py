@@ -106,9 +106,8 @@ class Rows(Pane, TextEntry, Generic[R]):
         elif event.is_printable and event.character:
             self.set_filter(self.filter_text + event.character)
 
-    def on_paste(self, event: events.Paste) -> None:
-        if self.typing:
-            self.set_filter(self.filter_text + event.text)
+    def paste_text(self, text: str) -> None:
+        self.set_filter(self.filter_text + text)
 
     def on_blur(self) -> None:
         # Switching to another window blurs too, and the reader comes back to go on typing.

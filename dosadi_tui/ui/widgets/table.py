@@ -41,6 +41,8 @@ class RecordTable(Rows[R]):
         self.about = about
         self.header_lines = int(header)
         self.records: Sequence[R] = ()
+        self.unfiltered: frozenset[str] = frozenset()
+        """The keys of rows that pass any filter."""
         self._own_terms = dict(terms or {})
         self._filtered: dict[str, tuple[R, bool]] = {}
         self._changed_at: dict[tuple[str, int], float] = {}
@@ -100,7 +102,11 @@ class RecordTable(Rows[R]):
                 self._filtered[row.key] = (
                     result if result and result[0] is row else (row, passes(row))
                 )
-            rows = [row for row, passed in self._filtered.values() if passed]
+            rows = [
+                row
+                for row, passed in self._filtered.values()
+                if passed or row.key in self.unfiltered
+            ]
         if self._sorted_by is not None:
             column = self.columns[self._sorted_by]
             order = column.order or (lambda row: column.text(row).casefold())

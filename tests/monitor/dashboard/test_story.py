@@ -12,7 +12,7 @@ from dosadi_tui.protocol.commands import (
     StartContagion,
 )
 from dosadi_tui.protocol.frames import Vital
-from tests.monitor.samples import FRAME, STAFFING, later, monitor, report
+from tests.monitor.samples import FRAME, monitor, report
 from tests.ui.driving import asynchronous, press, screen_text, until
 
 CREWS = tuple(CrewRow(f"crew:{n}", f"Water {n}", f"Leader {n}", (), ()) for n in (1, 2))
@@ -47,19 +47,17 @@ def test_unmet_work_leads_and_a_vital_that_never_moves_gives_up_its_place():
 
 
 @asynchronous
-async def test_one_key_starts_and_lifts_a_quarantine_and_a_contagion_asks_first():
+async def test_one_key_starts_a_quarantine_and_a_contagion_asks_first():
     app = monitor()
     async with app.run_test() as pilot:
-        await press(pilot, "Q")
-        await app.show(later(staffing=(STAFFING[0]._replace(quarantined=True), *STAFFING[1:])))
-        await press(pilot, "Q", "#")
+        await press(pilot, "%")
+        await press(pilot, "#")
         await until(pilot, "Start a bad instruction")
         assert app.worker.asked(StartContagion) == []
         await press(pilot, "enter")
         await until(pilot, lambda: app.worker.asked(StartContagion))
     assert app.worker.asked(SetQuarantine) == [
         SetQuarantine("water_handling", True),
-        SetQuarantine("water_handling", False),
     ]
 
 
@@ -71,6 +69,8 @@ async def test_a_report_stands_for_its_crew_and_elsewhere_the_crew_is_chosen():
     app = monitor(answers={ListCrews: crews})
     async with app.run_test() as pilot:
         await press(pilot, "3", "K")
+        await until(pilot, "Audit: ")
+        await press(pilot, "y")
         await until(pilot, lambda: app.worker.asked(Audit) == [Audit("crew:1")])
         await press(pilot, "1", "X")
         await until(pilot, "Leader 2")

@@ -87,3 +87,14 @@ async def test_file_names_are_listed_as_text():
         await press(pilot, "ctrl+o")
         await until(pilot, "[/x]")
         assert "�[31mred" in screen_text(app)
+
+
+@asynchronous
+async def test_the_very_name_wins_over_another_case_and_over_the_filter():
+    names = ("dry-spell", "dry", "Dry", "-dry", "day:3", 'a "b')
+    app = monitor(answers={ListSaves: [SaveRow(f"/{n}.toml", n, False, "", 0) for n in names]})
+    async with app.run_test() as pilot:
+        for name in (*names, "Dry.TOML"):
+            await press(pilot, "ctrl+o", *name, "enter")
+            await until(pilot, lambda: app.screen is app.dashboard)
+    assert app.worker.asked(Load) == [Load(f"/{name}.toml") for name in (*names, "Dry")]
