@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import math
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
@@ -190,13 +191,16 @@ class MonitorApp(BaseApp):
     def lockdown_on(self) -> bool:
         return self._lockdowns_asked[-1] if self._lockdowns_asked else self.frame.lockdown.active
 
-    async def set_lockdown(self, on: bool, asked_at: float) -> None:
-        asked = self._lockdowns_asked
+    def prepare_throw(self, on: bool) -> Callable[[], Awaitable[None]]:
+        return partial(self._throw, SetLockdown(on))
+
+    async def _throw(self, request: SetLockdown) -> None:
+        asked, on = self._lockdowns_asked, request.on
         asked.append(on)
         self._show_lockdown(self.frame.lockdown)
         state = None
         try:
-            state = await self.call(SetLockdown(on, made=asked_at))
+            state = await self.call(request)
         except WorkerGoneError:
             if not (on and self.process):
                 raise

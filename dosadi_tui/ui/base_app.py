@@ -4,8 +4,7 @@ import asyncio
 import inspect
 import os
 import signal
-import time
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -166,7 +165,7 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         if not self.lockdown_on:
             if isinstance(self.screen, ConfirmByKey):
                 self.screen.close(None)  # It was asked of a colony that was not locked down.
-            return self.set_lockdown(True, time.time())
+            return self.prepare_throw(True)()
         if self._waiting:
             self.say("The lockdown is on already.")
         elif not isinstance(self.screen, ConfirmByKey):
@@ -174,17 +173,17 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         return None
 
     async def _ask_to_lift(self) -> None:
-        asked_at = time.time()
+        lift = self.prepare_throw(False)
         if await self.ask(ConfirmByKey("Lift the lockdown?", self.LIFTING, "Lift")):
-            await self.set_lockdown(False, asked_at)
+            await lift()
 
     @property
     def lockdown_on(self) -> bool:
         """How the switch will stand once every throw from this screen has been confirmed."""
         raise NotImplementedError
 
-    async def set_lockdown(self, on: bool, asked_at: float) -> None:
-        """Throw the switch. A lockdown that was thrown after `asked_at` must not be lifted."""
+    def prepare_throw(self, on: bool) -> Callable[[], Awaitable[None]]:
+        """What throws the switch. It never lifts a lockdown that is thrown after this call."""
         raise NotImplementedError
 
     def on_offer(self, screen: Screen[Any] | None = None) -> dict[Action, Handler]:

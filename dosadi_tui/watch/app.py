@@ -5,6 +5,7 @@ import contextlib
 import time
 from collections.abc import Awaitable, Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
@@ -150,7 +151,7 @@ class WatchApp(BaseApp):
         if before.run_folder and state.run_folder not in ("", before.run_folder):
             self._follow_run_to(Path(state.run_folder))
         if state.lockdown != before.lockdown and not (self._throws and self._throws[0]):
-            self._switch_changed_at = time.time()  # By somebody else.
+            self._switch_changed_at = time.monotonic()  # By somebody else.
         self._state = state
         self._show()
 
@@ -242,7 +243,10 @@ class WatchApp(BaseApp):
     def lockdown_on(self) -> bool:
         return self._throws[-1] if self._throws else self._state.lockdown.on
 
-    async def set_lockdown(self, on: bool, asked_at: float) -> None:
+    def prepare_throw(self, on: bool) -> Callable[[], Awaitable[None]]:
+        return partial(self._throw, on, time.monotonic())
+
+    async def _throw(self, on: bool, asked_at: float) -> None:
         self._throws.append(on)
         self._show()
         try:

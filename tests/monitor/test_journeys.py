@@ -154,7 +154,7 @@ async def test_breakpoints_are_added_changed_and_removed(client, monitor_on):
         await click_on(pilot, "enter Add")
         await until(pilot, lambda: points() == [("water < 0.5", True), ("high_alert", False)])
         await click_on(pilot, "‖ pause")
-        await click_on(pilot, "L Lockdown too")
+        await click_on(pilot, "* Lockdown too")
         await until(pilot, lambda: points()[1][1])
         await press(pilot, "g", "delete")
         await until(pilot, lambda: points() == [("high_alert", True)])

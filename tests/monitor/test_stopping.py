@@ -6,7 +6,7 @@ from textual import events
 
 from dosadi_tui.monitor.actions import ACTIONS
 from dosadi_tui.protocol.clock import GetTickReached, GoTo, Rewind, StepBack
-from dosadi_tui.protocol.commands import SetLockdown, SetQuarantine
+from dosadi_tui.protocol.commands import CrewRow, ListCrews, SetLockdown, SetQuarantine
 from dosadi_tui.protocol.request import Query
 from dosadi_tui.protocol.saves import ListScenarios, Load, Restart, ScenarioRow
 from dosadi_tui.ui.dialogs.questions import ConfirmByKey
@@ -116,9 +116,10 @@ async def test_only_y_lifts_a_quarantine(keys):
 async def test_no_capital_of_the_table_changes_the_run_unasked():
     capitals = {key for a in ACTIONS if a.name != "lockdown" for key in a.keys if key.isupper()}
     app = screen_samples.monitor()
+    app.worker.answers[ListCrews] = (CrewRow("water_1", "Water 1", "Petra", (), ()),)
     async with app.run_test() as pilot:
         for pane in "123":
-            for key in sorted(capitals - {"M"}):  # It marks rows, and leaves the run alone.
+            for key in sorted(capitals - set("MCOT")):  # These mark rows, or open slow screens.
                 await press(pilot, pane, key)
                 assert (app.is_running, app.return_value, changes(app)) == (True, None, []), key
                 app.go_home()

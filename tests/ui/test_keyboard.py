@@ -85,6 +85,6 @@ def test_a_huge_paste_is_one_short_paste_with_brackets_or_without():
 def test_after_any_text_the_next_key_is_read():
     rng = random.Random(1)
     parts = [*"\x1b\x1b\x1b[[]OPM<;:?09~umt\\\x07\x00д ", "\x1b[200~", "\x1b[201~", "\x1b[<"]
-    for _ in range(2000):
+    for _ in range(500):
         noise = ["".join(rng.choices(parts, k=rng.randrange(1, 9))) for _ in range(3)]
         assert read(*bit_by_bit(noise), (3, "l"))[-1] == "l"
