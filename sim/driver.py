@@ -15,6 +15,7 @@ from sim.governance.outside import RecordedAnswer
 from sim.history import History, order_of
 from sim.journal import Journal, is_throw, switch_of
 from sim.minds.answers import Answers
+from sim.settings.no_effect import refuse_empty_fields
 from sim.settings.schema import Settings
 from sim.world import World
 
@@ -152,6 +153,7 @@ class Driver:
         table = {"do": command, **fields} if isinstance(command, str) else command
         command, now = commands.from_table(table), timestamp(datetime.now(UTC))
         entry = Entry(self.tick, command, printable(by, 100), now, until_lifted=is_throw(command))
+        refuse_empty_fields(self.settings, command)
         if not effects.changes_nothing(self.world, command):
             effects.carry_out(self.world, command)
         elif not is_throw(command) or self._journal.is_held(switch_of(command)):

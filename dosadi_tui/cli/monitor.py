@@ -13,6 +13,7 @@ from dosadi_tui.client.spawning import IdleWorker
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.terminal import has_terminal, why_no_terminal
 from sim.core.errors import InputError, quote
+from sim.core.typed_numbers import refuse_ambiguous
 from sim.storage.start import Start
 
 
@@ -62,6 +63,7 @@ def show(opening: Open, theme: str | None = None, idle: IdleWorker | None = None
 def parse_speed(text: str) -> float:
     if text.strip().lower() == "max":
         return math.inf
+    refuse_ambiguous(text, "--speed", most=100_000)
     try:
         speed = float(text)
     except ValueError:

@@ -13,12 +13,12 @@ from dosadi_tui.cli.output import tell
 from dosadi_tui.cli.tables import print_table
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.files import write_atomic
-from sim.core.text import plural
+from sim.core.text import plural, printable
 from sim.lab.ledger import Ledger
 from sim.lab.manifest import Manifest
 from sim.lab.plan import Plan
 from sim.lab.scores import SCORES, Score, scores_json
-from sim.lab.suite import scores_of
+from sim.lab.suite import LEAST_SEATED, scores_of
 
 
 def carry_out(
@@ -56,21 +56,36 @@ def _print_scores(plan: Plan, scores: Sequence[Score]) -> None:
         policy: [score for score in scores if score.policy == policy]
         for policy in dict.fromkeys(score.policy for score in scores)
     }
-    ranked = sorted(by_policy, key=lambda policy: -(_mean(by_policy[policy]) or 0))
+    scaled = {each.scenario for each in by_policy["oracle"] if each.score is not None}
+    means = {policy: _mean(own, scaled) for policy, own in by_policy.items()}
+    ranked = sorted(means, key=lambda policy: (means[policy] is None, -(means[policy] or 0)))
     rows = [["", "Mean", *(cell for name in scenarios for cell in (name, "", "unmet"))]]
     for policy in ranked:
         own = by_policy[policy]
-        rows.append([policy, _points(_mean(own)), *(cell for s in own for cell in _cells(s))])
+        rows.append([policy, _points(means[policy]), *(cell for s in own for cell in _cells(s))])
     seeds = f"seeds {plan.seeds[0]}–{plan.seeds[-1]}"
-    print(f"Scores over {plural(plan.ticks / TICKS_PER_DAY, 'day')}, {seeds}, with 95% intervals\n")
+    days = plan.ticks / TICKS_PER_DAY
+    print(f"Scores over {plural(days, 'day')}, {seeds}, with 95% intervals\n")
     print_table(rows, "<>" + "><>" * len(scenarios))
-    if any(score.score is None for score in scores):
+    if any(score.score is None and score.policy == "oracle" for score in scores):
         print("\n–: even the oracle prevents no unmet work here. Try more --days.")
+    for score in scores:
+        if score.seat_days is not None and score.seat_days < round(days, 1):
+            verdict = (
+                " That is too short for a score." if score.seat_days < LEAST_SEATED * days else ""
+            )
+            print(
+                printable(
+                    f"{score.policy} held its seat for {score.seat_days:g} of "
+                    f"{plural(days, 'day')} in {score.scenario}, on average.{verdict}"
+                )
+            )
 
 
-def _mean(scores: Sequence[Score]) -> float | None:
+def _mean(scores: Sequence[Score], scaled: set[str]) -> float | None:
+    """Over the scenarios that have a scale. A mean of only some of them could not be compared."""
     known = [score.score for score in scores if score.score is not None]
-    return statistics.fmean(known) if known else None
+    return statistics.fmean(known) if known and len(known) == len(scaled) else None
 
 
 def _cells(score: Score) -> list[str]:

@@ -16,7 +16,7 @@ from sim.core.errors import DosadiError, InputError
 from sim.core.files import write_atomic
 from sim.core.text import plural, printable
 from sim.lab.cluster import DaskPool
-from sim.lab.findings import find, findings_csv
+from sim.lab.findings import find, findings_csv, mishaps
 from sim.lab.ledger import RUNS, SUMMARY, Ledger
 from sim.lab.places import TakenError, check_save
 from sim.lab.plan import Plan
@@ -57,6 +57,7 @@ def run_plan(
         finally:
             if not (stop.asked() and ledger.missing):
                 report(ledger)
+                warn(list(mishaps(plan, ledger.outcomes)))
     if ledger.budget.used.calls:
         tell(f"Language models, in the runs that were finished: {ledger.budget.used}.")
     resume = f"{_state(ledger)}. Repeat the command to run the rest."

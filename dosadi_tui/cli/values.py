@@ -7,6 +7,7 @@ import typer
 
 from sim.core.errors import InputError, quote
 from sim.core.files import user_path
+from sim.core.typed_numbers import refuse_ambiguous
 
 _ASSIGNING_FLAGS = ("--set", "--vary")
 
@@ -51,7 +52,10 @@ def refuse_spaced_assignment(args: Sequence[str]) -> None:
 def _number_parser(convert: Callable[[str], float], wanted: str) -> Callable[[str], float]:
     def parse(text: str) -> float:
         try:
+            refuse_ambiguous(str(text), "it", whole=convert is int)
             return convert(text)
+        except InputError as error:
+            raise typer.BadParameter(str(error)) from None
         except ValueError:
             raise typer.BadParameter(f"{quote(text)}. Write {wanted}.") from None
 

@@ -6,14 +6,15 @@ forgives letter case, reads "auto" as None, and refuses a bad value by its full 
 
 import re
 import types
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, get_args, get_origin
 
 import attrs
 
 from sim.core.errors import quote, suggest
-from sim.core.schema import SettingError, rule_of
+from sim.core.schema import Rule, SettingError, rule_of
 from sim.core.text import printable
+from sim.core.typed_numbers import AmbiguousNumber
 
 T = TypeVar("T")
 
@@ -22,6 +23,8 @@ MAX_KEY = 100
 MAX_TEXT = 500
 MAX_ITEMS = 200
 _QUOTED_BY_MISTAKE = re.compile(r"-?[0-9]{0,20}\.?[0-9]{1,20}|true|false")
+_WITH_COMMAS = re.compile(r"-?[0-9]+,[0-9,.]+")
+_ANY = Rule("")
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
@@ -43,10 +46,8 @@ def structure(data: object, cls: type[T], path: str = "") -> T:
         if key not in fields:
             hint = suggest(key, fields)
             raise UnknownKeyError(join(path, printable(key, 60)), f"is not a known key. {hint}")
-        field, rule = fields[key], rule_of(fields[key])
-        values[field.name] = _value(
-            value, field.type, join(path, key), rule.choices if rule else ()
-        )
+        field = fields[key]
+        values[field.name] = _value(value, field.type, join(path, key), rule_of(field) or _ANY)
     for key, field in fields.items():
         if field.default is attrs.NOTHING and key not in table:
             rule = rule_of(field)
@@ -108,11 +109,11 @@ def _check_name(name: str, path: str) -> None:
         )
 
 
-def _value(value: object, kind: Any, path: str, choices: Iterable[str]) -> object:
+def _value(value: object, kind: Any, path: str, rule: Rule) -> object:
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is types.UnionType:
         automatic = value is None or (isinstance(value, str) and value.lower() == AUTO)
-        return None if automatic else _value(value, arguments[0], path, choices)
+        return None if automatic else _value(value, arguments[0], path, rule)
     if value is None and (origin is tuple or kind in _KINDS):
         mend = "Write [] for an empty list" if origin else f"Make it {_KINDS[kind]}"
         raise SettingError(path, f"has no value. {mend}, or remove the key.")
@@ -122,7 +123,7 @@ def _value(value: object, kind: Any, path: str, choices: Iterable[str]) -> objec
         if len(value) > MAX_ITEMS:
             raise SettingError(path, f"has over {MAX_ITEMS} entries. Remove some.")
         return tuple(
-            _value(item, arguments[0], f"{path}[{number}]", choices)
+            _value(item, arguments[0], f"{path}[{number}]", rule)
             for number, item in enumerate(value, 1)
         )
     if origin is dict:
@@ -132,25 +133,26 @@ def _value(value: object, kind: Any, path: str, choices: Iterable[str]) -> objec
         for name in table:
             _check_name(name, path)
         return {
-            key: _value(item, arguments[1], join(path, key), choices) for key, item in table.items()
+            key: _value(item, arguments[1], join(path, key), rule) for key, item in table.items()
         }
     if attrs.has(kind):
         return value if type(value) is kind else structure(value, kind, path)
     # In the form in which it will be written, so that it means the same when it is read back.
-    return unstructure(value) if kind is Any else _scalar(value, kind, path, choices)
+    return unstructure(value) if kind is Any else _scalar(value, kind, path, rule)
 
 
-def _scalar(
-    value: object, kind: Callable[[Any], object], path: str, choices: Iterable[str]
-) -> object:
+def _scalar(value: object, kind: Callable[[Any], object], path: str, rule: Rule) -> object:
     if kind is str and isinstance(value, str):
         if len(value) > MAX_TEXT:
             raise SettingError(path, f"is over {MAX_TEXT} characters long. Shorten it.")
         if value.encode("utf-8", "replace").decode() != value:
             raise SettingError(path, "holds bytes that are not text. Type it again.")
-        return value.strip().lower() if choices else value
+        return value.strip().lower() if rule.choices else value
     if kind is bool and isinstance(value, bool):
         return value
+    ambiguous = value if isinstance(value, AmbiguousNumber) and kind in (int, float) else None
+    if ambiguous and (problem := ambiguous.problem(whole=kind is int, most=rule.high)):
+        raise SettingError(path, problem)
     if isinstance(value, int | float) and not isinstance(value, bool):
         if kind is float:
             return value if abs(value) > 1e300 else float(value)  # the range check refuses it
@@ -161,5 +163,7 @@ def _scalar(
         mend = " Put it in quotes."
     elif isinstance(value, str) and _QUOTED_BY_MISTAKE.fullmatch(value):
         mend = " Remove the quotes."
+    elif isinstance(value, str) and _WITH_COMMAS.fullmatch(value) and kind is not bool:
+        mend = " Write it with no commas, and with a point before any decimals."
     wanted = _KINDS[kind]  # type: ignore[index]
     raise SettingError(path, f"must be {wanted}, not {quote(value)}.{mend}")

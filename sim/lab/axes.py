@@ -12,6 +12,7 @@ PRESET, CONFIG = "preset", "config"
 NONE = "none"
 """Stands for no preset, or no config file."""
 _RANGE = re.compile(r"(-?\d{0,20}\.?\d{1,20}) ?(?:\.{2,3}|:|-|to) ?(-?\d{0,20}\.?\d{1,20})")
+_AFTER_A_THOUSANDS_COMMA = re.compile(r"0[0-9]{2}")
 _TOKEN = re.compile(r"""\s*"(?:[^"\\]|\\.)*"|\s*'[^']*'|[^,\[\]{}=]+|.""", re.DOTALL)
 
 
@@ -42,6 +43,10 @@ def _parse(text: str) -> Axis:
         if ends := _RANGE.fullmatch(value):
             raise InputError(
                 f"--vary takes no range. List each value, as in {key}={ends[1]},{ends[2]}."
+            )
+        if _AFTER_A_THOUSANDS_COMMA.fullmatch(value):
+            raise InputError(
+                f"--vary {quote(text)}: a comma parts the values here. Write 1000, not 1,000."
             )
         if value in seen:
             raise InputError(f"--vary {quote(key)} has {quote(value)} twice. Remove one.")

@@ -1,10 +1,13 @@
 """What a sweep has found: each measure of each variant, and how it differs from the first's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 
 import attrs
 
+from sim.core.clock import TICKS_PER_DAY
+from sim.core.numbers import mean
+from sim.core.text import plural, printable
 from sim.lab.intervals import Estimate
 from sim.lab.plan import Plan, Variant
 from sim.lab.safe_csv import Cell, csv_line
@@ -62,6 +65,34 @@ def judge(difference: Estimate | None, measure: Measure) -> Verdict:
     if abs(difference.mean) <= difference.margin:
         return Verdict.NOISE
     return Verdict.BETTER if (difference.mean > 0) == measure.more_is_better else Verdict.WORSE
+
+
+def days_seated(runs: Sequence[Outcome], days: float) -> float | None:
+    """For how many of their `days` the runs kept all their seats, on average. None with no seat."""
+    if all(run.seat_days is None for run in runs):
+        return None
+    return mean(days if run.seat_days is None else run.seat_days for run in runs)
+
+
+def mishaps(plan: Plan, outcomes: Mapping[int, Outcome]) -> Iterator[str]:
+    """Where a variant's runs were not what was asked for: commands skipped, and seats lost."""
+    days = plan.ticks / TICKS_PER_DAY
+    for index, variant in enumerate(plan.variants):
+        rows = (plan.row_of(index, seed) for seed in plan.seeds)
+        runs = {row: outcomes[row] for row in rows if row in outcomes}
+        label = f"{plan.label(variant)}: " if plan.keys else ""
+        of_all = f"of {plural(len(runs), 'run')}"
+        if skipping := [row for row, run in runs.items() if run.skipped]:
+            yield (
+                f"{label}A timeline command was skipped in {len(skipping):,} {of_all}. "
+                f"Row {skipping[0]}, {printable(str(runs[skipping[0]].skipped), 300)}"
+            )
+        if lost := sum(run.seat_days is not None and run.seat_days < days for run in runs.values()):
+            yield (
+                f"{label}A seat's holder was fired or quit in {lost:,} {of_all}. The seat was held "
+                f"for {days_seated(list(runs.values()), days):,.1f} of {plural(days, 'day')} on "
+                "average, and then a built-in councillor had it."
+            )
 
 
 def findings_csv(plan: Plan, findings: Sequence[Finding]) -> str:

@@ -67,7 +67,7 @@ class Ledger:
 
         A row that lacks a newer measure is kept until it has been run again.
         """
-        done = {row for row, outcome in self.outcomes.items() if outcome.complete}
+        done = {row for row, outcome in self.outcomes.items() if self._measured(row, outcome)}
         rows = (row for row in self.plan.rows if row not in done)
         return sorted(rows, key=self.plan.seed_of)
 
@@ -121,10 +121,18 @@ class Ledger:
         self.outdated = len(found) - len(self.outcomes)
         self.tidy()
 
+    def _measured(self, row: int, outcome: Outcome) -> bool:
+        """Version 0.2 did not note when a seat was lost, which matters if anybody left."""
+        in_doubt = self.plan.variant_of(row).settings.seats and outcome.measures.get("turnover")
+        return outcome.complete and not (in_doubt and outcome.seat_days is None)
+
     def _entry(self, row: int) -> str:
         outcome = self.outcomes[row]
         entry = attrs.asdict(outcome, filter=attrs.filters.exclude("answers", "usage"))
-        return json.dumps({"row": row} | {k: v for k, v in entry.items() if v != ""}) + "\n"
+        return (
+            json.dumps({"row": row} | {k: v for k, v in entry.items() if v not in ("", None)})
+            + "\n"
+        )
 
     def _totals(self) -> list[str]:
         """The totals' columns. Where models are compared, only the newest has them all."""
@@ -151,7 +159,7 @@ def read_outcomes(folder: Path, rows: Sequence[int]) -> dict[int, Outcome]:
         try:
             entry = json.loads(line)
             row, outcome = entry.pop("row"), Outcome(**entry)
-            figures = [*outcome.totals.values(), *outcome.measures.values()]
+            figures = [*outcome.totals.values(), *outcome.measures.values(), outcome.seat_days or 0]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             continue
         if type(row) is int and row in rows and all(type(x) in (int, float) for x in figures):

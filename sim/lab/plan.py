@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import attrs
 
@@ -21,7 +21,7 @@ from sim.settings.layers import Layer, split_assignment
 from sim.settings.schema import Settings
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
-from sim.storage.opening import Opening, resolve
+from sim.storage.opening import Opening, read_layers
 from sim.storage.start import Start
 
 MOST_VARIANTS = 500
@@ -35,6 +35,8 @@ class Variant:
     origin: Origin
     """A scenario with no seed, or a save with the variant's changes journalled."""
     code: tuple[Code, ...] = ()
+    no_effect: Mapping[str, str] = attrs.field(factory=dict, eq=False)
+    """By key, why a setting that was given is never read in this variant."""
 
     @property
     def settings(self) -> Settings:
@@ -74,6 +76,10 @@ class Plan:
             origin = attrs.evolve(origin, history=History(origin.history.limit))
         return Trial(origin, self.seed_of(row), self.ticks, code=variant.code)
 
+    def label(self, variant: Variant) -> str:
+        """Such as `preset=stable`. Empty if nothing is varied."""
+        return _label(self.keys, variant.values)
+
     def describe(self, row: int) -> str:
         return describe_row(row, self.keys, self.variant_of(row).values, self.seed_of(row))
 
@@ -84,6 +90,19 @@ def describe_row(row: int, keys: Sequence[str], values: Sequence[str], seed: int
 
 def make_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int) -> Plan:
     """Raises `InputError` for the first variant that could not run. `start.seed` is the first."""
+    return refuse_no_effect(draft_plan(start, axes, seeds, ticks))
+
+
+def refuse_no_effect(plan: Plan) -> Plan:
+    """A setting must have an effect in at least one variant."""
+    for key, problem in plan.variants[0].no_effect.items():
+        if all(key in variant.no_effect for variant in plan.variants):
+            raise InputError(problem.replace("--set", "--vary", 1 if key in plan.keys else 0))
+    return plan
+
+
+def draft_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int) -> Plan:
+    """As `make_plan`, for a plan that may be only a part of a larger one."""
     check_size(math.prod(len(axis.values) for axis in axes), seeds)
     first = 1 if start.seed is None else start.seed
     if not 0 <= first <= MAX_SEED - seeds + 1:
@@ -95,7 +114,7 @@ def make_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int) -> Pla
     for values in itertools.product(*(axis.values for axis in axes)):
         opening = _open(start, keys, values)
         warnings |= dict.fromkeys(opening.scenario.warnings)
-        variant = Variant(values, _origin(opening), _code(start, keys, values))
+        variant = Variant(values, _origin(opening), _code(start, keys, values), opening.no_effect)
         if variant.code or variant.settings.seats:  # a wrong name must not wait for its first run
             Trial(variant.origin, first, 0, code=variant.code).begin()
         variants.append(variant)
@@ -121,17 +140,17 @@ def _open(start: Start, keys: Sequence[str], values: Sequence[str]) -> Opening:
         start,
         presets=[*start.presets, *([] if preset.lower() == NONE else [preset])],
         configs=[*start.configs, *([] if config.lower() == NONE else [user_path(config)])],
-        settings={**start.settings, **{key: parse_value(text) for key, text in chosen.items()}},
+        assignments=[*start.assignments, *(f"{key}={text}" for key, text in chosen.items())],
     )
     try:
-        return resolve(varied)
+        return read_layers(varied)
     except InputError as error:
         try:
-            resolve(start)
+            read_layers(start)
         except InputError as plain:
             if str(plain) == str(error):
                 raise plain from None  # no fault of this variant
-        problem = str(error).removeprefix("settings: ")
+        problem = str(error).removeprefix("--set: ")
         raise InputError(f"--vary {_label(keys, values)}: {problem}") from None
 
 
@@ -158,7 +177,7 @@ def _refuse_fixed_too(start: Start, keys: Sequence[str]) -> None:
     flags = {"colony.population": start.population, "policy": start.policy, "rule": start.rule}
     fixed += [key for key, value in flags.items() if value is not None]
     fixed += [f"seats.{name.lower()}" for name in start.seats]
-    spelled = [Layer.of("--set", {key: 0}).table for key in fixed]
+    spelled = [Layer.of("--set", {key: 0}).table for key in fixed if key.lower() != "timeline"]
     for key in keys:
         if Layer.of("--vary", {key: 0}).table in filter(None, spelled):
             raise InputError(f"{quote(key)} is both varied and given one value. Remove one.")

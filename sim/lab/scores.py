@@ -21,19 +21,23 @@ class Score:
     policy: str
     scenario: str
     score: float | None
-    """None where the oracle does no better than doing nothing, so that there is no scale."""
+    """None where the oracle does no better than doing nothing, or a seat was lost too early."""
     low: float | None
     high: float | None
     """The ends of its 95% interval. None with a single seed."""
     unmet_percent: float
+    seat_days: float | None = None
+    """With seats, for how many days of a run they were held, on average."""
 
     @classmethod
-    def of(cls, policy: str, scenario: str, score: Estimate | None, unmet: float) -> "Score":
+    def of(
+        cls, policy: str, scenario: str, score: Estimate | None, unmet: float, held: float | None
+    ) -> "Score":
         point = None if score is None else round(score.mean, 1)
-        if score is None or score.margin is None:
-            return cls(policy, scenario, point, None, None, round(unmet, 4))
-        low, high = score.bounds
-        return cls(policy, scenario, point, round(low, 1), round(high, 1), round(unmet, 4))
+        low = high = None
+        if score is not None and score.margin is not None:
+            low, high = (round(end, 1) for end in score.bounds)
+        return cls(policy, scenario, point, low, high, round(unmet, 4), held and round(held, 1))
 
 
 def score_of(

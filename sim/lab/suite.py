@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 
-from sim.lab.plan import Plan, check_size, make_plan
+from sim.core.clock import TICKS_PER_DAY
+from sim.lab.findings import days_seated
+from sim.lab.plan import Plan, check_size, draft_plan, refuse_no_effect
 from sim.lab.scores import Score, score_of
 from sim.lab.trials import Outcome
 from sim.storage.start import Start
@@ -13,6 +15,8 @@ from sim.storage.start import Start
 STANDARD_SCENARIOS = ("founding", "drought", "cover-up")
 BASELINES = ("none", "rulebook", "council", "oracle")
 KEYS = ("scenario", "policy")
+LEAST_SEATED = 0.75
+"""A seat that was held for less of the time has no score: too much of it would be a successor's."""
 
 
 @attrs.frozen
@@ -47,7 +51,7 @@ def plan_suite(
     """Raises `InputError` for the first contender or scenario that could not run."""
     check_size(len(scenarios) * len(entered), seeds)
     plans = {
-        (scenario, contender.name): make_plan(
+        (scenario, contender.name): draft_plan(
             contender.governing(attrs.evolve(start, source=scenario)), (), seeds, ticks
         )
         for scenario in scenarios
@@ -56,23 +60,23 @@ def plan_suite(
     variants = (attrs.evolve(plan.variants[0], values=values) for values, plan in plans.items())
     warnings = dict.fromkeys(text for plan in plans.values() for text in plan.warnings)
     first = next(iter(plans.values()))
-    return attrs.evolve(first, keys=KEYS, variants=tuple(variants), warnings=tuple(warnings))
+    return refuse_no_effect(
+        attrs.evolve(first, keys=KEYS, variants=tuple(variants), warnings=tuple(warnings))
+    )
 
 
 def scores_of(plan: Plan, outcomes: Mapping[int, Outcome]) -> list[Score]:
     """Of a suite whose every run is done."""
-    unmet = {
-        variant.values: [
-            outcomes[plan.row_of(index, seed)].measures["unmet_percent"] for seed in plan.seeds
-        ]
+    runs = {
+        variant.values: [outcomes[plan.row_of(index, seed)] for seed in plan.seeds]
         for index, variant in enumerate(plan.variants)
     }
-    return [
-        Score.of(
-            policy,
-            scenario,
-            score_of(own, unmet[scenario, "none"], unmet[scenario, "oracle"]),
-            statistics.fmean(own),
-        )
-        for (scenario, policy), own in unmet.items()
-    ]
+    unmet = {values: [run.measures["unmet_percent"] for run in own] for values, own in runs.items()}
+    days, scores = plan.ticks / TICKS_PER_DAY, []
+    for (scenario, policy), own in unmet.items():
+        score = score_of(own, unmet[scenario, "none"], unmet[scenario, "oracle"])
+        held = days_seated(runs[scenario, policy], days)
+        if held is not None and held < LEAST_SEATED * days:
+            score = None
+        scores.append(Score.of(policy, scenario, score, statistics.fmean(own), held))
+    return scores

@@ -7,9 +7,12 @@ import threading
 import attrs
 
 from sim.commands import Reseed
+from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.errors import DosadiError
 from sim.core.numbers import mean, share
 from sim.core.records import Record
+from sim.council.records import GraveyardRecord
+from sim.events import CommandSkipped
 from sim.governance.outside import RecordedAnswer
 from sim.governance.series import DayRecord
 from sim.minds.binding import Minds
@@ -78,6 +81,10 @@ class Outcome:
     measures: dict[str, float]
     code: str = ""
     """A checksum of the user's files that it ran with."""
+    skipped: str = ""
+    """What was said of the first timeline command that could not be carried out."""
+    seat_days: float | None = None
+    """With seats, the days until the first of their holders was gone, or else until the end."""
     answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), eq=False, repr=False)
     usage: Usage = attrs.field(default=Usage(), eq=False)
 
@@ -105,14 +112,23 @@ def run_trial(trial: Trial) -> Outcome:
 
 def _measure(trial: Trial) -> Outcome:
     happiness: list[float] = []
+    skips: list[CommandSkipped] = []
+    seats_lost: list[int] = []
 
-    def note_day(record: Record) -> None:
+    def note(record: Record) -> None:
         if isinstance(record, DayRecord):
             happiness.append(record.values["avg_happiness"])
+        elif isinstance(record, CommandSkipped):
+            skips.append(record)
+        elif isinstance(record, GraveyardRecord) and record.councillor_id in _seat_holders(run):
+            seats_lost.append(record.tick)
 
     run = trial.begin()
     before, work_before = _counts(run), run.world.colony.state.meter.total
-    run.attach(note_day)
+    began = run.tick
+    if _seat_holders(run) - {member.id for member in run.world.council.councillors}:
+        seats_lost.append(began)
+    run.attach(note)
     run.advance(ticks=trial.ticks)
     gained = {key: count - before[key] for key, count in _counts(run).items()}
     episodes = gained["work_episodes"]
@@ -130,9 +146,22 @@ def _measure(trial: Trial) -> Outcome:
         totals_of(run.world),
         {key: round(value, 4) for key, value in measures.items()},
         checksum_of(trial.code),
+        _first_of(skips),
+        (min([*seats_lost, run.tick]) - began) / TICKS_PER_DAY if run.settings.seats else None,
         run.answers.recorded,
         run.minds.budget.used - trial.budget.used,
     )
+
+
+def _seat_holders(run: Simulation) -> set[str]:
+    """The ids of those whose estimates a policy makes, or made until they were gone."""
+    seats = run.world.office.state.judgement.seats
+    return {holder for name, holder in seats.items() if run.settings.seats[name] != "council"}
+
+
+def _first_of(skips: list[CommandSkipped]) -> str:
+    more = f" ({len(skips) - 1:,} more followed.)" if skips[1:] else ""
+    return f"{when(skips[0].tick)}: {skips[0].text}{more}" if skips else ""
 
 
 def _counts(run: Simulation) -> dict[str, int]:

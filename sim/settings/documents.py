@@ -10,6 +10,7 @@ from typing import Any
 from sim.core.errors import InputError, quote
 from sim.core.files import read_text
 from sim.core.text import printable
+from sim.core.typed_numbers import read_float
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 16
@@ -67,7 +68,7 @@ def parse_toml(text: str, path: Path | str) -> Table:
     if _DEEP_KEY.search(text) and any(found["key"] for found in _TEXT_OR_DEEP_KEY.finditer(text)):
         raise too_deep(path)
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=read_float)
     except RecursionError:
         raise too_deep(path) from None
     except ValueError as error:
@@ -124,7 +125,11 @@ def _parse_json(text: str, path: Path) -> object:
         return table
 
     try:
-        return json.loads(text, object_pairs_hook=unique) if text.strip() else {}
+        return (
+            json.loads(text, object_pairs_hook=unique, parse_float=read_float)
+            if text.strip()
+            else {}
+        )
     except InputError:
         raise
     except ValueError as error:

@@ -1,6 +1,8 @@
 """Layers of settings. A later one changes only the keys it names: tables merge, lists replace."""
 
+import copy
 import difflib
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,13 +13,16 @@ from sim.colony.work_types import WORK_TYPES
 from sim.core.errors import InputError, quote, suggest
 from sim.core.records import Recorder
 from sim.core.schema import SettingError
-from sim.core.structure import UnknownKeyError, flatten, join, key_of, structure
+from sim.core.structure import UnknownKeyError, flatten, join, key_of, structure, unstructure
 from sim.council.council import Council
 from sim.models import MODELS
 from sim.settings.catalogue import PRESETS
 from sim.settings.documents import Table, check_size, read_document
-from sim.settings.schema import Settings, lacked_by, walk
+from sim.settings.schema import Settings, defaults_of, lacked_by, walk
 from sim.settings.spellings import normalise
+
+_LISTS_THAT_ADD_UP = {"monitoring.alerts": "name", "council.dynamic_weights.rules": "condition"}
+"""Lists of rules that stand each by itself, and the key that tells one rule from another."""
 
 
 @attrs.frozen
@@ -73,6 +78,30 @@ def compose(base: Settings, layers: Sequence[Layer]) -> Settings:
         raise layer.refusal(problem) from None
 
 
+def lists_added_up(base: Settings, layers: Sequence[Layer]) -> list[Layer]:
+    """The layers, with each list of alerts or weight rules extended by those given before it.
+
+    The first such list takes the place of the default one, and an empty one clears what is there.
+    """
+    defaults, extended = defaults_of(base.model), [copy.deepcopy(layer) for layer in layers]
+    for key, name in _LISTS_THAT_ADD_UP.items():
+        read = operator.attrgetter(key)
+        earlier = [] if read(base) == read(defaults) else unstructure(read(base))
+        for layer in extended:
+            own = flatten(layer.table).get(key)
+            if isinstance(own, list):
+                named = {_name_of(rule, name) for rule in own}
+                own[:0] = [rule for rule in earlier if own and _name_of(rule, name) not in named]
+                earlier = own
+    return extended
+
+
+def _name_of(rule: object, key: str) -> str:
+    """A rule that is no table is left for `compose` to refuse."""
+    fields = rule.items() if isinstance(rule, dict) else ()
+    return next((str(value) for name, value in fields if str(name).strip().lower() == key), "")
+
+
 def model_named(layers: Sequence[Layer]) -> int | None:
     """The model that the layers ask for, if any does. `compose` refuses an impossible one."""
     named = (layer.table["model"] for layer in reversed(layers) if "model" in layer.table)
@@ -91,7 +120,7 @@ def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str
         found.append(
             f"Nothing defines the specializations {', '.join(new)}; they get the bonus 1.0."
         )
-    usual = list(Settings().specializations)
+    usual = list(defaults_of(settings.model).specializations)
     for field in settings.specializations:
         if field not in usual and (near := difflib.get_close_matches(field, usual, 1, 0.82)):
             found.append(f"specializations.{field} makes a new field. Did you mean {near[0]!r}?")
@@ -101,7 +130,9 @@ def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str
         first = next(iter(settings.councils))
         found.append(f"No council owns {', '.join(unowned)}; the first, {first}, takes them.")
     found += _councils_left_short(settings) if settings.councils else []
-    if settings.policy != "council" and (settings.seats or settings.rule != Settings().rule):
+    if settings.policy != "council" and (
+        settings.seats or settings.rule != defaults_of(settings.model).rule
+    ):
         found.append(f"Under the policy {settings.policy} nobody votes: seats and rule do nothing.")
     council = settings.council
     if council.mode == "standard" and len(council.councillors) > council.max_councillors:

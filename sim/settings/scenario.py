@@ -10,17 +10,22 @@ from sim.commands import MAX_SEED, Entry
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY, ticks
 from sim.core.errors import InputError, quote
 from sim.core.schema import SettingError, setting
-from sim.core.structure import lower_keys, structure
+from sim.core.structure import flatten, lower_keys, structure
 from sim.governance.outside import RecordedAnswer
 from sim.models import MODELS, NEWEST_MODEL
 from sim.settings.answer_tables import answer_tables, read_answers
 from sim.settings.catalogue import DEFAULT_SCENARIO
 from sim.settings.changes import settings_after
 from sim.settings.documents import Table
-from sim.settings.layers import Layer, compose, model_named, warnings_about
-from sim.settings.schema import Settings, defaults_of, table_of
+from sim.settings.layers import Layer, compose, lists_added_up, model_named, warnings_about
+from sim.settings.schema import Settings, defaults_of, table_of, walk
+from sim.settings.timelines import added_up
 
 MAX_TIMELINE = 5000
+_FIRST_RELEASE = 1
+"""The model of version 0.1, whose files do not name it."""
+_NEARLY_ALL = 0.9
+"""A file with this share of the settings was written by Dosadi, though it may have been edited."""
 
 
 @attrs.frozen
@@ -63,7 +68,13 @@ class Sheet:
 
     @property
     def empty(self) -> bool:
-        return self == Sheet(Layer(self.layer.source, {}, []))
+        return self == Sheet(Layer(self.layer.source, {}, []), timeline=self.timeline and None)
+
+    @property
+    def written_by_dosadi(self) -> bool:
+        """True for an export's scenario, a sweep's variant, and what `dosadi config` prints."""
+        keys = {each.key for each in walk(defaults_of(_FIRST_RELEASE))}
+        return len(keys & flatten(self.layer.table).keys()) >= _NEARLY_ALL * len(keys)
 
     @classmethod
     def of(cls, source: str, table: Table) -> "Sheet":
@@ -82,31 +93,41 @@ class Sheet:
 
 def new_scenario(sheets: Sequence[Sheet], model: int, name: str = DEFAULT_SCENARIO) -> Scenario:
     """`sheets` over the defaults of the model that they name, or else of `model`."""
+    # Every later version also writes `policy`.
+    if any("policy" not in sheet.layer.table and sheet.written_by_dosadi for sheet in sheets):
+        model = _FIRST_RELEASE
     model = model_named([sheet.layer for sheet in sheets]) or model
     return build_scenario(Scenario(name, settings=defaults_of(model)), sheets)
 
 
 def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
     """Lay `sheets` over `base`, and check that the timeline's changes of settings would work."""
-    layers = [sheet.layer for sheet in sheets]
+    layers = lists_added_up(base.settings, [sheet.layer for sheet in sheets])
     settings = compose(base.settings, layers) if layers else base.settings
     warnings = [
         f"{sheet.layer.source} is empty, and changes nothing." for sheet in sheets if sheet.empty
     ]
     warnings += warnings_about(settings, layers)
     scenario = attrs.evolve(base, settings=settings, warnings=tuple(warnings))
-    source = base.name
+    sources = dict.fromkeys(map(id, base.timeline), base.name)
     for sheet in sheets:
         given = {k: v for k, v in attrs.asdict(sheet.heading).items() if v not in ("", None)}
-        scenario = attrs.evolve(scenario, **given, answers=scenario.answers + sheet.answers)
-        if sheet.timeline is not None:
-            scenario, source = attrs.evolve(scenario, timeline=sheet.timeline), sheet.layer.source
+        answers = {(each.tick, each.key): each for each in scenario.answers + sheet.answers}
+        timeline = added_up(scenario.timeline, sheet.timeline or ())
+        if sum(entry.by == "timeline" for entry in timeline) > MAX_TIMELINE:
+            raise sheet.layer.refusal(
+                f"timeline brings the entries of all layers to over {MAX_TIMELINE:,}. Remove some."
+            )
+        scenario = attrs.evolve(
+            scenario, **given, timeline=timeline, answers=tuple(answers.values())
+        )
+        sources |= dict.fromkeys(map(id, sheet.timeline or ()), sheet.layer.source)
     for entry in scenario.timeline:
         try:
             MODELS[settings.model].check_command(entry.command)
             settings = settings_after(settings, entry.command)
         except InputError as error:
-            day = entry.tick / TICKS_PER_DAY
+            source, day = sources[id(entry)], entry.tick / TICKS_PER_DAY
             raise InputError(f"{source}: the timeline's entry for day {day:g}: {error}") from None
     return scenario
 

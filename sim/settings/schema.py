@@ -36,7 +36,7 @@ class Settings(WorldSettings):
     """All settings of a run. `defaults_of` gives those that a model starts from."""
 
     model: int = setting(
-        NEWEST_MODEL, "The rules of the world. A file that names none has 1.", 1, NEWEST_MODEL,
+        NEWEST_MODEL, "The rules of the world.", 1, NEWEST_MODEL,
         fixed=True,
     )  # fmt: skip
     history: HistorySettings = HistorySettings()

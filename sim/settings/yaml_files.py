@@ -8,6 +8,7 @@ import yaml
 
 from sim.core.errors import InputError, quote
 from sim.core.text import printable
+from sim.core.typed_numbers import read_float
 
 MAX_ALIASES = 100
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -32,7 +33,7 @@ class _StrictLoader(_Loader):  # type: ignore[misc]
         if ":" in text:
             return str(node.value)
         if node.tag.endswith("float"):
-            return float(text.replace(".inf", "inf").replace(".nan", "nan"))
+            return read_float(text.replace(".inf", "inf").replace(".nan", "nan"))
         return int(text, 10 if text.lstrip("+-").isdigit() else 0)
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import attrs
@@ -22,7 +23,10 @@ from sim.settings.documents import (
     read_document,
 )
 from sim.settings.layers import model_named, preset_layer, split_assignment
+from sim.settings.no_effect import without_effect
 from sim.settings.scenario import Scenario, Sheet, build_scenario, new_scenario
+from sim.settings.schema import defaults_of
+from sim.settings.timelines import not_among
 from sim.storage.capture import Capture
 from sim.storage.folders import save_paths, saves_folder
 from sim.storage.savefile import MAX_SAVE_BYTES, is_save, read_save
@@ -42,27 +46,40 @@ class Opening:
     capture: Capture | None = None
     change: Command | None = None
     """What the layers change in a save."""
+    no_effect: Mapping[str, str] = attrs.Factory(dict)
+    """By key, why a setting that was given would never be read."""
 
 
 def resolve(start: Start) -> Opening:
+    """Read the source and lay the flags over it, or raise `InputError`."""
+    return _in_effect(read_layers(start))
+
+
+def read_layers(start: Start) -> Opening:
+    """As `resolve`, but it leaves the settings that have no effect for the caller to judge."""
     path = locate(start.source, saves_folder(start.saves))
     text = read_text(path, MAX_SAVE_BYTES)
     if _holds_save(path, text):
-        return onward(path, read_save(path, text), start)
+        return _over_save(path, read_save(path, text), start)
     sheets = _sheets(start)
     if path.parent == SCENARIOS:
-        return _built_in(path, sheets, start.default_model or NEWEST_MODEL)
-    if not (table := _scenario_table(path, text)):
+        model = model_named([sheet.layer for sheet in sheets]) or start.default_model
+        table = read_document(under_model(path, model or NEWEST_MODEL))
+        sheets.insert(0, Sheet.of(f"scenario {path.stem}", table))
+    elif table := _scenario_table(path, text):
+        sheets.insert(0, Sheet.of(str(path), table))
+    else:
         raise InputError(f"{path} is empty. A scenario needs at least one line, such as seed = 7.")
-    sheets.insert(0, Sheet.of(str(path), table))
-    scenario = new_scenario(sheets, 1, path.stem.encode("utf-8", "replace").decode())
-    if not model_named([sheet.layer for sheet in sheets]):
-        notice = (
-            f"{path} names no model, so it runs under model 1. To opt in to the newest, add "
-            f"`model = {NEWEST_MODEL}` as its first line."
-        )
-        scenario = attrs.evolve(scenario, warnings=(notice, *scenario.warnings))
-    return Opening(scenario, path)
+    name = path.stem.encode("utf-8", "replace").decode()
+    scenario = new_scenario(sheets, start.default_model or NEWEST_MODEL, name)
+    idle = without_effect(defaults_of(scenario.settings.model), sheets, scenario)
+    return Opening(scenario, path, no_effect=idle)
+
+
+def _in_effect(opening: Opening) -> Opening:
+    for problem in opening.no_effect.values():
+        raise InputError(problem)
+    return opening
 
 
 def locate(source: str | None, saves: Path) -> Path:
@@ -114,16 +131,10 @@ def _scenario_table(path: Path, text: str) -> Table:
     return parse_document(text, path)
 
 
-def _built_in(path: Path, sheets: list[Sheet], default_model: int) -> Opening:
-    model = model_named([sheet.layer for sheet in sheets]) or default_model
-    sheet = Sheet.of(f"scenario {path.stem}", read_document(under_model(path, model)))
-    return Opening(new_scenario([sheet, *sheets], model, path.stem), path)
-
-
 def _sheets(start: Start) -> list[Sheet]:
     sheets = [Sheet(preset_layer(name)) for name in start.presets]
-    for path in start.configs:
-        sheets.append(Sheet.of(str(path), read_document(user_path(path))))
+    for path in map(user_path, start.configs):
+        sheets.append(Sheet.of(str(path), _scenario_table(path, read_text(path, MAX_SAVE_BYTES))))
     for key, value in map(split_assignment, start.assignments):
         sheets.append(Sheet.of("--set", {key: parse_value(value)}))
     if start.settings:
@@ -144,12 +155,17 @@ def _sheets(start: Start) -> list[Sheet]:
 
 def onward(path: Path, capture: Capture, start: Start) -> Opening:
     """The save that was read from `path`, with the flags of `start` laid over it."""
+    return _in_effect(_over_save(path, capture, start))
+
+
+def _over_save(path: Path, capture: Capture, start: Start) -> Opening:
     # Without its timeline, part of which has happened, and is in these settings already.
     now = attrs.evolve(capture.scenario, settings=capture.settings, timeline=())
-    wanted = build_scenario(now, _sheets(start))
+    sheets, timeline = _sheets(start), capture.scenario.timeline
+    wanted = build_scenario(now, sheets)
     for key, same in (
         ("seed", wanted.seed == now.seed),
-        ("timeline", wanted.timeline in ((), capture.scenario.timeline)),
+        ("timeline", not not_among(wanted.timeline, [*timeline, *capture.journal])),
     ):
         if not same:
             raise InputError(
@@ -159,4 +175,6 @@ def onward(path: Path, capture: Capture, start: Start) -> Opening:
         change = command_for(capture.settings, wanted.settings)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return Opening(attrs.evolve(wanted, timeline=capture.scenario.timeline), path, capture, change)
+    ahead = tuple(entry for entry in timeline if entry.tick > capture.tick)
+    idle = without_effect(now.settings, sheets, attrs.evolve(wanted, timeline=ahead))
+    return Opening(attrs.evolve(wanted, timeline=timeline), path, capture, change, idle)

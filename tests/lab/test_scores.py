@@ -2,8 +2,10 @@ import random
 
 import pytest
 
+from dosadi_tui.cli import sweep_runner
 from sim import InputError
 from sim.lab.scores import SCORES, read_scores, score_of
+from tests.lab.support import SMALL, InlinePool, dosadi
 
 
 def test_a_worked_score():
@@ -40,3 +42,24 @@ def test_damaged_scores_are_named(tmp_path, text):
     (tmp_path / SCORES).write_text(text)
     with pytest.raises(InputError, match="is damaged"):
         read_scores(tmp_path)
+
+
+@pytest.fixture
+def firing(tmp_path, monkeypatch):
+    """Flags for four days in which Ada is fired after one, and is praised when she is gone."""
+    monkeypatch.setattr(sweep_runner, "LocalPool", InlinePool)
+    timeline = [(1, "fire"), (2, "praise")]
+    entries = ",".join(f'{{day={day}, do="{do}", councillor="Ada"}}' for day, do in timeline)
+    return *SMALL, "--set", f"timeline=[{entries}]", "--seeds", 2, "--days", 4, "--out", tmp_path
+
+
+def test_a_seat_that_was_soon_lost_has_no_score_and_says_how_long_it_was_held(firing):
+    flags = "score", "--seat", "Ada=oracle", "--scenario", "drought", *firing
+    assert "held its seat for 1 of 4 days in drought" in dosadi(*flags).out
+    *_, oracle, seated = dosadi(*flags, "--json").json
+    assert (oracle["score"], seated["score"], seated["seat_days"]) == (100, None, 1)
+
+
+def test_a_sweep_tells_of_skipped_commands_also_when_it_is_repeated(firing):
+    for _ in range(2):
+        assert "skipped in 2 of 2 runs. Row 1, day 2" in dosadi("sweep", *firing).err

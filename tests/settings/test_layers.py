@@ -109,6 +109,7 @@ def test_values_typed_by_hand(text, value):
 
 def test_what_has_changed_can_be_written_out_and_applied_live(config):
     table = {"councils.all.specializations": ["coding"], "specializations.art.weight_bonus": 2}
+    table["specializations.art.required_count"] = 1
     with pytest.warns(UserWarning, match="No council owns"):
         tuned = load_settings(preset="democratic", settings=table)
     assert config(tomli_w.dumps(changed_table(tuned)), "c.toml").settings == tuned

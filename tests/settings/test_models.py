@@ -1,11 +1,13 @@
 """Which model a run gets, and what each model refuses."""
 
 import tomllib
+from pathlib import Path
 
 import pytest
 
 from sim import InputError, Simulation, commands, effects
 from sim.lab.export import scenario_text
+from sim.models import NEWEST_MODEL
 from sim.settings.schema import lacked_by
 
 
@@ -17,13 +19,26 @@ def test_a_built_in_scenario_has_the_newest_model_unless_told_otherwise(scenario
     assert scenario("cover-up", assignments=["model=1"]).settings == old
 
 
-def test_a_file_with_no_model_has_model_1_and_says_how_to_opt_in(write, scenario):
-    old = scenario(write("old.toml", "seed = 7"))
-    assert old.settings.model == 1
-    assert len(old.warnings) == 1 and "`model = 2`" in old.warnings[0]
-    for text, flag, model in (("Model = 2", None, 2), ("model = 1", None, 1), ("seed = 7", 2, 2)):
-        opened = scenario(write("new.toml", text), model=flag)
-        assert (opened.settings.model, opened.warnings) == (model, ())
+def test_a_file_with_no_model_has_the_newest_however_it_is_opened(write, scenario):
+    path = write("mine.toml", "seed = 7\ncolony.population = 24")
+    runs = [
+        Simulation.new(path),
+        Simulation.new(config=path),
+        Simulation.new(seed=7, population=24),
+    ]
+    assert {(run.model, run.digest(), run.warnings) for run in runs} == {
+        (NEWEST_MODEL, runs[0].digest(), ())
+    }
+    assert scenario(path, model=1).settings.model == 1
+
+
+@pytest.mark.parametrize("name", ["export/scenario.toml", "sweep/variants/2.toml"])
+def test_what_the_first_release_wrote_keeps_its_model(name, scenario):
+    path = Path(__file__).parents[1] / "released/0.1.0" / name
+    alone, as_config = scenario(path), scenario(configs=[path])
+    assert alone.settings.model == 1
+    assert (as_config.settings, as_config.timeline) == (alone.settings, alone.timeline)
+    assert scenario(path, model=2).settings.model == 2
 
 
 @pytest.mark.parametrize("model", [1, 2])
@@ -54,7 +69,9 @@ def test_model_1_refuses_later_commands_seats_and_scenarios(write, scenario):
     with pytest.raises(InputError, match=r"reports\.liars is a setting of model 2"):
         sim.apply(commands.Set("reports.liars", 0.5))
     with pytest.raises(InputError, match=r"old\.toml: .* day 3: Model 1 has no command audit"):
-        scenario(write("old.toml", '[[timeline]]\nday = 3\ndo = "audit"\ncrew = "Water 1"'))
+        scenario(
+            write("old.toml", 'model = 1\n[[timeline]]\nday = 3\ndo = "audit"\ncrew = "Water 1"')
+        )
     with pytest.raises(InputError, match="seats is a setting of model 2"):
         scenario(model=1, seats={"Ada": "none"})
     with pytest.raises(InputError, match=r"contagion\.enabled is a setting of model 2"):
@@ -95,7 +112,7 @@ def test_a_command_that_nothing_handles_is_an_error_and_changes_nothing(base):
 
 def test_built_in_policies_and_rules_may_be_in_any_letter_case(scenario):
     settings = scenario(
-        policy="RULEBOOK", rule="Borda", seats={"Ada": "My.py:F", "Bob": "None"}
+        settings={"policy": "RULEBOOK", "rule": "Borda", "seats": {"Ada": "My.py:F", "Bob": "None"}}
     ).settings
     assert (settings.policy, settings.rule) == ("rulebook", "borda")
     assert settings.seats == {"ada": "My.py:F", "bob": "none"}

@@ -51,9 +51,11 @@ def test_a_null_in_a_command_is_printed_as_it_is_kept(config):
     assert config(tomli_w.dumps(to_table(original)), "c.toml").timeline == original.timeline
 
 
-def test_a_later_layer_keeps_or_replaces_the_timeline(scenario):
+def test_a_later_layer_keeps_the_timeline(scenario):
     assert scenario("drought", assignments=["seed=1"]).timeline == scenario("drought").timeline
-    assert scenario("drought", assignments=["timeline=[]"]).timeline == ()
+    assert scenario("drought", settings={"timeline": []}).timeline == scenario("drought").timeline
+    with pytest.raises(InputError, match="timelines add up"):
+        scenario("drought", assignments=["timeline=[]"])
 
 
 def test_a_command_that_no_longer_makes_sense_is_skipped_aloud(config):

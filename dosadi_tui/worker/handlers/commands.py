@@ -25,6 +25,7 @@ from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WorkType, work_in_field
 from sim.core.errors import InputError, quote
 from sim.core.text import plural
+from sim.core.typed_numbers import refuse_ambiguous
 from sim.council.settings.voting import Specialization
 
 _DONE = {
@@ -148,6 +149,7 @@ def dismiss(client: Client, request: Dismiss) -> None:
 
 def read_number(text: str, label: str) -> int | float:
     """A number as the screen shows it, so with commas between thousands or without."""
+    refuse_ambiguous(text, label)
     whole, *groups = text.split(",")
     try:
         if any(len(group.partition(".")[0]) != 3 for group in groups):
