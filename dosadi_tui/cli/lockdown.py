@@ -7,8 +7,9 @@ import typer
 
 from dosadi_tui.cli import options
 from dosadi_tui.cli.output import tell
-from dosadi_tui.client.switch import find_switch
+from dosadi_tui.client.switch import FolderSwitch, JointSwitch, RunSwitch, find_switch
 from sim.core.text import printable
+from sim.supervision.control import caps_problem_in
 from sim.supervision.state import Intervention, Lockdown
 
 
@@ -38,7 +39,11 @@ def command(
     """Halt a live run or a folder's agents, let them go on, or see which it is."""
     switch = find_switch(target, tell)
     if position is Position.status:
-        print(_describe(switch.lockdown()))
+        for part in switch.parts if isinstance(switch, JointSwitch) else [switch]:
+            whose = part.card.name if isinstance(part, RunSwitch) else "Agents"
+            print(f"{whose}: " * (part is not switch) + _describe(part.lockdown()))
+            if isinstance(part, FolderSwitch) and (problem := caps_problem_in(part.folder)):
+                tell(problem)
         return
     reason = " ".join([*(words or []), reason]).strip()
     act = Intervention("lockdown", on=position is Position.on, reason=reason)
@@ -48,7 +53,8 @@ def command(
 def _describe(lockdown: Lockdown) -> str:
     if not lockdown.on:
         return "Lockdown is off."
+    source = f" for all of {lockdown.source}" if lockdown.source else ""
     since = f" since {lockdown.since}" if lockdown.since else ""
     by = f", by {lockdown.by}" if lockdown.by else ""
     reason = f": {lockdown.reason}" if lockdown.reason else "."
-    return printable(f"Lockdown is on{since}{by}{reason}")
+    return printable(f"Lockdown is on{source}{since}{by}{reason}")

@@ -17,7 +17,7 @@ from dosadi_tui.protocol.registry import Card
 from sim.core.errors import DosadiError, StorageError, suggest
 from sim.core.files import reason, user_path
 from sim.live import housekeeping
-from sim.supervision import control, layout
+from sim.supervision import control, finding, layout
 from sim.supervision.state import Intervention, Lockdown
 
 Warn = Callable[[str], object]
@@ -57,11 +57,43 @@ class FolderSwitch:
     def carry_out(self, act: Intervention, warn: Warn) -> Lockdown:
         before = self.lockdown()
         control.carry_out(self.folder, act, runs.user_name(), warn)
-        _warn_if_idle(act, before, warn)
+        if act.kind == "lockdown" and before.on == act.on and not before.source:
+            warn(f"Lockdown was already {'on' if act.on else 'off'}.")
         return self.lockdown()
 
 
-Switch = RunSwitch | FolderSwitch
+@attrs.frozen
+class JointSwitch:
+    """The switches of a folder's agents and of the live runs that write there, thrown together."""
+
+    agents: FolderSwitch
+    runs: tuple[RunSwitch, ...]
+
+    @property
+    def parts(self) -> tuple[FolderSwitch | RunSwitch, ...]:
+        return self.agents, *self.runs
+
+    def lockdown(self) -> Lockdown:
+        """It is on only if it is on for all."""
+        return min((part.lockdown() for part in self.parts), key=lambda lockdown: lockdown.on)
+
+    def halted(self) -> frozenset[str]:
+        return frozenset().union(*(part.halted() for part in self.parts))
+
+    def carry_out(self, act: Intervention, warn: Warn) -> Lockdown:
+        """One that fails does not keep the act from the others."""
+        results, failures = [], []
+        for part in self.parts:
+            try:
+                results.append(part.carry_out(act, warn))
+            except DosadiError as error:
+                failures.append(str(error))
+        if failures:
+            raise DosadiError(" ".join([*failures, "It was done for the rest." * bool(results)]))
+        return results[0]
+
+
+Switch = RunSwitch | FolderSwitch | JointSwitch
 
 
 def find_switch(word: str, warn: Warn = lambda _: None) -> Switch:
@@ -78,17 +110,27 @@ def find_switch(word: str, warn: Warn = lambda _: None) -> Switch:
         found = [card for card in cards if os.path.realpath(folder) in card.folders]
     else:
         found = runs.runs_meant_by(word, cards)
+    if found and word != found[0].name and _has_agents(folder, names_log):
+        names = ", ".join(card.name for card in found)
+        if not names_log:
+            warn(f"Using both the agents in {folder} and what is live there: {names}.")
+        return JointSwitch(FolderSwitch(folder), tuple(map(RunSwitch, found)))
     if len(found) > 1:
         raise runs.several(found)
     if found:
         if not names_log:
             _explain_choice(word, folder, found[0], warn)
         return RunSwitch(found[0])
-    if why := _why_nobody_obeys(folder, names_log, [card.name for card in cards]):
-        raise DosadiError(why)
-    if not (os.path.lexists(log := folder / layout.LOG) or _has_archives(log)):
-        warn(f"No supervisor has logged in {folder} yet. Is it the right folder?")
+    if not _has_agents(folder, names_log):
+        if why := _why_nobody_obeys(folder, names_log, [card.name for card in cards]):
+            raise DosadiError(why)
+        if not os.path.lexists(folder / layout.LOG):
+            warn(f"No supervisor has logged in {folder} yet. Is it the right folder?")
     return FolderSwitch(folder)
+
+
+def _has_agents(folder: Path, names_log: bool) -> bool:
+    return finding.has_agents(folder, below=not names_log)
 
 
 def _explain_choice(word: str, folder: Path, card: Card, warn: Warn) -> None:
@@ -120,19 +162,10 @@ def _why_nobody_obeys(folder: Path, names_log: bool, live: Sequence[str]) -> str
     if own:
         return f"The simulation in {folder} is not live. Reopen it with: dosadi resume"
     if simulations:
-        agents = f" For agents that log there, name {folder / layout.LOG}"
-        has_log = os.path.lexists(real / layout.LOG)
-        return f"No simulation in {folder} is live." + (agents if has_log else "")
+        return f"No simulation in {folder} is live."
     if any(all(os.path.lexists(real / name) for name in marks) for marks in _MARKS_OF_RESULTS):
         return f"{folder} holds results, and no run that can be locked is writing them."
     return ""
-
-
-def _has_archives(log: Path) -> bool:
-    try:
-        return bool(layout.archives(log))
-    except OSError:
-        return True
 
 
 def _warn_if_idle(act: Intervention, before: Lockdown, warn: Warn) -> None:

@@ -28,6 +28,7 @@ _ENTRIES_KEPT = 200
 _ENDS = {
     "lockdown_lifted": ("lockdown_engaged", "lockdown_enforced"),
     "quarantine_lifted": ("quarantine_engaged",),
+    "caps_restored": ("caps_problem", "budget_unknown"),
     "surge_ended": ("surge",),
 }
 """For an event that ends other incidents than its own, the kinds of their alarms."""
@@ -43,6 +44,8 @@ class _Incident:
     first: _Logged
     alarm: Entry
     """The first event of its highest risk."""
+    dated: Entry
+    """The event whose time the row bears: the last that was news, and no mere repeat."""
     entries: deque[Entry] = attrs.Factory(lambda: deque(maxlen=_ENTRIES_KEPT))
     times: int = 0
     latest_number: int = 0
@@ -55,6 +58,8 @@ class _Incident:
         return bool(same and alike and new.kind != UNKNOWN and not self.over)
 
     def add(self, number: int, new: Entry) -> None:
+        if new.kind != "halt_enforced" and not (self.entries and self.entries[-1].kind == new.kind):
+            self.dated = new
         self.entries.append(new)
         self.times, self.latest_number = self.times + 1, number
         self.over = new.kind == "task_resumed" or new.kind in _ENDS
@@ -68,7 +73,7 @@ class _Incident:
         return AlertRow(
             key=str(self.first.number),
             began=(self.first.number,),
-            when=self.first.entry.short_moment(),
+            when=self.dated.short_moment(),
             risk=alarm.risk,
             kinds=tuple(dict.fromkeys(each.kind for each in (alarm, *self.entries))),
             subject=alarm.subject,
@@ -110,7 +115,7 @@ class LogAlerts(AlertsPane):
             unseen = (each for each in recent if each.latest_number not in self._seen)
             incident = next((each for each in unseen if each.takes(new)), None)
             if incident is None:
-                incident = self._incidents[str(number)] = _Incident(_Logged(number, new), new)
+                incident = self._incidents[str(number)] = _Incident(_Logged(number, new), new, new)
             incident.add(number, new)
             changed[incident.first.number] = incident
         self.add([i.row(acknowledged=i.latest_number in self._seen) for i in changed.values()])
@@ -138,9 +143,8 @@ class LogAlerts(AlertsPane):
     def _show_sheet(self, row: AlertRow, *, raw: bool = False) -> None:
         newest_first = list(reversed(self._incidents[row.key].entries))
         kinds = ", ".join(row.kinds)
-        about = facts(
-            ("Risk", row.risk), ("Began", row.when), ("Type", kinds), ("Who", row.subject)
-        )
+        began = self._incidents[row.key].first.entry.short_moment()
+        about = facts(("Risk", row.risk), ("Began", began), ("Type", kinds), ("Who", row.subject))
         events = grid([(Span(each.short_moment(), "dim"), sentence(each)) for each in newest_first])
         entries = (entry(Span(row.text, "strong")), entry(), *about, *section("Events", events))
         self.listing.following = False

@@ -1,5 +1,6 @@
 """The parts of the screen that only the watcher has."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -44,15 +45,28 @@ def _state(row: Standing) -> Span:
         return Span("■ halted", "bad strong")
     if row.reading and row.reading.over:
         return Span("▲ over", "bad")
+    if row.quiet:
+        return Span("  quiet", "dim")
+    if row.no_budget:
+        return Span("  no cap", "dim")
     if row.reading and row.reading.near:
         return Span("· at cap" if row.share == 1 else "· near", "warn")
     return Span("  ok", "good")
 
 
+class _Ranking(RecordTable[Standing]):
+    """While the cursor is on the first row it stays there, whichever task takes that place."""
+
+    def show(self, records: Sequence[Standing], *, mark_changes: bool = True) -> None:
+        self.listing.following = self.listing.cursor == self.listing.top == 0
+        super().show(records, mark_changes=mark_changes)
+        self.listing.following = False
+
+
 def caps_table(number: int) -> RecordTable[Standing]:
     columns: list[Column[Standing]] = [
         Column("Who", lambda row: row.subject, "The task or agent", least=10),
-        Column("State", _state, "Halted, over its cap, at it, near it, or ok"),
+        Column("State", _state, "Halted, over its cap, at it, near it, ok, or quiet of late"),
         Column(
             "Count",
             lambda row: row.reading.figures("/") if row.reading else "",
@@ -78,10 +92,10 @@ def caps_table(number: int) -> RecordTable[Standing]:
         ),
         Column("Seen", lambda row: Span(row.seen, "dim"), "When that was logged", drop=4),
     ]
-    return RecordTable(
+    return _Ranking(
         "Nearest their caps",
         columns,
-        terms={"is": lambda row: "halted" if row.halted else "running"},
+        terms={"is": lambda row: "halted" if row.halted else "quiet" if row.quiet else "running"},
         about="The tasks and agents heard from lately, and all that are halted.",
         empty="No monitor has been called yet.",
         number=number,

@@ -32,6 +32,12 @@ def sentence(entry: Entry) -> str:
             return f"{who} refused: it is halted"
         case "lockdown_enforced":
             return f"{who} refused: lockdown"
+        case "budget_unknown":
+            return f"{who} refused: its budget cannot be read"
+        case "caps_problem":
+            return _because("Caps", entry.reason)
+        case "caps_restored":
+            return "The caps file is in order again"
         case "surge":
             return _because("Surge", entry.reason)
         case "surge_ended":

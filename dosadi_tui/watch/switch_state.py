@@ -5,10 +5,11 @@ from typing import Literal
 
 import attrs
 
-from dosadi_tui.client.switch import FolderSwitch, find_switch
+from dosadi_tui.client.switch import FolderSwitch, JointSwitch, find_switch
 from dosadi_tui.protocol.wire import RunEndedError
 from sim.core.errors import DosadiError
 from sim.live.housekeeping import is_run_folder
+from sim.supervision.control import caps_problem_in
 from sim.supervision.state import Lockdown
 
 
@@ -19,6 +20,7 @@ class SwitchState:
     run: Literal["", "live run", "run not answering", "run ended"] = ""
     run_folder: str = ""
     """Where a live run logs now. A branch or a load moves that."""
+    caps_problem: str = ""
 
 
 def look_at(log: Path) -> SwitchState:
@@ -28,8 +30,11 @@ def look_at(log: Path) -> SwitchState:
     except DosadiError:
         return SwitchState(run="run ended" if is_run_folder(log.absolute().parent) else "")
     if isinstance(switch, FolderSwitch):
-        return SwitchState(switch.lockdown())
+        return SwitchState(switch.lockdown(), caps_problem=caps_problem_in(switch.folder))
     try:
+        if isinstance(switch, JointSwitch):
+            problem = caps_problem_in(switch.agents.folder)
+            return SwitchState(switch.lockdown(), "live run", caps_problem=problem)
         status = switch.status()
     except RunEndedError:
         return SwitchState(run="run ended")

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
 
 import attrs
 
@@ -15,11 +16,14 @@ from dosadi_tui.watch.entries import (
     risk_of,
 )
 from dosadi_tui.watch.readings import Count, Spent
+from sim.core.clock import TICKS_PER_DAY
 from sim.core.records import risk_rank
 
 KEPT_ALERTS = 2000
 KEPT_SUBJECTS = 500
 KEPT_TYPES = 200
+QUIET_AFTER = timedelta(minutes=5)
+"""No event says that a task has finished. In a colony, one is quiet after a day."""
 OTHER_TYPES = "(other types)"
 
 
@@ -41,6 +45,10 @@ class Standing:
     reading: Count | Spent | None
     seen: str
     halted: bool
+    quiet: bool = False
+    """Whether it has not been heard from lately, as when it has finished."""
+    no_budget: bool = False
+    """Whether it spends with no cap on tokens, cost or time."""
 
     @property
     def key(self) -> str:
@@ -94,6 +102,7 @@ class Tally:
         self._counts: dict[str, int] = {}
         self._risks: dict[str, str] = {}
         self._latest: dict[str, _Latest] = {}
+        self._tick = 0
 
     def take(self, lines: Iterable[bytes], *, earlier: bool = False) -> None:
         """`earlier` lines come from before those already taken, so they change no standing."""
@@ -123,9 +132,17 @@ class Tally:
         return sorted(rows, key=lambda row: (-max(0, risk_rank(row.risk)), row.key))
 
     def standings(self, halted: frozenset[str]) -> list[Standing]:
-        """Nearest their caps first, then the most recent. Every halt is among them."""
+        """Nearest their caps first, then the most recent; the quiet last. Every halt is listed."""
+        now = datetime.now(UTC)
         rows = [
-            Standing(subject, reading, entry.short_moment(), subject in halted)
+            Standing(
+                subject,
+                reading,
+                entry.short_moment(),
+                subject in halted,
+                quiet=self._is_quiet(latest.named, now),
+                no_budget=isinstance(reading, Spent) and all(s.cap is None for s in entry.spending),
+            )
             for subject, latest in reversed(self._latest.items())
             for reading, entry in latest.readings()
         ]
@@ -134,12 +151,17 @@ class Tally:
             self._halted_rows = {
                 who: known.get(who) or Standing(who, None, "", True) for who in sorted(halted)
             }
-        rows.sort(key=lambda row: (-row.nearness, -row.share))
-        at_cap = sum(row.nearness == 1 for row in rows)
+        rows.sort(key=lambda row: (row.quiet and not row.halted, -row.nearness, -row.share))
+        at_cap = sum(row.halted or (row.nearness == 1 and not row.quiet) for row in rows)
         rows[at_cap:at_cap] = [
             row for who, row in self._halted_rows.items() if who not in self._latest
         ]
         return rows
+
+    def _is_quiet(self, last: Entry, now: datetime) -> bool:
+        if last.tick is not None:
+            return self._tick - last.tick > TICKS_PER_DAY
+        return last.time is not None and now - last.time > QUIET_AFTER
 
     def _count(self, kind: str, risk: str) -> None:
         self.events += 1
@@ -150,6 +172,7 @@ class Tally:
             self._risks[kind] = risk
 
     def _notice(self, entry: Entry) -> None:
+        self._tick = self._tick if entry.tick is None else entry.tick
         if entry.risk != "low":
             self.fresh_alerts.append(entry)
         if entry.kind in ("lockdown_engaged", "lockdown_lifted"):

@@ -10,6 +10,7 @@ from sim.supervision.arguments import checked_amount, checked_count, checked_swi
 from sim.supervision.settings import SystemCaps
 
 DEFAULT_SURGE_SECONDS = 60.0
+BUDGET_KEYS = ("max_tokens_per_task", "max_cost_per_task", "max_seconds_per_task")
 
 
 def _off_unless_set(check: Callable[[str, object], object]) -> Any:

@@ -1,8 +1,13 @@
 """Caps from a folder's `config/system_caps.json`, read again whenever the file changes."""
 
+import contextlib
+import difflib
 import json
 import os
-from collections.abc import Callable, Mapping
+import re
+import time
+from collections.abc import Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -10,58 +15,123 @@ import attrs
 
 from sim.core.errors import InputError, quote, suggest
 from sim.core.files import read_text
-from sim.supervision.caps import FleetCaps
+from sim.supervision import finding, layout
+from sim.supervision.caps import BUDGET_KEYS, FleetCaps
 
 _LIMIT_BYTES = 100_000
 _EXAMPLE = '{"max_loops_per_task": 3, "max_delegation_depth": 2}'
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_SEARCH_SECONDS = 1.0
+"""How often to search afresh, for a file that appears where nothing is being watched."""
+_CLOCK_STEP_NS = 20_000_000
+"""Two changes closer than this can leave a file with the same time."""
+
+_Version = tuple[int, int, int] | None
 
 
 class CapsFile:
-    """A bad file raises at the start. A bad edit later goes to `on_failure`: agents run on."""
+    """The caps in force in a folder, and what is wrong with their file.
 
-    def __init__(
-        self, path: Path, overrides: Mapping[str, Any], on_failure: Callable[[str], object]
-    ) -> None:
-        self._name = str(path)
+    A folder that `inherits` and has no file takes the nearest one above it.
+    """
+
+    def __init__(self, folder: Path, overrides: Mapping[str, Any], *, inherits: bool) -> None:
+        self.caps = FleetCaps(**overrides)
+        """The last ones that could be read."""
+        self.problem = ""
+        self.unreadable = False
+        self.budget_unknown = False
+        """Whether a file that is not in force seems to set a budget which `caps` lack."""
+        self._folder = folder
         self._overrides = overrides
-        self._on_failure = on_failure
-        self._caps = FleetCaps(**overrides)
-        self._version: tuple[int, ...] | None = None
-        # A folder that cannot be searched is a lockdown, which must be answered and not raised.
-        if version := self._stat():
-            self._load()
-            self._version = version
-        self._caps.check_surge()
+        self._inherits = inherits
+        self._used: Path | None = None
+        self._watched: list[str] = []
+        self._versions: list[_Version] = []
+        self._search_at = 0.0
+        self.refresh()
 
-    def current(self) -> FleetCaps:
-        version = self._stat()
-        # Editors remove a file for a moment as they save it, and that must not halt anyone.
-        if version is not None and version != self._version:
+    def refresh(self) -> None:
+        """Read the file again if it, or the place where it would be, has changed."""
+        now = time.monotonic()
+        if now < self._search_at and list(map(_version, self._watched)) == self._versions:
+            return
+        started = time.clock_gettime_ns(time.CLOCK_REALTIME)
+        files = self._find()
+        is_plain = files == [self._folder / layout.CAPS]
+        places = [] if is_plain else finding.config_folders(self._folder)
+        watched = [str(each) for each in (*files, *places)]
+        versions = list(map(_version, watched))
+        self._load(files)
+        settled = all(abs(started - version[2]) > _CLOCK_STEP_NS for version in versions if version)
+        self._watched, self._versions = watched, versions
+        self._search_at = now + _SEARCH_SECONDS if settled else now
+
+    def _find(self) -> list[Path]:
+        files = finding.caps_files(self._folder)
+        if files or not self._inherits:
+            return files
+        above = map(finding.caps_files, finding.trusted_parents(self._folder))
+        return next((files for files in above if any(map(os.path.lexists, files))), [])
+
+    def _load(self, files: list[Path]) -> None:
+        unread, unreadable = files[1:], False
+        if not files:
+            problem = f"{self._used} is gone. The caps stay as they were." if self._used else ""
+        else:
             try:
-                self._load()
+                self.caps, self._used = _read_caps(files[0], self._overrides), files[0]
             except InputError as error:
-                self._on_failure(f"{error} The caps stay as they were.")
-            self._version = version
-        return self._caps
-
-    def _load(self) -> None:
-        self._caps = read_caps(Path(self._name), self._overrides)
-
-    def _stat(self) -> tuple[int, ...] | None:
-        """What changes when the file does: None if it is absent, empty if nobody can tell."""
-        try:
-            status = os.stat(self._name)  # noqa: PTH116 - the hot path
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError:
-            return ()
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+                problem, unread, unreadable = str(error), files, True
+            else:
+                problem = _misplacement(files)
+        self.budget_unknown = any(_may_add_budget(path, self.caps) for path in unread)
+        self.problem, self.unreadable = problem, unreadable
 
 
-def read_caps(path: Path, overrides: Mapping[str, Any]) -> FleetCaps:
-    text = read_text(path, _LIMIT_BYTES)
+def _version(name: str) -> _Version:
     try:
-        caps = attrs.evolve(_caps(json.loads(text, object_pairs_hook=_table)), **overrides)
+        status = os.stat(name)  # noqa: PTH116 - the hot path
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
+def _misplacement(files: list[Path]) -> str:
+    used, *others = files
+    if others:
+        return f"{others[0]} is ignored, as the caps come from {used}. Keep one of them."
+    if not str(used).lower().endswith(f"/{layout.CAPS}"):
+        return f"The caps come from {used}, which is misplaced. Move it to {layout.CAPS}."
+    return ""
+
+
+def _may_add_budget(path: Path, caps: FleetCaps) -> bool:
+    """Whether the file may be there to set a budget: there is none yet, or it names another."""
+    unset = {key for key in BUDGET_KEYS if getattr(caps, key) is None}
+    has_none = len(unset) == len(BUDGET_KEYS)
+    with contextlib.suppress(InputError):
+        words = re.findall(r"[a-z_]+", _text_of(path).lower())[:100]
+        keys = attrs.fields_dict(FleetCaps)
+        meant = {key for word in words for key in difflib.get_close_matches(word, keys, n=1)}
+        # An editor empties a file for a moment as it saves, and that must not stop anyone.
+        return bool(words) and (has_none or bool(meant & unset))
+    return has_none
+
+
+def _text_of(path: Path) -> str:
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise InputError(
+            f"{path} cannot be read: it is a broken link, closed to you, or no regular file."
+        )
+    return read_text(path, _LIMIT_BYTES)
+
+
+def _read_caps(path: Path, overrides: Mapping[str, Any]) -> FleetCaps:
+    text = _text_of(path)
+    try:
+        table = json.loads(text, object_pairs_hook=_table, parse_float=Decimal)
+        caps = attrs.evolve(_caps(table), **overrides)
         caps.check_surge()
         return caps
     except json.JSONDecodeError as error:
@@ -69,7 +139,7 @@ def read_caps(path: Path, overrides: Mapping[str, Any]) -> FleetCaps:
         raise InputError(f"{path}, {problem}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    except (ValueError, RecursionError):
+    except (ValueError, ArithmeticError, RecursionError):
         raise InputError(f"{path} holds too large a value. Write it as {_EXAMPLE}.") from None
 
 
@@ -92,8 +162,19 @@ def _caps(table: object) -> FleetCaps:
     for key, value in table.items():
         if key not in known:
             raise InputError(f"{quote(key)} is not a cap. {suggest(key, known)}")
-        if isinstance(value, float) and value.is_integer():
-            table[key] = int(value)
+        if isinstance(value, Decimal):
+            table[key] = _number(key, value)
     if table.get("max_reflections") == "auto":
         del table["max_reflections"]
     return FleetCaps(**table)
+
+
+def _number(key: str, written: Decimal) -> float:
+    """Only a price is commonly written with three decimals."""
+    if key != "max_cost_per_task" and _THOUSANDS.fullmatch(str(written)):
+        raise InputError(
+            f"{key} is {written}, which can be read in two ways. "
+            f"Write {written * 1000:.0f} or {float(written):g}."
+        )
+    number = float(written)
+    return int(number) if number.is_integer() else number

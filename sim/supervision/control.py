@@ -11,9 +11,10 @@ from typing import NoReturn
 from sim.core.errors import StorageError
 from sim.supervision import layout
 from sim.supervision.audit import AuditLog
+from sim.supervision.caps import FleetCaps
+from sim.supervision.capsfile import CapsFile
+from sim.supervision.fleet import FleetSupervision
 from sim.supervision.folder import FolderStore
-from sim.supervision.rules import Supervision
-from sim.supervision.settings import SystemCaps
 from sim.supervision.state import Intervention, Lockdown
 from sim.supervision.supervisor import stamp
 
@@ -26,10 +27,16 @@ def halted_in(folder: Path) -> frozenset[str]:
     return _store(folder, _fail).halted()
 
 
+def caps_problem_in(folder: Path) -> str:
+    """What is wrong with the folder's caps file, if anything."""
+    # The agents may pass the surge limit that the file's other surge keys need.
+    return CapsFile(folder, {"surge_delegations": 0}, inherits=False).problem
+
+
 def carry_out(folder: Path, act: Intervention, by: str, warn: Callable[[str], object]) -> None:
     """Return once `act` holds. `warn` is told if it holds but could not be audited."""
     store = _store(folder, warn)
-    rules = Supervision(store, SystemCaps(), stamp=stamp)
+    rules = FleetSupervision(store, FleetCaps(), stamp=stamp)
     with store.exclusive():
         if act.kind == "lockdown":
             rules.set_lockdown(act.on, act.reason, by)

@@ -18,7 +18,6 @@ PATIENCE_SECONDS = 2.0
 _PRIVATE = 0o600
 _RETRY_SECONDS = 0.0005
 _NOTE_BYTES = 64 * 1024 * 1024
-_LOCKED_FILE_BYTES = 4096
 _UPDATE = os.O_RDWR | os.O_CREAT | os.O_NONBLOCK
 
 _stuck: set[str] = set()
@@ -48,7 +47,7 @@ def create(name: str, flags: int) -> int:
         return os.open(name, flags & ~os.O_CREAT)
     except FileNotFoundError:
         folder = Path(name).parent
-        _make_folder(folder)
+        make_folder(folder)
         descriptor = os.open(name, flags, _PRIVATE)
         _set_access(descriptor, folder)
         return descriptor
@@ -88,15 +87,17 @@ def _set_access(new: int | Path, folder: Path, *, searchable: bool = False) -> N
             os.chown(new, owner, group)
         except OSError:
             mode = _PRIVATE  # The file's group is not the one that the folder is shared with.
-        os.chmod(new, mode | (mode & 0o440) >> 2 if searchable else mode)  # noqa: PTH101
+        if searchable:
+            mode |= (mode & 0o440) >> 2 | status.st_mode & stat.S_ISGID
+        os.chmod(new, mode)  # noqa: PTH101
 
 
-def _make_folder(folder: Path) -> None:
-    """The supervisor's own folders are private too, as their files' names spell ids."""
+def make_folder(folder: Path) -> None:
+    """Make a folder and its parents. The supervisor's own are private, as file names spell ids."""
     if layout.STATE not in folder.parts[-2:]:
         folder.mkdir(parents=True, exist_ok=True)
     elif not folder.is_dir():
-        _make_folder(folder.parent)
+        make_folder(folder.parent)
         folder.mkdir(stat.S_IRWXU, exist_ok=True)
         _set_access(folder, folder.parent, searchable=True)
 
@@ -183,11 +184,13 @@ class LockedFile:
         release(self._descriptor)
 
     def read(self) -> bytes:
-        data = os.pread(self._descriptor, _LOCKED_FILE_BYTES, 0)
-        self._length = len(data)
-        return data
+        self._length = os.lseek(self._descriptor, 0, os.SEEK_END)
+        return os.pread(self._descriptor, min(self._length, _NOTE_BYTES), 0)
 
     def write(self, text: str) -> None:
-        data = text.encode().ljust(self._length)
-        if os.pwrite(self._descriptor, data, 0) < len(data):
+        """Replace all that was read."""
+        self.write_at(0, text.encode().ljust(self._length))
+
+    def write_at(self, offset: int, data: bytes) -> None:
+        if os.pwrite(self._descriptor, data, offset) < len(data):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -75,11 +75,16 @@ class Budget:
     spent_key: str
     cap_key: str
 
+    def breach(self, used: float, cap: float) -> str:
+        """The reason that is logged when `used` is past `cap`."""
+        return f"{self.label} {used:,} exceeds maximum {cap:,}"
 
+
+SECONDS = Budget("seconds", "Time in seconds", "seconds_spent", "max_seconds")
 BUDGETS = (
     Budget("tokens", "Token count", "tokens_spent", "max_tokens"),
     Budget("cost", "Cost", "cost_spent", "max_cost"),
-    Budget("seconds", "Time in seconds", "seconds_spent", "max_seconds"),
+    SECONDS,
 )
 NEARLY_SPENT = 0.8
 """From this share of a budget, the risk is medium."""

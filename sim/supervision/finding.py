@@ -10,9 +10,16 @@ from itertools import chain
 from pathlib import Path
 
 from sim.core import clock
+from sim.core.errors import InputError
+from sim.core.files import user_path
 from sim.supervision import disk, layout
 from sim.supervision.events import SWITCH_EVENTS, Event
 from sim.supervision.lines import CHUNK_BYTES, parse
+from sim.supervision.outlets import logger
+
+FOLDER_VARIABLE = "DOSADI_SUPERVISOR_DIR"
+FOUND_VARIABLE = "DOSADI_SUPERVISOR_FOUND"
+"""The same as the other if a parent process found that folder, and no person named it."""
 
 _CAPS_NAME = re.compile(r"system[-_ .]?caps?(\.(json[c5]?|txt|ya?ml|toml))*", re.IGNORECASE)
 _CONFIG_NAME = re.compile(r"\.?conf(igs?)?", re.IGNORECASE)
@@ -29,20 +36,52 @@ def is_agents_folder(folder: Path) -> bool:
     return _is_worked_in(folder) or _is_locked(folder) or is_agents_log(folder / layout.LOG)
 
 
-def has_agents(folder: Path) -> bool:
-    """Whether agents work or are locked down in `folder` or below. If it is too large, they may."""
+def has_agents(folder: Path, *, below: bool) -> bool:
+    """Whether agents work or are locked down in `folder`, or, if asked, anywhere `below` it."""
     deadline = time.monotonic() + _SEARCH_SECONDS
-    below = (Path(each) for each, _, _ in os.walk(folder))
-    return any(_is_worked_in(f) or _is_locked(f) or time.monotonic() > deadline for f in below)
+    for each in (Path(each) for each, _, _ in os.walk(folder)) if below else [folder]:
+        # What is too large to search may hold agents.
+        if _is_locked(each) or _is_worked_in(each) or time.monotonic() > deadline:
+            return True
+    return False
 
 
-def nearest_folder(start: Path) -> Path | None:
+def default_folders() -> list[Path]:
+    """The folder of a supervisor that is given none, then the others whose lockdowns it obeys."""
+    named = os.environ.get(FOLDER_VARIABLE, "")
+    given = [user_path(named).absolute()] if named else []
+    try:
+        here = [Path.cwd()]
+    except FileNotFoundError:
+        if not given:
+            raise InputError(f"The current folder is gone. Set {FOLDER_VARIABLE}.") from None
+        return given
+    with contextlib.suppress(KeyError, OSError):  # The shell's path, which may lead through links.
+        here += [shells] if (shells := Path(os.environ["PWD"])).samefile(here[0]) else []
+    if named and named != os.environ.get(FOUND_VARIABLE):
+        return [*given, *here]
+    found = next(filter(None, map(_nearest_folder, here)), None)
+    return [*([found] if found else []), *given, *here]
+
+
+def hand_down(folder: Path) -> None:
+    """Have child processes use `folder` too, whichever folder they start in."""
+    if os.environ.get(FOLDER_VARIABLE, "") in ("", os.environ.get(FOUND_VARIABLE)):
+        os.environ[FOUND_VARIABLE] = str(folder)
+    os.environ[FOLDER_VARIABLE] = str(folder)
+
+
+def _nearest_folder(start: Path) -> Path | None:
     """The supervisor's folder at or above `start`.
 
     One in which only the switch was thrown comes last. Otherwise, locking a part of a fleet would
     part it from the fleet's halts and spending for good.
     """
-    folders = [start, *trusted_parents(start)]
+    trusted = list(trusted_parents(start))
+    for parent in start.parents:
+        if parent not in trusted and (_is_locked(parent) or is_agents_log(parent / layout.LOG)):
+            logger.warning("Not using the supervisor's folder %s: it is not yours.", parent)
+    folders = [start, *(parent for parent in trusted if os.access(parent, os.W_OK))]
     found = chain(filter(_is_worked_in, folders), filter(is_agents_folder, folders))
     return next(found, None)
 

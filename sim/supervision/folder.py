@@ -1,17 +1,18 @@
 """The store of outside programs: a folder that any number of processes share.
 
 A lockdown or a halt is a marker file, and holds for as long as that file exists, whatever is in
-it. Nothing is cached, so the very next monitor call in any process sees a change.
+it. Nothing is cached, so the very next monitor call in any process sees a change. A lockdown also
+holds in every folder below its own.
 """
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from sim.core.errors import StorageError
 from sim.core.files import reason as why
-from sim.supervision import disk, layout
+from sim.supervision import disk, finding, layout
 from sim.supervision.audit import AuditLog
 from sim.supervision.events import Event
 from sim.supervision.spending import Accounts
@@ -22,25 +23,46 @@ _UNREADABLE_HALT = "its halt marker cannot be read"
 
 
 class FolderStore:
-    """A marker that cannot be written still holds in this process, and `on_failure` is told."""
+    """A marker that cannot be written still holds in this process, and `on_failure` is told.
 
-    def __init__(self, folder: Path, log: AuditLog, on_failure: Callable[[str], object]) -> None:
+    A lockdown over `folder` holds here, and so does one over any of the folders in `also_under`.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        log: AuditLog,
+        on_failure: Callable[[str], object],
+        also_under: Iterable[Path] = (),
+    ) -> None:
         self.folder = folder
         self.log = log
         self.accounts = Accounts(folder, on_failure)
         self.surge = SurgeFile(folder, on_failure)
         self._on_failure = on_failure
-        # Plain strings, as these two are looked at on every call.
+        # Plain strings, as these are looked at on every call.
         self._marker = str(folder / layout.LOCKDOWN)
         self._halts = str(folder / layout.HALTS)
+        _, *self._outer_markers = finding.markers_over([folder, *also_under])
         self._unshared_lockdown: Lockdown | None = None
         self._unshared_halts: dict[str, str] = {}
 
     @property
     def lockdown(self) -> bool:
+        """Whether this folder's own switch is on."""
         return self._unshared_lockdown is not None or _may_exist(self._marker)
 
+    def lockdown_source(self) -> str:
+        """The nearest other folder whose lockdown holds here, if there is one."""
+        for marker in self._outer_markers:
+            if os.access(marker, os.F_OK, follow_symlinks=False) and finding.is_binding(marker):
+                return str(Path(marker).parent)
+        return ""
+
     def describe_lockdown(self) -> Lockdown:
+        """The lockdown that holds here. One from above comes first, as it cannot be lifted here."""
+        if source := self.lockdown_source():
+            return Lockdown.engaged(disk.read_note(Path(source, layout.LOCKDOWN)) or {}, source)
         if _may_exist(self._marker):
             return Lockdown.engaged(disk.read_note(Path(self._marker)) or {})
         return self._unshared_lockdown or Lockdown()
@@ -93,7 +115,7 @@ class FolderStore:
 
     def halt(self, target: str, reason: str) -> None:
         try:
-            _place(Path(self._halt_marker(target)), {"id": target, "reason": reason})
+            self._place_halt(target, reason)
         except OSError as error:
             # A folder that cannot be written is one failure, which the log may have reported.
             if not (self._unshared_halts or self.log.failure):
@@ -101,6 +123,7 @@ class FolderStore:
             self._unshared_halts[target] = reason
 
     def forget(self, target: str) -> None:
+        disk.discard(self._reason_file(self.halt_reason(target) or ""))
         _remove(Path(self._halt_marker(target)))
         self._unshared_halts.pop(target, None)
 
@@ -117,6 +140,25 @@ class FolderStore:
                 stack.callback(disk.release, descriptor)
                 disk.lock(descriptor)
             yield
+
+    def _place_halt(self, target: str, reason: str) -> None:
+        """Halts for one reason are hard links to one file, so that each costs only its name."""
+        marker, shared = Path(self._halt_marker(target)), self._reason_file(reason)
+        if _spelled_id(marker.stem) is None:
+            _place(marker, {"id": target, "reason": reason})
+            return
+        try:
+            marker.hardlink_to(shared)
+        except OSError:
+            _place(marker, {"reason": reason})
+            with contextlib.suppress(OSError):
+                disk.discard(shared)  # It may have as many links as the file system allows.
+                if marker.stat().st_size:
+                    disk.make_folder(shared.parent)
+                    shared.hardlink_to(marker)
+
+    def _reason_file(self, reason: str) -> Path:
+        return self.folder / layout.REASONS / layout.file_stem(f"because {reason}")
 
     def _halt_marker(self, target: str) -> str:
         return f"{self._halts}/{layout.file_stem(target)}.json"

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim.supervision.events import Event, Result
+from sim.supervision.finding import FOLDER_VARIABLE, hand_down
 from sim.supervision.rules import Context
-from sim.supervision.supervisor import FOLDER_VARIABLE, TaskSupervisor
+from sim.supervision.supervisor import TaskSupervisor
 
 _shared: dict[str, TaskSupervisor] = {}
 
@@ -15,7 +16,13 @@ def _supervisor() -> TaskSupervisor:
     # The current folder is fixed by the first call: an agent must not escape a lockdown by
     # changing directory.
     folder = os.environ.get(FOLDER_VARIABLE, "")
-    return _shared.get(folder) or _shared.setdefault(folder, TaskSupervisor(folder))
+    if (supervisor := _shared.get(folder)) is None:
+        supervisor = TaskSupervisor()
+        _shared[str(supervisor.folder)] = supervisor
+        hand_down(supervisor.folder)
+        if not folder:  # It is found again here if the program clears its environment.
+            _shared[folder] = supervisor
+    return supervisor
 
 
 def monitor_loop(task_id: str, loop_count: int, *, context: Context = None) -> Result:

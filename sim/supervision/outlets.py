@@ -15,6 +15,8 @@ _background: set[object] = set()
 def to_console(event: Event) -> None:
     """High and critical events are warnings. Errors are kept for the supervisor's own failures."""
     level = logging.WARNING if event["risk_level"] in ("high", "critical") else logging.INFO
+    if event["event_type"] == "caps_problem":
+        level = logging.ERROR
     if logger.isEnabledFor(level):
         subject = next((f" {event[key]}" for key in ID_KEYS if key in event), "")
         reason = f": {event['reason']}" if "reason" in event else ""

@@ -1,6 +1,6 @@
 """The rules of supervision. They keep no state of their own, and do no I/O but the store's."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Protocol
 
 from sim.supervision.arguments import (
@@ -134,7 +134,7 @@ class Supervision:
     ) -> Result:
         check_id(monitor.id_key, subject)
         count = checked_count(monitor.count_key, count)
-        if refusal := self._refusal(monitor.id_key, subject, context):
+        if refusal := self._refusal_to_count(monitor.id_key, subject, context):
             return refusal
         measured = {monitor.id_key: subject, monitor.count_key: count}
         fields = {**measured, monitor.cap_key: cap}
@@ -148,23 +148,31 @@ class Supervision:
         event = self._log(self._event(monitor.passed, fields, risk, reason, context))
         return {"status": "ok", "reason": "within_limits", "event": event}
 
+    def _refusal_to_count(self, id_key: str, subject: str, context: Context) -> Result | None:
+        """The answer of a loop, delegation or reflection monitor, if its count does not matter."""
+        return self._refusal(id_key, subject, context)
+
     def _refusal(
         self, id_key: str, subject: str, context: Context, measured: Event | None = None
     ) -> Result | None:
         """The answer during lockdown or a halt, when the caps no longer matter."""
         who = {id_key: subject}
-        if self.store.lockdown:
-            fields = {**who, **(measured or {})}
+        if (lockdown := self._lockdown_fields()) is not None:
+            fields = {**who, **(measured or {}), **lockdown}
             reason = "Global lockdown mode active"
             event = self._log(self._event("lockdown_enforced", fields, "critical", reason, context))
             return {"status": "error", "reason": "lockdown_mode_active", **who, "event": event}
-        for target in (subject, *_ids_in(context)) if context else (subject,):
+        for target in (subject, *ids_in(context)) if context else (subject,):
             if (why := self.store.halt_reason(target)) is not None:
                 fields = {**who, **(measured or {}), "task_id_or_agent": target}
                 reason = f"Still halted: {why}"
                 event = self._log(self._event("halt_enforced", fields, "high", reason, context))
                 return {"status": "error", "reason": "task_halted", **who, "event": event}
         return None
+
+    def _lockdown_fields(self) -> Event | None:
+        """What a refusal's event says about the lockdown, or None if there is none."""
+        return {} if self.store.lockdown else None
 
     def _event(self, kind: str, fields: Event, risk: str, reason: str, context: Context) -> Event:
         event = {
@@ -188,12 +196,14 @@ class Supervision:
         return event
 
 
-def _ids_in(context: Mapping[str, Any]) -> Iterator[str]:
+def ids_in(
+    context: Mapping[str, Any], keys: Iterable[str] = ("task_id", "agent_id")
+) -> Iterator[str]:
     """The names under which the task and the agent in `context` may have been halted.
 
     A UUID, a number or an enum's member is halted by its `str()`, or by what the log shows.
     """
-    for key in ("task_id", "agent_id"):
+    for key in keys:
         value = context.get(key)
         if type(value) is str:
             yield value

@@ -14,14 +14,17 @@ class Lockdown:
     since: str = ""
     by: str = ""
     reason: str = ""
+    source: str = ""
+    """The folder that it was thrown in, if that is another than the one that was asked."""
 
     @classmethod
-    def engaged(cls, note: Mapping[str, Any]) -> "Lockdown":
+    def engaged(cls, note: Mapping[str, Any], source: str = "") -> "Lockdown":
         """A lockdown, with whatever details a note on disk can give."""
         if not note:
-            return cls(True, reason="The marker is empty or unreadable, which counts as lockdown")
+            reason = "The marker is empty or unreadable, which counts as lockdown"
+            return cls(True, reason=reason, source=source)
         since, by, reason = (str(note.get(key) or "") for key in ("since", "by", "reason"))
-        return cls(True, since, by, "" if reason == UNEXPLAINED[True] else reason)
+        return cls(True, since, by, "" if reason == UNEXPLAINED[True] else reason, source)
 
 
 @attrs.frozen

@@ -9,8 +9,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sim.core.clock import timestamp
+from sim.core.errors import InputError
 from sim.core.files import user_path
-from sim.supervision import layout
+from sim.supervision import finding, layout
 from sim.supervision.arguments import checked_event
 from sim.supervision.audit import DEFAULT_MAX_BYTES, AuditLog
 from sim.supervision.caps import FleetCaps
@@ -23,8 +24,6 @@ from sim.supervision.folder import FolderStore
 from sim.supervision.outlets import logger, report_failure, to_console, to_memory
 from sim.supervision.rules import Context
 
-FOLDER_VARIABLE = "DOSADI_SUPERVISOR_DIR"
-
 
 def stamp() -> Event:
     return {"timestamp": timestamp(datetime.now(UTC)), "event_id": str(uuid.uuid4())}
@@ -33,10 +32,11 @@ def stamp() -> Event:
 class TaskSupervisor:
     """Guards agents against runaway loops, delegation, reflection and spending.
 
-    All supervisors on one `folder` (by default `$DOSADI_SUPERVISOR_DIR`, else the current one)
-    share its log, halts, spending and lockdown, from any thread or process. A cap given here wins
-    over `config/system_caps.json` in that folder. `memory` is called with a `system_alert` for
-    each event of medium risk or above. The log rotates at `max_log_bytes`.
+    All supervisors on one `folder` share its log, halts, spending and lockdown, from any thread or
+    process. By default it is `$DOSADI_SUPERVISOR_DIR`, else the nearest supervisor's folder at or
+    above the current one, else the current one. A cap given here wins over the folder's
+    `config/system_caps.json`. `memory` is called with a `system_alert` for each event of medium
+    risk or above. The log rotates at `max_log_bytes`.
     """
 
     def __init__(
@@ -55,9 +55,8 @@ class TaskSupervisor:
         memory: Callable[[Event], object] | None = None,
         max_log_bytes: int = DEFAULT_MAX_BYTES,
     ) -> None:
-        if folder is None:
-            folder = os.environ.get(FOLDER_VARIABLE, "")
-        self.folder = user_path(folder).absolute()
+        folders = finding.default_folders() if folder is None else [user_path(folder).absolute()]
+        self.folder = folders[0]
         given = {
             "max_loops_per_task": max_loops_per_task,
             "max_delegation_depth": max_delegation_depth,
@@ -70,41 +69,61 @@ class TaskSupervisor:
             "surge_lockdown": surge_lockdown,
         }
         overrides = {key: cap for key, cap in given.items() if cap is not None}
-        self._caps = CapsFile(self.folder / layout.CAPS, overrides, report_failure)
+        self._caps = CapsFile(self.folder, overrides, inherits=folder is None)
+        self._caps_problem = ""
         self._log = AuditLog(self.folder / layout.LOG, max_log_bytes, on_failure=report_failure)
-        self._store = FolderStore(self.folder, self._log, report_failure)
+        self._store = FolderStore(self.folder, self._log, report_failure, folders[1:])
         self._rules = FleetSupervision(
             self._store,
-            self.caps,
+            self._caps.caps,
             stamp=stamp,
             on_event=to_console,
             memory=None if memory is None else functools.partial(to_memory, memory),
         )
+        self._apply_caps()
+        if self._caps.unreadable:
+            raise InputError(self._caps.problem)
+        self.caps.check_surge()
 
     @property
     def caps(self) -> FleetCaps:
-        return self._caps.current()
+        """The caps in force now."""
+        self._apply_caps()
+        return self._rules.caps
+
+    def _apply_caps(self) -> None:
+        """Give the rules the present caps, and log any change in what is wrong with them."""
+        file = self._caps
+        file.refresh()
+        self._rules.caps = file.caps
+        self._rules.unknown_budget = file.problem if file.budget_unknown else ""
+        if (problem := file.problem) != self._caps_problem:
+            self._caps_problem = problem
+            kind, risk = ("caps_problem", "high") if problem else ("caps_restored", "medium")
+            reason = problem or "The caps file is in order again"
+            event = {"event_type": kind, "risk_level": risk, "reason": reason}
+            self._rules.log_supervision_event(event)
 
     def monitor_loop(self, task_id: str, loop_count: int, *, context: Context = None) -> Result:
         """Call before each loop. Past the cap the status is `error`, and the task is halted.
 
         `context` holds extra fields for the log. A halt on its `agent_id` stops this task too.
         """
-        self._rules.caps = self.caps
+        self._apply_caps()
         return self._rules.monitor_loop(task_id, loop_count, context=context)
 
     def monitor_delegation(
         self, agent_id: str, delegation_depth: int, *, context: Context = None
     ) -> Result:
         """Call before delegating. Past the cap the status is `error`: do not delegate."""
-        self._rules.caps = self.caps
+        self._apply_caps()
         return self._rules.monitor_delegation(agent_id, delegation_depth, context=context)
 
     def monitor_reflection(
         self, agent_id: str, reflection_count: int, *, context: Context = None
     ) -> Result:
         """Call before reflecting. Past the cap the status is `warned`: pause the task."""
-        self._rules.caps = self.caps
+        self._apply_caps()
         return self._rules.monitor_reflection(agent_id, reflection_count, context=context)
 
     def monitor_budget(
@@ -114,7 +133,7 @@ class TaskSupervisor:
 
         The task's time runs from its first call. With no amounts, the call only checks.
         """
-        self._rules.caps = self.caps
+        self._apply_caps()
         return self._rules.monitor_budget(task_id, tokens, cost, context=context)
 
     def halt_task(self, task_id_or_agent: str, reason: str) -> Result:
@@ -127,7 +146,10 @@ class TaskSupervisor:
             return self._rules.resume_task(task_id_or_agent)
 
     def set_lockdown(self, on: bool, reason: str = "", by: str = "") -> bool:
-        """Throw the switch that `dosadi lockdown` throws. False if it was already so."""
+        """Throw the switch that `dosadi lockdown` throws. False if it was already so.
+
+        Lifting raises `StorageError` if the lockdown of a folder above still holds.
+        """
         with self._store.exclusive():
             return self._rules.set_lockdown(on, reason, by)
 
@@ -147,12 +169,15 @@ class TaskSupervisor:
 
     def get_supervision_status(self) -> Result:
         """The state of the whole folder, whichever processes brought it about."""
+        caps = self.caps
         counts = count_events(self.folder) + self._log.lost
-        lockdown = self._store.lockdown
+        lockdown = self._store.describe_lockdown()
         return {
-            "status": "lockdown" if lockdown else "active",
-            "lockdown_mode": lockdown,
-            "system_caps": self.caps.in_force(),
+            "status": "lockdown" if lockdown.on else "active",
+            "lockdown_mode": lockdown.on,
+            "lockdown_folder": (lockdown.source or str(self.folder)) if lockdown.on else None,
+            "system_caps": caps.in_force(),
+            "caps_error": self._caps_problem or None,
             "event_counts": Counter({**counts, "total": counts.total()}),
             "halted": self._store.halts(),
             "log_file": str(self._log.path),

@@ -61,6 +61,37 @@ def test_each_outage_is_reported_once(path):
         path.unlink()
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_every_lost_throw_of_the_switch_is_reported(tmp_path, path, caplog):
+    path.symlink_to("/dev/full")
+    supervisor = TaskSupervisor(tmp_path)
+    supervisor.monitor_loop("t", 0)
+    supervisor.set_lockdown(True)
+    assert "The event lockdown_engaged is missing from the log" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("folder_mode", "file_mode"),
+    [(0o755, 0o600), (0o1777, 0o600), (0o770, 0o660), (0o2750, 0o640)],
+    ids=oct,
+)
+def test_files_are_private_unless_the_folder_is_a_groups(tmp_path, folder_mode, file_mode):
+    tmp_path.chmod(folder_mode)
+    for older in ("task_log.jsonl", "task_log.jsonl.000001"):
+        (tmp_path / older).write_text("{}\n")
+        (tmp_path / older).chmod(0o666)
+    supervisor = TaskSupervisor(tmp_path, max_log_bytes=1, surge_delegations=9)
+    supervisor.monitor_delegation("a", 0)
+    supervisor.monitor_budget("t", 1)
+    supervisor.monitor_loop("t", 4)
+    supervisor.set_lockdown(True)
+    modes = {(path.is_dir(), path.stat().st_mode & 0o777) for path in tmp_path.rglob("*")}
+    assert modes == {
+        (False, file_mode),
+        (True, {0o600: 0o700, 0o660: 0o770, 0o640: 0o750}[file_mode]),
+    }
+
+
 def total(folder):
     return TaskSupervisor(folder).get_supervision_status()["event_counts"]["total"]
 

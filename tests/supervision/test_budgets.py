@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.supervision import TaskSupervisor, monitor_budget
+from sim.supervision import TaskSupervisor, monitor_budget, spending
 from sim.supervision.spending import Spending
 from tests.supervision.support import PATIENCE, logged, python, write_caps
 
@@ -114,11 +114,63 @@ def test_a_budget_holds_while_it_cannot_be_written_and_is_shared_afterwards(tmp_
     assert TaskSupervisor(tmp_path).monitor_budget("t")["tokens_spent"] == 14
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda guard: guard.monitor_loop("t", 0),
+        lambda guard: guard.monitor_reflection("t", 0),
+        lambda guard: guard.monitor_delegation("a", 0, context={"task_id": "t"}),
+    ],
+)
+def test_time_runs_out_whichever_monitor_a_task_calls(tmp_path, clock, call):
+    guard = TaskSupervisor(tmp_path, max_seconds_per_task=60)
+    guard.monitor_loop("t", 0)
+    guard.monitor_reflection("a", 0)
+    reasons = [call(guard)["reason"] for clock[0] in (1060, 1061, 1062)]
+    assert reasons == ["within_limits", "budget_exceeded", "task_halted"]
+    assert guard.monitor_reflection("a", 0)["status"] == "ok"  # An agent has no time limit.
+
+
+def test_new_tasks_take_the_room_of_idle_ones_and_never_of_a_live_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(spending, "ACCOUNTS_ALWAYS_KEPT", 1)
+    accounts, day = spending.Accounts(tmp_path, pytest.fail), 86_400 * 10**9
+    for month in range(40):
+        for number in range(200):
+            assert (
+                accounts.charge(f"{month}-{number}", Spending(5, 0, month * 31 * day)).tokens == 5
+            )
+        assert accounts.charge("live", Spending(1, 0, month * 31 * day)).tokens == month + 1
+    size = sum(path.stat().st_size for path in tmp_path.rglob("*.accounts"))
+    assert size < 64 * 2000  # 8,000 tasks came, and 600 at a time had reported within 90 days.
+
+
+def test_what_version_0_2_counted_goes_on_counting(tmp_path, clock):
+    (tmp_path / ".supervisor/spending").mkdir(parents=True)
+    (tmp_path / ".supervisor/spending/6573736179.txt").write_text("900 0.1 940000000000  ")
+    results = [TaskSupervisor(tmp_path).monitor_budget("essay", 50, 0.2) for _ in range(2)]
+    spent = [(r["tokens_spent"], r["cost_spent"], r["seconds_spent"]) for r in results]
+    assert spent == [(950, 0.3, 60), (1000, 0.5, 60)]
+
+
+def test_halts_for_one_reason_share_a_file_and_are_lifted_one_by_one(tmp_path):
+    guard = TaskSupervisor(tmp_path)
+    for name in "abcd":
+        guard.monitor_loop(name, 4)
+    assert len({path.stat().st_ino for path in (tmp_path / ".supervisor/halts").iterdir()}) == 1
+    guard.resume_task("a")
+    guard.halt_task("b", "other")
+    halted = {"b": "other", "c": "loop_exceeded", "d": "loop_exceeded"}
+    assert guard.get_supervision_status()["halted"] == halted
+    for name in halted:
+        guard.resume_task(name)
+    assert [path for path in (tmp_path / ".supervisor").rglob("*") if path.is_file()] == []
+
+
 def test_a_damaged_account_is_reported(tmp_path, caplog):
     supervisor = TaskSupervisor(tmp_path)
     supervisor.monitor_budget("t", 6)
     (account,) = (tmp_path / ".supervisor/spending").iterdir()
-    account.write_text("not three numbers, and longer than they would be")
+    account.write_text("no account")
     assert [supervisor.monitor_budget("t", 1)["tokens_spent"] for _ in range(2)] == [1, 2]
     assert caplog.text.count("is damaged") == 1
 

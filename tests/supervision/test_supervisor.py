@@ -45,6 +45,8 @@ def test_status(tmp_path):
         "halted": {"t": "loop_exceeded"},
         "log_file": str(tmp_path / "task_log.jsonl"),
         "log_error": None,
+        "caps_error": None,
+        "lockdown_folder": None,
     }
     assert supervisor.get_supervision_status()["event_counts"]["lockdown_enforced"] == 0
 
@@ -72,17 +74,6 @@ def test_the_plain_functions_share_the_folder_in_the_environment(tmp_path, monke
     assert (
         supervision.get_supervision_status()["event_counts"]["total"] == len(logged(tmp_path)) == 5
     )
-
-
-def test_changing_directory_is_no_escape(tmp_path, monkeypatch):
-    monkeypatch.setattr("sim.supervision.functions._shared", {})
-    monkeypatch.delenv("DOSADI_SUPERVISOR_DIR", raising=False)
-    monkeypatch.chdir(tmp_path)
-    supervision.monitor_loop("t", 0)
-    (tmp_path / "LOCKDOWN").touch()
-    (tmp_path / "elsewhere").mkdir()
-    monkeypatch.chdir("elsewhere")
-    assert supervision.monitor_loop("t", 0)["reason"] == "lockdown_mode_active"
 
 
 @pytest.mark.parametrize("name", ["../../up", "a/b", "x" * 5000, "任务\n\0\ud800"], ids=ascii)
@@ -172,14 +163,18 @@ def test_arguments_win_over_the_caps_file(tmp_path, content):
         (b'{"max_loops_per_task": NaN}', "max_loops_per_task must be"),
         (b'{"max_delegation_depth": "2"}', "max_delegation_depth must be a whole number"),
         (b'{"max_reflections": 1, "max_reflections": 2}', "set twice"),
+        (b'{"max_tokens_per_task": 50.000}', "Write 50000 or 50"),
+        (b'{"max_seconds_per_task": 3.600}', "Write 3600 or 3.6"),
+        (b'{"max_cost_per_task": 1e999}', "max_cost_per_task must be"),
         (b"[3]", "expected an object"),
         pytest.param(b"[" * 50_000, "Write it as", id="deep"),  # Pythons differ on why
     ],
 )
 def test_a_bad_caps_file_is_refused_by_name(tmp_path, content, words):
     write_caps(tmp_path, content)
-    with pytest.raises(InputError, match=f"system_caps.json.*{words}"):
+    with pytest.raises(InputError, match=f"system_caps.json.*{words}") as refusal:
         TaskSupervisor(tmp_path)
+    assert [event["reason"] for event in logged(tmp_path)] == [str(refusal.value)]
 
 
 @pytest.mark.parametrize(
@@ -198,7 +193,8 @@ def test_an_edit_applies_at_once_and_a_bad_one_is_reported_once(tmp_path, caplog
     assert supervisor.monitor_loop("t", 9)["status"] == "ok"
     write_caps(tmp_path, b"{oops")
     assert [supervisor.monitor_loop("t", n)["status"] for n in (9, 10)] == ["ok", "error"]
-    assert len(errors(caplog)) == 1
+    gone, bad = errors(caplog)
+    assert ("is gone" in gone, "is not JSON" in bad) == (True, True)
 
 
 def test_an_unwritable_log_is_reported_once_and_everything_still_holds(tmp_path, caplog):

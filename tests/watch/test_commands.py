@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from dosadi_tui.cli import lockdown, watch
 from sim.core.errors import DosadiError, StorageError
 from sim.supervision import TaskSupervisor, folder
-from tests.supervision.support import PATIENCE, kinds, logged, python
+from tests.supervision.support import PATIENCE, kinds, logged, python, write_caps
 
 WATCH = "import sys; from dosadi_tui.cli.main import main; main(['watch', *sys.argv[1:]])"
 MESSY = (
@@ -48,6 +48,40 @@ def test_on_status_off(tmp_path):
     assert supervisor.monitor_loop("t", 0)["status"] == "ok"
     assert kinds(tmp_path)[:3] == ["lockdown_engaged", "lockdown_enforced", "lockdown_lifted"]
     assert logged(tmp_path)[2].items() >= {"by": "ada", "reason": "fixed"}.items()
+
+
+def test_a_lockdown_from_above_is_named_and_cannot_be_lifted_below(tmp_path):
+    below = tmp_path / "fleet"
+    supervisor = TaskSupervisor(below)
+    supervisor.monitor_loop("t", 0)
+    assert dosadi("lockdown", "on", tmp_path).stderr == ""
+    assert dosadi("lockdown", "status", below).stdout.startswith(
+        f"Lockdown is on for all of {tmp_path} "
+    )
+    assert f"The lockdown of {tmp_path} holds" in dosadi("watch", below, "--once").stderr
+    with pytest.raises(StorageError, match=f"dosadi lockdown off {tmp_path}$"):
+        dosadi("lockdown", "off", below)
+    assert kinds(below) == ["loop_monitored"]
+
+
+@pytest.mark.parametrize("place", [".", "deep/fleet"])
+@pytest.mark.parametrize("results", ["sweep.json ledger.jsonl", "runs/x/.supervisor/run.lock"])
+def test_results_beside_agents_leave_their_switch_working(tmp_path, results, place):
+    for name in results.split():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    with pytest.raises(DosadiError):
+        dosadi("lockdown", "on", tmp_path)
+    supervisor = TaskSupervisor(tmp_path / place)
+    supervisor.monitor_loop("t", 0)
+    dosadi("lockdown", "on", tmp_path)
+    assert supervisor.monitor_loop("t", 0)["reason"] == "lockdown_mode_active"
+
+
+def test_bad_caps_are_told_before_any_agent_has_met_them(tmp_path):
+    write_caps(tmp_path, max_token_per_task=5)
+    for command in (("lockdown", "status", tmp_path), ("watch", tmp_path, "--once")):
+        assert "Did you mean 'max_tokens_per_task'" in dosadi(*command).stderr
 
 
 def test_a_mistyped_folder_is_not_created(tmp_path):

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import time
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from tests.ui.driving import until
 @pytest.fixture
 def fleet(tmp_path, monkeypatch):
     minutes = itertools.count()
+    monkeypatch.setattr("dosadi_tui.watch.tally.QUIET_AFTER", timedelta.max)
     monkeypatch.chdir(tmp_path)
     with monkeypatch.context() as frozen:
         frozen.setattr(time, "time_ns", lambda: 0)
