@@ -110,7 +110,7 @@ def find_switch(word: str, warn: Warn = lambda _: None) -> Switch:
         found = [card for card in cards if os.path.realpath(folder) in card.folders]
     else:
         found = runs.runs_meant_by(word, cards)
-    if found and word != found[0].name and _has_agents(folder, names_log):
+    if found and word != found[0].name and finding.has_agents(folder, below=not names_log):
         names = ", ".join(card.name for card in found)
         if not names_log:
             warn(f"Using both the agents in {folder} and what is live there: {names}.")
@@ -121,16 +121,15 @@ def find_switch(word: str, warn: Warn = lambda _: None) -> Switch:
         if not names_log:
             _explain_choice(word, folder, found[0], warn)
         return RunSwitch(found[0])
-    if not _has_agents(folder, names_log):
-        if why := _why_nobody_obeys(folder, names_log, [card.name for card in cards]):
-            raise DosadiError(why)
-        if not os.path.lexists(folder / layout.LOG):
-            warn(f"No supervisor has logged in {folder} yet. Is it the right folder?")
+    why = _why_nobody_obeys(folder, names_log, [card.name for card in cards])
+    if finding.has_agents(folder, below=not names_log):
+        if why and any(map(housekeeping.is_in_use, housekeeping.run_folders(folder))):
+            warn(f"This reaches only the agents. {why}")
+    elif why:
+        raise DosadiError(why)
+    elif not os.path.lexists(folder / layout.LOG):
+        warn(f"No supervisor has logged in {folder} yet. Is it the right folder?")
     return FolderSwitch(folder)
-
-
-def _has_agents(folder: Path, names_log: bool) -> bool:
-    return finding.has_agents(folder, below=not names_log)
 
 
 def _explain_choice(word: str, folder: Path, card: Card, warn: Warn) -> None:
@@ -142,7 +141,7 @@ def _explain_choice(word: str, folder: Path, card: Card, warn: Warn) -> None:
 
 
 def _why_nobody_obeys(folder: Path, names_log: bool, live: Sequence[str]) -> str:
-    """Empty for a folder in which a task supervisor works, or may yet."""
+    """Why nobody but agents would obey a switch here. Empty if the folder is just a folder."""
     try:
         if not folder.is_dir():
             if folder.exists():
@@ -166,8 +165,3 @@ def _why_nobody_obeys(folder: Path, names_log: bool, live: Sequence[str]) -> str
     if any(all(os.path.lexists(real / name) for name in marks) for marks in _MARKS_OF_RESULTS):
         return f"{folder} holds results, and no run that can be locked is writing them."
     return ""
-
-
-def _warn_if_idle(act: Intervention, before: Lockdown, warn: Warn) -> None:
-    if act.kind == "lockdown" and before.on == act.on:
-        warn(f"Lockdown was already {'on' if act.on else 'off'}.")

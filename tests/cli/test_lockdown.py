@@ -11,6 +11,7 @@ from dosadi_tui.client import runs
 from dosadi_tui.protocol.clock import Rewind
 from dosadi_tui.protocol.commands import CommandCouncillor
 from sim.simulation import Simulation
+from sim.supervision import TaskSupervisor
 from tests.cli.live import headless, in_an_empty_folder, kill, listed, start  # noqa: F401
 from tests.lab.support import dosadi
 from tests.runs import DAY
@@ -74,6 +75,20 @@ def test_a_run_is_locked_by_any_of_its_names_until_it_has_ended(open_client, sta
 def test_what_never_existed_is_refused(target):
     Path("file").touch()
     assert_refused(target)
+
+
+def test_where_agents_and_a_run_share_a_folder_both_are_locked(open_client, monkeypatch):
+    monkeypatch.setenv("DOSADI_SAVES", "s")
+    client, agents = open_client(days=0), TaskSupervisor("s")
+    agents.monitor_loop("t", 0)
+    with served(client.session):
+        for position, on in (("on", True), ("off", False)):
+            assert dosadi("lockdown", position, "s").code == 0
+            assert (
+                client.sim.world.lockdown == agents.get_supervision_status()["lockdown_mode"] == on
+            )
+        status = dosadi("lockdown", "status", "s").out
+    assert status == "Agents: Lockdown is off.\nfounding-7: Lockdown is off.\n"
 
 
 def test_among_several_runs_it_never_guesses():

@@ -28,6 +28,36 @@ def shows(pilot, pattern):
     return lambda: re.search(pattern, screen_text(pilot.app))
 
 
+def event(kind, who, time, **fields):
+    return json.dumps({"event_type": kind, "task_id": who, "timestamp": time, **fields}) + "\n"
+
+
+@asynchronous
+async def test_a_halt_bears_its_own_time_and_a_finished_task_is_not_ok_for_ever(tmp_path):
+    count = {"loop_count": 2, "max_loops": 3, "risk_level": "medium"}
+    (tmp_path / "task_log.jsonl").write_text(
+        event("loop_monitored", "done", "2020-03-02T08:00", **count)
+        + event("loop_monitored", "wild", "2020-03-02T09:00", **count)
+        + event("task_halted", "wild", "2020-03-02T09:40")
+        + event("halt_enforced", "wild", "2020-03-02T09:55")
+    )
+    TaskSupervisor(tmp_path).monitor_budget("free", 7)
+    async with watching(tmp_path) as pilot:
+        await until(pilot, shows(pilot, r"09:40 +wild halted"))
+        await until(pilot, shows(pilot, r"(?s)free +no cap.*done +quiet"))
+
+
+@asynchronous
+async def test_those_nearest_their_caps_stay_in_view(tmp_path):
+    supervisor = TaskSupervisor(tmp_path, max_loops_per_task=100)
+    supervisor.monitor_loop("first", 1)
+    async with watching(tmp_path) as pilot:
+        await until(pilot, "1/100")
+        for count in range(2, 60):
+            supervisor.monitor_loop(f"task-{count}", count)
+        await until(pilot, "59/100")
+
+
 def test_no_keys_clash():
     assert clash(default_keymap(ACTIONS)) == ""
 

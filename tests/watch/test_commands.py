@@ -2,15 +2,21 @@
 
 import signal
 import subprocess
+import threading
 
 import pytest
 import typer
 from typer.testing import CliRunner
 
 from dosadi_tui.cli import lockdown, watch
+from dosadi_tui.protocol.clock import Rewind
+from dosadi_tui.protocol.lifecycle import Intervene
 from sim.core.errors import DosadiError, StorageError
 from sim.supervision import TaskSupervisor, folder
-from tests.supervision.support import PATIENCE, kinds, logged, python, write_caps
+from sim.supervision.state import Intervention
+from tests.runs import DAY
+from tests.supervision.support import PATIENCE, kinds, logged, python, until, write_caps
+from tests.worker.support import served
 
 WATCH = "import sys; from dosadi_tui.cli.main import main; main(['watch', *sys.argv[1:]])"
 MESSY = (
@@ -150,6 +156,24 @@ def test_piped_it_follows_until_interrupted(tmp_path):
             watcher.send_signal(signal.SIGINT)
             assert watcher.wait(PATIENCE) == 0
         finally:
+            watcher.kill()
+
+
+def test_piped_it_follows_a_live_run_to_its_branch(open_client):
+    client = open_client(days=2)
+    first = client.run.folder.path
+    with served(client.session) as owner, python(WATCH, first) as watcher:
+        (limit := threading.Timer(PATIENCE, watcher.kill)).start()
+        try:
+            owner.ask(Intervene(Intervention("halt", target="ada_001", reason="before")))
+            assert any("before" in line for line in watcher.stdout)
+            owner.ask(Rewind(DAY))
+            until(lambda: client.sim.day == 1)
+            owner.ask(Intervene(Intervention("lockdown", on=True, reason="on the branch")))
+            assert client.run.folder.path != first
+            assert any("on the branch" in line for line in watcher.stdout)
+        finally:
+            limit.cancel()
             watcher.kill()
 
 
