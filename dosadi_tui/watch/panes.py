@@ -1,6 +1,5 @@
 """The parts of the screen that only the watcher has."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -57,9 +56,9 @@ def _state(row: Standing) -> Span:
 class _Ranking(RecordTable[Standing]):
     """While the cursor is on the first row it stays there, whichever task takes that place."""
 
-    def show(self, records: Sequence[Standing], *, mark_changes: bool = True) -> None:
+    def arrange_rows(self, *, rearranged: bool = False) -> None:
         self.listing.following = self.listing.cursor == self.listing.top == 0
-        super().show(records, mark_changes=mark_changes)
+        super().arrange_rows(rearranged=rearranged)
         self.listing.following = False
 
 
