@@ -1,8 +1,10 @@
 """The public handle on a run: start or load one, sum it up, and save it."""
 
 import contextlib
+import logging
 import secrets
 from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -19,8 +21,9 @@ from sim.minds.binding import Minds, code_named
 from sim.minds.budget import Budget
 from sim.policy import Policy, Rule
 from sim.settings.scenario import Scenario
-from sim.storage import savefile, snapshot
-from sim.storage.capture import Capture, digest_of
+from sim.storage import places, savefile, snapshot
+from sim.storage.capture import NEVER_SAVED, Capture, digest_of
+from sim.storage.folders import saves_folder
 from sim.storage.opening import Opening, onward, resolve
 from sim.storage.start import Start
 from sim.summary import Summary, summarise
@@ -53,6 +56,8 @@ class Simulation(Driver):
         """Saved with the run, for the monitor. `advance` heeds only those that it is given."""
         self.paused = False
         """Saved with the run, for the monitor. `advance` pays it no heed."""
+        self.saved_at = NEVER_SAVED
+        """When it was last saved, in this process or before it was loaded."""
         if isinstance(origin, Capture):
             self._restore(origin)
         else:
@@ -144,11 +149,22 @@ class Simulation(Driver):
             self.world.colony.state.meter.copy(),
             self.answers.recorded,
             self.paused,
+            self.saved_at,
         )
 
     def save(self, path: AnyPath) -> None:
-        """Write the run to `path` in one step, or raise `StorageError`."""
-        savefile.write_save(user_path(path), self.capture())
+        """Write the run to `path` in one step, or raise `StorageError`.
+
+        Another run's save goes to the trash first, and a warning is logged. A file that Dosadi did
+        not write, or that is read-only, is never replaced.
+        """
+        self.date_next_save()
+        if replaced := places.store_save(user_path(path), self.capture(), saves_folder()):
+            logging.getLogger("sim").warning("Saved as %s. %s", path, replaced)
+
+    def date_next_save(self) -> None:
+        """Move `saved_at` on to now. A later save is always newer, even if the clock steps back."""
+        self.saved_at = max(datetime.now(UTC), self.saved_at + timedelta(milliseconds=1))
 
     def _found(self, scenario: Scenario) -> None:
         seed = secrets.randbelow(FRESH_SEEDS) if scenario.seed is None else scenario.seed
@@ -165,6 +181,7 @@ class Simulation(Driver):
 
     def _restore(self, capture: Capture) -> None:
         self.scenario, self.paused = capture.scenario, capture.paused
+        self.saved_at = capture.saved_at
         self.breakpoints = list(map(attrs.evolve, capture.breakpoints))
         super().__init__(
             snapshot.decode_world(capture.world, capture.settings, capture.meter.copy()),

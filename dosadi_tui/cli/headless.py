@@ -25,7 +25,7 @@ from sim.core.errors import InputError, StorageError, quote
 from sim.core.records import Record
 from sim.events import Abstained, CommandSkipped
 from sim.lab.export import FILES, Export
-from sim.lab.places import TakenError, check_save
+from sim.storage.places import TakenError, check_save
 from sim.live.headless_run import HeadlessRun
 from sim.live.rescue import rescue, save_somewhere
 from sim.simulation import Simulation

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -107,6 +108,7 @@ def build_app(names: Sequence[str] = (_MONITOR, *COMMANDS)) -> typer.Typer:
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = list(sys.argv[1:] if argv is None else argv)
+    _mend_inheritance()
     with guarded_stderr():
         try:
             with guarded_stdout():
@@ -120,6 +122,16 @@ def main(argv: Sequence[str] | None = None) -> None:
             tell(f"dosadi: Cannot use {error.filename or 'a file'}: {reason(error)}.")
             code = 1
     sys.exit(code)
+
+
+def _mend_inheritance() -> None:
+    """Undo what a service manager may hand down, and would cost a run its saves."""
+    if signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:  # A failed child would seem a success.
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    # Were a standard stream left closed, its number would go to a socket or a log.
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
 
 
 def _run(args: list[str]) -> int | str | None:

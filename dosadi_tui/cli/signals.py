@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 import typer
 
+from sim.core.signals import ENDING_SIGNALS
+
 
 class Interruption:
     def __init__(self) -> None:
@@ -28,9 +30,8 @@ def stop_on_signals() -> Iterator[Interruption]:
     def note(number: int, _frame: object) -> None:
         stop.signal = number
 
-    numbers = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under `nohup`
-        numbers.append(signal.SIGHUP)
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    numbers = [each for each in ENDING_SIGNALS if each != signal.SIGHUP or not under_nohup]
     before = {number: signal.signal(number, note) for number in numbers}
     try:
         yield stop

@@ -66,4 +66,5 @@ class WorkerProcess:
 
     def _last_words(self) -> str:
         self._stderr.seek(0)
-        return self._stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+        last = self._stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return last or "The run may not be saved, and the disk may be too full to say why"

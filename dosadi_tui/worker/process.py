@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import os
 import signal
 import socket
 import sys
@@ -13,8 +14,10 @@ from dosadi_tui.worker.garbage import Collector
 from dosadi_tui.worker.server import Server
 from dosadi_tui.worker.session import Session
 from sim.core.errors import DosadiError, StorageError
+from sim.core.signals import ENDING_SIGNALS
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
+_MOST_STDERR_BYTES = 1_000_000
 
 
 def main(channel: socket.socket) -> None:
@@ -37,7 +40,7 @@ def main(channel: socket.socket) -> None:
     def stop(number: int, _: object) -> None:
         session.ending = f"It was sent {signal.Signals(number).name}."
 
-    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+    for number in ENDING_SIGNALS:
         signal.signal(number, stop)
     with contextlib.suppress(ConnectionError):
         channel.sendall(wire.pack(wire.Answer(call.number)))
@@ -48,6 +51,7 @@ def main(channel: socket.socket) -> None:
         while not session.ending:
             collector.tend(session.run.generation)
             server.turn()
+            _trim_stderr()
         session.close()
         farewell = f"The run {session.registration.name} has ended. {session.ending}"
     except StorageError as error:
@@ -55,3 +59,11 @@ def main(channel: socket.socket) -> None:
         sys.exit(str(error))
     finally:
         server.close(farewell)
+
+
+def _trim_stderr() -> None:
+    """Empty the nameless file that takes what the user's code prints. Only its end is ever read."""
+    with contextlib.suppress(OSError):
+        if (status := os.fstat(2)).st_size > _MOST_STDERR_BYTES and not status.st_nlink:
+            os.ftruncate(2, 0)
+            os.lseek(2, 0, os.SEEK_SET)

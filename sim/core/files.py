@@ -6,9 +6,12 @@ import fcntl
 import os
 import secrets
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
 from sim.core.errors import InputError, StorageError
+
+_PIECE_BYTES = 1 << 18
 
 
 def user_path(typed: str | os.PathLike[str]) -> Path:
@@ -17,29 +20,46 @@ def user_path(typed: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
-def read_text(path: Path, limit: int) -> str:
-    """Read UTF-8 or UTF-16, with or without a BOM and any line ends, of at most `limit` bytes."""
+def real_path(path: Path) -> Path:
+    """The absolute path with no links in it. Unlike `Path.resolve`, a loop of links is no error."""
+    return Path(os.path.realpath(path))
+
+
+def is_read_only(path: Path) -> bool:
+    """Whether an existing file is marked as not to be written. That holds for root too."""
     try:
-        status = path.stat()
-        if stat.S_ISDIR(status.st_mode):
-            raise IsADirectoryError
-        too_large = status.st_size > limit
-        if not too_large:
-            with path.open("rb") as file:
-                # A pipe or a device reports no size, so the read itself is bounded too.
-                data = file.read(status.st_size + 1 if status.st_size else limit + 1)
+        return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+    except OSError:
+        return False
+
+
+def read_text(path: Path, limit: int, check: Callable[[bytes], object] = len) -> str:
+    """Read UTF-8 or UTF-16, with or without a BOM and any line ends, of at most `limit` bytes.
+
+    `check` is shown each piece as it is read, and may refuse the file by raising `InputError`.
+    """
+    data = bytearray()
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            # A pipe or a device reports no size, so the read itself is bounded too.
+            while max(size, len(data)) <= limit and (piece := file.read(_PIECE_BYTES)):
+                check(piece)
+                data += piece
+    except InputError:
+        raise
     except IsADirectoryError:
         raise InputError(f"{path} is a folder. Name a file inside it.") from None
     except FileNotFoundError:
         raise InputError(f"{path} does not exist. Check the name.") from None
     except (OSError, ValueError) as error:
         raise InputError(f"{path} cannot be read: {reason(error)}.") from None
-    if too_large or len(data) > limit:
+    if max(size, len(data)) > limit:
         raise InputError(f"{path} is over the limit of {limit:,} bytes. Is it the right file?")
     return decode(data, path)
 
 
-def decode(data: bytes, path: Path) -> str:
+def decode(data: bytes | bytearray, path: Path) -> str:
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if wide else "utf-8-sig")
@@ -49,27 +69,30 @@ def decode(data: bytes, path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def write_atomic(path: Path, text: str | bytes) -> None:
+def write_atomic(path: Path, text: str | bytes, *, private: bool = False) -> None:
     """Replace `path` with `text` in one step, or raise `StorageError` and leave it as it was.
 
-    A file that is replaced keeps its permissions, and a link still leads to it.
+    A file that is replaced keeps its permissions, and a link still leads to it. A read-only one
+    is never replaced. A new file that is `private` is for its user alone.
     """
     data = text.encode("utf-8", "replace") if isinstance(text, str) else text
     try:
-        _replace(Path(os.path.realpath(path)), data)
+        _replace(real_path(path), data, 0o600 if private else 0o666)
     except (OSError, ValueError) as error:
         raise StorageError(
             f"Cannot write {path}: {reason(error)}. Free some space or choose another place."
         ) from None
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _replace(path: Path, data: bytes, mode: int) -> None:
     if path.exists() and not path.is_file():
         raise OSError("it is not a regular file")
+    if is_read_only(path):
+        raise OSError("it is read-only")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             # There may be no older file, and some file systems have no permissions.
             with contextlib.suppress(OSError):
                 draft.chmod(stat.S_IMODE(path.stat().st_mode))

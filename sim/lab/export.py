@@ -20,7 +20,7 @@ from sim.governance.series import DayRecord
 from sim.history import order_of
 from sim.journal import merged
 from sim.lab.councillor_days import councillor_days
-from sim.lab.places import TakenError, check_folder, present, unwritable
+from sim.storage.places import TakenError, check_folder, present, unwritable
 from sim.lab.record_files import RECORD_FILES, RecordFiles
 from sim.live.housekeeping import is_run_folder
 from sim.live.slices import advance_for

@@ -17,7 +17,7 @@ from sim.core.errors import InputError
 from sim.core.files import read_text, write_atomic
 from sim.lab.export import scenario_text
 from sim.lab.manifest import MANIFEST, Manifest
-from sim.lab.places import check_folder, present, unwritable
+from sim.storage.places import check_folder, present, unwritable
 from sim.lab.plan import Plan
 from sim.lab.row_answers import ANSWERS, write_row_answers
 from sim.lab.safe_csv import csv_line

@@ -17,7 +17,7 @@ from sim.events import Event, SupervisionEvent, SwitchThrown
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.series import SERIES, DayRecord
 from sim.lab.councillor_days import CouncillorDay
-from sim.lab.places import unwritable
+from sim.storage.places import unwritable
 from sim.lab.safe_csv import csv_line
 from sim.live.run_folder import GRAVEYARD
 from sim.supervision.events import ID_KEYS, MONITORS

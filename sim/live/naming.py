@@ -1,13 +1,17 @@
-"""Where a save that the user has named goes, and making sure that it replaces nothing unasked."""
+"""Saves by name: where a new one goes, and renaming and removing one."""
 
 import contextlib
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from sim.core.errors import InputError
 from sim.core.files import user_path
-from sim.storage.folders import path_for
+from sim.storage import trash
+from sim.storage.capture import NEVER_SAVED
+from sim.storage.folders import DatedSave, describe, find_save, path_for
+from sim.storage.places import check_file, check_writable, unwritable
 from sim.supervision import disk
 
 
@@ -21,6 +25,34 @@ def save_path(typed: str, saves: Path, cwd: Path) -> Path:
         return path_for(saves, typed)
     folder, _, name = typed.rpartition("/")
     return path_for(cwd / user_path(f"{folder}/"), name)
+
+
+def remove_save(saves: Path, name: str) -> trash.Trashed:
+    """Move the save of that name or path to the trash."""
+    path = _existing_save(saves, name)
+    check_writable(path)
+    return trash.put(saves, path)
+
+
+def rename_save(saves: Path, old: str, new: str, cwd: Path = Path()) -> Path:
+    """Give a save another name or path, which must be free. Returns where it is now."""
+    source, target = _existing_save(saves, old), save_path(new, saves, cwd)
+    with claimed(target):
+        check_file(target)
+        try:
+            shutil.move(source, target)
+        except OSError as error:
+            raise unwritable(target.parent, error) from None
+    return target
+
+
+def _existing_save(saves: Path, name: str) -> Path:
+    """In the saves folder a damaged one counts too, since the listing shows it."""
+    path = find_save(saves, name)
+    listed = describe(DatedSave(name, str(path), NEVER_SAVED))
+    if not (listed and (listed.heading or path.is_relative_to(saves))):
+        raise InputError(f"{path} is not a save, so it is left alone.")
+    return path
 
 
 @contextlib.contextmanager

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sim.core.errors import StorageError
 from sim.simulation import Simulation
+from sim.storage.savefile import write_save
 
 
 def rescue(run: Simulation, saves: Path) -> str:
@@ -18,10 +19,12 @@ def rescue(run: Simulation, saves: Path) -> str:
 
 
 def save_somewhere(run: Simulation, saves: Path) -> Path | None:
-    """Try the saves folder and then the temporary one."""
+    """Try the saves folder and then the temporary one, where the file is private."""
     name = f"rescued-{run.seed}-day-{run.day}-{secrets.token_hex(2)}.toml"
+    run.date_next_save()
     for folder in (lambda: saves, tempfile.gettempdir):
         with contextlib.suppress(StorageError, OSError):
-            run.save(path := Path(folder(), name))
+            path = Path(folder(), name)
+            write_save(path, run.capture(), private=path.parent != saves)
             return path
     return None

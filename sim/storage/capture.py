@@ -1,6 +1,7 @@
 """A run frozen at one tick. Saves, autosaves and checkpoints are all made of these."""
 
 import hashlib
+from datetime import UTC, datetime
 
 import attrs
 
@@ -11,6 +12,8 @@ from sim.governance.outside import RecordedAnswer
 from sim.history import History
 from sim.settings.scenario import Scenario
 from sim.settings.schema import Settings
+
+NEVER_SAVED = datetime.fromtimestamp(0, UTC)
 
 
 @attrs.frozen(eq=False)
@@ -35,6 +38,8 @@ class Capture:
     answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), repr=False)
     """Of outside policies and rules, up to the frontier."""
     paused: bool = False
+    saved_at: datetime = NEVER_SAVED
+    """When the run was last saved, or is being saved now."""
 
     @property
     def model(self) -> int:
@@ -43,6 +48,18 @@ class Capture:
     @property
     def digest(self) -> str:
         return digest_of(self.world)
+
+    def continues(self, earlier: "Capture") -> bool:
+        """Whether this is the same run, no less far on, and so can be rewound to `earlier`."""
+        known = len(earlier.journal)
+        return (
+            self.scenario == earlier.scenario
+            and self.tick >= earlier.tick
+            and self.frontier >= earlier.frontier
+            and self.journal[:known] == earlier.journal
+            and all(entry.tick >= earlier.frontier for entry in self.journal[known:])
+            and self.answers[: len(earlier.answers)] == earlier.answers
+        )
 
 
 def digest_of(encoded_world: bytes) -> str:

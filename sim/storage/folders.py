@@ -2,23 +2,38 @@
 
 import contextlib
 import os
-import stat
+import re
+import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import attrs
 import platformdirs
 
-from sim.core.errors import InputError, quote
-from sim.core.files import read_text, user_path
+from sim.core.errors import InputError, quote, suggest
+from sim.core.files import real_path, user_path
 from sim.core.text import printable
 from sim.settings.documents import parse_toml
-from sim.storage.savefile import MAX_SAVE_BYTES, Heading, is_save, read_heading
+from sim.storage.limits import read_run_file
+from sim.storage.savefile import Heading, is_save, read_heading
 
 RUNS = "runs"
 ABANDONED = "abandoned-future.toml"
 MAX_NAME_BYTES = 200
+_LOCAL = Path("saves")
+_HEAD_BYTES = 4096
+_SAVED_AT = re.compile(rb'\nsaved_at = "([^"]+)"')
+_AUTOSAVE = re.compile(rf"({RUNS}/.+)/autosave-(\d+)")
+
+
+class DatedSave(NamedTuple):
+    """What orders a file among the saves. It costs one short read; `describe` tells the rest."""
+
+    name: str
+    path: str
+    saved_at: datetime
 
 
 @attrs.frozen
@@ -26,7 +41,8 @@ class SaveInfo:
     name: str
     """Its path within the saves folder, without `.toml`. Any command takes it as a source."""
     path: Path
-    modified: datetime
+    saved_at: datetime
+    """From inside the file, so a copy keeps it. Only a damaged one goes by its file time."""
     heading: Heading | None
     """None if it is damaged, and then `problem` says how."""
     problem: str = ""
@@ -44,7 +60,7 @@ class SaveInfo:
 
     def age(self, now: datetime | None = None) -> str:
         """Such as `5 min`."""
-        seconds = max(0, ((now or datetime.now(UTC)) - self.modified).total_seconds())
+        seconds = max(0, ((now or datetime.now(UTC)) - self.saved_at).total_seconds())
         units = (("d", 86_400), ("h", 3600), ("min", 60))
         return next(
             (f"{seconds // s:.0f} {u}" for u, s in units if seconds >= s), f"{seconds:.0f} s"
@@ -52,18 +68,40 @@ class SaveInfo:
 
 
 def saves_folder(given: Path | None = None) -> Path:
-    """`given`, else `$DOSADI_SAVES`, else `./saves` if it exists, else the user's data folder."""
-    if chosen := given or os.environ.get("DOSADI_SAVES"):
-        return user_path(chosen)
-    return (
-        Path("saves") if Path("saves").is_dir() else platformdirs.user_data_path("dosadi") / "saves"
-    )
+    """`given`, else `$DOSADI_SAVES`, else `./saves` if it exists, else the user's data folder.
+
+    It is absolute, so that a later change of the current folder cannot move it.
+    """
+    default = _LOCAL if _LOCAL.is_dir() else _data_folder() / "saves"
+    return (_chosen(given) or default).absolute()
+
+
+def remember(saves: Path) -> None:
+    """Note a `./saves` that is in use, so that `known_folders` finds it from anywhere."""
+    with contextlib.suppress(OSError):  # Then `resume` finds it from this folder only.
+        if (real := real_path(saves)) == real_path(_LOCAL):
+            links = _data_folder() / "saves-folders"
+            links.mkdir(parents=True, exist_ok=True)
+            (links / f"{zlib.crc32(bytes(real)):08x}").symlink_to(real)
+
+
+def known_folders(given: Path | None = None) -> list[Path]:
+    """The saves folder, and then, unless the user has chosen it, every other default one."""
+    folders = [saves_folder(given)]
+    if not _chosen(given):
+        folders += [_data_folder() / "saves", *_data_folder().glob("saves-folders/*")]
+    return list(dict.fromkeys(map(real_path, folders)))
+
+
+def without_suffix(name: str) -> str:
+    """A save may be named with `.toml` or without it."""
+    return name[: -len(".toml")] if name.lower().endswith(".toml") else name
 
 
 def path_for(folder: Path, name: str) -> Path:
     """Where the save that a user calls `name` goes: always directly inside `folder`."""
     name = name.strip()
-    stem = name[: -len(".toml")] if name.lower().endswith(".toml") else name
+    stem = without_suffix(name)
     if not stem:
         raise InputError("A save needs a name. Type one.")
     if (
@@ -82,30 +120,109 @@ def path_for(folder: Path, name: str) -> Path:
 
 
 def save_paths(folder: Path) -> dict[str, Path]:
-    """Every TOML file in the folder and in its runs' folders, by name."""
+    """Every TOML file in the folder and in its runs' folders, by name, in the order of names."""
+    files = sorted(_toml_files(folder), key=lambda file: name_order(file[0]))
+    return {name: Path(path) for name, path in files}
+
+
+def find_save(folder: Path, typed: str) -> Path:
+    """The file in `folder` of exactly that name, or else the one at that path."""
+    paths = save_paths(folder)
+    path = paths.get(without_suffix(typed), user_path(typed))
+    if not os.path.isfile(path):  # noqa: PTH113 (`Path` raises for an impossible name)
+        hint = suggest(typed, [name for name in paths if "/" not in name])
+        raise InputError(f"There is no save called {quote(typed, 200)} in {folder}. {hint}")
+    return path
+
+
+def name_order(name: str) -> list[tuple[str, int]]:
+    """A sort key under which numbers sort as numbers: `day-9` comes before `day-10`."""
+    return [(text.casefold(), int(n or -1)) for text, n in re.findall(r"(\D*)(\d*)", name)]
+
+
+def dated_saves(folder: Path) -> list[DatedSave]:
+    """The files that may be saves, the newest first, and in a tie the last name first.
+
+    A run's autosaves keep the order of their numbers, whatever its clock did meanwhile.
+    """
+    dated, autosaves = [], []
+    for name, path in _toml_files(folder):
+        with contextlib.suppress(OSError):  # Another monitor may retire an autosave at any moment.
+            save = DatedSave(name, path, _saved_at(path))
+            if found := _AUTOSAVE.fullmatch(name):
+                autosaves.append((found[1], int(found[2]), save))
+            else:
+                dated.append(save)
+    latest: dict[str, datetime] = {}
+    for run, _, save in sorted(autosaves):
+        latest[run] = max(save.saved_at, latest.get(run, save.saved_at))
+        dated.append(save._replace(saved_at=latest[run]))
+    if len({save.saved_at for save in dated}) < len(dated):
+        dated.sort(key=lambda save: name_order(save.name), reverse=True)
+    return sorted(dated, key=lambda save: save.saved_at, reverse=True)
+
+
+def describe(save: DatedSave) -> SaveInfo | None:
+    """Check a save, and read its heading. None if it is a scenario, or has gone."""
+    path, heading, problem = Path(save.path), None, ""
     try:
-        paths = [*folder.glob("*.[tT][oO][mM][lL]"), *folder.glob(f"{RUNS}/*/*.toml")]
-    except OSError:
-        return {}
-    return {path.relative_to(folder).with_suffix("").as_posix(): path for path in paths}
+        if is_save(text := read_run_file(path)):
+            heading = read_heading(path, text)
+        elif parse_toml(text, path):
+            return None
+        else:
+            problem = f"{path} is empty."
+    except InputError as error:
+        problem = str(error)
+    with contextlib.suppress(OSError):
+        return SaveInfo(save.name, path, save.saved_at, heading, problem, path.stat().st_size)
+    return None
 
 
 def newest_first(folder: Path) -> Iterator[SaveInfo]:
     """Saves and autosaves, each checked when it is reached. Scenarios among them are left out."""
-    dated = []
-    for name, path in save_paths(folder).items():
-        # Another monitor may retire an autosave at any moment.
-        with contextlib.suppress(OSError):
-            if stat.S_ISREG((status := path.stat()).st_mode):
-                dated.append((status.st_mtime, name, path, status.st_size))
-    for modified, name, path, size in sorted(dated, reverse=True):
-        info = SaveInfo(name, path, datetime.fromtimestamp(modified, UTC), None, size=size)
+    return filter(None, map(describe, dated_saves(folder)))
+
+
+def _chosen(given: Path | None) -> Path | None:
+    chosen = given or os.environ.get("DOSADI_SAVES")
+    return user_path(chosen) if chosen else None
+
+
+def _data_folder() -> Path:
+    return platformdirs.user_data_path("dosadi")
+
+
+def _toml_files(folder: Path) -> Iterator[tuple[str, str]]:
+    """Names and paths, as plain text: a `Path` for each would double the cost of a listing."""
+    runs = ((f"{RUNS}/{run.name}/", run.path) for run in _entries(folder / RUNS))
+    for prefix, place in (("", str(folder)), *runs):
+        for entry in _entries(place):
+            with contextlib.suppress(OSError):
+                if (name := without_suffix(entry.name)) != entry.name and entry.is_file():
+                    yield prefix + name, entry.path
+
+
+def _entries(folder: Path | str) -> list[os.DirEntry[str]]:
+    """All but the hidden ones, such as the `._x.toml` that macOS leaves beside `x.toml`."""
+    try:
+        with os.scandir(os.fspath(folder)) as entries:
+            return [entry for entry in entries if not entry.name.startswith(".")]
+    except OSError:
+        return []
+
+
+def _saved_at(path: str) -> datetime:
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
         try:
-            text = read_text(path, MAX_SAVE_BYTES)
-            if is_save(text):
-                yield attrs.evolve(info, heading=read_heading(path, text))
-            elif not parse_toml(text, path):
-                raise InputError(f"{path} is empty.")
-        except InputError as error:
-            if path.exists():
-                yield attrs.evolve(info, problem=str(error))
+            found = _SAVED_AT.search(os.read(descriptor, _HEAD_BYTES))
+        finally:
+            os.close(descriptor)
+        if found:
+            return datetime.fromisoformat(found[1].decode()).astimezone(UTC)
+        # A long journal may come first, or the file may be in UTF-16.
+        heading = read_heading(Path(path), read_run_file(Path(path)))
+        return datetime.fromisoformat(heading.saved_at).astimezone(UTC)
+    except (OSError, ValueError, OverflowError):
+        return datetime.fromtimestamp(Path(path).stat().st_mtime, UTC)

@@ -24,6 +24,9 @@ MAX_UNPACKED_BYTES = 400_000_000
 MAX_INFLATION = 25
 """A snapshot over `MAX_UNPACKED_BYTES` may unpack to this many times its size. A run's own has been
 seen to reach 15, and a file that is made to exhaust memory reaches hundreds."""
+MAX_EARLY_INFLATION = 200
+"""No beginning of a snapshot may unpack to more times its size than this, beyond the first chunks.
+So such a file is refused at once, and not only when the limit on the whole is reached."""
 _CHUNK_BYTES = 1 << 20
 _QUICK_COMPRESSION = 1
 
@@ -91,5 +94,9 @@ def _refuse_if_huge(packed: bytes) -> None:
         while pending and not inflater.eof:
             size += len(inflater.decompress(pending, _CHUNK_BYTES))
             pending = inflater.unconsumed_tail
-            if size > limit:
-                raise InputError(f"its snapshot unpacks to over the limit of {limit:,} bytes")
+            used = min(start + _CHUNK_BYTES, len(packed)) - len(pending)
+            if size > min(limit, 2 * _CHUNK_BYTES + MAX_EARLY_INFLATION * used):
+                raise InputError(
+                    f"its snapshot unpacks to over the limit of {limit:,} bytes, or of "
+                    f"{MAX_EARLY_INFLATION} times its size"
+                )

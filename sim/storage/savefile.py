@@ -12,25 +12,29 @@ from pathlib import Path
 import attrs
 import tomli_w
 
+from sim.colony.work_types import WORK_TYPES
 from sim.core.clock import day_of, timestamp
 from sim.core.errors import InputError, quote
-from sim.core.files import read_text, write_atomic
+from sim.core.files import write_atomic
 from sim.core.text import printable
 from sim.models import NEWEST_MODEL
 from sim.settings import scenario as scenarios
 from sim.settings.documents import Table, parse_toml
 from sim.settings.scenario import Sheet, new_scenario
-from sim.storage.capture import Capture
+from sim.storage.capture import NEVER_SAVED, Capture
+from sim.storage.limits import MAX_SAVE_BYTES, read_run_file
 from sim.storage.packing import pack, too_large_to_save, unpack
 from sim.storage.schema import SCHEMA_VERSION
 
 FORMAT_VERSION = 1
-MAX_SAVE_BYTES = 200_000_000
+MAX_NOTE_CHARACTERS = 500
+TREND_DAYS = 24
 _SAVE_KEYS = ("format", "session", "journal", "snapshot")
 _MARKS_OF_A_SAVE = re.compile(r"^(?:format ?=|\[session\]|\[snapshot\])", re.MULTILINE)
 _SEAL = "# crc32 {:08x}\n"
 """A save's last line, which only a listing reads. Checking the real checksum means parsing the
 whole file: that is fifty times slower, and takes seconds for one save near `MAX_SAVE_BYTES`."""
+_SESSION = re.compile(r"^\[session\]\n(?:.+\n)+", re.MULTILINE)
 _MEND = "Load an earlier save or autosave; `dosadi saves` lists them."
 
 
@@ -50,13 +54,28 @@ class Heading:
     digest: str
     saved_at: str
     checksum: str = ""
+    trend: tuple[int, ...] = ()
+    """The lowest gauge, in percent, on each of the last days. Older saves have none."""
+    note: str = ""
+    """The user's own words. The checksum leaves them out, so that they can be changed."""
+
+    @property
+    def health(self) -> int | None:
+        """The lowest gauge at the end of the last whole day, in percent."""
+        return self.trend[-1] if self.trend else None
 
 
 def is_save(text: str) -> bool:
     return bool(_MARKS_OF_A_SAVE.search(text))
 
 
-def write_save(path: Path, capture: Capture) -> None:
+def write_save(path: Path, capture: Capture, *, private: bool = False) -> None:
+    """Write to a place that Dosadi has chosen. One that a user names goes through `places`."""
+    write_atomic(path, save_text(capture), private=private)
+
+
+def save_text(capture: Capture, note: str = "") -> str:
+    """The whole file. Raises `StorageError` if it would be too large to load."""
     scenario = capture.scenario
     assert scenario.seed is not None
     heading = Heading(
@@ -70,10 +89,16 @@ def write_save(path: Path, capture: Capture) -> None:
         capture.frontier,
         capture.model,
         capture.digest,
-        timestamp(datetime.now(UTC)),
+        timestamp(datetime.now(UTC) if capture.saved_at == NEVER_SAVED else capture.saved_at),
+        trend=tuple(
+            round(100 * min(day.values[work.gauge] for work in WORK_TYPES))
+            for day in capture.history.days[-TREND_DAYS:]
+        ),
+        note=note,
     )
     document: Table = {"format": FORMAT_VERSION, "name": scenario.name}
-    document |= {"description": scenario.description, "session": attrs.asdict(heading)}
+    session = attrs.asdict(heading, filter=lambda field, _: field.name != "note" or bool(note))
+    document |= {"description": scenario.description, "session": session}
     if capture.paused:
         document["session"]["paused"] = True
     document |= scenarios.to_table(scenario)
@@ -84,15 +109,26 @@ def write_save(path: Path, capture: Capture) -> None:
     document["session"]["checksum"] = checksum(document | {"snapshot": snapshot})
     # By hand, as a literal string: the writer would look at each of its millions of characters.
     text = f"{tomli_w.dumps(document)}\n[snapshot]\nschema = {SCHEMA_VERSION}\ndata = '{data}'\n"
-    encoded = text.encode()
-    seal = _SEAL.format(zlib.crc32(encoded))
-    if len(encoded) + len(seal) > MAX_SAVE_BYTES:
+    if len(sealed := _sealed(text)) > MAX_SAVE_BYTES:
         raise too_large_to_save()
-    write_atomic(path, text + seal)
+    return sealed
+
+
+def write_note(path: Path, note: str) -> None:
+    """Give a save a new note, or with "" none. Its checksum and its `saved_at` stay as they are."""
+    if len(note) > MAX_NOTE_CHARACTERS:
+        raise InputError(f"A note may be {MAX_NOTE_CHARACTERS} characters long. Shorten it.")
+    read_heading(path, text := read_run_file(path))
+    if not (session := _SESSION.search(text)):
+        raise InputError(f"{path} has been laid out anew. Load it and save it, and then try again.")
+    line = tomli_w.dumps({"note": printable(note, len(note) + 1)}) if note else ""
+    lines = re.sub(r"(?m)^note = .*\n", "", session[0]).removeprefix("[session]\n")
+    text = f"{text[: session.start()]}[session]\n{lines}{line}{text[session.end() :]}"
+    write_atomic(path, _sealed(re.sub(r"# crc32 \w+\n*\Z", "", text).rstrip("\n") + "\n"))
 
 
 def read_save(path: Path, text: str | None = None) -> Capture:
-    document = _checked(path, read_text(path, MAX_SAVE_BYTES) if text is None else text)
+    document = _checked(path, read_run_file(path) if text is None else text)
     with blamed(path):
         heading = _heading(document)
         unpacked = unpack(
@@ -114,6 +150,7 @@ def read_save(path: Path, text: str | None = None) -> Capture:
             unpacked.meter,
             unpacked.answers,
             document["session"].get("paused") is True,
+            datetime.fromisoformat(heading.saved_at).astimezone(UTC),
         )
     if capture.digest != heading.digest:
         raise damaged(path, "its snapshot does not match its digest")
@@ -122,22 +159,21 @@ def read_save(path: Path, text: str | None = None) -> Capture:
 
 def read_heading(path: Path, text: str) -> Heading:
     """Checks the file as well. While its last line still seals it, that needs no parsing."""
-    body, _, seal = text.rstrip("\n").rpartition("\n")
-    sealed = _SEAL.format(zlib.crc32(f"{body}\n".encode())) == f"{seal}\n"
-    if sealed and text.startswith(f"format = {FORMAT_VERSION}\n"):
-        start = text.find("\n[session]\n")
-        document = parse_toml(text[start : text.find("\n\n", start + 1)], path)
+    body = text.rstrip("\n").rpartition("\n")[0] + "\n"
+    sealed = text.startswith(f"format = {FORMAT_VERSION}\n") and _sealed(body) == text
+    if sealed and (session := _SESSION.search(text)):
+        document = parse_toml(session[0], path)
     else:
         document = _checked(path, text)
     try:
         return _heading(document)
-    except (LookupError, TypeError) as error:
+    except (LookupError, TypeError, ValueError) as error:
         raise damaged(path, error) from None
 
 
 def checksum(document: Table) -> str:
     """Of the parsed content, so that line ends, comments and layout do not matter."""
-    session = {key: value for key, value in document["session"].items() if key != "checksum"}
+    session = {k: v for k, v in document["session"].items() if k not in ("checksum", "note")}
     snapshot = dict(document["snapshot"])
     data = str(snapshot.pop("data", ""))
     # Keys are sorted, but the order of councils has a meaning.
@@ -208,9 +244,15 @@ def _check_version(path: Path, what: str, version: object, known: int) -> None:
         )
 
 
+def _sealed(text: str) -> str:
+    return text + _SEAL.format(zlib.crc32(text.encode()))
+
+
 def _heading(document: Table) -> Heading:
-    heading = Heading(**{key: document["session"][key] for key in attrs.fields_dict(Heading)})
-    for field in attrs.fields(Heading):
-        if type(getattr(heading, field.name)) is not field.type:
+    session = {"note": "", **document["session"]}
+    trend = tuple(map(int, session.get("trend", ())))
+    fields = [field for field in attrs.fields(Heading) if field.name != "trend"]
+    for field in fields:
+        if type(session[field.name]) is not field.type:
             raise TypeError(field.name)
-    return heading
+    return Heading(**{field.name: session[field.name] for field in fields}, trend=trend)

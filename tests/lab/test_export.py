@@ -15,7 +15,7 @@ from sim import InputError, Simulation, StorageError
 from sim.core.clock import TICKS_PER_DAY
 from sim.events import SupervisionEvent
 from sim.lab.export import FILES, Export
-from sim.lab.places import TakenError
+from sim.storage.places import TakenError
 from sim.lab.record_files import LOG_KEYS, RecordFiles
 from sim.live.replay import rewound
 from sim.live.run_folder import RunFolder

@@ -12,7 +12,7 @@ from sim.core.errors import InputError
 from sim.core.files import reason, write_atomic
 from sim.core.text import plural
 from sim.lab.export import Export
-from sim.lab.places import TakenError
+from sim.storage.places import TakenError
 from sim.settings.changes import changed_table, differences
 from sim.settings.schema import defaults_of
 

@@ -10,7 +10,7 @@ from sim.core.errors import InputError
 from sim.core.files import write_atomic
 from sim.lab.figures.sources import Progress, Warn, figure_of
 from sim.lab.figures.style import RC_PARAMS
-from sim.lab.places import check_folder
+from sim.storage.places import check_folder
 
 # With no date in it, a figure of the same results is the same file.
 _METADATA = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}

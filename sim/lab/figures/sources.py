@@ -19,7 +19,7 @@ from sim.lab.figures.run_figure import run_figure
 from sim.lab.findings import find
 from sim.lab.ledger import read_outcomes, variant_path
 from sim.lab.manifest import MANIFEST, Manifest
-from sim.lab.places import present
+from sim.storage.places import present
 from sim.lab.plan import Plan, Variant
 from sim.lab.record_files import COUNCILLORS
 from sim.lab.scores import SCORES, read_scores
