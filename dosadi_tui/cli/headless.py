@@ -3,7 +3,6 @@
 import contextlib
 import json
 import math
-import os
 import signal
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -22,14 +21,15 @@ from sim.breakpoints import Breakpoint
 from sim.commands import Entry, describe, to_table
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.errors import InputError, StorageError, quote
+from sim.core.files import real_path
 from sim.core.records import Record
 from sim.events import Abstained, CommandSkipped
 from sim.lab.export import FILES, Export
-from sim.storage.places import TakenError, check_save
 from sim.live.headless_run import HeadlessRun
 from sim.live.rescue import rescue, save_somewhere
 from sim.simulation import Simulation
 from sim.storage.folders import saves_folder
+from sim.storage.places import TakenError, check_save, store_save
 from sim.storage.start import Start
 
 REPLAY_SLICE_SECONDS = 0.05
@@ -49,16 +49,18 @@ class Job:
 
 def carry_out(job: Job) -> None:
     points = [Breakpoint(condition) for condition in job.until]
+    # Fixed now, since the current folder may be another by the end.
+    saves, save = saves_folder(job.start.saves), job.save and job.save.absolute()
     with prints_aside():
         run = Simulation.open(job.start)
     warn(run.warnings)
     run.attach(_warn_if_unheeded, replays=True)
-    served = HeadlessRun(run, saves_folder(job.start.saves), run.tick + job.ticks, points)
+    served = HeadlessRun(run, saves, run.tick + job.ticks, points)
     with stop_on_signals() as stop:
-        export = _prepare(job, run)
+        export = _prepare(job, run, saves)
         if export:
-            served.log_folders.append(export.folder.absolute())
-        with _serving(served) as server, prints_aside():
+            served.log_folders.append(export.folder)
+        with _serving(served) as server, prints_aside(), _owning_up_to_a_crash():
             if export is None:
                 ending = _advance(served, server, stop)
             elif _catch_up(export, served, server, stop):
@@ -66,13 +68,15 @@ def carry_out(job: Job) -> None:
                     ending = _advance(served, server, stop, export)
             else:
                 ending = f"Interrupted while replaying the past. The run is at {when(run.tick)}."
-            done, failures = _keep(job, run, export)
+            done, failures = _keep(job, run, save, saves, export)
         if run.minds.budget.used.calls:
             done.append(f"Language models: {run.minds.budget.used}")
         if failure := server.session.failure:
             kept = [] if job.save else [_keep_unasked(run, served.saves)]
             told = (text.removesuffix(".") + "." for text in (*kept, *done, *failures))
             raise failure.followed_by(" ".join(told))
+        if stop.asked() and not (served.over or save or export or served.kept_in):
+            done.append("It is not saved, since there was no --save.")
         for line in filter(None, (ending, *done)):
             tell(line)
         _print_results(run, served.outside_commands, job.as_json)
@@ -87,15 +91,15 @@ def _warn_if_unheeded(record: Record) -> None:
         warn([f"{when(record.tick)}: {record.text}"])
 
 
-def _prepare(job: Job, run: Simulation) -> Export | None:
+def _prepare(job: Job, run: Simulation, saves: Path) -> Export | None:
     try:
         if job.save:
             check_save(job.save, job.overwrite)
         if job.save and job.out:
-            out = _real(job.out)
-            if _real(job.save) in (out, *out.parents, *(out / name for name in FILES)):
+            out = real_path(job.out)
+            if real_path(job.save) in (out, *out.parents, *(out / name for name in FILES)):
                 raise InputError(f"--out needs the name {job.save}. Give --save another.")
-        return Export(run.capture(), job.out, job.overwrite) if job.out else None
+        return Export(run.capture(), job.out, job.overwrite, saves) if job.out else None
     except TakenError as error:
         raise InputError(f"{error} Choose another place, or add --overwrite.") from None
 
@@ -111,6 +115,15 @@ def _serving(run: HeadlessRun) -> Iterator[Server]:
         server.close(
             f"The run {server.session.registration.name} has ended at {when(run.sim.tick)}."
         )
+
+
+@contextlib.contextmanager
+def _owning_up_to_a_crash() -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        tell("The run has failed in mid-step. Its state is in doubt, so it is not saved.")
+        raise
 
 
 def _catch_up(export: Export, run: HeadlessRun, server: Server, stop: Interruption) -> bool:
@@ -175,30 +188,27 @@ def _print_results(run: Simulation, outside: Sequence[Entry], as_json: bool) -> 
         print_table([[f"  {when(e.tick)}", describe(e.command), e.by] for e in outside], "<<<")
 
 
-def _keep(job: Job, run: Simulation, export: Export | None) -> tuple[list[str], list[str]]:
+def _keep(
+    job: Job, run: Simulation, save: Path | None, saves: Path, export: Export | None
+) -> tuple[list[str], list[str]]:
     """What was written, and what could not be. One failure stops nothing else."""
     done, failures = [], []
-    if job.save:
+    if save:
         try:
-            run.save(job.save)
-            done.append(f"Saved as {job.save}")
+            run.date_next_save()
+            done += [f"Saved as {job.save}", store_save(save, run.capture(), saves)]
         except StorageError as error:
-            failures.append(f"{error} {rescue(run, saves_folder(job.start.saves))}")
+            failures.append(f"{error} {rescue(run, saves)}")
     if export:
         try:
             export.finish()
-            done.append(f"The records up to {when(export.tick)} are in {export.folder}")
+            done += [f"The records up to {when(export.tick)} are in {job.out}", export.replaced]
         except StorageError as error:
             failures.append(f"The export is cut short. {error}")
-    return done, failures
+    return list(filter(None, done)), failures
 
 
 def _keep_unasked(run: Simulation, saves: Path) -> str:
     """The answers so far may have been paid for, so a run that a mind has stopped is saved."""
     path = save_somewhere(run, saves)
     return f"Saved as {path}" if path else "The run could not be saved"
-
-
-def _real(path: Path) -> Path:
-    """Unlike `Path.resolve`, this leaves a loop of links for the write to report."""
-    return Path(os.path.realpath(path))

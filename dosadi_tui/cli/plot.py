@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from dosadi_tui.cli import options
-from dosadi_tui.cli.output import warn
+from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.progress import progress_bar
 from dosadi_tui.cli.values import path_option
 from sim.core.errors import missing_extra
@@ -28,6 +28,8 @@ def command(source: Source, out: Out, saves: options.Saves = None) -> None:
     """Draw a save, an export, a sweep or a score as a figure."""
     if find_spec("matplotlib") is None:
         raise missing_extra("plot needs matplotlib", "plot")
+    # A notebook names a back end that may be installed only there. Writing a file needs none.
+    os.environ.pop("MPLBACKEND", None)
     from sim.lab.figures.drawing import draw
     from sim.storage.folders import saves_folder
     from sim.storage.opening import locate
@@ -37,5 +39,7 @@ def command(source: Source, out: Out, saves: options.Saves = None) -> None:
     if not os.path.isdir(path):  # noqa: PTH112 (`Path` raises for an impossible name)
         path = locate(source, saves_folder(saves))
     with progress_bar("Replaying", 100, "%") as show:
-        draw(path, out, lambda share: show(100 * share), lambda text: warn([text]))
+        replaced = draw(path, out, lambda part: show(100 * part), lambda text: warn([text]), saves)
     print(f"Wrote {out}")
+    if replaced:
+        tell(replaced)

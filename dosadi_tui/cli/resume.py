@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ import typer
 from dosadi_tui.cli import monitor
 from dosadi_tui.cli.attach import attach
 from dosadi_tui.cli.option_groups import takes
-from dosadi_tui.cli.output import warn
+from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.protocol.registry import Card, live_runs
 from dosadi_tui.ui.terminal import has_terminal
@@ -24,10 +25,10 @@ if TYPE_CHECKING:
 @takes("opening", monitor.open_options, without=["source", "seed", "population"])
 def command(opening: Open, theme: monitor.Theme = None) -> None:
     """Reopen the newest save or autosave."""
-    from sim.storage.folders import saves_folder
+    from sim.storage.folders import known_folders
 
-    folder = saves_folder(opening.start.saves)
-    newest = _newest_save(folder)
+    folders = known_folders(opening.start.saves)
+    folder, newest = _newest_save(folders)
     if card := _still_live(folder, newest):
         if not has_terminal():
             raise InputError(f"{card.name} is still live. To see it: dosadi attach {card.name}")
@@ -36,19 +37,23 @@ def command(opening: Open, theme: monitor.Theme = None) -> None:
             attach(card, theme)
     if newest is None:
         raise InputError(f"There is no save in {folder} to resume. Start a run with: dosadi")
-    start = attrs.evolve(opening.start, source=str(newest.path))
+    if folder != folders[0]:
+        tell(f"The newest save is in {folder}, where this run will be saved too.")
+    start = attrs.evolve(opening.start, source=str(newest.path), saves=folder)
     monitor.show(attrs.evolve(opening, start=start), theme)
 
 
-def _newest_save(folder: Path) -> "SaveInfo | None":
-    from sim.storage.folders import newest_first
+def _newest_save(folders: Sequence[Path]) -> "tuple[Path, SaveInfo | None]":
+    """The newest sound save in any of `folders`, and its folder."""
+    from sim.storage.folders import dated_saves, describe
 
-    for info in newest_first(folder):
-        if info.heading is None:
+    dated = [(folder, save) for folder in folders for save in dated_saves(folder)]
+    for folder, save in sorted(dated, key=lambda pair: pair[1].saved_at, reverse=True):
+        if (info := describe(save)) and info.heading is None:
             warn([f"Passing over a damaged save. {info.problem}"])
-        elif not info.abandoned:
-            return info
-    return None
+        elif info and not info.abandoned:
+            return folder, info
+    return folders[0], None
 
 
 def _still_live(folder: Path, newest: "SaveInfo | None") -> Card | None:
@@ -60,7 +65,7 @@ def _still_live(folder: Path, newest: "SaveInfo | None") -> Card | None:
         if (
             newest is None
             or newest.heading is None
-            or card.started > newest.modified.timestamp()
+            or card.started > newest.saved_at.timestamp()
             or os.path.realpath(newest.path.parent) in card.folders
             or (
                 not newest.automatic

@@ -34,7 +34,8 @@ Out = Annotated[
 Overwrite = Annotated[
     bool,
     typer.Option(
-        "--overwrite", help="Let --out replace results, and --save a file that is not a save."
+        "--overwrite",
+        help="Let --out replace an export, and --save a damaged save. Both go to the trash.",
     ),
 ]
 

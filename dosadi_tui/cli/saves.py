@@ -1,4 +1,4 @@
-"""`dosadi saves`: what there is to load, the room that it takes, and clearing out old runs."""
+"""`dosadi saves`: what there is to load, keeping it in order, and clearing out old runs."""
 
 import json
 import shutil
@@ -17,7 +17,7 @@ from dosadi_tui.cli.tables import print_table
 from dosadi_tui.cli.values import days_option
 from dosadi_tui.protocol.registry import live_runs
 from sim.core.errors import InputError
-from sim.core.text import plural
+from sim.core.text import plural, printable
 from sim.live.housekeeping import OldRun, old_runs, run_folders, size_of
 
 DEFAULT_DAYS_KEPT = 7
@@ -32,20 +32,40 @@ OlderThan = Annotated[
         help=f"With --clean: the days since a folder last changed. Default: {DEFAULT_DAYS_KEPT}."
     ),
 ]
-Yes = Annotated[bool, typer.Option("--yes", help="With --clean: remove them without asking.")]
+Yes = Annotated[bool, typer.Option("--yes", help="With --clean or empty-trash: do not ask.")]
+Words = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[ACTION ...]", show_default=False, help="One of those above."),
+]
 
 
 def command(
+    words: Words = None,
     saves: options.Saves = None,
     as_json: options.Json = False,
     clean: Clean = False,
     older_than: OlderThan = None,
     yes: Yes = False,
 ) -> None:
-    """List the saves and autosaves, the newest first."""
+    """List the saves and autosaves, the newest first.
+
+    \b
+    rm NAME...          Move saves to the trash.
+    mv OLD NEW          Rename a save.
+    note NAME TEXT      Give a save a note.
+    trash               List what was removed or replaced.
+    restore NAME [NEW]  Bring it back, as it was called or as NEW.
+    empty-trash         Remove all that for good.
+    """
+    from dosadi_tui.cli import save_actions
     from sim.storage.folders import newest_first, saves_folder
 
     folder = saves_folder(saves)
+    if words:
+        if clean or older_than is not None:
+            raise InputError("--clean and --older-than go with no action. Leave them out.")
+        save_actions.perform(folder, words, as_json, yes)
+        return
     if clean and not as_json:
         _clean(folder, DEFAULT_DAYS_KEPT if older_than is None else older_than, yes)
         return
@@ -55,19 +75,21 @@ def command(
     if as_json:
         listed = [
             {"name": info.name, "path": str(info.path), "problem": info.problem, "bytes": info.size}
-            | (attrs.asdict(info.heading) if info.heading else {})
+            | (attrs.asdict(info.heading) | {"health": info.heading.health} if info.heading else {})
             for info in found
         ]
         print(json.dumps(listed, indent=2))
         return
     if not found:
         tell(f"There are no saves in {folder}.")
+        save_actions.mention_trash(folder)
         return
     rows = [["Name", "Day", "Seed", "Population", "Age", ""]]
     for info in found:
         if head := info.heading:
             figures = [str(head.day), str(head.seed), str(head.population)]
-            rows.append([info.name, *figures, info.age(), "lockdown" if head.lockdown else ""])
+            remarks = filter(None, ["lockdown" if head.lockdown else "", printable(head.note, 60)])
+            rows.append([info.name, *figures, info.age(), "; ".join(remarks)])
         else:
             rows.append([info.name, "-", "-", "-", info.age(), "damaged"])
     print_table(rows, "<>>>><")
@@ -78,6 +100,7 @@ def command(
     )
     if runs:
         tell("To remove old run folders: dosadi saves --clean")
+    save_actions.mention_trash(folder)
     warn(info.problem for info in found if info.problem)
 
 

@@ -18,11 +18,11 @@ from sim.core.text import plural, printable
 from sim.lab.cluster import DaskPool
 from sim.lab.findings import find, findings_csv, mishaps
 from sim.lab.ledger import RUNS, SUMMARY, Ledger
-from sim.storage.places import TakenError, check_save
 from sim.lab.plan import Plan
 from sim.lab.pools import LocalPool, Pool, cores
 from sim.lab.rows import Row
 from sim.lab.sweep import run_missing
+from sim.storage.places import TakenError, check_save
 from sim.storage.start import Start
 
 

@@ -4,8 +4,9 @@ A run remembers only its recent past, so the records up to the present come from
 """
 
 import contextlib
+import filecmp
 import json
-import secrets
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,41 +14,62 @@ from pathlib import Path
 import attrs
 import tomli_w
 
-from sim.core.errors import InputError
-from sim.core.files import write_atomic
+from sim.core.errors import StorageError
+from sim.core.files import real_path, write_atomic
 from sim.core.records import Record
 from sim.governance.series import DayRecord
 from sim.history import order_of
 from sim.journal import merged
 from sim.lab.councillor_days import councillor_days
-from sim.storage.places import TakenError, check_folder, present, unwritable
-from sim.lab.record_files import RECORD_FILES, RecordFiles
+from sim.lab.record_files import COUNCILLORS, DAILY, RECORD_FILES, RecordFiles
 from sim.live.housekeeping import is_run_folder
+from sim.live.run_folder import GRAVEYARD
 from sim.live.slices import advance_for
 from sim.settings.scenario import Scenario, to_table
 from sim.simulation import Simulation
+from sim.storage import places, trash
 from sim.storage.capture import Capture
+from sim.storage.folders import saves_folder
+from sim.storage.places import PlaceError, TakenError, present
+from sim.supervision import disk
+from sim.supervision.layout import LOG
 
 SCENARIO, SUMMARY = "scenario.toml", "summary.json"
 FILES = (*RECORD_FILES, SCENARIO, SUMMARY)
+_BEGINNINGS = {
+    DAILY: rb"day,tick,",
+    COUNCILLORS: rb"day,",
+    LOG: rb"{",
+    GRAVEYARD: rb"SQLite",
+    SCENARIO: rb'name = ".*"\nseed = \d+\n',
+    SUMMARY: rb'{\n(  ".*\n)*?  "digest": ',
+}
+"""How an export's files begin, which tells them from others of the same names."""
+_RECORDS_BEGINNING = rb'{"day": '
+_HEAD_BYTES = 4096
 
 
 class Export:
     """Call `catch_up` until it returns True, then `finish`. `cancel` undoes it at any point.
 
-    Raises `TakenError` if the folder holds results already, and `InputError` if it is unusable.
+    Raises `TakenError` if the folder holds results already, and `PlaceError` if it is unusable.
+    With `overwrite`, those results go to the trash of `saves` once the new ones are whole.
     """
 
-    def __init__(self, capture: Capture, folder: Path, overwrite: bool = False) -> None:
-        self.folder = folder
+    def __init__(
+        self, capture: Capture, folder: Path, overwrite: bool = False, saves: Path | None = None
+    ) -> None:
+        self.folder = folder = folder.absolute()
+        self.replaced = ""
+        """After `finish`: where the earlier results have gone, if there were any."""
+        self._saves = saves_folder(saves)
         self.warning = ""
         """Why the records do not begin at tick 0, if they do not."""
         self._capture = capture
         self._run: Simulation
         self._caught_up = self._followed = self._closed = False
         self._made_folder = not present(folder.parent, [folder.name])
-        self._aside = folder / f".replaced-{secrets.token_hex(4)}"
-        self._clear(overwrite)
+        self._aside = self._clear(overwrite)
         self._files = RecordFiles(folder)
         try:
             self._begin()
@@ -101,10 +123,8 @@ class Export:
         summary = {**self._run.summary(), "complete": not self.warning}
         write_atomic(self.folder / SUMMARY, json.dumps(summary, indent=2) + "\n")
         self._closed = True
-        for name in present(self._aside, FILES):
-            with contextlib.suppress(OSError):
-                shutil.copymode(self._aside / name, self.folder / name)
-        shutil.rmtree(self._aside, ignore_errors=True)
+        if self._aside:
+            self._retire(self._aside)
 
     def cancel(self) -> None:
         """Leave the folder as it was found. After `finish`, this does nothing."""
@@ -113,28 +133,49 @@ class Export:
         self._closed = True
         self._remove_files(*FILES)
         with contextlib.suppress(OSError):
-            for name in present(self._aside, FILES):
-                (self._aside / name).rename(self.folder / name)
-        for folder in (self._aside, self.folder)[: 1 + self._made_folder]:
-            with contextlib.suppress(OSError):
-                folder.rmdir()
+            if self._aside:
+                for name in present(self._aside, FILES):
+                    (self._aside / name).rename(self.folder / name)
+                self._aside.rmdir()
+            elif self._made_folder:
+                self.folder.rmdir()
 
-    def _clear(self, overwrite: bool) -> None:
-        """Earlier results are only set aside, until the new ones are whole."""
-        check_folder(self.folder)
-        if is_run_folder(self.folder):
-            raise InputError(f"{self.folder} holds a monitor's audit log. Choose another place.")
-        taken = present(self.folder, FILES)
-        if folders := [name for name in taken if (self.folder / name).is_dir()]:
-            raise InputError(f"{self.folder / folders[0]} is a folder. Choose another place.")
+    def _clear(self, overwrite: bool) -> Path | None:
+        """Set earlier results aside until the new ones are whole, and return where."""
+        folder = self.folder
+        places.check_folder(folder)
+        if is_run_folder(folder):
+            raise PlaceError(f"{folder} holds a monitor's audit log. Choose another place.")
+        places.check_no_agents(folder)
+        for name in (taken := present(folder, FILES)):
+            if (folder / name).is_dir():
+                raise PlaceError(f"{folder / name} is a folder. Choose another place.")
+            # A log or a graveyard looks the same whoever wrote it, so it needs an export around it.
+            if not _is_exported(folder / name) or (name in (LOG, GRAVEYARD) and DAILY not in taken):
+                raise places.not_ours(folder / name)
+            places.check_writable(folder / name)
         if taken and not overwrite:
-            raise TakenError(f"{self.folder} holds results already, such as {taken[0]}.")
+            raise TakenError(f"{folder} holds results already, such as {taken[0]}.")
         try:
-            (self._aside if taken else self.folder).mkdir(parents=True, exist_ok=True)
-            for name in taken:
-                (self.folder / name).rename(self._aside / name)
+            folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise unwritable(self.folder, error) from None
+            raise places.unwritable(folder, error) from None
+        return places.set_aside(folder, taken)
+
+    def _retire(self, aside: Path) -> None:
+        """Move the earlier results to the trash, unless the new ones are the very same."""
+        names = present(aside, FILES)
+        for name in names:
+            with contextlib.suppress(OSError):
+                shutil.copymode(aside / name, self.folder / name)
+        disk.make_private(self.folder / LOG)
+        if filecmp.cmpfiles(aside, self.folder, names, shallow=False)[0] == names:
+            shutil.rmtree(aside, ignore_errors=True)
+            return
+        try:
+            self.replaced = places.replaced(trash.put(self._saves, real_path(self.folder), aside))
+        except StorageError as error:
+            self.replaced = f"{error} The earlier results are in {aside}."
 
     def _begin(self) -> None:
         # The timeline is held back, so that tick 0's commands are heard each with its author.
@@ -166,6 +207,15 @@ class Export:
     def _raise_failure(self) -> None:
         if self._files.failure:
             raise self._files.failure
+
+
+def _is_exported(path: Path) -> bool:
+    try:
+        with disk.open_regular(path) as file:
+            head = file.read(_HEAD_BYTES)
+    except OSError:
+        return False
+    return not head or bool(re.match(_BEGINNINGS.get(path.name, _RECORDS_BEGINNING), head))
 
 
 def repeatable(capture: Capture) -> Scenario:

@@ -17,13 +17,13 @@ from sim.core.errors import InputError
 from sim.core.files import read_text, write_atomic
 from sim.lab.export import scenario_text
 from sim.lab.manifest import MANIFEST, Manifest
-from sim.storage.places import check_folder, present, unwritable
 from sim.lab.plan import Plan
 from sim.lab.row_answers import ANSWERS, write_row_answers
 from sim.lab.safe_csv import csv_line
 from sim.lab.trials import MEASURES, Outcome
 from sim.minds.code import checksum_of
 from sim.storage.capture import Capture
+from sim.storage.places import check_folder, present, unwritable
 from sim.storage.savefile import write_save
 from sim.summary import total_names
 

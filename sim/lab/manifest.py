@@ -11,11 +11,11 @@ from sim.core.clock import LAST_DAY, TICKS_PER_DAY
 from sim.core.errors import InputError
 from sim.core.files import read_text
 from sim.core.text import plural
-from sim.storage.places import present
 from sim.lab.plan import MOST_RUNS, Plan, Variant
 from sim.models import MODELS
 from sim.settings.scenario import Scenario, to_table
 from sim.storage.capture import Capture
+from sim.storage.places import present
 from sim.storage.start import Start
 
 FORMAT_VERSION = 1

@@ -17,9 +17,10 @@ from sim.events import Event, SupervisionEvent, SwitchThrown
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.series import SERIES, DayRecord
 from sim.lab.councillor_days import CouncillorDay
-from sim.storage.places import unwritable
 from sim.lab.safe_csv import csv_line
 from sim.live.run_folder import GRAVEYARD
+from sim.storage.places import unwritable
+from sim.supervision import disk
 from sim.supervision.events import ID_KEYS, MONITORS
 from sim.supervision.layout import LOG
 
@@ -51,6 +52,7 @@ class RecordFiles:
         try:
             for name in _TEXT_FILES:
                 self._files[name] = (folder / name).open("x", encoding="utf-8", newline="")
+            disk.make_private(folder / LOG)
             self._files[DAILY].write(csv_line(["day", "tick", *SERIES]))
             self._files[COUNCILLORS].write(csv_line(CouncillorDay._fields))
             self._graveyard.initialize()

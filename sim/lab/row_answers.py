@@ -8,7 +8,7 @@ from sim.core.errors import InputError
 from sim.core.files import read_text, write_atomic
 from sim.governance.outside import RecordedAnswer
 from sim.settings.answer_tables import answer_tables, read_answers
-from sim.storage.savefile import MAX_SAVE_BYTES
+from sim.storage.limits import MAX_SAVE_BYTES
 
 ANSWERS = "answers"
 

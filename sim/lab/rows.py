@@ -7,13 +7,13 @@ from sim.core.clock import ticks
 from sim.core.errors import DosadiError, InputError, quote
 from sim.lab.ledger import read_outcomes, variant_path
 from sim.lab.manifest import MANIFEST, Manifest
-from sim.storage.places import present
 from sim.lab.plan import describe_row
 from sim.lab.row_answers import read_row_answers
 from sim.lab.trials import Trial
 from sim.live.slices import advance_for
 from sim.simulation import Simulation
 from sim.storage.opening import resolve
+from sim.storage.places import present
 from sim.storage.start import Start
 
 _SLICE_SECONDS = 0.05

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sim.core.errors import InputError
@@ -27,11 +27,12 @@ def save_path(typed: str, saves: Path, cwd: Path) -> Path:
     return path_for(cwd / user_path(f"{folder}/"), name)
 
 
-def remove_save(saves: Path, name: str) -> trash.Trashed:
-    """Move the save of that name or path to the trash."""
-    path = _existing_save(saves, name)
-    check_writable(path)
-    return trash.put(saves, path)
+def remove_saves(saves: Path, names: Iterable[str]) -> list[trash.Trashed]:
+    """Move the saves of those names or paths to the trash. If one is refused, none is moved."""
+    paths = dict.fromkeys(_existing_save(saves, name) for name in names)
+    for path in paths:
+        check_writable(path)
+    return [trash.put(saves, path) for path in paths]
 
 
 def rename_save(saves: Path, old: str, new: str, cwd: Path = Path()) -> Path:

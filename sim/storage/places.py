@@ -10,7 +10,7 @@ import re
 import shutil
 import tempfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sim.core.errors import InputError, StorageError
@@ -21,6 +21,7 @@ from sim.storage.capture import Capture
 from sim.storage.limits import read_run_file
 from sim.storage.savefile import read_heading, read_save, save_text
 from sim.supervision import disk, layout
+from sim.supervision.finding import is_agents_folder
 
 FIGURE_MAKER = "Dosadi, with Matplotlib"
 """Every figure names this as its maker, which is how one is known again."""
@@ -76,9 +77,9 @@ def check_writable(path: Path) -> None:
 
 def check_no_agents(folder: Path) -> None:
     """Raise `PlaceError` if an export's audit log would take the place of real agents' own."""
-    if present(folder, [layout.LOCKDOWN, layout.CAPS, ".supervisor"]):
+    if is_agents_folder(folder):
         raise PlaceError(
-            f"{folder} is where agents keep their audit log. "
+            f"{folder} is where real agents keep their audit log. "
             f"Choose another place, such as {folder / 'results'}."
         )
 

@@ -15,10 +15,10 @@ from sim import InputError, Simulation, StorageError
 from sim.core.clock import TICKS_PER_DAY
 from sim.events import SupervisionEvent
 from sim.lab.export import FILES, Export
-from sim.storage.places import TakenError
 from sim.lab.record_files import LOG_KEYS, RecordFiles
 from sim.live.replay import rewound
 from sim.live.run_folder import RunFolder
+from sim.storage.places import TakenError
 from tests.lab.support import contents, lines, table
 
 FORMULA = "=SUM(A1:A9)"

@@ -79,7 +79,7 @@ def writes_finished(client: Client, but: int = 0) -> Later[None]:
 
 
 def _row(info: SaveInfo) -> SaveRow:
-    modified = info.modified.timestamp()
+    modified = info.saved_at.timestamp()
     row = SaveRow(
         str(info.path), info.name, info.automatic, info.age(), modified, problem=info.problem
     )

@@ -19,7 +19,6 @@ from sim.lab.figures.run_figure import run_figure
 from sim.lab.findings import find
 from sim.lab.ledger import read_outcomes, variant_path
 from sim.lab.manifest import MANIFEST, Manifest
-from sim.storage.places import present
 from sim.lab.plan import Plan, Variant
 from sim.lab.record_files import COUNCILLORS
 from sim.lab.scores import SCORES, read_scores
@@ -28,6 +27,7 @@ from sim.settings.catalogue import SCENARIOS
 from sim.settings.scenario import Scenario
 from sim.simulation import Simulation
 from sim.storage.opening import resolve
+from sim.storage.places import present
 from sim.storage.start import Start
 
 Progress = Callable[[float], object]
