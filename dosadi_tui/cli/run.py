@@ -35,7 +35,7 @@ Overwrite = Annotated[
     bool,
     typer.Option(
         "--overwrite",
-        help="Let --out replace an export, and --save a damaged save. Both go to the trash.",
+        help="Let --out replace an export, and --save a damaged save.",
     ),
 ]
 

@@ -38,7 +38,7 @@ SCENARIO, SUMMARY = "scenario.toml", "summary.json"
 FILES = (*RECORD_FILES, SCENARIO, SUMMARY)
 _BEGINNINGS = {
     DAILY: rb"day,tick,",
-    COUNCILLORS: rb"day,",
+    COUNCILLORS: rb"day,tick,",
     LOG: rb"{",
     GRAVEYARD: rb"SQLite",
     SCENARIO: rb'name = ".*"\nseed = \d+\n',

@@ -19,6 +19,8 @@ from sim.live.notices import Notice, Severity
 from sim.live.run_folder import RunFolder
 from sim.live.writer import Writer
 from sim.simulation import Simulation
+from sim.storage.folders import remember
+from sim.storage.places import check_file
 from sim.storage.start import Start
 
 _FOLDERS_REMEMBERED = 1000
@@ -40,6 +42,27 @@ class Rewind:
     @property
     def progress(self) -> float:
         return (self.copy.tick - self.start) / max(1, self.goal - self.start)
+
+
+@attrs.frozen
+class Kept:
+    """A file that was found to hold the run in one `state`. Anybody may since have removed it."""
+
+    state: object
+    path: Path
+    version: object = attrs.field(init=False)
+
+    @version.default
+    def _present_version(self) -> object:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return object()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+    @property
+    def intact(self) -> bool:
+        return self.version == self._present_version()
 
 
 class ForwardRun:
@@ -68,7 +91,8 @@ class ForwardRun:
         self.autosave_problem = ""
         """Why the last autosave failed, if it did."""
         self._notices: list[Notice] = []
-        self._kept: tuple[object, Path] | None = None
+        self._kept: Kept | None = None
+        remember(self.saves)
         sim.on_overruled = self._tell_overruled
 
     def advance(self, goal: int, seconds: float) -> Breakpoint | None:
@@ -95,23 +119,28 @@ class ForwardRun:
     @property
     def kept_in(self) -> Path | None:
         """A file that holds the run exactly as it is now, if there is one."""
-        return self._kept[1] if self._kept and self._kept[0] == self._fingerprint() else None
+        kept = self._kept
+        return kept.path if kept and kept.state == self._fingerprint() and kept.intact else None
 
     def save(self, name: str, overwrite: bool = False, cwd: Path = Path()) -> Path:
-        """Capture now and write in the background. A notice tells how that went."""
+        """Capture now and write in the background. A notice tells how that went.
+
+        Raises `InputError` if the place is one that not even `overwrite` may take.
+        """
         path, claim = save_path(name, self.saves, cwd), contextlib.ExitStack()
+        check_file(path)
         if not overwrite:
             claim.enter_context(claimed(path))
-        state, save = self._fingerprint(), save_later(self.sim, path)
+        state, save = self._fingerprint(), save_later(self.sim, path, self.saves)
         text = f"Saved {when(self.sim.tick)} as {path.stem if path.parent == self.saves else path}"
 
-        def write() -> None:
+        def write() -> str:
             with claim:
-                save()
+                return save()
 
-        def done(_: object) -> None:
-            self._kept = state, path
-            self._tell(text)
+        def done(replaced: str) -> None:
+            self._kept = Kept(state, path)
+            self._tell(f"{text}. {replaced}" if replaced else text)
 
         self.writer.submit(write, done, self._complain)
         return path
@@ -122,7 +151,7 @@ class ForwardRun:
         state, path = self._fingerprint(), folder.next_autosave()
 
         def done(_: object) -> None:
-            self._kept, self.last_autosave, self.autosave_problem = (state, path), path, ""
+            self._kept, self.last_autosave, self.autosave_problem = Kept(state, path), path, ""
             folder.autosaved(path)
 
         def failed(error: StorageError) -> None:

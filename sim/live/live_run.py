@@ -15,7 +15,7 @@ from sim.core.records import Record
 from sim.live import replay
 from sim.live.abandoned import AbandonedFuture
 from sim.live.capturing import capture_later
-from sim.live.forward_run import ForwardRun, LiftCheck, Rewind, allow_lifting
+from sim.live.forward_run import ForwardRun, Kept, LiftCheck, Rewind, allow_lifting
 from sim.live.run_folder import RunFolder
 from sim.live.slices import advance_for
 from sim.minds.errors import MindError
@@ -77,11 +77,16 @@ class LiveRun(ForwardRun):
         return tripped
 
     def autosave(self) -> None:
-        """Unless nothing has changed since the last one, or since its save was opened."""
+        """Unless nothing has changed since the last one, or since its save was opened.
+
+        A file that has been removed or replaced meanwhile counts for nothing.
+        """
         self._autosaved_at = self._clock()
         unwritten, self._unwritten = self._unwritten, []
         for future in unwritten:
             self._write_abandoned(future, again=True)
+        if self._kept and not self._kept.intact:
+            self._kept = self._autosaved = None
         if self._autosaved != (state := self._fingerprint()) or self.autosave_problem:
             self._autosaved, self._untouched = state, False
             super().autosave()
@@ -141,7 +146,7 @@ class LiveRun(ForwardRun):
         self._untouched = sim.opened_save is not None
         self._autosaved = self._fingerprint() if self._untouched else None
         self._autosaved_at = self._clock()
-        self._kept = (self._autosaved, sim.opened_save) if sim.opened_save else None
+        self._kept = Kept(self._autosaved, sim.opened_save.absolute()) if sim.opened_save else None
         for warning in sim.warnings:
             self._tell(warning)
 
@@ -149,6 +154,7 @@ class LiveRun(ForwardRun):
         check(self.sim.switches_on().keys() - sim.switches_staying_on().keys())
         self._leave_folder()
         self.generation += 1
+        sim.saved_at = max(sim.saved_at, self.sim.saved_at)
         self._begin(sim)
 
     def _leave_folder(self) -> None:

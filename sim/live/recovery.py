@@ -9,7 +9,6 @@ import attrs
 from sim.breakpoints import Breakpoint
 from sim.commands import Entry, Lockdown
 from sim.core.errors import InputError
-from sim.core.files import read_text
 from sim.live.housekeeping import is_in_use, run_folders
 from sim.live.journal_file import WrittenJournal
 from sim.live.latch import read_latch
@@ -18,7 +17,8 @@ from sim.settings.answer_tables import read_answers
 from sim.settings.scenario import Scenario, Sheet, new_scenario, read_entries, to_table
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
-from sim.storage.savefile import MAX_SAVE_BYTES, blamed, read_heading, read_save
+from sim.storage.limits import read_run_file
+from sim.storage.savefile import blamed, read_heading, read_save
 from sim.supervision import disk
 from sim.supervision.audit import AuditLog
 from sim.supervision.layout import LOG
@@ -65,6 +65,7 @@ def _recover(journal: WrittenJournal) -> Path:
         run.attach(lambda record: (line := audit_line(record, by)) and log.append(line), past=False)
         run.apply(Lockdown(True, throw.reason), by)
     path = autosave_path(folder, max(autosaves_in(folder), default=0) + _NUMBERS_LEFT_FREE)
+    run.saved_at = max(run.saved_at, journal.at)
     run.save(path)
     if journal.latch:
         disk.discard(journal.latch)
@@ -73,7 +74,7 @@ def _recover(journal: WrittenJournal) -> Path:
 
 def _is_later(save: Path, journal: WrittenJournal) -> bool:
     try:
-        heading = read_heading(save, read_text(save, MAX_SAVE_BYTES))
+        heading = read_heading(save, read_run_file(save))
     except InputError:
         return False
     return datetime.fromisoformat(heading.saved_at) > journal.at

@@ -10,7 +10,6 @@ from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.dialogs.questions import Confirm
 from sim.core.errors import DosadiError, InputError
-from sim.core.files import read_text
 
 
 async def offer_reopening(monitor: Monitor, dead: WorkerProcess, why: str) -> Open | None:
@@ -38,10 +37,11 @@ async def offer_reopening(monitor: Monitor, dead: WorkerProcess, why: str) -> Op
 def _about(autosave: Path) -> str:
     """It may be of an earlier run than the one on screen, so say which."""
     # This imports the engine too.
-    from sim.storage.savefile import MAX_SAVE_BYTES, read_heading
+    from sim.storage.limits import read_run_file
+    from sim.storage.savefile import read_heading
 
     try:
-        heading = read_heading(autosave, read_text(autosave, MAX_SAVE_BYTES))
+        heading = read_heading(autosave, read_run_file(autosave))
     except InputError:
         return autosave.name
     return f"{heading.scenario}, seed {heading.seed}, day {heading.day}"

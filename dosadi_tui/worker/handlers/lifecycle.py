@@ -1,5 +1,7 @@
 """Joining a run, leaving it, and acting on it from outside."""
 
+import time
+
 from dosadi_tui.protocol.lifecycle import Detach, Hello, Intervene, RunStatus, Stop
 from dosadi_tui.worker.client import Client, Later
 from dosadi_tui.worker.frames.lockdown import lockdown
@@ -7,9 +9,12 @@ from dosadi_tui.worker.handlers.saves import writes_finished
 from dosadi_tui.worker.session import Session
 from sim import commands
 from sim.core.errors import StorageError
+from sim.live.forking import give_up_on_children
 from sim.supervision.state import Lockdown
 
 _LONGEST_REASON = 500
+_FORCED_STOP_SECONDS = 10
+"""How long a forced stop waits for a save."""
 
 
 def hello(client: Client, request: Hello) -> RunStatus:
@@ -44,7 +49,11 @@ def stop(client: Client, request: Stop) -> Later[str]:
     run.cancel_rewind()
     session.pause()
     run.autosave()
-    yield from writes_finished(client)
+    deadline = time.monotonic() + _FORCED_STOP_SECONDS
+    for wait in writes_finished(client):
+        if request.force and time.monotonic() > deadline:
+            give_up_on_children()
+        yield wait
     if run.autosave_problem and not (run.kept_in or request.force):
         session.pause(was_paused)
         raise StorageError(run.autosave_problem)
