@@ -162,9 +162,10 @@ class Simulation(Driver):
         if replaced := places.store_save(user_path(path), self.capture(), saves_folder()):
             logging.getLogger("sim").warning("Saved as %s. %s", path, replaced)
 
-    def date_next_save(self) -> None:
+    def date_next_save(self) -> datetime:
         """Move `saved_at` on to now. A later save is always newer, even if the clock steps back."""
         self.saved_at = max(datetime.now(UTC), self.saved_at + timedelta(milliseconds=1))
+        return self.saved_at
 
     def _found(self, scenario: Scenario) -> None:
         seed = secrets.randbelow(FRESH_SEEDS) if scenario.seed is None else scenario.seed

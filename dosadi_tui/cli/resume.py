@@ -25,21 +25,27 @@ if TYPE_CHECKING:
 @takes("opening", monitor.open_options, without=["source", "seed", "population"])
 def command(opening: Open, theme: monitor.Theme = None) -> None:
     """Reopen the newest save or autosave."""
+    from sim.live.recovery import recover_newest
     from sim.storage.folders import known_folders
 
     folders = known_folders(opening.start.saves)
     folder, newest = _newest_save(folders)
-    if card := _still_live(folder, newest):
+    if card := _still_live(folders, newest):
         if not has_terminal():
             raise InputError(f"{card.name} is still live. To see it: dosadi attach {card.name}")
         instead = " No opens the newest save as a second run." if newest else ""
         if typer.confirm(f"{card.name} is still live. Attach to it?{instead}", True, err=True):
             attach(card, theme)
-    if newest is None:
+    source = newest and newest.path
+    for each in folders:
+        if recovered := recover_newest(each, newest.saved_at if newest else None):
+            folder, source = each, recovered
+            break
+    if source is None:
         raise InputError(f"There is no save in {folder} to resume. Start a run with: dosadi")
     if folder != folders[0]:
         tell(f"The newest save is in {folder}, where this run will be saved too.")
-    start = attrs.evolve(opening.start, source=str(newest.path), saves=folder)
+    start = attrs.evolve(opening.start, source=str(source), saves=folder)
     monitor.show(attrs.evolve(opening, start=start), theme)
 
 
@@ -56,11 +62,11 @@ def _newest_save(folders: Sequence[Path]) -> "tuple[Path, SaveInfo | None]":
     return folders[0], None
 
 
-def _still_live(folder: Path, newest: "SaveInfo | None") -> Card | None:
+def _still_live(folders: Sequence[Path], newest: "SaveInfo | None") -> Card | None:
     """A live run that `newest` is a save of, or that is too young to have saved yet."""
     cards = []
     with contextlib.suppress(StorageError):  # Where no run can be listed, none can be attached.
-        cards = [card for card in live_runs() if card.saves == os.path.realpath(folder)]
+        cards = [card for card in live_runs() if Path(card.saves) in folders]
     for card in reversed(cards):
         if (
             newest is None

@@ -8,7 +8,7 @@ so the file only ever grows.
 
 import contextlib
 import json
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 import attrs
@@ -84,7 +84,7 @@ class WrittenJournal:
 
 def _line(run: Simulation, commands: int, answers: int, **more: object) -> str:
     line = {
-        "at": timestamp(datetime.now(UTC)),
+        "at": timestamp(run.date_next_save()),
         "tick": run.tick,
         "frontier": run.frontier,
         "paused": run.paused,
