@@ -25,7 +25,7 @@ from sim.supervision.finding import is_agents_folder
 
 FIGURE_MAKER = "Dosadi, with Matplotlib"
 """Every figure names this as its maker, which is how one is known again."""
-_SAVE = re.compile(r'\Aformat = \d+\nname = "|^\[session\]\nscenario = "', re.MULTILINE)
+_SAVE = re.compile(r'\Aformat = \d+\nname = ".*\ndescription = "|\n\[snapshot\]\nschema = \d')
 _AGENTS_FILES = (layout.LOG, layout.LOCKDOWN, Path(layout.CAPS).name)
 _WRITER_PATIENCE_SECONDS = 60
 _LARGEST_FIGURE_BYTES = 50_000_000

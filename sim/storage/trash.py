@@ -69,7 +69,7 @@ def put(saves: Path, origin: Path, content: Path | None = None, *, copy: bool = 
     try:
         try:
             item = _new_item(real_path(saves), origin)
-        except (OSError, StorageError):
+        except OSError:
             item = _new_item(origin.parent, origin)
         if copy:
             _copy(origin, item.content)

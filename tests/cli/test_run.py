@@ -65,12 +65,13 @@ def test_a_save_runs_on_into_itself_and_exports_from_tick_0():
         *((["--days", days], "--days must be") for days in ("nan", "inf", -1, 1e7)),
         (["--until", "avg_hapiness < 5"], "Did you mean 'avg_happiness'"),
         (["--save", "results"], "is a folder"),
-        (["--save", "notes.txt"], "not a save.*--overwrite"),
+        (["--save", "notes.txt", "--overwrite"], "Dosadi did not write it"),
+        (["--save", "LOCKDOWN"], "a file that agents use"),
         (["--save", "notes.txt/a.toml"], "not a folder"),
         (["--save", "pipe", "--overwrite"], "not a regular file"),
         (["--save", "x" * 300], "too long"),
         (["--out", "notes.txt"], "not a folder"),
-        (["--out", "results"], "holds results already.*--overwrite"),
+        (["--out", "results", "--overwrite"], "votes.jsonl exists, and Dosadi did not write it"),
         (["--out", "new", "--save", "new/scenario.toml"], "Give --save another"),
         (["--out", "new", "--save", "new"], "Give --save another"),
         (["--out", "new", "--set", "nonsense=1"], "nonsense"),
@@ -90,12 +91,14 @@ def test_bad_input_is_refused_before_the_run(flags, message, monkeypatch):
 
 
 def test_overwrite_empty_files_and_links():
-    Path("notes.txt").write_text("mine")
+    Path("cut.toml").write_text('format = 1\nname = "a"\ndescription = "b')
     Path("empty").touch()
-    Path("link").symlink_to("notes.txt")
+    Path("link").symlink_to("cut.toml")
     assert dosadi(*RUN, "--days", 1, "--save", "empty", "--out", "out").code == 0
+    for flags in (["--save", "link"], ["--out", "out"]):
+        assert "add --overwrite" in dosadi(*RUN, *flags).err
     assert dosadi(*RUN, "--days", 2, "--save", "link", "--out", "out", "--overwrite").code == 0
-    assert [Simulation.load(name).day for name in ("empty", "notes.txt")] == [1, 2]
+    assert [Simulation.load(name).day for name in ("empty", "cut.toml")] == [1, 2]
     assert len(table(Path("out/daily.csv"))) == 2
 
 
@@ -151,7 +154,7 @@ def test_an_export_that_fails_late_costs_neither_save_nor_summary(monkeypatch):
     monkeypatch.setattr(RecordFiles, "_route", full)
     result = dosadi(*RUN, "--days", 3, "--json", "--save", "a.toml", "--out", "out")
     assert (result.code, result.json["day"]) == (1, 3)
-    assert "The export is cut short. Cannot write in out: no space left" in result.err
+    assert f"The export is cut short. Cannot write in {Path.cwd()}/out: no space left" in result.err
     assert Simulation.load("a.toml").summary() == result.json
 
 

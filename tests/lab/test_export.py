@@ -148,7 +148,7 @@ def test_a_rewound_run_is_followed_through_its_known_future(run, folder, tmp_pat
 
 
 def test_other_results_need_leave_and_come_back_on_cancel(run, tmp_path):
-    (tmp_path / "daily.csv").write_text("earlier")
+    (tmp_path / "daily.csv").write_text("day,tick,earlier")
     (tmp_path / "notes.txt").write_text("mine")
     before = contents(tmp_path)
     with pytest.raises(TakenError, match=r"daily\.csv"):

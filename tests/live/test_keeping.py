@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
 import threading
@@ -13,7 +14,7 @@ from sim.breakpoints import Breakpoint
 from sim.commands import Fire, Praise
 from sim.core.errors import StorageError
 from sim.live import capturing
-from sim.live.forking import in_child
+from sim.live.forking import give_up_on_children, in_child
 from sim.live.live_run import LiveRun
 from sim.live.naming import SaveExistsError
 from sim.storage.start import Start
@@ -63,6 +64,44 @@ def test_a_child_finishes_its_work_though_its_group_is_told_to_stop(number):
         return b"whole"
 
     assert in_child(work)() == b"whole"
+
+
+def test_a_child_is_heard_though_nobody_can_wait_for_it():
+    before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        assert in_child(lambda: b"whole")() == b"whole"
+        with pytest.raises(StorageError, match="has died"):
+            in_child(lambda: os.kill(os.getpid(), signal.SIGKILL))()
+    finally:
+        signal.signal(signal.SIGCHLD, before)
+
+
+def test_a_stopped_child_is_woken_and_a_stuck_one_can_be_given_up():
+    assert in_child(lambda: os.kill(os.getpid(), signal.SIGSTOP) or b"whole")() == b"whole"
+    finish = in_child(threading.Event().wait)
+    threading.Timer(0.05, give_up_on_children).start()
+    with pytest.raises(StorageError, match="is stuck"):
+        finish()
+
+
+@pytest.mark.parametrize("loss", ["removed", "replaced"])
+def test_an_ending_saves_again_if_the_last_save_is_gone(tmp_path, loss):
+    run = LiveRun(calm(24), tmp_path / "saves")
+    run.autosave()
+    settle(run)
+    if loss == "removed":
+        shutil.rmtree(run.saves)
+    else:
+        calm(24, seed=2).save(run.kept_in)
+    assert run.kept_in is None
+    run.close()
+    assert Simulation.load(run.kept_in).digest() == run.sim.digest()
+
+
+def test_a_live_save_over_another_runs_says_where_that_went(live):
+    calm(24, seed=2).save(live.saves / "keep.toml")
+    live.save("keep", overwrite=True)
+    assert "is in the trash. To bring it back: dosadi saves restore" in settle(live)[-1].text
 
 
 def test_a_waiting_child_does_not_keep_its_parents_sockets_open():

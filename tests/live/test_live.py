@@ -138,13 +138,12 @@ def test_an_unwritable_folder_gives_a_message_and_the_run_goes_on(tmp_path, cloc
         run_to(live, day)
         clock.now += 30
         notices += settle(live)
-    live.save("named")
-    notices += settle(live)
+    with pytest.raises(InputError, match="file is not a folder"):
+        live.save("named")
     live.close()
     assert live.sim.day == 12
     assert all(notice.severity == "error" for notice in notices)
     assert sum("Autosave failed" in notice.text for notice in notices) == 1
-    assert "named.toml" in notices[-1].text
 
 
 def test_a_branch_has_its_own_log_and_the_old_future_stays_loadable(live):
@@ -263,11 +262,11 @@ def test_two_monitors_share_a_folder_and_a_damaged_save_hides_no_other(live, tmp
 def test_where_the_saves_folder_is(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DOSADI_SAVES", "env")
-    assert (str(saves_folder(tmp_path)), str(saves_folder())) == (str(tmp_path), "env")
+    assert (saves_folder(tmp_path), saves_folder()) == (tmp_path, tmp_path / "env")
     monkeypatch.delenv("DOSADI_SAVES")
     assert saves_folder().parts[-2:] == ("dosadi", "saves")
     (tmp_path / "saves").mkdir()
-    assert str(saves_folder()) == "saves"
+    assert saves_folder() == tmp_path / "saves"
 
 
 def test_a_kill_during_saves_leaves_a_loadable_save(tmp_path):

@@ -51,12 +51,13 @@ def test_a_snapshot_past_the_fixed_limit_loads_if_it_inflates_as_real_ones_do(
     [(packing, ["MAX_UNPACKED_BYTES", "MAX_INFLATION"]), (savefile, ["MAX_SAVE_BYTES"])],
 )
 def test_a_save_that_could_not_be_loaded_replaces_none(run, tmp_path, monkeypatch, module, limits):
-    (tmp_path / "s.toml").write_text("earlier")
+    run.save(tmp_path / "s.toml")
+    earlier = (tmp_path / "s.toml").read_text()
     for limit in limits:
         monkeypatch.setattr(module, limit, 1)
     with pytest.raises(StorageError, match="too large for a save"):
         run.save(tmp_path / "s.toml")
-    assert (tmp_path / "s.toml").read_text() == "earlier"
+    assert (tmp_path / "s.toml").read_text() == earlier
 
 
 def test_an_exported_journal_may_pass_every_limit_of_a_scenario(run, tmp_path):

@@ -153,11 +153,11 @@ def test_a_full_disk_leaves_the_old_file_whole(original, tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     path = tmp_path / "s.toml"
-    path.write_text("precious")
+    path.write_text(original[1], "utf-8")
     monkeypatch.setattr(os, "fsync", no_space)
     with pytest.raises(StorageError, match=r"s\.toml: no space left"):
         original[0].save(path)
-    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("s.toml", "precious")]
+    assert [(p.name, p.read_text("utf-8")) for p in tmp_path.iterdir()] == [("s.toml", original[1])]
 
 
 def test_a_save_of_a_newer_model_asks_for_an_upgrade(original, load):

@@ -11,6 +11,7 @@ from dosadi_tui.worker.client import Client
 from sim.commands import Preset, Set
 from sim.core.errors import InputError
 from sim.simulation import Simulation
+from sim.storage import trash
 from tests.worker.support import ask, journal, told, under_both_models
 
 pytestmark = under_both_models
@@ -29,12 +30,19 @@ def test_written_settings_load_back_the_same(open_client, name):
     assert Simulation.new(config=name).settings == client.sim.settings
 
 
-def test_a_file_is_overwritten_only_when_asked(client, model):
-    Path("mine.toml").write_text("mine")
-    assert not ask(client, WriteSettings("mine.toml", False))
-    assert Path("mine.toml").read_text() == "mine"
-    assert ask(client, WriteSettings("mine.toml", True))
-    assert Path("mine.toml").read_text() == f"model = {model}\n\n[colony]\npopulation = 24\n"
+@pytest.mark.parametrize("name", ["a.toml", "a.yaml", "a.json"])
+def test_only_its_own_settings_are_overwritten_and_only_when_asked(client, name):
+    Path(name).write_text(mine := '{"model": 2}')
+    with pytest.raises(InputError, match="Dosadi did not write it"):
+        ask(client, WriteSettings(name, True))
+    assert Path(name).read_text() == mine
+    Path(name).unlink()
+    assert ask(client, WriteSettings(name, False))
+    Path(name).write_text(edited := Path(name).read_text().replace("24", "25"))
+    assert not ask(client, WriteSettings(name, False))
+    assert ask(client, WriteSettings(name, True))
+    assert Simulation.new(config=name).settings == client.sim.settings
+    assert trash.find(client.run.saves, name).content.read_text() == edited
 
 
 @pytest.mark.parametrize(
