@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import attrs
 
 from sim.commands import Command
 from sim.core.errors import InputError, UnknownSourceError, quote, suggest
-from sim.core.files import read_text, user_path
+from sim.core.files import user_path
 from sim.models import NEWEST_MODEL
 from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS, under_model
 from sim.settings.changes import command_for
@@ -28,12 +27,10 @@ from sim.settings.scenario import Scenario, Sheet, build_scenario, new_scenario
 from sim.settings.schema import defaults_of
 from sim.settings.timelines import not_among
 from sim.storage.capture import Capture
-from sim.storage.folders import save_paths, saves_folder
-from sim.storage.savefile import MAX_SAVE_BYTES, is_save, read_save
+from sim.storage.folders import save_paths, saves_folder, without_suffix
+from sim.storage.limits import count_entries, read_run_file
+from sim.storage.savefile import is_save, read_save
 from sim.storage.start import Start
-
-_EXPORTED = re.compile(r'\bby = "|\bfingerprint = ')
-"""What tells an export from a scenario written by hand: a command's author, or an answer."""
 
 
 @attrs.frozen
@@ -58,7 +55,7 @@ def resolve(start: Start) -> Opening:
 def read_layers(start: Start) -> Opening:
     """As `resolve`, but it leaves the settings that have no effect for the caller to judge."""
     path = locate(start.source, saves_folder(start.saves))
-    text = read_text(path, MAX_SAVE_BYTES)
+    text = read_run_file(path)
     if _holds_save(path, text):
         return _over_save(path, read_save(path, text), start)
     sheets = _sheets(start)
@@ -92,7 +89,7 @@ def locate(source: str | None, saves: Path) -> Path:
     if exists and not is_folder:
         return path
     named = [*((p.stem, p) for p in sorted(SCENARIOS.glob("*.toml"))), *save_paths(saves).items()]
-    stem = source[: -len(".toml")] if source.lower().endswith(".toml") else source
+    stem = without_suffix(source)
     found = [p for name, p in named if name == stem] or [
         p for n, p in named if n.lower() == stem.lower()
     ]
@@ -120,7 +117,7 @@ def _holds_save(path: Path, text: str) -> bool:
 
 
 def _scenario_table(path: Path, text: str) -> Table:
-    if path.suffix.lower() == ".toml" and _EXPORTED.search(text):
+    if path.suffix.lower() == ".toml" and count_entries(text):
         # An export holds a whole journal, and so may be as large as a save.
         with contextlib.suppress(InputError):
             return parse_toml(text, path)
@@ -134,7 +131,7 @@ def _scenario_table(path: Path, text: str) -> Table:
 def _sheets(start: Start) -> list[Sheet]:
     sheets = [Sheet(preset_layer(name)) for name in start.presets]
     for path in map(user_path, start.configs):
-        sheets.append(Sheet.of(str(path), _scenario_table(path, read_text(path, MAX_SAVE_BYTES))))
+        sheets.append(Sheet.of(str(path), _scenario_table(path, read_run_file(path))))
     for key, value in map(split_assignment, start.assignments):
         sheets.append(Sheet.of("--set", {key: parse_value(value)}))
     if start.settings:

@@ -147,5 +147,5 @@ def test_no_order_of_actions_loses_a_run(tmp_path_factory, steps):
             saved.append(seed)
         else:
             assert dosadi("saves", "--saves", folder, action, "--", *names).code in (0, 2)
-    kept = [path for path in folder.glob("*.toml")] + [item.content for item in trash.items(folder)]
+    kept = [*folder.glob("*.toml"), *(item.content for item in trash.items(folder))]
     assert sorted(Simulation.load(path).seed for path in kept) == saved
