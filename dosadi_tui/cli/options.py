@@ -73,7 +73,7 @@ Saves = Annotated[
 ]
 Model = Annotated[
     int | None,
-    whole_option(example=2, help="The rules of the world. 1 gives the first release's results."),
+    whole_option(example=2, help="The rules of the world. Default: the newest."),
 ]
 Policy = Annotated[
     str | None,

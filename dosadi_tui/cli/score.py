@@ -1,5 +1,6 @@
 """`dosadi score`: ways of governing, on a scale from doing nothing to knowing everything."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -65,11 +66,13 @@ def command(
     It is set beside none, rulebook, council and oracle. After ctrl+c, the same command resumes.
     """
     from dosadi_tui.cli import score_runner
+    from sim.lab.resuming import plan_to_resume
     from sim.lab.suite import STANDARD_SCENARIOS, contenders, plan_suite
 
     sweep.check_workers(jobs, scheduler)
     entered = contenders(policies or (), seats_in(seats or ()), rules or ())
     start, ticks = attrs.evolve(start, seed=seed), sweep.ticks_to_compare(days)
+    make = partial(plan_suite, start, scenarios or STANDARD_SCENARIOS, entered, seeds, ticks)
     with prints_aside():
-        plan = plan_suite(start, scenarios or STANDARD_SCENARIOS, entered, seeds, ticks)
-    score_runner.carry_out(plan, out, jobs, scheduler, as_json)
+        plan, begun = plan_to_resume(make, [out] if out else score_runner.unfinished())
+    score_runner.carry_out(plan, out, begun, jobs, scheduler, as_json)

@@ -20,11 +20,18 @@ from sim.lab.plan import Plan
 from sim.lab.scores import SCORES, Score, scores_json
 from sim.lab.suite import LEAST_SEATED, scores_of
 
+_UNFINISHED = "unfinished-scores"
+
 
 def carry_out(
-    plan: Plan, out: Path | None, jobs: int | None, scheduler: str | None, as_json: bool
+    plan: Plan,
+    out: Path | None,
+    begun: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
 ) -> None:
-    folder = out or _scratch_folder(plan)
+    folder = out or begun or _scratch_folder(plan)
 
     def report(ledger: Ledger) -> None:
         if ledger.missing:
@@ -44,10 +51,15 @@ def carry_out(
         shutil.rmtree(folder, ignore_errors=True)
 
 
+def unfinished() -> list[Path]:
+    """The folders of scores that had no `--out`, and were cut short."""
+    return sorted(user_cache_path("dosadi").glob(f"{_UNFINISHED}/*"))
+
+
 def _scratch_folder(plan: Plan) -> Path:
     """The same for the same command, so that one that was cut short resumes with no `--out`."""
     name = hashlib.sha256(ascii(Manifest.of(plan)).encode()).hexdigest()[:16]
-    return user_cache_path("dosadi") / "unfinished-scores" / name
+    return user_cache_path("dosadi") / _UNFINISHED / name
 
 
 def _print_scores(plan: Plan, scores: Sequence[Score]) -> None:

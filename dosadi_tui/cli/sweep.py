@@ -1,5 +1,6 @@
 """`dosadi sweep`: many runs over the same seeds, and a table to decide from."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -60,17 +61,17 @@ def command(
     """Compare settings or presets over many seeds."""
     from dosadi_tui.cli import sweep_runner
     from sim.lab.axes import parse_axes
-    from sim.lab.manifest import resuming
     from sim.lab.plan import make_plan
+    from sim.lab.resuming import plan_to_resume
 
     if row is not None:
         sweep_runner.open_row(out, row, start.saves)
         return
     check_workers(jobs, scheduler)
     ticks = ticks_to_compare(days)
-    start = resuming(attrs.evolve(start, seed=seed), out)
+    start, axes = attrs.evolve(start, seed=seed), parse_axes(vary or ())
     with prints_aside():
-        plan = make_plan(start, parse_axes(vary or ()), seeds, ticks)
+        plan, _ = plan_to_resume(partial(make_plan, start, axes, seeds, ticks), [out])
     sweep_runner.carry_out(plan, out, jobs, scheduler)
 
 

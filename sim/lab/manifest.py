@@ -15,8 +15,6 @@ from sim.lab.plan import MOST_RUNS, Plan, Variant
 from sim.models import MODELS
 from sim.settings.scenario import Scenario, to_table
 from sim.storage.capture import Capture
-from sim.storage.places import present
-from sim.storage.start import Start
 
 FORMAT_VERSION = 1
 MANIFEST = "sweep.json"
@@ -37,6 +35,8 @@ class Manifest:
     days: float
     origins: str
     """A hash of what each variant starts from."""
+    given: list[str] | None = None
+    """The keys that the command's own files and flags named. Versions 0.1 and 0.2 kept none."""
 
     @classmethod
     def of(cls, plan: Plan) -> "Manifest":
@@ -45,6 +45,7 @@ class Manifest:
             FORMAT_VERSION, plan.variants[0].settings.model, list(plan.keys),
             [list(variant.values) for variant in plan.variants],
             plan.seeds.start, len(plan.seeds), plan.ticks / TICKS_PER_DAY, origins,
+            sorted({key for variant in plan.variants for key in variant.given}),
         )  # fmt: skip
 
     @classmethod
@@ -86,13 +87,6 @@ class Manifest:
             if any(getattr(self, name) != getattr(other, name) for name in names):
                 return phrase
         return ""
-
-
-def resuming(start: Start, folder: Path) -> Start:
-    """A sweep that is under way in `folder` keeps the model under which it began."""
-    if not present(folder, [MANIFEST]):
-        return start
-    return attrs.evolve(start, default_model=Manifest.read(folder).model)
 
 
 def _fingerprint(variant: Variant) -> str:

@@ -18,14 +18,18 @@ from sim.minds.budget import Budget
 from sim.minds.code import Code
 from sim.settings.documents import parse_value
 from sim.settings.layers import Layer, split_assignment
+from sim.settings.scenario import Scenario
 from sim.settings.schema import Settings
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
-from sim.storage.opening import Opening, read_layers
+from sim.storage.opening import Opening, laid_over, read_layers
 from sim.storage.start import Start
 
 MOST_VARIANTS = 500
 MOST_RUNS = 100_000
+
+Begun = Mapping[tuple[str, ...], Scenario]
+"""By their values, what the variants of a sweep that is under way start from."""
 
 
 @attrs.frozen
@@ -37,6 +41,8 @@ class Variant:
     code: tuple[Code, ...] = ()
     no_effect: Mapping[str, str] = attrs.field(factory=dict, eq=False)
     """By key, why a setting that was given is never read in this variant."""
+    given: frozenset[str] = attrs.field(default=frozenset(), eq=False)
+    """The keys that the user's own files and flags name."""
 
     @property
     def settings(self) -> Settings:
@@ -88,9 +94,11 @@ def describe_row(row: int, keys: Sequence[str], values: Sequence[str], seed: int
     return f"Row {row} ({', '.join(filter(None, [_label(keys, values), f'seed {seed}']))})"
 
 
-def make_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int) -> Plan:
+def make_plan(
+    start: Start, axes: Sequence[Axis], seeds: int, ticks: int, begun: Begun | None = None
+) -> Plan:
     """Raises `InputError` for the first variant that could not run. `start.seed` is the first."""
-    return refuse_no_effect(draft_plan(start, axes, seeds, ticks))
+    return refuse_no_effect(draft_plan(start, axes, seeds, ticks, begun or {}))
 
 
 def refuse_no_effect(plan: Plan) -> Plan:
@@ -101,7 +109,7 @@ def refuse_no_effect(plan: Plan) -> Plan:
     return plan
 
 
-def draft_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int) -> Plan:
+def draft_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int, begun: Begun) -> Plan:
     """As `make_plan`, for a plan that may be only a part of a larger one."""
     check_size(math.prod(len(axis.values) for axis in axes), seeds)
     first = 1 if start.seed is None else start.seed
@@ -112,9 +120,11 @@ def draft_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int) -> Pl
     variants = []
     warnings: dict[str, None] = {}
     for values in itertools.product(*(axis.values for axis in axes)):
-        opening = _open(start, keys, values)
+        opening = _open(start, keys, values, begun.get(values))
         warnings |= dict.fromkeys(opening.scenario.warnings)
-        variant = Variant(values, _origin(opening), _code(start, keys, values), opening.no_effect)
+        variant = Variant(
+            values, _origin(opening), _code(start, keys, values), opening.no_effect, opening.given
+        )
         if variant.code or variant.settings.seats:  # a wrong name must not wait for its first run
             Trial(variant.origin, first, 0, code=variant.code).begin()
         variants.append(variant)
@@ -132,7 +142,9 @@ def check_size(variants: int, seeds: int) -> None:
         )
 
 
-def _open(start: Start, keys: Sequence[str], values: Sequence[str]) -> Opening:
+def _open(
+    start: Start, keys: Sequence[str], values: Sequence[str], begun: Scenario | None
+) -> Opening:
     """The same layers as `--preset`, `--config` and `--set`, so that `dosadi run` repeats a row."""
     chosen = dict(zip(keys, values, strict=True))
     preset, config = chosen.pop(PRESET, NONE), chosen.pop(CONFIG, NONE)
@@ -143,7 +155,7 @@ def _open(start: Start, keys: Sequence[str], values: Sequence[str]) -> Opening:
         assignments=[*start.assignments, *(f"{key}={text}" for key, text in chosen.items())],
     )
     try:
-        return read_layers(varied)
+        return laid_over(begun, varied) if begun else read_layers(varied)
     except InputError as error:
         try:
             read_layers(start)

@@ -7,7 +7,7 @@ import attrs
 
 from sim.core.clock import TICKS_PER_DAY
 from sim.lab.findings import days_seated
-from sim.lab.plan import Plan, check_size, draft_plan, refuse_no_effect
+from sim.lab.plan import Begun, Plan, check_size, draft_plan, refuse_no_effect
 from sim.lab.scores import Score, score_of
 from sim.lab.trials import Outcome
 from sim.storage.start import Start
@@ -46,13 +46,22 @@ def contenders(
 
 
 def plan_suite(
-    start: Start, scenarios: Sequence[str], entered: Sequence[Contender], seeds: int, ticks: int
+    start: Start,
+    scenarios: Sequence[str],
+    entered: Sequence[Contender],
+    seeds: int,
+    ticks: int,
+    begun: Begun,
 ) -> Plan:
     """Raises `InputError` for the first contender or scenario that could not run."""
     check_size(len(scenarios) * len(entered), seeds)
     plans = {
         (scenario, contender.name): draft_plan(
-            contender.governing(attrs.evolve(start, source=scenario)), (), seeds, ticks
+            contender.governing(attrs.evolve(start, source=scenario)),
+            (),
+            seeds,
+            ticks,
+            {(): origin} if (origin := begun.get((scenario, contender.name))) else {},
         )
         for scenario in scenarios
         for contender in entered

@@ -15,12 +15,6 @@ def scenarios() -> dict[str, str]:
     return _descriptions(paths)
 
 
-def under_model(scenario: Path, model: int) -> Path:
-    """A built-in scenario as an earlier model had it. One that it lacks stays as it is."""
-    earlier = SCENARIOS / f"model-{model}" / scenario.name
-    return earlier if earlier.exists() else scenario
-
-
 def presets() -> dict[str, str]:
     """Each preset's name, and what it is for."""
     return _descriptions(sorted(PRESETS.glob("*.toml")))

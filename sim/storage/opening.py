@@ -10,8 +10,9 @@ import attrs
 from sim.commands import Command
 from sim.core.errors import InputError, UnknownSourceError, quote, suggest
 from sim.core.files import user_path
+from sim.core.structure import flatten
 from sim.models import NEWEST_MODEL
-from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS, under_model
+from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS
 from sim.settings.changes import command_for
 from sim.settings.documents import (
     MAX_BYTES,
@@ -19,9 +20,8 @@ from sim.settings.documents import (
     parse_document,
     parse_toml,
     parse_value,
-    read_document,
 )
-from sim.settings.layers import model_named, preset_layer, split_assignment
+from sim.settings.layers import preset_layer, split_assignment
 from sim.settings.no_effect import without_effect
 from sim.settings.scenario import Scenario, Sheet, build_scenario, new_scenario
 from sim.settings.schema import defaults_of
@@ -45,6 +45,8 @@ class Opening:
     """What the layers change in a save."""
     no_effect: Mapping[str, str] = attrs.Factory(dict)
     """By key, why a setting that was given would never be read."""
+    given: frozenset[str] = frozenset()
+    """For a scenario, the keys that the user's own files and flags name."""
 
 
 def resolve(start: Start) -> Opening:
@@ -58,19 +60,43 @@ def read_layers(start: Start) -> Opening:
     text = read_run_file(path)
     if _holds_save(path, text):
         return _over_save(path, read_save(path, text), start)
-    sheets = _sheets(start)
-    if path.parent == SCENARIOS:
-        model = model_named([sheet.layer for sheet in sheets]) or start.default_model
-        table = read_document(under_model(path, model or NEWEST_MODEL))
-        sheets.insert(0, Sheet.of(f"scenario {path.stem}", table))
-    elif table := _scenario_table(path, text):
-        sheets.insert(0, Sheet.of(str(path), table))
-    else:
-        raise InputError(f"{path} is empty. A scenario needs at least one line, such as seed = 7.")
-    name = path.stem.encode("utf-8", "replace").decode()
-    scenario = new_scenario(sheets, start.default_model or NEWEST_MODEL, name)
+    sheets = [_source_sheet(path, text), *_sheets(start)]
+    scenario = new_scenario(sheets, NEWEST_MODEL, _name_of(path))
     idle = without_effect(defaults_of(scenario.settings.model), sheets, scenario)
-    return Opening(scenario, path, no_effect=idle)
+    given = sheets[1:] if path.parent == SCENARIOS else sheets
+    return Opening(scenario, path, no_effect=idle, given=_keys_in(given))
+
+
+def laid_over(begun: Scenario, start: Start) -> Opening:
+    """The user's own files and flags over `begun`, in place of the defaults and any built-in one.
+
+    If they are what `begun` was made from, they change nothing.
+    """
+    try:
+        path = locate(start.source, saves_folder(start.saves))
+    except UnknownSourceError as error:  # It may have been built in at the time.
+        path = SCENARIOS / f"{error.source}.toml"
+    sheets = _sheets(start)
+    if path.parent != SCENARIOS:
+        sheets.insert(0, _source_sheet(path, read_run_file(path)))
+    scenario = build_scenario(attrs.evolve(begun, name=_name_of(path)), sheets)
+    return Opening(scenario, path, given=_keys_in(sheets))
+
+
+def _source_sheet(path: Path, text: str) -> Sheet:
+    if not (table := _scenario_table(path, text)):
+        raise InputError(f"{path} is empty. A scenario needs at least one line, such as seed = 7.")
+    return Sheet.of(f"scenario {path.stem}" if path.parent == SCENARIOS else str(path), table)
+
+
+def _name_of(path: Path) -> str:
+    return path.stem.encode("utf-8", "replace").decode()
+
+
+def _keys_in(sheets: list[Sheet]) -> frozenset[str]:
+    entries = sum(len(sheet.timeline or ()) for sheet in sheets)
+    keys = (key for sheet in sheets for key in flatten(sheet.layer.table))
+    return frozenset([*keys, f"timeline[{entries}]"])
 
 
 def _in_effect(opening: Opening) -> Opening:

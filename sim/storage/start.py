@@ -28,9 +28,7 @@ class Start:
     by: str = "command line"
     """Who is named in the journal for changes to a loaded save."""
     model: int | None = None
-    """None: a file's own, and for a built-in scenario `default_model`."""
-    default_model: int | None = None
-    """None: the newest."""
+    """None: the one that a file names, or else the newest."""
     policy: str | None = None
     rule: str | None = None
     seats: Mapping[str, str] = attrs.Factory(dict)

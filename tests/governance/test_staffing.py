@@ -91,7 +91,9 @@ def test_two_policies_meet_the_same_shocks():
 
 
 def test_shading_keeps_the_council_from_acting_on_true_strain():
-    sim = Simulation.new("cover-up", model=1, population=120, settings={"shocks.enabled": False})
+    sim = Simulation.new(
+        seed=6, model=1, population=120, settings={"shocks.enabled": False, "reports.shading": 0.7}
+    )
     sim.apply(Shock("water_handling", 1.8, 10))
     sim.advance(5)
     day = sim.history.days[-1].values

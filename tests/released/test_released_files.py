@@ -12,6 +12,7 @@ import tomllib
 import zlib
 from pathlib import Path
 
+import attrs
 import pytest
 
 from sim import MindError, Simulation
@@ -75,9 +76,12 @@ def test_a_save_rewinds_and_runs_on_to_the_same_digests(version, name):
 
 
 @pytest.mark.parametrize("name", FACTS["scenarios"])
-def test_a_built_in_scenario_gives_the_released_results(name):
+def test_a_scenario_of_the_first_release_gives_its_results(name):
     released = FACTS["scenarios"][name]
-    sim = Simulation.new(name, seed=1 if name == "founding" else None, population=60, model=1)
+    scenario = Simulation.load(FIRST / f"saves/{name}.toml").scenario
+    colony = attrs.evolve(scenario.settings.colony, population=60)
+    settings = attrs.evolve(scenario.settings, colony=colony)
+    sim = Simulation(attrs.evolve(scenario, seed=released["seed"], settings=settings))
     sim.advance(40)
     assert_holds(sim.summary(), released)
 

@@ -13,10 +13,9 @@ from sim.settings.schema import lacked_by
 
 def test_a_built_in_scenario_has_the_newest_model_unless_told_otherwise(scenario):
     assert [scenario(source).settings.model for source in (None, "drought")] == [2, 2]
-    assert scenario("cover-up").settings.reports.shading == 0
-    old = scenario("cover-up", model=1).settings
-    assert (old.model, old.reports.shading, old.staffing.donor_floor) == (1, 0.7, 0.85)
-    assert scenario("cover-up", assignments=["model=1"]).settings == old
+    old = scenario("drought", model=1).settings
+    assert (old.model, old.staffing.donor_floor) == (1, 0.85)
+    assert scenario("drought", assignments=["model=1"]).settings == old
 
 
 def test_a_file_with_no_model_has_the_newest_however_it_is_opened(write, scenario):
@@ -43,7 +42,7 @@ def test_what_the_first_release_wrote_keeps_its_model(name, scenario):
 
 @pytest.mark.parametrize("model", [1, 2])
 def test_what_is_written_carries_its_model_and_loads_back(model, write, scenario):
-    original = scenario("runaway", model=model)
+    original = scenario("two-councils", model=model)
     text = scenario_text(original)
     assert tomllib.loads(text)["model"] == model
     assert ("[audits]" in text) == (model == 2)

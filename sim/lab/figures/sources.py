@@ -17,10 +17,11 @@ from sim.lab.figures.course import Course
 from sim.lab.figures.interval_figures import score_figure, sweep_figure
 from sim.lab.figures.run_figure import run_figure
 from sim.lab.findings import find
-from sim.lab.ledger import read_outcomes, variant_path
+from sim.lab.ledger import read_outcomes
 from sim.lab.manifest import MANIFEST, Manifest
-from sim.lab.plan import Plan, Variant
+from sim.lab.plan import Plan
 from sim.lab.record_files import COUNCILLORS
+from sim.lab.resuming import stored_variants
 from sim.lab.scores import SCORES, read_scores
 from sim.live.slices import advance_for
 from sim.settings.catalogue import SCENARIOS
@@ -106,12 +107,7 @@ def _of_older_export(folder: Path, progress: Progress) -> Figure:
 
 def _of_sweep(folder: Path, warn: Warn) -> Figure:
     manifest = Manifest.read(folder)
-    paths = (variant_path(folder, index) for index in range(len(manifest.variants)))
-    openings = [resolve(Start(str(path))) for path in paths]
-    variants = [
-        Variant(tuple(values), opening.capture or opening.scenario)
-        for values, opening in zip(manifest.variants, openings, strict=True)
-    ]
+    variants = stored_variants(folder, manifest)
     seeds = range(manifest.first_seed, manifest.first_seed + manifest.seeds)
     plan = Plan(tuple(manifest.keys), tuple(variants), seeds, ticks(manifest.days))
     outcomes = read_outcomes(folder, plan.rows)
@@ -120,7 +116,9 @@ def _of_sweep(folder: Path, warn: Warn) -> Figure:
         raise InputError(f"Too few runs in {folder} have finished. Repeat the sweep's command.")
     if not all(outcome.complete for outcome in outcomes.values()):
         warn("An older Dosadi did not measure unmet work. Repeat the sweep's command to add it.")
-    title = f"{openings[0].scenario.name}: {_extent(manifest)}"
+    origin = variants[0].origin
+    scenario = origin if isinstance(origin, Scenario) else origin.scenario
+    title = f"{scenario.name}: {_extent(manifest)}"
     if len(outcomes) < len(plan.rows):
         title += f" ({len(outcomes):,} of {len(plan.rows):,} runs finished)"
     return sweep_figure(title, plan, findings)

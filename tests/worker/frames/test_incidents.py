@@ -35,7 +35,7 @@ def quiet_colony(**settings):
 
 
 @pytest.mark.parametrize(
-    ("scenario", "model"), [*((name, 2) for name in scenarios()), ("runaway", 1)]
+    ("scenario", "model"), [*((name, 2) for name in scenarios()), ("drought", 1)]
 )
 def test_left_alone_for_45_days_no_scenario_asks_for_over_20_items(scenario, model):
     screen = Screen(Simulation.new(scenario, seed=3, model=model))

@@ -1,0 +1,67 @@
+"""Going on with a sweep or a score from the variants in its own folder.
+
+A built-in scenario or the newest model may have changed since it began, and must not count.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from sim.core.errors import InputError
+from sim.lab.ledger import variant_path
+from sim.lab.manifest import Manifest
+from sim.lab.plan import Begun, Plan, Variant
+from sim.settings.changes import differences
+from sim.settings.scenario import Scenario
+from sim.settings.schema import defaults_of
+from sim.storage.opening import resolve
+from sim.storage.start import Start
+
+_BUILT_IN_UNTIL_0_2 = (
+    *("shocks.", "tasks.", "councils", "coordination.", "council.mode", "contagion.enabled"),
+    *("reports.liars", "reports.shading", "colony.reserve", "colony.work.demand"),
+    *("staffing.donor_floor", "staffing.reading_noise"),
+)
+"""What the built-in scenarios of those versions set. Any other change came from the command."""
+
+
+def plan_to_resume(
+    make: Callable[[Begun], Plan], folders: Iterable[Path]
+) -> tuple[Plan, Path | None]:
+    """The plan of the first folder that this command began, and that folder; else a new plan."""
+    for folder in folders:
+        # A folder that is new, damaged or another sweep's is for the ledger to take or refuse.
+        with contextlib.suppress(InputError):
+            manifest = Manifest.read(folder)
+            stored = stored_variants(folder, manifest)
+            begun = {v.values: v.origin for v in stored if isinstance(v.origin, Scenario)}
+            if begun and _is_its_plan(plan := make(begun), manifest, begun):
+                return plan, folder
+    return make({}), None
+
+
+def stored_variants(folder: Path, manifest: Manifest) -> list[Variant]:
+    """The variants as `folder` holds them, without the user's code."""
+    paths = (variant_path(folder, index) for index in range(len(manifest.variants)))
+    openings = (resolve(Start(str(path))) for path in paths)
+    return [
+        Variant(tuple(values), opening.capture or opening.scenario)
+        for values, opening in zip(manifest.variants, openings, strict=True)
+    ]
+
+
+def _is_its_plan(plan: Plan, manifest: Manifest, begun: Begun) -> bool:
+    """The command must change nothing in the stored variants, and must leave no flag out."""
+    own = Manifest.of(plan)
+    if manifest.difference_from(own) or any(
+        isinstance(each.origin, Scenario) and each.origin.name != begun[each.values].name
+        for each in plan.variants
+    ):
+        return False
+    if manifest.given is not None:
+        return manifest.given == own.given
+    return all(
+        key in each.given or key.startswith(_BUILT_IN_UNTIL_0_2)
+        for each in plan.variants
+        for key in differences(defaults_of(each.settings.model), each.settings)
+    )
