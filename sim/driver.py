@@ -17,6 +17,7 @@ from sim.journal import Journal, is_throw, switch_of
 from sim.minds.answers import Answers
 from sim.settings.no_effect import refuse_empty_fields
 from sim.settings.schema import Settings
+from sim.views import RunView
 from sim.world import World
 
 _BREAKPOINT = "breakpoint"
@@ -61,6 +62,11 @@ class Driver:
     @property
     def model(self) -> int:
         return self.settings.model
+
+    @property
+    def view(self) -> RunView:
+        """The run as it stands, without its hidden truth."""
+        return RunView(self.world, self.history)
 
     @property
     def journal(self) -> list[Entry]:
@@ -165,6 +171,10 @@ class Driver:
             self.answers.drop_from(self.tick)
             self.on_branch()
         self._collect(new=True)
+
+    def acknowledge(self, ids: Iterable[str]) -> None:
+        """Note that somebody has seen these events and reports. No run depends on it."""
+        self.history.acknowledge(set(ids))
 
     def attach(self, sink: Sink, *, replays: bool = False, past: bool = True) -> None:
         """Pass `sink` each new record; with `replays`, also those repeated after a rewind.

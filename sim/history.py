@@ -125,7 +125,7 @@ class History:
         """Those of the past, and those that a replay has yet to reach."""
         return [*self.marks, *(mark for mark in self.marks_ahead if now < mark.tick <= frontier)]
 
-    def mark_seen(self, ids: set[str]) -> None:
+    def acknowledge(self, ids: set[str]) -> None:
         """Ids of records that are not kept are passed over."""
         self.unread -= ids
         kept: Iterator[Record] = chain(self.alerts, self.events, self.reports)

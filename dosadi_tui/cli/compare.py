@@ -79,7 +79,7 @@ def _print_series(result: "Comparison") -> None:
         if means := result.means(name):
             # Only the recent part of a very long run has bars.
             both = [
-                [bar for days in bins if (bar := side.history.mean(name, *days)) is not None]
+                [bar for days in bins if (bar := side.records.mean(name, *days)) is not None]
                 for side in (result.a, result.b)
             ]
             low, high = min(chain(means, *both)), max(chain(means, *both))

@@ -1,12 +1,13 @@
 """Where a run stands, for a person to read."""
 
 from dosadi_tui.cli.tables import print_table
-from sim.colony.work_types import WorkType
 from sim.core.clock import when
 from sim.core.numbers import share
 from sim.core.text import plural, printable
 from sim.simulation import Simulation
 from sim.summary import Summary
+from sim.views import WorkType
+from sim.views.truth import Truth
 
 
 def print_overview(run: Simulation) -> None:
@@ -29,11 +30,11 @@ def print_overview(run: Simulation) -> None:
 
 def _staffing(run: Simulation, summary: Summary) -> list[list[str]]:
     """Unmet work and strain are yesterday's."""
-    colony, rows = run.world.colony, [["Work", "Staff", "Target", "Unmet", "Strain", "Gauge"]]
+    view, rows = run.view, [["Work", "Staff", "Target", "Unmet", "Strain", "Gauge"]]
     for name, staff in summary["staffing"].items():
         work = WorkType(name)
-        unmet, strain = colony.state.meter.yesterday[work].unmet, run.world.office.true_strain(work)
-        shares = f"{unmet:.1%}", f"{strain:.0%}", f"{colony.departments[work].level:.0%}"
+        unmet, strain = view.work[work].unmet_yesterday, Truth(view).of_work(work).strain
+        shares = f"{unmet:.1%}", f"{strain:.0%}", f"{view.work[work].level:.0%}"
         rows.append([work.label, f"{staff['actual']:,}", f"{staff['target']:,}", *shares])
     return rows
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from dosadi_tui.protocol.frames import Mark
 from dosadi_tui.text.curves import Moment
-from sim import history
+from sim import views
 from sim.core.clock import TICKS_PER_DAY
 from sim.simulation import Simulation
 
@@ -12,7 +12,7 @@ _TIMELINE_PLACES = 400
 _LIFTS = {"lifted": "lockdown", "quarantine_lifted": "quarantine"}
 
 
-def timeline_marks(marks: Sequence[history.Mark], now: int) -> tuple[Mark, ...]:
+def timeline_marks(marks: Sequence[views.Mark], now: int) -> tuple[Mark, ...]:
     """No more of any kind than a bar has room for."""
     places = {
         (mark.kind, mark.tick * _TIMELINE_PLACES // max(1, now)): mark
@@ -24,12 +24,14 @@ def timeline_marks(marks: Sequence[history.Mark], now: int) -> tuple[Mark, ...]:
 def plot_moments(sim: Simulation) -> tuple[Moment, ...]:
     return tuple(
         Moment(mark.kind, mark.tick / TICKS_PER_DAY, mark.until / TICKS_PER_DAY, text)
-        for mark, text in _with_stoppages_joined(sim.history.marks, sim.tick)
+        for mark, text in _with_stoppages_joined(
+            sim.view.records.known_marks(sim.tick, sim.tick), sim.tick
+        )
         if mark.kind != "command"
     )
 
 
-def _with_stoppages_joined(marks: Sequence[history.Mark], now: int) -> Iterator[tuple[Mark, str]]:
+def _with_stoppages_joined(marks: Sequence[views.Mark], now: int) -> Iterator[tuple[Mark, str]]:
     """Each mark with its text. A lockdown or a quarantine makes one mark with its lifting.
 
     Quarantines that overlap may swap their ends, and still cover the same days between them.

@@ -14,7 +14,6 @@ from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.registration import Registration
 from dosadi_tui.worker.wording import and_list
 from sim.breakpoints import Breakpoint
-from sim.colony.work_types import WorkType
 from sim.commands import Command, Lockdown
 from sim.core.clock import when
 from sim.core.errors import DosadiError, StorageError, WouldLiftError
@@ -29,6 +28,7 @@ from sim.minds.answers import Waiting
 from sim.minds.errors import MindError
 from sim.simulation import Simulation
 from sim.supervision import disk
+from sim.views import WorkType
 
 _SLICE_SECONDS = 0.005
 _REST_RUNNING_SECONDS = 0.025
@@ -150,7 +150,7 @@ class Session:
     def marks(self) -> tuple[Mark, ...]:
         """What has happened and, after a rewind, what is known to lie ahead."""
         sim = self.sim
-        return timeline_marks(sim.history.known_marks(sim.tick, sim.frontier), sim.frontier)
+        return timeline_marks(sim.view.records.known_marks(sim.tick, sim.frontier), sim.frontier)
 
     def state(self) -> object:
         """A value that changes whenever a frame would."""

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.core.text import plural
-from sim.simulation import Simulation
+from sim.views import RunView
 
 _HOURS_UP_TO = 48
 
 
-def councillor_name(simulation: Simulation, councillor_id: str) -> str:
+def councillor_name(view: RunView, councillor_id: str) -> str:
     """Also of one who has left, for as long as their grave is kept."""
-    if member := simulation.world.council.by_id(councillor_id):
+    if member := view.councillors.get(councillor_id):
         return member.name
-    graves = (grave for grave in simulation.history.graves if grave.councillor_id == councillor_id)
+    graves = (grave for grave in view.records.graves if grave.councillor_id == councillor_id)
     return next((grave.councillor_name for grave in graves), "A former councillor")
 
 

@@ -74,16 +74,28 @@ class Colony:
     def name(self, colonist: Colonist) -> str:
         return name_of(colonist.number, self._seed)
 
-    def episodes_of(self, colonist: Colonist) -> list[Episode]:
-        """What they remember, lived since they slept and, as a supervisor, have yet to report."""
+    def episodes_of(self, colonist: Colonist, *, outcomes: bool = True) -> list[Episode]:
+        """What they remember, lived since they slept and, as a supervisor, have yet to report.
+
+        Without `outcomes`, every stint looks as if it had gone well.
+        """
         traces = {*colonist.memories, *colonist.episodes}
         if colonist.crew and colonist.tier == 2:
             traces.update(colonist.crew.observed)
+        if not outcomes:
+            traces = {(*t[:4], 0) if t[1] == EpisodeVerb.WORKED else t for t in traces}
         return [spell_out(trace, colonist.number) for trace in sorted(traces)]
 
     def totals(self) -> Tally:
         tallies = [t for d in self.state.departments for t in (d.earlier, d.today)]
         return _add_up(*tallies)
+
+    def colonist_by_id(self, colonist_id: str) -> Colonist | None:
+        number = int(colonist_id.rpartition(":")[2])
+        return self.state.colonists[number] if number < len(self.state.colonists) else None
+
+    def crew_by_id(self, crew_id: str) -> Crew | None:
+        return next((crew for crew in self.state.crews if crew.id == crew_id), None)
 
     def find_crew(self, text: str) -> Crew:
         """By its id or its label, such as `crew:water_handling:2` or `Water 2`."""

@@ -41,6 +41,7 @@ SERIES = {
         }.items()
     },
 }
+HIDDEN_SERIES = ("avg_aptitude", *(f"strain_{work}" for work in WORK_TYPES))
 
 
 @attrs.frozen

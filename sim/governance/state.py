@@ -88,6 +88,11 @@ class Task:
         return self.stage is not Stage.REVIEW
 
     @property
+    def rounds(self) -> int:
+        """The highest of the three counts that the task supervisor keeps for it."""
+        return max(self.loops, self.depth, self.reflections)
+
+    @property
     def title(self) -> str:
         work = self.work_type.label
         if self.audit:

@@ -9,12 +9,12 @@ import attrs
 from sim.commands import Entry
 from sim.core.clock import day_of, when
 from sim.core.text import first_few
-from sim.history import History
 from sim.live.replay import rewound
 from sim.settings.schema import Settings, walk
 from sim.settings.timelines import not_among
 from sim.simulation import Simulation
 from sim.summary import totals_of
+from sim.views import RecordsView
 
 KEY_SERIES = (
     "unmet",
@@ -35,7 +35,7 @@ class Side:
     commands: tuple[Entry, ...]
     """Those that the other run did not have."""
     totals: dict[str, int]
-    history: History
+    records: RecordsView
 
 
 @attrs.frozen
@@ -65,7 +65,7 @@ class Comparison:
 
     def means(self, name: str) -> tuple[float, float] | None:
         """Of a series, over `days`. None if there are none, or if either run lacks the sums."""
-        a, b = (side.history.mean(name, *self.days) for side in (self.a, self.b))
+        a, b = (side.records.mean(name, *self.days) for side in (self.a, self.b))
         return None if a is None or b is None else (a, b)
 
 
@@ -82,10 +82,10 @@ def compare_in_full(a: Simulation, b: Simulation) -> Comparison:
     since, until = found.days
 
     def summed(side: Side, run: Simulation) -> Side:
-        means = (side.history.mean(name, since, until) for name in KEY_SERIES)
+        means = (side.records.mean(name, since, until) for name in KEY_SERIES)
         if since == until or None not in means:
             return side
-        return attrs.evolve(side, history=rewound(run, found.shared_until).history)
+        return attrs.evolve(side, records=rewound(run, found.shared_until).view.records)
 
     return attrs.evolve(found, a=summed(found.a, a), b=summed(found.b, b))
 
@@ -126,7 +126,9 @@ def _act(entry: Entry | None) -> object:
 
 def _side(run: Simulation, other: Simulation) -> Side:
     own = not_among(run.entries(), other.entries())
-    return Side(run.seed, run.tick, tuple(own), totals_of(run.world), run.history.copy())
+    return Side(
+        run.seed, run.tick, tuple(own), totals_of(run.world), RecordsView(run.history.copy())
+    )
 
 
 def _differing(a: Settings, b: Settings) -> dict[str, tuple[Any, Any]]:

@@ -96,4 +96,4 @@ def verify(capture: Capture, progress: Callable[[int], object] = lambda tick: No
 
 def _carry_what_was_read(old: History, new: History) -> None:
     new.unread -= {report.id for report in old.reports} - old.unread
-    new.mark_seen(old.acknowledged)
+    new.acknowledge(old.acknowledged)

@@ -4,75 +4,61 @@ import math
 
 from dosadi_tui.protocol.frames import StaffRow, Vital
 from dosadi_tui.text.grades import GAUGE, HAPPINESS, MORALE, STRESS, UNMET
-from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.numbers import mean
-from sim.governance.office import Office
-from sim.governance.state import Choice
-from sim.simulation import Simulation
+from sim.views import WORK_TYPES, Choice, RunView, WorkView
 
 _DAYS_SHOWN = 60
-_COLONISTS_SAMPLED = 240
 
 
-def _days(simulation: Simulation, key: str, scale: float = 1) -> tuple[float, ...]:
-    days = simulation.history.days[-_DAYS_SHOWN:]
-    return tuple([day.values.get(key, math.nan) * scale for day in days])
+def _days(view: RunView, key: str, scale: float = 1) -> tuple[float, ...]:
+    return tuple([value * scale for value in view.records.series(key, _DAYS_SHOWN)])
 
 
-def vitals(simulation: Simulation) -> tuple[Vital, ...]:
+def vitals(view: RunView) -> tuple[Vital, ...]:
     """The screen chooses among them, but always shows the first.
 
     That is unmet work, except in a save of the first release, until it has measured a day.
     """
-    world = simulation.world
-    everyone = world.colony.state.colonists
-    people = everyone[:: max(1, len(everyone) // _COLONISTS_SAMPLED)]
-    departments = world.colony.departments
-    days = _days(simulation, "unmet")
+    stress, morale = view.stress_and_morale()
+    days = _days(view, "unmet")
     unmet = Vital("unmet work", days[-1] if days else 0.0, days, *UNMET)
-    happiness = world.council.read("avg_happiness") / 100
+    happiness = mean(member.happiness for member in view.councillors.values()) / 100
     happiness_limits = HAPPINESS.warn / 100, HAPPINESS.bad / 100
     return (
         *([] if math.isnan(unmet.value) else [unmet]),
-        *[
-            Vital(w.gauge, departments[w].level, _days(simulation, w.gauge), *GAUGE)
-            for w in WORK_TYPES
-        ],
-        Vital("stress", mean([p.stress for p in people]), _days(simulation, "stress"), *STRESS),
-        Vital("morale", mean([p.morale for p in people]), _days(simulation, "morale"), *MORALE),
-        Vital("council", happiness, _days(simulation, "avg_happiness", 0.01), *happiness_limits),
+        *[Vital(w.gauge, view.work[w].level, _days(view, w.gauge), *GAUGE) for w in WORK_TYPES],
+        Vital("stress", stress, _days(view, "stress"), *STRESS),
+        Vital("morale", morale, _days(view, "morale"), *MORALE),
+        Vital("council", happiness, _days(view, "avg_happiness", 0.01), *happiness_limits),
     )
 
 
-def staffing(simulation: Simulation) -> tuple[StaffRow, ...]:
-    office, colony = simulation.world.office, simulation.world.colony
-    readings = colony.readings()
+def staffing(view: RunView) -> tuple[StaffRow, ...]:
+    """Without the hidden truth, which `truth.py` fills in."""
     return tuple(
         StaffRow(
-            work.value,
-            work.label,
-            department.staff,
-            office.target(work),
-            readings[work].strain if work in readings else None,
-            readings[work].queue if work in readings else None,
-            office.true_strain(work),
-            department.level,
-            _days(simulation, f"reported_strain_{work}"),
-            _order(office, work),
-            colony.shocks.load_on(work),
-            office.state.work[work].pinned is not None,
-            stopped=office.is_stopped(work),
-            quarantined=department.quarantined,
-            liars=sum([crew.supervisor.has_lied for crew in department.crews]),
-            spoilt=sum([crew.spoilage > 0 for crew in department.crews]),
+            kind.value,
+            kind.label,
+            work.staff,
+            work.target,
+            work.reading.strain if work.reading else None,
+            work.reading.queue if work.reading else None,
+            true_strain=0.0,
+            level=work.level,
+            days=_days(view, f"reported_strain_{kind}"),
+            order=_order(work),
+            load=view.shock_load(kind),
+            pinned=work.pinned is not None,
+            stopped=work.stopped,
+            quarantined=work.quarantined,
         )
-        for work, department in colony.departments.items()
+        for kind, work in view.work.items()
     )
 
 
-def _order(office: Office, work: WorkType) -> str:
-    if not (orders := office.orders(work)):
+def _order(work: WorkView) -> str:
+    if not work.orders:
         return "hold"
-    task = orders[-1]
+    task = work.orders[-1]
     sign = "+" if task.choice is Choice.RAISE else "-"
     return f"{sign}{task.wanted:,}" if task.under_way else f"{sign}{task.found:,} ✓"

@@ -4,9 +4,8 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sim.colony.reports import AdminLogEntry
 from sim.core.numbers import relative_gap
-from sim.governance.oversight.suspicion import COMPARABLE_WITHIN_TICKS, whole_claim
+from sim.views import COMPARABLE_WITHIN_TICKS, AdminLogEntry, whole_claim
 
 
 class Contradiction(NamedTuple):

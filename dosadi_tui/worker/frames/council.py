@@ -4,46 +4,37 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from dosadi_tui.protocol.frames import CouncillorRow, LatestVote, OptionRow
-from sim.colony.work_types import WorkType, work_in_field
 from sim.core.clock import day_of
 from sim.core.numbers import mean
-from sim.core.records import Link
-from sim.council.councillor import Councillor
-from sim.council.records import Vote
 from sim.events import PlanDrafted
-from sim.governance.judgement.seats import source_of
-from sim.governance.judgement.state import HOLD
-from sim.governance.state import Choice
-from sim.simulation import Simulation
+from sim.views import HOLD, Choice, CouncillorView, Link, RunView, Vote, WorkType, work_in_field
 
 _DAYS_SHOWN = 60
 _GOVERNORS = {"council": "", "none": "nobody", "rulebook": "the rulebook", "oracle": "an oracle"}
 
 
-def councillors(simulation: Simulation) -> tuple[CouncillorRow, ...]:
-    world = simulation.world
-    right_lately = world.office.state.judgement.right_lately
+def councillors(view: RunView) -> tuple[CouncillorRow, ...]:
     return tuple(
         CouncillorRow(
             member.id,
             member.name,
             member.specialization,
             member.status.value,
-            member.performance.overall,
+            member.performance,
             member.happiness,
-            member.vote_weight,
-            tuple(member.trend[-_DAYS_SHOWN:]),
-            "halted" if member.id in world.store.halts else _note(member),
+            member.weight.total,
+            member.trend[-_DAYS_SHOWN:],
+            "halted" if member.id in view.halted else _note(member),
             member.chamber,
             knows=work_in_field(member.specialization),
-            right=mean(right) if (right := right_lately(member.id)) else None,
-            seat=_short(source_of(world.office, member)),
+            right=mean(member.right_lately) if member.right_lately else None,
+            seat=_short(member.source),
         )
-        for member in world.council.councillors
+        for member in view.councillors.values()
     )
 
 
-def _note(member: Councillor) -> str:
+def _note(member: CouncillorView) -> str:
     notes = {
         "suspended": member.suspended,
         "warned": member.warning,
@@ -54,9 +45,9 @@ def _note(member: Councillor) -> str:
     return next((word for word, applies in notes.items() if applies), "")
 
 
-def governor(simulation: Simulation) -> str:
+def governor(view: RunView) -> str:
     """Who decides on staffing. Empty if that is the council."""
-    settings = simulation.settings
+    settings = view.settings
     if not settings.council.enabled and settings.policy != "oracle":
         return _GOVERNORS["none"]
     return _GOVERNORS.get(settings.policy, _short(settings.policy))
@@ -68,14 +59,14 @@ def _short(source: str) -> str:
     return f"{PurePath(place).name}{colon}{name}"
 
 
-def latest_vote(simulation: Simulation) -> LatestVote | None:
+def latest_vote(view: RunView) -> LatestVote | None:
     """A meeting ends when it holds, so of one day's ballots this prefers the last that did not."""
-    votes = (vote for vote in reversed(simulation.history.votes) if vote.kind != "pattern")
+    votes = (vote for vote in reversed(view.records.votes) if vote.kind != "pattern")
     if (last := next(votes, None)) is None:
         return None
     same_day = [last, *takewhile(lambda vote: day_of(vote.tick) == day_of(last.tick), votes)]
     vote = next((vote for vote in same_day if vote.winner != HOLD), last)
-    labels = _labels(simulation, vote)
+    labels = _labels(view, vote)
     options = [
         OptionRow(
             labels[option],
@@ -91,10 +82,10 @@ def latest_vote(simulation: Simulation) -> LatestVote | None:
     return LatestVote(vote.id, vote.tick, tuple(options), vote.swung, outcome)
 
 
-def _labels(simulation: Simulation, vote: Vote) -> dict[str, str]:
+def _labels(view: RunView, vote: Vote) -> dict[str, str]:
     """Each option in words that say what it would do."""
     if vote.kind == "plan":
-        plans = _plans(simulation, vote.caused_by)
+        plans = _plans(view, vote.caused_by)
         return {team: plans.get(team) or team.replace("_", " ") for team in vote.tally}
     moves = (Choice.RAISE, Choice.LOWER)
     return {
@@ -103,9 +94,9 @@ def _labels(simulation: Simulation, vote: Vote) -> dict[str, str]:
     }
 
 
-def _plans(simulation: Simulation, causes: tuple[Link, ...]) -> dict[str, str]:
-    drafted = min((cause.tick for cause in causes), default=simulation.tick)
-    events = takewhile(lambda event: event.tick >= drafted, reversed(simulation.history.events))
+def _plans(view: RunView, causes: tuple[Link, ...]) -> dict[str, str]:
+    drafted = min((cause.tick for cause in causes), default=view.tick)
+    events = takewhile(lambda event: event.tick >= drafted, reversed(view.records.events))
     return {
         plan.subject: f"{plan.subject.replace('_', ' ')}: {plan.text.partition(' would ')[2]}"
         for plan in events

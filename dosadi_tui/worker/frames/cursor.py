@@ -4,7 +4,7 @@ import math
 from time import monotonic
 
 from dosadi_tui.protocol.frames import Frame, Pace
-from dosadi_tui.worker.frames import colony, council, minds
+from dosadi_tui.worker.frames import colony, council, minds, truth
 from dosadi_tui.worker.frames.feeds import Feeds
 from dosadi_tui.worker.frames.headline import headline
 from dosadi_tui.worker.frames.lockdown import lockdown
@@ -47,7 +47,12 @@ class Cursor:
         self._hurries_seen, self._state_seen = session.hurries, session.state()
         self._framed_at = monotonic()
 
-        history, staffing, vote = sim.history, colony.staffing(sim), council.latest_vote(sim)
+        view = sim.view
+        reports, staffing, vote = (
+            view.records.reports,
+            colony.staffing(view),
+            council.latest_vote(view),
+        )
         replay = run.rewind.progress if run.rewind else None
         return Frame(
             generation=run.generation,
@@ -57,21 +62,21 @@ class Cursor:
             tick=sim.tick,
             last_tick=sim.frontier,
             population=sim.settings.colony.population,
-            reserve=len(sim.world.colony.state.reserve),
+            reserve=view.reserve,
             pace=Pace(pacer.paused, pacer.speed, pacer.achieved, replay),
             failure=minds.traceback_page(session),
             llm_usage=minds.llm_usage(sim),
-            headline=minds.held_up(session) or headline(sim, staffing, vote),
-            vitals=colony.vitals(sim),
-            staffing=staffing,
-            councillors=council.councillors(sim),
+            headline=minds.held_up(session) or headline(view, staffing, vote),
+            vitals=colony.vitals(view),
+            staffing=truth.with_truth(view, staffing),
+            councillors=council.councillors(view),
             vote=vote,
-            governor=council.governor(sim),
-            lockdown=lockdown(sim),
+            governor=council.governor(view),
+            lockdown=lockdown(view, sim.lockdown_entry()),
             marks=session.marks(),
-            reports=self._feeds.reports(sim),
-            alerts=self._feeds.alerts(sim),
-            oldest_report=history.reports[0].tick if history.reports else 0,
+            reports=self._feeds.reports(view),
+            alerts=self._feeds.alerts(view),
+            oldest_report=reports[0].tick if reports else 0,
             notices=notices,
             folder=str(run.log_folders[-1]) if run.log_folders else "",
             autosave=run.last_autosave,

@@ -8,9 +8,7 @@ from typing import TypeVar
 from dosadi_tui.protocol.frames import AlertRow, ReportRow
 from dosadi_tui.worker.frames.incidents.feed import IncidentFeed
 from dosadi_tui.worker.frames.reports import ReportFeed
-from sim.core.records import Record
-from sim.history import order_of
-from sim.simulation import Simulation
+from sim.views import Record, RunView, order_of
 
 R = TypeVar("R", bound=Record)
 
@@ -21,13 +19,12 @@ class Feeds:
         self._reports = ReportFeed()
         self._incidents = IncidentFeed()
 
-    def reports(self, simulation: Simulation) -> tuple[ReportRow, ...]:
-        return self._reports.rows(simulation, self._new("reports", simulation.history.reports))
+    def reports(self, view: RunView) -> tuple[ReportRow, ...]:
+        return self._reports.rows(view, self._new("reports", view.records.reports))
 
-    def alerts(self, simulation: Simulation) -> tuple[AlertRow, ...]:
-        history = simulation.history
-        shelves = self._new("alerts", history.alerts), self._new("events", history.events)
-        return self._incidents.rows(simulation, merge(*shelves, key=order_of))
+    def alerts(self, view: RunView) -> tuple[AlertRow, ...]:
+        shelves = self._new("alerts", view.records.alerts), self._new("events", view.records.events)
+        return self._incidents.rows(view, merge(*shelves, key=order_of))
 
     def _new(self, shelf: str, records: Reversible[R]) -> list[R]:
         last = self._last_ids.get(shelf)

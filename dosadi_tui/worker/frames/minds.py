@@ -8,7 +8,7 @@ from sim.simulation import Simulation
 
 def held_up(session: Session) -> Line:
     """In place of the headline, if the clock stands still for an outside answer."""
-    if session.sim.world.lockdown:
+    if session.sim.view.lockdown:
         return ()
     if session.failure:
         return line(Span(f"✕ {session.failure}", "bad strong"))

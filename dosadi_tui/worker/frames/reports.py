@@ -1,6 +1,6 @@
 """The Reports pane's rows: one for each work type and day, and which of them are news."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
@@ -9,12 +9,8 @@ import attrs
 from dosadi_tui.protocol.frames import ReportRow
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.worker.frames.contradictions import Contradiction, odd_one_out
-from sim.colony.readings import Reading, ReportTotals
-from sim.colony.reports import AdminLogEntry
-from sim.colony.work_types import WorkType
 from sim.core.clock import day_of
-from sim.history import History
-from sim.simulation import Simulation
+from sim.views import AdminLogEntry, Reading, ReportTotals, RunView, WorkType
 
 _OVER_BELOW = 0.6
 """Of the share that raises a flag. Trouble that hovers near that share is then told only once."""
@@ -54,7 +50,7 @@ class ReportFeed:
         self._days: dict[WorkType, _Day] = {}
         self._latest_news: dict[tuple[WorkType, bool], ReportRow] = {}
 
-    def rows(self, simulation: Simulation, new: Iterable[AdminLogEntry]) -> tuple[ReportRow, ...]:
+    def rows(self, view: RunView, new: Iterable[AdminLogEntry]) -> tuple[ReportRow, ...]:
         """Those that are new or have changed, oldest first."""
         batches: dict[tuple[int, WorkType], list[AdminLogEntry]] = {}
         for report in new:
@@ -63,7 +59,7 @@ class ReportFeed:
         for (number, work), reports in batches.items():
             day = self._day(work, number)
             day.reports += reports
-            row, day.after = _sum_up(simulation, day)
+            row, day.after = _sum_up(view, day)
             if row.news:
                 # Once trouble has ended, it is no longer news that it began.
                 topic = work, day.after.news is _News.CONTRADICTION
@@ -81,8 +77,8 @@ class ReportFeed:
         return self._days[work]
 
 
-def _sum_up(simulation: Simulation, day: _Day) -> tuple[ReportRow, _Told]:
-    settings, reports = simulation.settings, day.reports
+def _sum_up(view: RunView, day: _Day) -> tuple[ReportRow, _Told]:
+    settings, reports = view.settings, day.reports
     work, reading = reports[0].work_type, ReportTotals(reports).reading()
     odd = odd_one_out(reports, settings.audits.conflict_above, day.eve)
     limit = settings.reports.flag_above
@@ -105,7 +101,7 @@ def _sum_up(simulation: Simulation, day: _Day) -> tuple[ReportRow, _Told]:
         names=" ".join([f"{report.crew_label} {report.author_name}" for report in reports]),
         strain=reading.strain,
         news=told.news is not None,
-        unread=told.news is not None and not _was_read(simulation.history, reports),
+        unread=told.news is not None and not any(map(view.records.was_read, reports)),
     )
     return row, told
 
@@ -144,10 +140,3 @@ def _words(
 
 def flags_of(reports: Iterable[AdminLogEntry]) -> tuple[str, ...]:
     return tuple(sorted({flag for each in reports for flag, up in each.flags.items() if up}))
-
-
-def _was_read(history: History, reports: Sequence[AdminLogEntry]) -> bool:
-    return any(
-        each.id in history.acknowledged or (each.flagged and each.id not in history.unread)
-        for each in reports
-    )

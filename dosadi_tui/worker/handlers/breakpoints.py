@@ -12,11 +12,11 @@ from dosadi_tui.protocol.breakpoints import (
 )
 from dosadi_tui.worker.client import Client
 from sim.breakpoints import MOMENTS, Breakpoint
-from sim.colony.work_types import WORK_NAMES
 from sim.core.conditions import UnknownNameError
 from sim.core.errors import InputError, quote
 from sim.council import monitoring
 from sim.governance.condition_names import READINGS
+from sim.views import WORK_NAMES
 
 
 def get_vocabulary(_client: Client, _: GetVocabulary) -> Vocabulary:

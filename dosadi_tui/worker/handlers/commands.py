@@ -21,12 +21,11 @@ from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.frames.crews import crew_rows
 from dosadi_tui.worker.frames.lockdown import lockdown
 from sim import commands
-from sim.colony.reports import AdminLogEntry
-from sim.colony.work_types import WorkType, work_in_field
 from sim.core.errors import InputError, quote
 from sim.core.text import plural
 from sim.core.typed_numbers import refuse_ambiguous
 from sim.council.settings.voting import Specialization
+from sim.views import AdminLogEntry, WorkType, work_in_field
 
 _DONE = {
     "praise": "is praised",
@@ -42,28 +41,28 @@ _DONE = {
 
 def set_lockdown(client: Client, request: SetLockdown) -> LockdownRow:
     client.apply(commands.Lockdown(request.on, request.reason), request.made)
-    return lockdown(client.sim)
+    return lockdown(client.sim.view, client.sim.lockdown_entry())
 
 
 def command_councillor(client: Client, request: CommandCouncillor) -> None:
-    council = client.sim.world.council
-    member = council.by_id(request.councillor_id)
+    before = client.sim.view.councillors
+    member = before.get(request.councillor_id)
     if member is None:
         raise InputError("This councillor has left the council.")
-    happiness, weight, before = member.happiness, member.vote_weight, list(council.councillors)
     client.apply(commands.from_table({"do": request.do, "councillor": request.councillor_id}))
-    effects = [f"{new.name} joins" for new in council.councillors if new not in before]
-    if member in council.councillors:
+    after = client.sim.view.councillors
+    effects = [f"{new.name} joins" for new in after.values() if new.id not in before]
+    if now := after.get(member.id):
         figures = (
-            ("happiness", f"{happiness:.0f}", f"{member.happiness:.0f}"),
-            ("weight", f"{weight:.2f}", f"{member.vote_weight:.2f}"),
+            ("happiness", f"{member.happiness:.0f}", f"{now.happiness:.0f}"),
+            ("weight", f"{member.weight.total:.2f}", f"{now.weight.total:.2f}"),
         )
         effects += [f"{name} {old} → {new}" for name, old, new in figures if old != new]
     client.tell(f"{member.name} {_DONE[request.do]}{': ' if effects else ''}{', '.join(effects)}.")
 
 
 def list_fields(client: Client, _: ListFields) -> tuple[FieldRow, ...]:
-    settings, members = client.sim.settings, client.sim.world.council.councillors
+    settings, members = client.sim.settings, client.sim.view.councillors.values()
     rows = [
         FieldRow(
             field,
@@ -79,15 +78,14 @@ def list_fields(client: Client, _: ListFields) -> tuple[FieldRow, ...]:
 
 def hire(client: Client, request: Hire) -> None:
     client.apply(commands.Hire(request.field))
-    client.tell(
-        f"{client.sim.world.council.councillors[-1].name} joins the council for {request.field}."
-    )
+    *_, newcomer = client.sim.view.councillors.values()
+    client.tell(f"{newcomer.name} joins the council for {request.field}.")
 
 
 def pin(client: Client, request: Pin) -> None:
     target = read_number(request.workers, "Workers")
     client.apply(commands.from_table({"do": "pin", "work_type": request.work, "target": target}))
-    later = " They move once the lockdown is lifted." if client.sim.world.lockdown else ""
+    later = " They move once the lockdown is lifted." if client.sim.view.lockdown else ""
     client.tell(
         f"{WorkType(request.work).label} is pinned at {plural(int(target), 'worker')}.{later}"
     )
@@ -118,33 +116,32 @@ def start_contagion(client: Client, request: StartContagion) -> None:
 
 
 def list_crews(client: Client, request: ListCrews) -> tuple[CrewRow, ...]:
-    sim, link = client.sim, request.about
-    colony, record = sim.world.colony, link and link.kind == "record" and sim.history.get(link.id)
+    view, link = client.sim.view, request.about
+    record = link and link.kind == "record" and view.records.get(link.id)
     if isinstance(record, AdminLogEntry):
-        crews = [colony.find_crew(record.crew_id)]
-        if crews[0].supervisor.id != record.author_agent_id:
+        crews = [view.find_crew(record.crew_id)]
+        if crews[0].supervisor_id != record.author_agent_id:
             raise InputError(f"{record.author_name} no longer leads {record.crew_label}.")
     elif link and link.kind == "crew":
-        crews = [colony.find_crew(link.id)]
+        crews = [view.find_crew(link.id)]
     elif link and link.kind == "work":
-        crews = colony.departments[WorkType(link.id)].crews
+        crews = view.crews(WorkType(link.id))
     else:
-        crews = colony.state.crews
-    return crew_rows(sim, crews)
+        crews = view.crews()
+    return crew_rows(view, crews)
 
 
 def audit(client: Client, request: Audit) -> None:
     client.apply(commands.Audit(request.crew))
-    label = client.sim.world.colony.find_crew(request.crew).label
+    label = client.sim.view.find_crew(request.crew).label
     client.tell(f"{label}'s last report is being audited. The finding will be in Alerts.")
 
 
 def dismiss(client: Client, request: Dismiss) -> None:
-    colony = client.sim.world.colony
-    crew = colony.find_crew(request.crew)
-    leaver = colony.name(crew.supervisor)
+    leaver = client.sim.view.find_crew(request.crew).supervisor_name
     client.apply(commands.Dismiss(request.crew))
-    client.tell(f"{leaver} is dismissed. {colony.name(crew.supervisor)} now leads {crew.label}.")
+    crew = client.sim.view.find_crew(request.crew)
+    client.tell(f"{leaver} is dismissed. {crew.supervisor_name} now leads {crew.label}.")
 
 
 def read_number(text: str, label: str) -> int | float:

@@ -15,10 +15,10 @@ from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers.series import curves_of
 from dosadi_tui.worker.handlers.tuning import written
 from dosadi_tui.worker.moments import plot_moments
-from sim.colony.work_types import WORK_NAMES
 from sim.commands import describe
 from sim.live.compare import KEY_SERIES, Side, compare
 from sim.simulation import Simulation
+from sim.views import WORK_NAMES
 
 
 def get_branching(client: Client, request: GetBranching) -> Branching | None:
@@ -31,7 +31,7 @@ def get_branching(client: Client, request: GetBranching) -> Branching | None:
     found = compare(replaced, client.sim)
     a, b = found.a, found.b
     names = (*KEY_SERIES, "stress", "morale", *(f"staff_{work}" for work in WORK_NAMES))
-    curves = zip(names, *(curves_of(side.history.days, names) for side in (a, b)), strict=True)
+    curves = zip(names, *(curves_of(side.records, names) for side in (a, b)), strict=True)
     return Branching(
         found.parts_at,
         found.verdict,

@@ -17,34 +17,33 @@ from dosadi_tui.protocol.council import (
 from dosadi_tui.text.page import Link
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers.series import curves_of
-from sim.colony.work_types import WORK_NAMES, WORK_TYPES, WorkType
-from sim.council.records import Vote
 from sim.events import AlertRaised
-from sim.simulation import Simulation
+from sim.views import WORK_NAMES, WORK_TYPES, RunView, Vote, WorkType
 
 
 def get_council(client: Client, request: GetCouncil) -> CouncilOverview:
-    sim = client.sim
+    view = client.sim.view
     known = request.newest_vote if request.generation == client.run.generation else ""
-    votes = takewhile(lambda vote: vote.id != known, reversed(sim.history.votes))
-    days = [row for row in sim.history.days if not row.values["lockdown"]]
-    (mean,) = curves_of(days[-TREND_DAYS - 1 :], ["avg_performance"])
+    votes = takewhile(lambda vote: vote.id != known, reversed(view.records.votes))
+    mean, locked = curves_of(view.records, ["avg_performance", "lockdown"])
+    shown = [at for at, stopped in enumerate(locked.values) if not stopped][-TREND_DAYS - 1 :]
+    days, values = tuple(mean.days[at] for at in shown), tuple(mean.values[at] for at in shown)
     return CouncilOverview(
         client.run.generation,
-        mean,
-        _status(sim),
-        _standings(sim),
+        mean._replace(days=days, values=values),
+        _status(view),
+        _standings(view),
         tuple(map(_vote, votes)),
-        len(sim.history.votes),
+        len(view.records.votes),
     )
 
 
-def _status(sim: Simulation) -> Status:
-    council, settings = sim.world.council, sim.settings
-    status, rules = council.get_status(), settings.council.competitive
+def _status(view: RunView) -> Status:
+    council, settings = view.council, view.settings
+    status, rules = council.status, settings.council.competitive
     raisings = {
         event.alert: Link("record", event.id, event.tick)
-        for event in (sim.history.alerts if status["alerts"] else ())
+        for event in (view.records.alerts if status["alerts"] else ())
         if isinstance(event, AlertRaised)
     }
     alert_rules = [
@@ -58,11 +57,11 @@ def _status(sim: Simulation) -> Status:
             name,
             settings.quorum_of(name),
             tuple(work.label for work in WORK_TYPES if settings.chamber_of(work.field) == name),
-            tuple(member.name for member in council.councillors if member.chamber == name),
+            tuple(member.name for member in view.councillors.values() if member.chamber == name),
         )
         for name in settings.councils
     ]
-    rounds, period = council.state.rounds, rules.rounds_before_evaluation
+    rounds, period = council.rounds, rules.rounds_before_evaluation
     return Status(
         status["active_count"],
         status["probation_count"],
@@ -70,7 +69,7 @@ def _status(sim: Simulation) -> Status:
         status["avg_performance"],
         status["avg_happiness"],
         status["total_tasks"],
-        council.state.votes_held,
+        council.votes_held,
         tuple(alert_rules),
         tuple(chambers),
         status["evaluations_paused"],
@@ -78,33 +77,32 @@ def _status(sim: Simulation) -> Status:
         rounds if council.competitive else None,
         period - rounds % period if rules.num_to_terminate else 0,
         settings.policy,
-        _judging(sim) if sim.world.model.estimates else None,
+        _judging(view) if view.has_estimates else None,
     )
 
 
-def _judging(sim: Simulation) -> Judging:
-    swung, oversight = sim.world.council.state.votes_swung, sim.world.office.state.oversight
-    return Judging(sim.settings.rule, swung, oversight.audits, oversight.dismissed)
+def _judging(view: RunView) -> Judging:
+    council = view.council
+    return Judging(view.settings.rule, council.votes_swung, council.audits, council.dismissed)
 
 
-def _standings(sim: Simulation) -> tuple[Standing, ...]:
-    council = sim.world.council
-    trends = council.get_performance_trends(TREND_DAYS)
+def _standings(view: RunView) -> tuple[Standing, ...]:
+    council = view.council
     rows = {
         member.id: Standing(
             member.id,
             member.name,
-            trends[member.id]["start"],
-            trends[member.id]["end"],
-            tuple(member.trend[-TREND_DAYS - 1 :]),
-            member.standing.wins,
-            member.standing.losses,
-            member.chamber if sim.settings.councils else "",
-            right=tuple(sim.world.office.state.judgement.right_lately(member.id)),
+            member.trend[-TREND_DAYS - 1 :][0],
+            member.performance,
+            member.trend[-TREND_DAYS - 1 :],
+            member.wins,
+            member.losses,
+            member.chamber if view.settings.councils else "",
+            right=member.right_lately,
         )
-        for member in council.councillors
+        for member in view.councillors.values()
     }
-    safe = len(rows) - sim.settings.council.competitive.num_to_terminate
+    safe = len(rows) - view.settings.council.competitive.num_to_terminate
     leaders = [
         rows[place["id"]]._replace(
             rank=place["rank"],
@@ -114,7 +112,7 @@ def _standings(sim: Simulation) -> tuple[Standing, ...]:
             streak=place["streak"],
             at_risk=place["rank"] > safe,
         )
-        for place in council.get_leaderboard()
+        for place in council.leaderboard
     ]
     return tuple(leaders or rows.values())
 

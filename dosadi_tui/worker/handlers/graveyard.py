@@ -2,19 +2,19 @@
 
 from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
 from dosadi_tui.worker.client import Client
-from sim.colony.work_types import work_in_field
 from sim.core.clock import ticks
-from sim.council.graveyard import statistics_of
-from sim.council.records import GraveyardRecord
+from sim.views import GraveyardRecord, statistics_of, work_in_field
 
 _SECONDS_A_DAY = 86_400
 
 
 def get_graves(client: Client, request: GetGraves) -> Graves | None:
-    kept, state = client.sim.history.graves, client.sim.world.council.state
+    view = client.sim.view
+    state = view.council
     stamp = f"{client.run.generation} {state.fired} {state.quit}"
     if stamp == request.known:
         return None
+    kept = view.records.graves
     figures = statistics_of(kept)
     return Graves(
         stamp,

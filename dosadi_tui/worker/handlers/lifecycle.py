@@ -63,14 +63,14 @@ def stop(client: Client, request: Stop) -> Later[str]:
 
 def _status(session: Session) -> RunStatus:
     run, sim, folders = session.run, session.sim, session.run.log_folders
-    row = lockdown(sim)
+    row = lockdown(sim.view, sim.lockdown_entry())
     return RunStatus(
         session.registration.name,
         sim.scenario.name,
         sim.day,
         session.pacer.paused,
         Lockdown(row.active, row.since, row.by, row.reason),
-        tuple(sim.world.store.halts),
+        sim.view.halted,
         str(folders[-1]) if folders else "",
         tuple(session.screens.values()),
         session.theme,

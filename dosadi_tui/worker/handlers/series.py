@@ -1,14 +1,13 @@
 """The recorded series as curves, and the moments that are marked beneath them."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from dosadi_tui.protocol.series import GetSeries, Recorded
 from dosadi_tui.text.curves import Curve
 from dosadi_tui.worker.client import Client
+from dosadi_tui.worker.frames.truth import hidden_series
 from dosadi_tui.worker.moments import plot_moments
-from sim.colony.work_types import WORK_TYPES
-from sim.governance.series import SERIES, DayRecord
+from sim.views import SERIES, WORK_TYPES, RecordsView
 
 # Curves of one unit share an axis. A series that is not named here is a share.
 _UNITS = {
@@ -32,26 +31,29 @@ _LABELS = {
     "queue": "Queues",
     "reported_strain": "Reported",
 }
-_HIDDEN = ("avg_aptitude", *(f"strain_{work}" for work in WORK_TYPES))
 
 
 def get_series(client: Client, request: GetSeries) -> Recorded:
-    sim = client.sim
-    stamp = f"{client.run.generation} {sim.day}"
-    curves = None if stamp == request.known else curves_of(sim.history.days, SERIES)
-    return Recorded(stamp, curves, plot_moments(sim))
+    view = client.sim.view
+    stamp, curves = f"{client.run.generation} {view.day}", None
+    if stamp != request.known:
+        curves = curves_of(view.records, SERIES, **hidden_series(view))
+    return Recorded(stamp, curves, plot_moments(client.sim))
 
 
-def curves_of(rows: Sequence[DayRecord], names: Iterable[str]) -> tuple[Curve, ...]:
-    days = tuple(row.day for row in rows)
+def curves_of(
+    records: RecordsView, names: Iterable[str], **hidden: tuple[float, ...]
+) -> tuple[Curve, ...]:
+    """`hidden` has the values of those that only `v` shows."""
+    days = records.days()
     return tuple(
         Curve(
             name,
             *_label_and_unit(name),
             days,
-            tuple([row.values.get(name, math.nan) for row in rows]),
+            hidden[name] if name in hidden else records.series(name),
             SERIES[name],
-            hidden=name in _HIDDEN,
+            hidden=name in hidden,
         )
         for name in names
     )

@@ -1,11 +1,8 @@
 """The settings in force, what a change would do to them and to the votes, and making it."""
 
-import copy
 import json
 import math
 import re
-
-import attrs
 
 from dosadi_tui.protocol.tuning import (
     Change,
@@ -23,7 +20,6 @@ from sim.commands import Command, Preset, Set
 from sim.core.errors import InputError
 from sim.core.structure import flatten
 from sim.core.text import plural
-from sim.council.councillor import Councillor
 from sim.governance.settings import BUILT_IN_POLICIES
 from sim.policy import RULES
 from sim.settings.catalogue import presets
@@ -31,6 +27,7 @@ from sim.settings.changes import differences, settings_after
 from sim.settings.documents import parse_value
 from sim.settings.layers import preset_layer, warnings_about
 from sim.settings.schema import Setting, Settings, defaults_of, walk
+from sim.views import CouncillorView, RunView
 
 _ON_WEIGHTS = ("voting.weights.", "performance.metrics.", "council.probation.base_weight")
 _BUILT_IN = {"policy": BUILT_IN_POLICIES, "rule": tuple(RULES)}
@@ -53,15 +50,15 @@ def get_tuning(client: Client, request: GetTuning) -> SettingsInForce | None:
 
 
 def get_forecast(client: Client, request: GetForecast) -> Forecast:
-    now, members = client.sim.settings, client.sim.world.council.councillors
+    now, view = client.sim.settings, client.sim.view
     try:
         then = settings_after(now, _command(request.change))
     except InputError as error:
-        return Forecast(weights=_weigh(members, now), refusal=str(error))
+        return Forecast(weights=_weigh(view, now), refusal=str(error))
     old = {setting.key: written(setting.value) for setting in walk(now)}
     changes = [(key, old.get(key, ""), written(v)) for key, v in differences(now, then).items()]
     warnings = [text for text in warnings_about(then) if text not in warnings_about(now)]
-    return Forecast(tuple(changes), _weigh(members, then), tuple(warnings))
+    return Forecast(tuple(changes), _weigh(view, then), tuple(warnings))
 
 
 def retune(client: Client, request: Retune) -> None:
@@ -121,23 +118,20 @@ def _row(setting: Setting, default: str) -> SettingRow:
     )
 
 
-def _weigh(members: list[Councillor], settings: Settings) -> tuple[WeightChange, ...]:
-    doubles = [copy.copy(member) for member in members]
-    for double in doubles:
-        double.performance = attrs.evolve(double.performance)
-        double.bind(settings)
+def _weigh(view: RunView, settings: Settings) -> tuple[WeightChange, ...]:
+    members, doubles = list(view.councillors.values()), view.councillors_under(settings)
 
-    def in_field(member: Councillor) -> float:
-        return member.weight_factors(member.specialization).total
-
-    def shares(council: list[Councillor]) -> list[float]:
-        weights = [member.vote_weight * member.available for member in council]
+    def shares(council: list[CouncillorView]) -> list[float]:
+        weights = [member.weight.total * member.available for member in council]
         total = math.fsum(weights) or 1
         return [weight / total for weight in weights]
 
     return tuple(
         WeightChange(
-            a.name, (a.vote_weight, b.vote_weight), (in_field(a), in_field(b)), (was, will)
+            a.name,
+            (a.weight.total, b.weight.total),
+            (a.weight_in_field.total, b.weight_in_field.total),
+            (was, will),
         )
         for a, b, was, will in zip(members, doubles, shares(members), shares(doubles), strict=True)
     )

@@ -6,7 +6,7 @@ from dosadi_tui.text.page import Page
 from dosadi_tui.worker.client import Client, Later
 from dosadi_tui.worker.frames.crews import reports_of_day
 from dosadi_tui.worker.pages import page_for
-from sim.colony.work_types import WorkType
+from sim.views import WorkType
 
 
 def next_frame(client: Client, request: NextFrame) -> Later[Frame]:
@@ -18,12 +18,14 @@ def next_frame(client: Client, request: NextFrame) -> Later[Frame]:
 
 
 def get_page(client: Client, request: GetPage) -> Page:
-    return page_for(client.sim, request.link, request.reveals)
+    return page_for(client.sim.view, request.link, request.reveals)
 
 
 def unfold_reports(client: Client, request: UnfoldReports) -> tuple[ReportRow, ...]:
-    return reports_of_day(client.sim, WorkType(request.work), request.day, reveals=request.reveals)
+    return reports_of_day(
+        client.sim.view, WorkType(request.work), request.day, reveals=request.reveals
+    )
 
 
 def mark_seen(client: Client, request: MarkSeen) -> None:
-    client.sim.history.mark_seen(set(request.ids))
+    client.sim.acknowledge(request.ids)

@@ -9,34 +9,34 @@ from dosadi_tui.worker.pages.crew import crew_page
 from dosadi_tui.worker.pages.estimates import prompt_page
 from dosadi_tui.worker.pages.lockdown import lockdown_page
 from dosadi_tui.worker.pages.records import record_page
-from dosadi_tui.worker.pages.truth import truth_about
+from dosadi_tui.worker.pages.truth import true_episodes, truth_about
 from dosadi_tui.worker.pages.work import work_page
 from sim.core.errors import InputError, quote
-from sim.simulation import Simulation
+from sim.views import RunView
 
 
-def page_for(simulation: Simulation, link: Link, reveals: bool = False) -> Page:
+def page_for(view: RunView, link: Link, reveals: bool = False) -> Page:
     """Only with `reveals` does a page say more than the council can know."""
-    page = _page(simulation, link, reveals)
+    page = _page(view, link, reveals)
     if reveals and not page.gone:
-        return attrs.evolve(page, entries=(*truth_about(simulation, link), *page.entries))
+        return attrs.evolve(page, entries=(*truth_about(view, link), *page.entries))
     return page
 
 
-def _page(simulation: Simulation, link: Link, reveals: bool) -> Page:
+def _page(view: RunView, link: Link, reveals: bool) -> Page:
     match link.kind:
         case "record":
-            return record_page(simulation, link)
+            return record_page(view, link)
         case "prompt":
-            return prompt_page(simulation, link)
+            return prompt_page(view, link)
         case "work":
-            return work_page(simulation, link.id)
+            return work_page(view, link.id)
         case "crew":
-            return crew_page(simulation, link.id)
+            return crew_page(view, link.id)
         case "colonist":
-            return colonist_page(simulation, link.id, reveals)
+            return colonist_page(view, link.id, true_episodes(view, link.id) if reveals else None)
         case "councillor":
-            return councillor_page(simulation, link.id)
+            return councillor_page(view, link.id)
         case "lockdown":
-            return lockdown_page(simulation)
+            return lockdown_page(view)
     raise InputError(f"There is no page for a link of the kind {quote(link.kind)}.")

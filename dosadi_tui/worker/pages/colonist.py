@@ -4,43 +4,33 @@ from dosadi_tui.text.grades import HUNGER, HYDRATION, MORALE, STRESS, grade
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Line, Span, line
-from dosadi_tui.worker.pages.parts import as_json, find_colonist, gauge, gone, stamp
+from dosadi_tui.worker.pages.parts import as_json, gauge, gone, stamp
 from dosadi_tui.worker.pages.reports import credibility_entries
-from sim.colony import needs
-from sim.colony.episodes import Episode, EpisodeChannel, EpisodeVerb
-from sim.colony.people import Colonist
-from sim.colony.wards import PLACES
-from sim.colony.work_types import WORK_TYPES
 from sim.core.clock import TICKS_PER_HOUR
-from sim.simulation import Simulation
+from sim.views import MAX_HUNGER, ColonistView, Episode, EpisodeChannel, EpisodeVerb, RunView
 
 DOING = ("drinking", "eating", "asleep", "working", "idle")
 _EPISODES_SHOWN = 60
 
 
-def colonist_page(simulation: Simulation, colonist_id: str, reveals: bool) -> Page:
-    colony, tick = simulation.world.colony, simulation.tick
-    if (person := find_colonist(simulation, colonist_id)) is None:
+def colonist_page(view: RunView, colonist_id: str, true_episodes: list[Episode] | None) -> Page:
+    """Only with `true_episodes` does it say how each stint went."""
+    if (person := view.colonist(colonist_id)) is None:
         return gone("Colonist", "There is no such colonist in this run.")
-    settings = colony.settings
-    hunger = needs.hunger(person, tick, settings.needs)
-    water = needs.hydration(person, tick, settings.needs)
-    sleep = needs.sleep_pressure(person, tick, settings.needs)
-    skills = {
-        work: needs.proficiency(person, at, settings.work) for at, work in enumerate(WORK_TYPES)
-    }
-    episodes = colony.episodes_of(person)[::-1][:_EPISODES_SHOWN]
-    told = [(stamp(each.tick), _told(each, reveals)) for each in episodes]
+    hunger, water, sleep = person.hunger, person.hydration, person.sleep_pressure
+    skills, reveals = person.proficiency, true_episodes is not None
+    episodes = (true_episodes or view.episodes_of(person.id))[::-1][:_EPISODES_SHOWN]
+    told = [(stamp(each.tick), _told(each)) for each in episodes]
     has_led = person.tier == 2 or person.dismissed
-    hunger_bar = meter(hunger / needs.MAX_HUNGER, 10, grade(hunger, HUNGER))
+    hunger_bar = meter(hunger / MAX_HUNGER, 10, grade(hunger, HUNGER))
     entries = (
         _post(person),
-        *(credibility_entries(simulation, person.id) if has_led else ()),
+        *(credibility_entries(view, person.id) if has_led else ()),
         entry(f"Goal: {person.goal.name.lower()}. Now {DOING[person.goal]}."),
         *section(
             "Needs",
             facts(
-                ("Hunger", line(hunger_bar, f" {hunger:.2f} of {needs.MAX_HUNGER:g}")),
+                ("Hunger", line(hunger_bar, f" {hunger:.2f} of {MAX_HUNGER:g}")),
                 ("Hydration", gauge(water, grade(water, HYDRATION))),
                 ("Sleep pressure", gauge(sleep, "accent")),
                 ("Stress", gauge(person.stress, grade(person.stress, STRESS))),
@@ -56,7 +46,7 @@ def colonist_page(simulation: Simulation, colonist_id: str, reveals: bool) -> Pa
         ),
         *section(
             "Beliefs: the wait to expect",
-            facts(*[(p, _minutes(wait)) for p, wait in zip(PLACES, person.beliefs, strict=True)]),
+            facts(*[(p, _minutes(wait)) for p, wait in person.beliefs.items()]),
         ),
         *section(
             "Episodes, newest first",
@@ -75,13 +65,13 @@ def colonist_page(simulation: Simulation, colonist_id: str, reveals: bool) -> Pa
         "stress": person.stress,
         "morale": person.morale,
         "proficiency": skills,
-        "beliefs": dict(zip(PLACES, person.beliefs, strict=True)),
+        "beliefs": person.beliefs,
         "episodes": [each for each in episodes if reveals or each.verb is not EpisodeVerb.WORKED],
     }
-    return Page(colony.name(person), entries, as_json(record))
+    return Page(person.name, entries, as_json(record))
 
 
-def _post(person: Colonist) -> Entry:
+def _post(person: ColonistView) -> Entry:
     if person.crew is None:
         return entry("In the reserve, with no crew.")
     role = "Supervisor of" if person.tier == 2 else "Works in"
@@ -97,8 +87,7 @@ def _link(episode: Episode) -> Link | None:
     return Link("record", str(report), episode.tick) if report else None
 
 
-def _told(episode: Episode, reveals: bool) -> Line:
-    """How a stint went is hidden: the council hears of it only by a report, true or not."""
+def _told(episode: Episode) -> Line:
     work = str(episode.details.get("work_type", "")).lower().replace("_", " ")
     if episode.verb is EpisodeVerb.VISITED:
         wait = float(episode.details["wait_ticks"])
@@ -108,7 +97,7 @@ def _told(episode: Episode, reveals: bool) -> Line:
     if episode.verb is EpisodeVerb.WORKED:
         trouble = ", ".join(sorted(episode.tags - {episode.location_id}))
         did = "Saw a crewmate work" if episode.channel is EpisodeChannel.OBSERVED else "Worked"
-        return line(did, Span(f": {trouble}", "warn") if trouble and reveals else "")
+        return line(did, Span(f": {trouble}", "warn") if trouble else "")
     return line(
         {
             EpisodeVerb.SUPERVISOR_REPORT_SUBMITTED: "Wrote the crew's report",

@@ -10,40 +10,33 @@ from dosadi_tui.worker.pages.parts import (
     gauge,
     gone,
     link_to,
-    newest_events,
     stamp,
 )
 from dosadi_tui.worker.pages.records import record_page
 from dosadi_tui.worker.pages.summaries import listed
-from sim.colony.work_types import work_in_field
 from sim.core.text import plural
-from sim.council.councillor import Councillor
-from sim.council.happiness import DRIFTS
 from sim.events import Event, Fired, Resigned, SupervisionEvent
-from sim.governance.judgement.marks import RIGHT_WITHIN
-from sim.governance.judgement.seats import source_of
-from sim.simulation import Simulation
+from sim.views import DRIFTS, RIGHT_WITHIN, CouncillorView, RunView, work_in_field
 
 _EVENTS_SHOWN, _TREND_DAYS = 6, 30
 
 
-def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
-    member = simulation.world.council.by_id(councillor_id)
-    events = (e for e in newest_events(simulation.history) if e.subject == councillor_id)
+def councillor_page(view: RunView, councillor_id: str) -> Page:
+    member = view.councillors.get(councillor_id)
+    events = (e for e in view.records.newest_events() if e.subject == councillor_id)
     if member is None:
         leaving = next((event for event in events if isinstance(event, Fired | Resigned)), None)
         if leaving:
-            return record_page(simulation, link_to(leaving))
+            return record_page(view, link_to(leaving))
         return gone("Councillor", "This councillor no longer sits on the council.")
-    scores = member.performance
     entries = (
         entry(join(_standing(member))),
-        *_judgement(simulation, member),
+        *_judgement(member),
         *_warning(member),
-        *marks_section(simulation, member.id, until=simulation.tick),
+        *marks_section(view, member.id, until=view.tick),
         *section("Vote weight", _weight(member)),
-        *section(f"Performance {scores.overall:.0%}: {member.band}", _performance(member)),
-        *section("Lately", listed(simulation, (e for e in events if _is_news(e)), _EVENTS_SHOWN)),
+        *section(f"Performance {member.performance:.0%}: {member.band}", _performance(member)),
+        *section("Lately", listed(view, (e for e in events if _is_news(e)), _EVENTS_SHOWN)),
         *section(
             f"Happiness {member.happiness:.0f}: the ledger",
             _ledger(member),
@@ -55,11 +48,11 @@ def councillor_page(simulation: Simulation, councillor_id: str) -> Page:
         "name": member.name,
         "specialization": member.specialization,
         "status": member.status,
-        "performance": {"overall": scores.overall}
-        | {name.lower(): score for name, score, _ in _scores(member)},
+        "performance": {"overall": member.performance}
+        | {name.lower(): score for name, score, _ in member.scores},
         "happiness": member.happiness,
-        "vote_weight": member.vote_weight,
-        "weight_factors": member.weight_factors(member.specialization),
+        "vote_weight": member.weight.total,
+        "weight_factors": member.weight_in_field,
         "ledger": member.ledger,
     }
     return Page(member.name, entries, as_json(record))
@@ -69,7 +62,7 @@ def _is_news(event: Event) -> bool:
     return not isinstance(event, SupervisionEvent) or event.risk not in ("low", "medium")
 
 
-def _standing(member: Councillor) -> list[Text]:
+def _standing(member: CouncillorView) -> list[Text]:
     probation = ""
     if member.probation_days is not None:
         probation = (
@@ -84,31 +77,30 @@ def _standing(member: Councillor) -> list[Text]:
     ]
 
 
-def _field(member: Councillor) -> str:
+def _field(member: CouncillorView) -> str:
     """The work that they know, or the name of a field that has none."""
     return work_in_field(member.specialization) or member.specialization
 
 
-def _judgement(simulation: Simulation, member: Councillor) -> list[Entry]:
+def _judgement(member: CouncillorView) -> list[Entry]:
     """Who makes their estimates, and how those have fared."""
-    office = simulation.world.office
-    source = source_of(office, member)
+    source = member.source
     entries = [entry("Their estimates come from ", Span(source, "accent"))] if source else []
-    if right := office.state.judgement.right_lately(member.id):
+    if right := member.right_lately:
         count = f"{sum(right)} of their last {plural(len(right), 'estimate')}"
         entries.append(entry(f"Right to within {RIGHT_WITHIN:.0%} in {count}"))
     return entries
 
 
-def _warning(member: Councillor) -> list[Entry]:
+def _warning(member: CouncillorView) -> list[Entry]:
     if member.warning is None:
         return []
     text = f"▲ Under a {'final warning' if member.warning.final else 'warning'}"
     return [entry(Span(text, "bad"), link=link_to(member.warning.record))]
 
 
-def _weight(member: Councillor) -> list[Entry]:
-    factors, own = member.weight_factors(), member.weight_factors(member.specialization)
+def _weight(member: CouncillorView) -> list[Entry]:
+    factors, own = member.weight, member.weight_in_field
     light = member.on_probation or member.light_vote
     rows: list[tuple[str, Text, Text]] = [
         (
@@ -116,7 +108,7 @@ def _weight(member: Councillor) -> list[Entry]:
             f"{factors.base:.2f}",
             "base weight, lowered by probation" if light else "base weight",
         ),
-        ("×", f"{factors.performance:.2f}", f"for performance of {member.performance.overall:.0%}"),
+        ("×", f"{factors.performance:.2f}", f"for performance of {member.performance:.0%}"),
         ("×", f"{factors.happiness:.2f}", f"for happiness of {member.happiness:.0f}"),
     ]
     if factors.boost:
@@ -134,30 +126,19 @@ def _weight(member: Councillor) -> list[Entry]:
     return grid(rows, right=(1,))
 
 
-def _scores(member: Councillor) -> list[tuple[str, float, float]]:
-    """Each part of their performance, with its score and its weight."""
-    scores, weights = member.performance, member.performance.metrics
-    return [
-        ("Quality", scores.quality_score, weights.quality.weight),
-        ("Speed", scores.speed_score, weights.speed.weight),
-        ("Feedback", scores.feedback_score, weights.feedback.weight),
-        ("Success", scores.success_rate, weights.success_rate.weight),
-    ]
-
-
-def _performance(member: Councillor) -> list[Entry]:
+def _performance(member: CouncillorView) -> list[Entry]:
     return facts(
         *[
             (name, line(gauge(score, grade(score, PERFORMANCE)), Span(f"  × {weight:g}", "dim")))
-            for name, score, weight in _scores(member)
+            for name, score, weight in member.scores
         ],
         (f"{_TREND_DAYS} days", trend_line(member.trend, min(len(member.trend), _TREND_DAYS))),
         ("Tasks", f"{member.success_count:,} of {member.task_count:,} succeeded"),
-        ("Votes", f"{member.standing.wins:,} won, {member.standing.losses:,} lost"),
+        ("Votes", f"{member.wins:,} won, {member.losses:,} lost"),
     )
 
 
-def _ledger(member: Councillor) -> list[Entry]:
+def _ledger(member: CouncillorView) -> list[Entry]:
     changes = member.ledger[::-1]
     rows = [
         (

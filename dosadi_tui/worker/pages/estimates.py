@@ -10,19 +10,15 @@ from dosadi_tui.worker.pages.parts import (
     aged_out,
     as_json,
     aside,
-    causes_of,
     gauge,
     link_to,
     of_kind,
 )
 from dosadi_tui.worker.pages.summaries import mark_and_verdict, summary
-from sim.colony.work_types import WORK_TYPES
 from sim.core.clock import day_of, when
 from sim.core.numbers import share
 from sim.events import CouncilBriefed
-from sim.governance.judgement.records import Estimate, EstimateMark
-from sim.policy import Hands
-from sim.simulation import Simulation
+from sim.views import WORK_TYPES, Estimate, EstimateMark, Hands, RunView
 
 _MARKS_SHOWN = 10
 _WORK_LABELS = tuple(work.label for work in WORK_TYPES)
@@ -30,7 +26,7 @@ _GAP = Limits(0.15, 0.4)
 _NOTHING = Span("–", "dim")
 
 
-def briefing_entries(_: Simulation, briefing: CouncilBriefed) -> list[Entry]:
+def briefing_entries(_: RunView, briefing: CouncilBriefed) -> list[Entry]:
     needed, staff, levels = briefing.needed, briefing.staff, briefing.gauges
     rows = [
         (
@@ -49,11 +45,11 @@ def briefing_entries(_: Simulation, briefing: CouncilBriefed) -> list[Entry]:
     ]
 
 
-def estimate_entries(simulation: Simulation, estimate: Estimate) -> list[Entry]:
+def estimate_entries(view: RunView, estimate: Estimate) -> list[Entry]:
     headline = "estimates the workers needed" if estimate.hands else "abstains"
-    columns = {"Staff": _cells(_staff_at(simulation, estimate), "dim")}
+    columns = {"Staff": _cells(_staff_at(view, estimate), "dim")}
     columns["Estimate"] = _cells(estimate.hands, "strong")
-    for mark in of_kind(simulation.history.effects_of(estimate.id), EstimateMark):
+    for mark in of_kind(view.records.effects_of(estimate.id), EstimateMark):
         columns |= {"Later": _cells(mark.reported), "Out by": _errors(mark)}
     return [
         entry(Span(f"{estimate.name} {headline}", "strong")),
@@ -64,8 +60,8 @@ def estimate_entries(simulation: Simulation, estimate: Estimate) -> list[Entry]:
     ]
 
 
-def mark_entries(simulation: Simulation, mark: EstimateMark) -> list[Entry]:
-    settings = simulation.settings
+def mark_entries(view: RunView, mark: EstimateMark) -> list[Entry]:
+    settings = view.settings
     columns = {
         "Estimate": _cells(mark.estimated, "strong"),
         "Reported": _cells(mark.reported),
@@ -76,7 +72,7 @@ def mark_entries(simulation: Simulation, mark: EstimateMark) -> list[Entry]:
         f"passes from {settings.tasks.pass_mark:.0%}. It goes by the reports, true or not."
     )
     return [
-        entry(summary(simulation, mark)),
+        entry(summary(view, mark)),
         aside(when(mark.tick).capitalize()),
         entry(),
         *_row_for_each_work(columns),
@@ -84,9 +80,9 @@ def mark_entries(simulation: Simulation, mark: EstimateMark) -> list[Entry]:
     ]
 
 
-def estimates_table(simulation: Simulation, estimates: Sequence[Estimate]) -> list[Entry]:
+def estimates_table(view: RunView, estimates: Sequence[Estimate]) -> list[Entry]:
     """Of one meeting, under the staff of that moment. Those well above it stand out."""
-    staff = _staff_at(simulation, estimates[0])
+    staff = _staff_at(view, estimates[0])
     rows: list[list[Text]] = [[Span("Staff", "dim"), *_cells(staff, "dim")]]
     for estimate in estimates:
         cells = [_against_staff(estimate.hands.get(work), staff.get(work)) for work in WORK_TYPES]
@@ -107,8 +103,8 @@ def source_entries(estimate: Estimate) -> list[Entry]:
     ]
 
 
-def prompt_page(simulation: Simulation, link: Link) -> Page:
-    estimate = simulation.history.get(link.id)
+def prompt_page(view: RunView, link: Link) -> Page:
+    estimate = view.records.get(link.id)
     if not isinstance(estimate, Estimate):
         return aged_out(link)
     entries = (
@@ -120,9 +116,9 @@ def prompt_page(simulation: Simulation, link: Link) -> Page:
     return Page(f"{estimate.name}'s prompt", entries, as_json(estimate))
 
 
-def marks_section(simulation: Simulation, councillor_id: str, until: int) -> list[Entry]:
+def marks_section(view: RunView, councillor_id: str, until: int) -> list[Entry]:
     """Their latest by that tick, newest first."""
-    kept = reversed(simulation.history.estimate_marks)
+    kept = reversed(view.records.marks)
     own = (mark for mark in kept if mark.councillor_id == councillor_id and mark.tick <= until)
     marks = list(islice(own, _MARKS_SHOWN))
     rows = [
@@ -138,9 +134,9 @@ def marks_section(simulation: Simulation, councillor_id: str, until: int) -> lis
     return section("Workers needed: estimated/reported the next day", table)
 
 
-def _staff_at(simulation: Simulation, estimate: Estimate) -> Hands:
+def _staff_at(view: RunView, estimate: Estimate) -> Hands:
     """By its briefing. Empty once that has aged out."""
-    return next((each.staff for each in causes_of(simulation, estimate, CouncilBriefed)), {})
+    return next((each.staff for each in view.records.causes_of(estimate, CouncilBriefed)), {})
 
 
 def _row_for_each_work(columns: Mapping[str, Sequence[Span]]) -> list[Entry]:

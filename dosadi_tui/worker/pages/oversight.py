@@ -8,16 +8,12 @@ from dosadi_tui.text.spans import Span
 from dosadi_tui.worker.pages.parts import (
     and_more,
     aside,
-    causes_of,
-    find_colonist,
     link_to,
     of_kind,
     stamp,
 )
 from dosadi_tui.worker.pages.reports import credibility_entries, reports_table
 from dosadi_tui.worker.pages.summaries import listed
-from sim.colony.reports import AdminLogEntry
-from sim.colony.work_types import WorkType
 from sim.core.numbers import share
 from sim.core.text import plural
 from sim.events import (
@@ -30,31 +26,31 @@ from sim.events import (
     SupervisorDismissed,
     SurgeBegan,
 )
-from sim.simulation import Simulation
+from sim.views import AdminLogEntry, RunView, WorkType
 
 _BAR_WIDTH = 20
 _STEPS_SHOWN = 4
 
 
-def runaway_entries(simulation: Simulation, runaway: RunawayBegan) -> list[Entry]:
+def runaway_entries(view: RunView, runaway: RunawayBegan) -> list[Entry]:
     cause = facts(
         ("Performance", f"{runaway.performance:.0%}"),
         ("Happiness", f"{runaway.happiness}"),
         ("Doubt", f"{runaway.doubt:.0%}, from a split vote or from evidence in conflict"),
     )
-    over = of_kind(simulation.history.effects_of(runaway.id), RunawayEnded)
-    until = over[0].tick if over else simulation.tick
-    steps = of_kind(simulation.history.effects_of(runaway.task_id), SupervisionEvent)
+    over = of_kind(view.records.effects_of(runaway.id), RunawayEnded)
+    until = over[0].tick if over else view.tick
+    steps = of_kind(view.records.effects_of(runaway.task_id), SupervisionEvent)
     steps = [step for step in steps if step.tick <= until][-_STEPS_SHOWN:]
     return [
-        *section("Its cost", listed(simulation, over, 1) or _cost_so_far(simulation, runaway)),
+        *section("Its cost", listed(view, over, 1) or _cost_so_far(view, runaway)),
         *section("Its holder, when it began", cause),
-        *section("Its last steps under the caps", listed(simulation, steps, _STEPS_SHOWN)),
+        *section("Its last steps under the caps", listed(view, steps, _STEPS_SHOWN)),
     ]
 
 
-def _cost_so_far(simulation: Simulation, runaway: RunawayBegan) -> list[Entry]:
-    task = simulation.world.office.state.tasks.get(runaway.task_id)
+def _cost_so_far(view: RunView, runaway: RunawayBegan) -> list[Entry]:
+    task = view.tasks.get(runaway.task_id)
     if not (task and task.runaway):
         return []
     lost = f"{task.work_lost:,.1f} worker-days lost so far"
@@ -63,25 +59,25 @@ def _cost_so_far(simulation: Simulation, runaway: RunawayBegan) -> list[Entry]:
     ]
 
 
-def audit_entries(simulation: Simulation, audit: AuditBegan) -> list[Entry]:
-    findings = of_kind(simulation.history.effects_of(audit.id), AuditConcluded)
-    pending = audit.id in simulation.world.office.state.tasks
-    reports = causes_of(simulation, audit, AdminLogEntry)
+def audit_entries(view: RunView, audit: AuditBegan) -> list[Entry]:
+    findings = of_kind(view.records.effects_of(audit.id), AuditConcluded)
+    pending = audit.id in view.tasks
+    reports = view.records.causes_of(audit, AdminLogEntry)
     suspect = next((each for each in reports if each.crew_id == audit.crew_id), None)
     return [
         *section(
             "Finding",
-            listed(simulation, findings, 1),
+            listed(view, findings, 1),
             "The audit is under way." if pending else "None: the audit was never finished.",
         ),
         *section(
             "The report, beside its siblings" if reports[1:] else "The report",
-            reports_table(simulation, reports, list(map(link_to, reports)), suspect),
+            reports_table(view, reports, list(map(link_to, reports)), suspect),
         ),
     ]
 
 
-def finding_entries(simulation: Simulation, finding: AuditConcluded) -> list[Entry]:
+def finding_entries(view: RunView, finding: AuditConcluded) -> list[Entry]:
     claimed, found = finding.claimed, finding.found
     bars = [
         (Span(label, "dim"), meter(share(hands, max(claimed, found)), _BAR_WIDTH), f"{hands:.1f}")
@@ -90,21 +86,21 @@ def finding_entries(simulation: Simulation, finding: AuditConcluded) -> list[Ent
     caution = aside("An auditor errs too, and the less able the more.")
     return [
         *section("Workers that the crew needs", [*grid(bars, right=(2,)), caution]),
-        *_supervisor(simulation, finding),
+        *_supervisor(view, finding),
     ]
 
 
-def dismissal_entries(simulation: Simulation, dismissal: SupervisorDismissed) -> list[Entry]:
+def dismissal_entries(view: RunView, dismissal: SupervisorDismissed) -> list[Entry]:
     stays = aside("They stay in the crew as a worker, and their reports count for nothing.")
-    return [stays, *_supervisor(simulation, dismissal)]
+    return [stays, *_supervisor(view, dismissal)]
 
 
-def _supervisor(simulation: Simulation, event: AuditConcluded | SupervisorDismissed) -> list[Entry]:
-    author = find_colonist(simulation, event.author)
+def _supervisor(view: RunView, event: AuditConcluded | SupervisorDismissed) -> list[Entry]:
+    author = view.colonist(event.author)
     assert author
-    standing = credibility_entries(simulation, author.id)
+    standing = credibility_entries(view, author.id)
     entries = [
-        entry(simulation.world.colony.name(author), link=Link("colonist", author.id)),
+        entry(author.name, link=Link("colonist", author.id)),
         # A link from a page to itself would lead nowhere.
         *[each._replace(link=None) if each.link == link_to(event) else each for each in standing],
         entry("Their crew", link=Link("crew", event.crew_id)),
@@ -112,8 +108,8 @@ def _supervisor(simulation: Simulation, event: AuditConcluded | SupervisorDismis
     return section("The supervisor", entries)
 
 
-def surge_entries(simulation: Simulation, surge: SurgeBegan) -> list[Entry]:
-    delegations = causes_of(simulation, surge, SupervisionEvent)
+def surge_entries(view: RunView, surge: SurgeBegan) -> list[Entry]:
+    delegations = view.records.causes_of(surge, SupervisionEvent)
     by_crews = [each.work_type for each in delegations if each.to_crew and each.work_type]
     sources = Counter(WorkType(work).label for work in by_crews)
     sources["Councillors' orders"] = len(delegations) - len(by_crews)
@@ -126,15 +122,15 @@ def surge_entries(simulation: Simulation, surge: SurgeBegan) -> list[Entry]:
     return [
         aside(f"Each is within its cap, but more than {limit} in that time are a surge."),
         *section("Where they came from", grid(bars, right=(2,))),
-        *section("The delegations", listed(simulation, delegations, len(delegations))),
+        *section("The delegations", listed(view, delegations, len(delegations))),
     ]
 
 
-def chain_entries(simulation: Simulation, over: ContagionTraced) -> list[Entry]:
+def chain_entries(view: RunView, over: ContagionTraced) -> list[Entry]:
     chain = over.chain
     hand_ons = {
         (cause.tick, cause.to_crew): link_to(cause)
-        for cause in causes_of(simulation, over, SupervisionEvent)
+        for cause in view.records.causes_of(over, SupervisionEvent)
     }
     rows = [
         (

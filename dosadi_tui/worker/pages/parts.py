@@ -1,9 +1,8 @@
 """What pages are put together from: a gauge, a link, a look-up, the raw record."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import Enum
-from heapq import merge
 from typing import Any, TypeVar
 
 import attrs
@@ -11,15 +10,9 @@ import attrs
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, Page, entry
 from dosadi_tui.text.spans import Line, Span, line
-from sim.colony.people import Colonist, Crew
-from sim.colony.reports import AdminLogEntry
 from sim.core.clock import day_of, time_of_day, when
 from sim.core.numbers import share
-from sim.core.records import Record
-from sim.council.records import Vote
-from sim.events import Event
-from sim.history import Caused, History, order_of
-from sim.simulation import Simulation
+from sim.views import AdminLogEntry, Record, Vote
 
 R = TypeVar("R")
 
@@ -45,27 +38,8 @@ def and_more(count: int) -> list[Entry]:
     return [aside(f"and {count:,} more")] if count > 0 else []
 
 
-def newest_events(history: History) -> Iterator[Event]:
-    return merge(reversed(history.alerts), reversed(history.events), key=order_of, reverse=True)
-
-
-def causes_of(simulation: Simulation, record: Caused, kind: type[R]) -> list[R]:
-    """Those of one kind that have not aged out."""
-    return of_kind((simulation.history.get(link.id) for link in record.caused_by), kind)
-
-
 def of_kind(records: Iterable[object], kind: type[R]) -> list[R]:
     return [record for record in records if isinstance(record, kind)]
-
-
-def find_crew(simulation: Simulation, crew_id: str) -> Crew | None:
-    return next((crew for crew in simulation.world.colony.state.crews if crew.id == crew_id), None)
-
-
-def find_colonist(simulation: Simulation, colonist_id: str) -> Colonist | None:
-    colonists = simulation.world.colony.state.colonists
-    number = int(colonist_id.rpartition(":")[2])
-    return colonists[number] if number < len(colonists) else None
 
 
 def reported_share(report: AdminLogEntry, metric: str) -> float:

@@ -11,12 +11,9 @@ from dosadi_tui.worker.pages.parts import (
     link_to,
     reported_share,
 )
-from sim.colony.reports import AdminLogEntry
 from sim.core.clock import TICKS_PER_DAY, day_of, when
 from sim.core.text import plural
-from sim.governance.oversight.audits import CLEARED, DISMISSED
-from sim.governance.oversight.suspicion import whole_claim
-from sim.simulation import Simulation
+from sim.views import CLEARED, DISMISSED, AdminLogEntry, RunView, whole_claim
 
 _MOST_SIBLINGS = 12
 _SHARES = ("episodes_strain", "episodes_queue_issues", "episodes_incidents")
@@ -24,7 +21,7 @@ _VERDICTS = {CLEARED: ("cleared by an audit", "good"), DISMISSED: ("dismissed", 
 _DOUBTED = ("doubted after an audit", "warn")
 
 
-def report_entries(simulation: Simulation, report: AdminLogEntry) -> list[Entry]:
+def report_entries(view: RunView, report: AdminLogEntry) -> list[Entry]:
     seen = plural(int(report.metrics["episodes_work_related"]), "work episode")
     work = report.work_type
     part_of = [
@@ -34,37 +31,37 @@ def report_entries(simulation: Simulation, report: AdminLogEntry) -> list[Entry]
         ),
         entry(f"{work.label} as a whole", link=Link("work", work.value)),
     ]
-    author = author_entries(simulation, report.author_agent_id, report.author_name)
+    author = author_entries(view, report.author_agent_id, report.author_name)
     return [
         entry(Span(f"{report.crew_label} reports on {seen}.", "strong")),
-        *([_workload(report)] if simulation.world.model.reporting.workload else []),
+        *([_workload(report)] if view.reports_tell_workload else []),
         aside(f"Covers {when(report.tick_start)} to {when(report.tick_end)}."),
         *section("From", [*author, *part_of]),
-        *siblings_section(simulation, report),
+        *siblings_section(view, report),
         *section(f"Of {seen}", _counts(report)),
     ]
 
 
-def author_entries(simulation: Simulation, colonist_id: str, name: str) -> list[Entry]:
+def author_entries(view: RunView, colonist_id: str, name: str) -> list[Entry]:
     """A supervisor, and what audits have made of them."""
     author = entry(f"{name}, its supervisor", link=Link("colonist", colonist_id))
-    return [author, *credibility_entries(simulation, colonist_id)]
+    return [author, *credibility_entries(view, colonist_id)]
 
 
-def credibility_entries(simulation: Simulation, colonist_id: str) -> list[Entry]:
-    known = simulation.world.office.state.oversight.credibility.get(colonist_id)
+def credibility_entries(view: RunView, colonist_id: str) -> list[Entry]:
+    known = view.credibility_of(colonist_id)
     if known is None:
-        return [aside("Never audited")] if simulation.world.model.audits else []
+        return [aside("Never audited")] if view.has_audits else []
     verdict, tone = _VERDICTS.get(known.value, _DOUBTED)
     text = f"Credibility {known.value:.0%}: {verdict} on day {day_of(known.record.tick)}"
     return [entry(Span(text, tone), link=link_to(known.record))]
 
 
-def siblings_section(simulation: Simulation, report: AdminLogEntry) -> list[Entry]:
+def siblings_section(view: RunView, report: AdminLogEntry) -> list[Entry]:
     """Crews of one work type share its work, so their reports of one day should agree."""
     near = (
         other
-        for other in simulation.history.reports
+        for other in view.records.reports
         if other.work_type is report.work_type and abs(other.tick - report.tick) <= TICKS_PER_DAY
     )
     # The report of each crew that is nearest in time comes last, and so is the one kept.
@@ -75,32 +72,31 @@ def siblings_section(simulation: Simulation, report: AdminLogEntry) -> list[Entr
     if not siblings:
         return []
     shown = siblings[:_MOST_SIBLINGS]
-    table = reports_table(simulation, [report, *shown], [None, *map(link_to, shown)], report)
+    table = reports_table(view, [report, *shown], [None, *map(link_to, shown)], report)
     return section("Beside its sibling crews", [*table, *and_more(len(siblings) - len(shown))])
 
 
 def reports_table(
-    simulation: Simulation,
+    view: RunView,
     reports: Sequence[AdminLogEntry],
     links: Sequence[Link | None],
     marked: AdminLogEntry | None = None,
 ) -> list[Entry]:
     """Reports side by side. Under model 2, with the workers that each calls for."""
-    credibility = simulation.world.office.state.oversight.credibility
 
     def row(report: AdminLogEntry) -> list[Text]:
         tone = "strong" if report is marked else ""
         cells: list[Text] = [Span(report.crew_label, tone), Span(report.author_name, tone or "dim")]
         cells += [Span(f"{reported_share(report, metric):.0%}", tone) for metric in _SHARES]
-        if simulation.world.model.reporting.workload:
-            known = credibility.get(report.author_agent_id)
+        if view.reports_tell_workload:
+            known = view.credibility_of(report.author_agent_id)
             cells.append(Span(f"{whole_claim(report):,.0f}", tone))
             cells.append(f"{known.value:.0%}" if known else Span("–", "dim"))
         return cells
 
     head = ["Crew", "Author", "Strain", "Queue", "Wrong"]
     key = []
-    if simulation.world.model.reporting.workload and reports:
+    if view.reports_tell_workload and reports:
         head += ["Needs", "Credible"]
         key = [aside("Needs: the workers for its whole work type, if that report is right.")]
     return [*grid(list(map(row, reports)), links, head=head, right=range(2, len(head))), *key]

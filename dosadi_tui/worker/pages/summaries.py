@@ -7,13 +7,18 @@ from dosadi_tui.text.page import Entry, grid
 from dosadi_tui.text.spans import Line, Span, Text, join, line
 from dosadi_tui.worker.pages.parts import link_to, reported_share, stamp, vote_result
 from dosadi_tui.worker.wording import councillor_name
-from sim.colony.reports import AdminLogEntry
-from sim.core.records import Record
-from sim.council.records import GraveyardRecord, HappinessChange, Vote
 from sim.events import Event
-from sim.governance.judgement.records import Estimate, EstimateMark
-from sim.governance.oversight.suspicion import whole_claim
-from sim.simulation import Simulation
+from sim.views import (
+    AdminLogEntry,
+    Estimate,
+    EstimateMark,
+    GraveyardRecord,
+    HappinessChange,
+    Record,
+    RunView,
+    Vote,
+    whole_claim,
+)
 
 _RISK_MARKS = {
     "medium": Span("· ", "warn"),
@@ -22,17 +27,17 @@ _RISK_MARKS = {
 }
 
 
-def listed(simulation: Simulation, records: Iterable[Record], most: int) -> list[Entry]:
+def listed(view: RunView, records: Iterable[Record], most: int) -> list[Entry]:
     shown = list(islice(records, most))
-    rows = [(stamp(each.tick), summary(simulation, each)) for each in shown]
+    rows = [(stamp(each.tick), summary(view, each)) for each in shown]
     return grid(rows, list(map(link_to, shown)))
 
 
-def summary(simulation: Simulation, record: Record) -> Line:
+def summary(view: RunView, record: Record) -> Line:
     match record:
         case AdminLogEntry():
             says: list[Text] = [_report_says(record)]
-            if simulation.world.model.reporting.workload:
+            if view.reports_tell_workload:
                 says.append(f"{record.work_type.label} needs {whole_claim(record):,.0f}")
             return line(f"Report on {record.crew_label}: ", join(says))
         case Estimate():
@@ -42,7 +47,7 @@ def summary(simulation: Simulation, record: Record) -> Line:
         case Vote():
             return line(f"Vote: {record.question} ", Span(vote_result(record), "accent"))
         case HappinessChange():
-            name = councillor_name(simulation, record.councillor_id)
+            name = councillor_name(view, record.councillor_id)
             change = Span(f"{record.change:+.0f}", "good" if record.change >= 0 else "bad")
             return line(f"{name}'s happiness ", change, f": {record.reason}")
         case GraveyardRecord():

@@ -6,34 +6,31 @@ from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, entry, grid, section
 from dosadi_tui.text.spans import Span, Text
 from dosadi_tui.worker.pages.estimates import estimates_table, source_entries
-from dosadi_tui.worker.pages.parts import aside, causes_of, link_to, vote_result
+from dosadi_tui.worker.pages.parts import aside, link_to, vote_result
 from dosadi_tui.worker.pages.summaries import listed
-from sim.colony.work_types import WorkType
 from sim.core.clock import when
 from sim.core.numbers import share
-from sim.council.records import Ballot, Vote
 from sim.events import PlanDrafted
-from sim.governance.judgement.records import Estimate
-from sim.simulation import Simulation
+from sim.views import Ballot, Estimate, RunView, Vote, WorkType
 
 _BAR_WIDTH = 12
 
 
-def votes_on(simulation: Simulation, work: WorkType) -> Iterator[Vote]:
+def votes_on(view: RunView, work: WorkType) -> Iterator[Vote]:
     """Newest first. A competitive round is about every work type."""
-    for vote in reversed(simulation.history.votes):
+    for vote in reversed(view.records.votes):
         about = vote.subject == work or work.label in vote.winner
         if vote.kind == "plan" or (vote.kind == "staffing" and about):
             yield vote
 
 
-def vote_entries(simulation: Simulation, vote: Vote) -> list[Entry]:
-    estimates = _estimates(simulation, vote)
-    plans = causes_of(simulation, vote, PlanDrafted)
-    table = estimates_table(simulation, estimates) if estimates else []
+def vote_entries(view: RunView, vote: Vote) -> list[Entry]:
+    estimates = _estimates(view, vote)
+    plans = view.records.causes_of(vote, PlanDrafted)
+    table = estimates_table(view, estimates) if estimates else []
     return [
         *result_entries(vote),
-        *section("Plans", listed(simulation, plans, len(plans))),
+        *section("Plans", listed(view, plans, len(plans))),
         *section("Estimates of the workers needed", table),
         *section("Ballots", _ballots(vote)),
         *section("Seats", [each for estimate in estimates for each in source_entries(estimate)]),
@@ -98,10 +95,10 @@ def _ballots(vote: Vote) -> list[Entry]:
     return grid(list(map(row, vote.ballots)), links, head=head, right=numbers)
 
 
-def _estimates(simulation: Simulation, vote: Vote) -> list[Estimate]:
+def _estimates(view: RunView, vote: Vote) -> list[Estimate]:
     """The voters', and then those of the seats that abstained at the same meeting."""
-    voters = causes_of(simulation, vote, Estimate)
+    voters = view.records.causes_of(vote, Estimate)
     if not voters:
         return []
-    kept = reversed(simulation.history.estimates)
+    kept = reversed(view.records.estimates)
     return [*voters, *(each for each in kept if each.tick == voters[0].tick and not each.hands)]

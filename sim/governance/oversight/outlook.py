@@ -9,7 +9,6 @@ from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.numbers import share
 from sim.governance.office import Office
 from sim.governance.oversight import surge
-from sim.governance.state import Task
 
 LOOPING_FROM = 2
 """Tries, rethinks or levels handed down. Any task may take one of each."""
@@ -23,8 +22,8 @@ class Outlook:
     source: WorkType | None
     """Where most of the latest of those came from."""
     source_share: float
-    looping: tuple[Task, ...]
-    """The furthest gone first."""
+    looping: tuple[str, ...]
+    """The ids of the tasks that go round, the furthest gone first."""
     daily_work: dict[WorkType, float]
     """In worker-days: what a day without work would leave undone."""
 
@@ -38,20 +37,15 @@ def outlook_of(office: Office) -> Outlook:
     sources = Counter(each.work_type for each in surge.recent_delegations(office))
     source, count = max(sources.items(), key=lambda each: each[1], default=(None, 0))
     running = [task for task in office.state.tasks.values() if task.under_way and not task.held]
-    looping = [task for task in running if rounds_of(task) >= LOOPING_FROM]
+    looping = [task for task in running if task.rounds >= LOOPING_FROM]
     return Outlook(
         surging=office.state.oversight.surging,
         delegations=surge.delegations_in_window(office),
         source=source,
         source_share=share(count, sources.total()),
-        looping=tuple(sorted(looping, key=rounds_of, reverse=True)),
+        looping=tuple(task.id for task in sorted(looping, key=lambda task: -task.rounds)),
         daily_work={work: _daily_work(office, work) for work in WORK_TYPES},
     )
-
-
-def rounds_of(task: Task) -> int:
-    """The highest of the three counts that the task supervisor keeps for it."""
-    return max(task.loops, task.depth, task.reflections)
 
 
 def _daily_work(office: Office, work: WorkType) -> float:

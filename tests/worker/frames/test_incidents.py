@@ -20,8 +20,8 @@ class Screen:
 
     def after(self, days):
         self.sim.advance(days)
-        self.reports |= {row.key: row for row in self.feeds.reports(self.sim)}
-        self.alerts |= {row.key: row for row in self.feeds.alerts(self.sim)}
+        self.reports |= {row.key: row for row in self.feeds.reports(self.sim.view)}
+        self.alerts |= {row.key: row for row in self.feeds.alerts(self.sim.view)}
         return self
 
     def only(self, kind):

@@ -125,9 +125,9 @@ def test_a_seat_shows_its_source_and_another_policy_who_governs(colony):
 
 def test_a_released_save_shows_no_unmet_work_until_it_has_measured_some():
     sim = Simulation.load(Path(__file__).parents[2] / "released/0.1.0/saves/drought.toml")
-    assert vitals(sim)[0].label == "water"
+    assert vitals(sim.view)[0].label == "water"
     sim.advance(1)
-    assert vitals(sim)[0].label == "unmet work"
+    assert vitals(sim.view)[0].label == "unmet work"
 
 
 @pytest.mark.parametrize("model", [1, 2])

@@ -42,7 +42,7 @@ def rows_after():
         for batch in batches:
             for each in batch:
                 sim.history.add(each)
-            kept |= {row.key: row for row in feed.rows(sim, batch)}
+            kept |= {row.key: row for row in feed.rows(sim.view, batch)}
         return list(kept.values())
 
     return rows

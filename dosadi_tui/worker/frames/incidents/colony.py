@@ -2,7 +2,6 @@
 
 from dosadi_tui.worker.frames.incidents.incident import Incident, is_hand_on
 from dosadi_tui.worker.wording import and_list, duration
-from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_DAY, day_of
 from sim.core.text import plural
 from sim.events import (
@@ -18,7 +17,7 @@ from sim.events import (
     SupervisorDismissed,
     SurgeEnded,
 )
-from sim.simulation import Simulation
+from sim.views import RunView, WorkType
 
 _WORTH_SAYING = 0.005
 _SURGE_RESUMES_WITHIN_TICKS = 2 * TICKS_PER_DAY
@@ -32,18 +31,18 @@ class ShockIncident(Incident):
     def takes(self, event: Event) -> bool:
         return True
 
-    def goes_on(self, simulation: Simulation) -> bool:
-        shocks = simulation.world.colony.shocks.active
+    def goes_on(self, view: RunView) -> bool:
+        shocks = view.shocks
         return any(shock.record.id == self.first.id for shock in shocks)
 
-    def sentence(self, simulation: Simulation) -> str:
+    def sentence(self, view: RunView) -> str:
         work, shock = WorkType(self.first.subject), self.first
         trouble = work.trouble.capitalize()
         if not isinstance(shock, ShockBegan):  # Its beginning has aged out.
             return self.latest.text
         end = self.first.tick + round(shock.days * TICKS_PER_DAY)
-        unmet = _unmet(simulation, f"unmet_{work}", self.first.tick, end)
-        if not self.goes_on(simulation):
+        unmet = _unmet(view, f"unmet_{work}", self.first.tick, end)
+        if not self.goes_on(view):
             cost = f" left {unmet:.0%} of its work unmet" if unmet > _WORTH_SAYING else " is over"
             return f"{trouble} in {work.label}{cost}"
         cost = f", {unmet:.0%} unmet" if unmet > _WORTH_SAYING else ""
@@ -51,11 +50,11 @@ class ShockIncident(Incident):
 
 
 class NobodyToSpare(Incident):
-    def goes_on(self, simulation: Simulation) -> bool:
-        return any(work.stranded for work in simulation.world.office.state.work.values())
+    def goes_on(self, view: RunView) -> bool:
+        return any(work.stranded for work in view.work.values())
 
-    def sentence(self, simulation: Simulation) -> str:
-        states = simulation.world.office.state.work.items()
+    def sentence(self, view: RunView) -> str:
+        states = view.work.items()
         if not self.closed and (short := [work.label for work, each in states if each.stranded]):
             return f"Nobody can be spared for {and_list(short)}"
         labels = dict.fromkeys(WorkType(event.subject).label for event in self.events)
@@ -91,22 +90,22 @@ class Spread(Incident):
         refused = isinstance(event, LockdownEnforced | QuarantineEnforced)
         return not refused and super().is_graver(event)
 
-    def goes_on(self, simulation: Simulation) -> bool:
+    def goes_on(self, view: RunView) -> bool:
         if self._traced:
-            return super().goes_on(simulation)
+            return super().goes_on(view)
         if isinstance(self.latest, SurgeEnded):
             return False
-        return _is_surging(simulation) or super().goes_on(simulation)
+        return _is_surging(view) or super().goes_on(view)
 
-    def sentence(self, simulation: Simulation) -> str:
+    def sentence(self, view: RunView) -> str:
         if self._traced:
             return self.alarm.text
         if not self.hand_ons:
             return self.latest.text
         times = plural(self.hand_ons, "time")
-        if self.closed or not self.goes_on(simulation):
+        if self.closed or not self.goes_on(view):
             return f"An instruction was handed on {times}, and no more"
-        if _is_surging(simulation) or not is_hand_on(self.first):
+        if _is_surging(view) or not is_hand_on(self.first):
             return f"Surge: an instruction is handed on, {times} so far"
         return f"An instruction from {self.first.crew} is handed on, {times} so far"
 
@@ -125,10 +124,10 @@ class Stoppage(Incident):
     def takes(self, event: Event) -> bool:
         return not self._lifted
 
-    def goes_on(self, simulation: Simulation) -> bool:
+    def goes_on(self, view: RunView) -> bool:
         return not self._lifted
 
-    def sentence(self, simulation: Simulation) -> str:
+    def sentence(self, view: RunView) -> str:
         if not self._lifted:
             return self.first.text
         work = self.first.work_type if isinstance(self.first, SupervisionEvent) else None
@@ -148,14 +147,14 @@ class AuditIncident(Incident):
     def takes(self, event: Event) -> bool:
         return not (isinstance(event, AuditBegan) or isinstance(self.latest, SupervisorDismissed))
 
-    def sentence(self, simulation: Simulation) -> str:
+    def sentence(self, view: RunView) -> str:
         return self.latest.text
 
 
-def _is_surging(simulation: Simulation) -> bool:
-    return simulation.world.office.state.oversight.surging
+def _is_surging(view: RunView) -> bool:
+    return view.outlook.surging
 
 
-def _unmet(simulation: Simulation, series: str, start: int, end: int) -> float:
+def _unmet(view: RunView, series: str, start: int, end: int) -> float:
     """0 if it is not known, so that nothing is said of it."""
-    return simulation.history.mean(series, day_of(start), min(day_of(end), simulation.day)) or 0.0
+    return view.records.mean(series, day_of(start), min(day_of(end), view.day)) or 0.0

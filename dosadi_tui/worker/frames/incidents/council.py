@@ -2,7 +2,6 @@
 
 from dosadi_tui.worker.frames.incidents.incident import Incident, task_of
 from dosadi_tui.worker.wording import and_list, councillor_name
-from sim.colony.work_types import WorkType
 from sim.core.text import plural
 from sim.events import (
     AlertRaised,
@@ -24,8 +23,7 @@ from sim.events import (
     TaskHalted,
     WarningCleared,
 )
-from sim.governance.state import Choice, Task
-from sim.simulation import Simulation
+from sim.views import Choice, RunView, TaskView, WorkType
 
 # The gravest first.
 _MISHAPS = {
@@ -48,24 +46,24 @@ class TaskTrouble(Incident):
     def takes(self, event: Event) -> bool:
         return True
 
-    def goes_on(self, simulation: Simulation) -> bool:
-        if task := self._task(simulation):
+    def goes_on(self, view: RunView) -> bool:
+        if task := self._task(view):
             return task.under_way
-        return TaskHalted in self.kinds and super().goes_on(simulation)
+        return TaskHalted in self.kinds and super().goes_on(view)
 
-    def sentence(self, simulation: Simulation) -> str:
+    def sentence(self, view: RunView) -> str:
         if not isinstance(
             self.first, OrderIssued | InspectionIssued
         ):  # It is an audit, or its order has aged out.
             return self.latest.text
-        name = councillor_name(simulation, self.first.councillor)
-        work, task = WorkType(self.first.subject).label, self._task(simulation)
+        name = councillor_name(view, self.first.councillor)
+        work, task = WorkType(self.first.subject).label, self._task(view)
         running = task if task and task.under_way else None
         return self._cost(name, work, running) or (
-            f"{name}'s {self.first.kind} for {work} {self._course(simulation, running)}"
+            f"{name}'s {self.first.kind} for {work} {self._course(view, running)}"
         )
 
-    def _cost(self, name: str, work: str, running: Task | None) -> str:
+    def _cost(self, name: str, work: str, running: TaskView | None) -> str:
         """Empty if it has cost the work nothing that can be counted."""
         its, order = f"{name}'s {self.first.kind}", self.first
         wanted = (
@@ -84,8 +82,8 @@ class TaskTrouble(Incident):
             return f"{work} {wait}{hands}: {name} kept rethinking"
         return ""
 
-    def _course(self, simulation: Simulation, running: Task | None) -> str:
-        if running and running.id in simulation.world.store.halts:
+    def _course(self, view: RunView, running: TaskView | None) -> str:
+        if running and running.id in view.halted:
             return "is halted"
         if mishap := next((words for kind, words in _MISHAPS.items() if kind in self.kinds), ""):
             return mishap
@@ -95,16 +93,16 @@ class TaskTrouble(Incident):
         steps = f"{tries:,} tries" if tries >= rethinks else f"{rethinks:,} rethinks"
         return f"has taken {steps} so far" if running else f"took {steps}"
 
-    def _task(self, simulation: Simulation) -> Task | None:
+    def _task(self, view: RunView) -> TaskView | None:
         identity = task_of(self.first) or self.first.id
-        return simulation.world.office.state.tasks.get(identity)
+        return view.tasks.get(identity)
 
 
 class HaltIncident(Incident):
     """Of a councillor, by the operator."""
 
-    def goes_on(self, simulation: Simulation) -> bool:
-        return self.first.subject in simulation.world.store.halts
+    def goes_on(self, view: RunView) -> bool:
+        return self.first.subject in view.halted
 
 
 class JobAtRisk(Incident):
@@ -117,12 +115,12 @@ class JobAtRisk(Incident):
     def takes(self, event: Event) -> bool:
         return not isinstance(self.latest, WarningCleared)
 
-    def goes_on(self, simulation: Simulation) -> bool:
-        member = simulation.world.council.by_id(self.first.subject)
+    def goes_on(self, view: RunView) -> bool:
+        member = view.councillors.get(self.first.subject)
         cleared = isinstance(self.latest, WarningCleared)
         return bool(member and (member.warning or member.on_probation) and not cleared)
 
-    def sentence(self, simulation: Simulation) -> str:
+    def sentence(self, view: RunView) -> str:
         return self.latest.text
 
 
@@ -133,14 +131,12 @@ class Turnover(Incident):
     def lead(self) -> Event:
         return self.first
 
-    def sentence(self, simulation: Simulation) -> str:
+    def sentence(self, view: RunView) -> str:
         leavings = [event for event in self.events if not isinstance(event, Hired)]
-        hires = [
-            councillor_name(simulation, e.subject) for e in self.events if isinstance(e, Hired)
-        ]
+        hires = [councillor_name(view, e.subject) for e in self.events if isinstance(e, Hired)]
         if not leavings:
             return self.first.text if len(hires) == 1 else f"{and_list(hires)} join the council"
-        leavers = and_list([councillor_name(simulation, event.subject) for event in leavings])
+        leavers = and_list([councillor_name(view, event.subject) for event in leavings])
         goes = self.first.text if len(leavings) == 1 else f"{leavers} leave the council"
         joins = "joins" if len(hires) == 1 else "join"
         return f"{goes}; {and_list(hires)} {joins}" if hires else goes
@@ -149,6 +145,6 @@ class Turnover(Incident):
 class CouncilAlert(Incident):
     """One of the conditions under `monitoring.alerts`."""
 
-    def goes_on(self, simulation: Simulation) -> bool:
+    def goes_on(self, view: RunView) -> bool:
         assert isinstance(self.first, AlertRaised)
-        return self.first.alert in simulation.world.council.state.raised_alerts
+        return self.first.alert in view.raised_alerts

@@ -12,7 +12,7 @@ from dosadi_tui.worker.frames.incidents.incident import (
 )
 from sim import events
 from sim.events import Event
-from sim.simulation import Simulation
+from sim.views import RunView
 
 Topic = tuple[type[Incident], object]
 """A kind of incident, and what tells one of that kind from another."""
@@ -25,7 +25,7 @@ class IncidentFeed:
         self._latest: dict[Topic, Incident] = {}
         self._sent: dict[Incident, AlertRow] = {}
 
-    def rows(self, simulation: Simulation, new: Iterable[Event]) -> tuple[AlertRow, ...]:
+    def rows(self, view: RunView, new: Iterable[Event]) -> tuple[AlertRow, ...]:
         """Those that are new or have changed, oldest first."""
         watched = {each: None for each in self._latest.values() if not self._is_over(each)}
         for event in new:
@@ -35,10 +35,10 @@ class IncidentFeed:
                 watched[self._file(event, topic)] = None
         changed = []
         for incident in watched:
-            if incident.is_alert and (row := incident.row(simulation)) != self._sent.get(incident):
+            if incident.is_alert and (row := incident.row(view)) != self._sent.get(incident):
                 self._sent[incident] = row
                 changed.append(row)
-        self._forget_the_old(simulation)
+        self._forget_the_old(view)
         return tuple(changed)
 
     def _is_over(self, incident: Incident) -> bool:
@@ -53,12 +53,12 @@ class IncidentFeed:
         incident.add(event)
         return incident
 
-    def _forget_the_old(self, simulation: Simulation) -> None:
-        cutoff = simulation.tick - SAME_WITHIN_TICKS
+    def _forget_the_old(self, view: RunView) -> None:
+        cutoff = view.tick - SAME_WITHIN_TICKS
         self._latest = {
             topic: incident
             for topic, incident in self._latest.items()
-            if incident.latest.tick >= cutoff or incident.goes_on(simulation)
+            if incident.latest.tick >= cutoff or incident.goes_on(view)
         }
         self._sent = {
             each: self._sent[each] for each in self._latest.values() if each in self._sent

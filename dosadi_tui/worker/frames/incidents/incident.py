@@ -7,8 +7,7 @@ from dosadi_tui.protocol.frames import AlertRow
 from sim.core.clock import TICKS_PER_DAY, day_of
 from sim.core.records import risk_rank
 from sim.events import AlertRaised, Event, RunawayBegan, RunawayEnded, SupervisionEvent
-from sim.history import order_of
-from sim.simulation import Simulation
+from sim.views import RunView, order_of
 
 _EVENTS_KEPT = 40
 _FRESH_TICKS = TICKS_PER_DAY
@@ -55,18 +54,17 @@ class Incident:
     def is_graver(self, event: Event) -> bool:
         return risk_rank(event.risk) > risk_rank(self.alarm.risk)
 
-    def goes_on(self, simulation: Simulation) -> bool:
-        return simulation.tick - self.latest.tick < _FRESH_TICKS
+    def goes_on(self, view: RunView) -> bool:
+        return view.tick - self.latest.tick < _FRESH_TICKS
 
-    def sentence(self, simulation: Simulation) -> str:
+    def sentence(self, view: RunView) -> str:
         """What it cost comes first, since a narrow pane shows only the start."""
         repeats = self.kinds[type(self.latest)]
         return self.latest.text + (f" ({repeats:,} times)" if repeats > 1 else "")
 
-    def row(self, simulation: Simulation) -> AlertRow:
+    def row(self, view: RunView) -> AlertRow:
         since_alarm = [self.alarm, *[each for each in self.events if each.tick > self.alarm.tick]]
-        seen = simulation.history.acknowledged
-        self._acknowledged |= any(event.id in seen for event in since_alarm)
+        self._acknowledged |= any(map(view.records.is_acknowledged, since_alarm))
         records = [self.lead, *reversed(self.events), self.alarm]
         alert = self.alarm.alert if isinstance(self.alarm, AlertRaised) else None
         who = [self.alarm.subject, task_of(self.alarm), alert]
@@ -77,11 +75,11 @@ class Incident:
             risk=self.alarm.risk,
             kinds=tuple(kind.name() for kind in self.kinds),
             subject=" ".join(filter(None, who)),
-            text=self.sentence(simulation),
+            text=self.sentence(view),
             records=tuple(dict.fromkeys(event.id for event in records)),
             tick=self.lead.tick,
             acknowledged=self._acknowledged,
-            over=self.closed or not self.goes_on(simulation),
+            over=self.closed or not self.goes_on(view),
         )
 
 

@@ -1,0 +1,32 @@
+"""The hidden truth in frames and charts, which the screen shows only after `v`."""
+
+from collections.abc import Iterable
+
+from dosadi_tui.protocol.frames import StaffRow
+from sim.views import AdminLogEntry, RunView, WorkType
+from sim.views.truth import Honesty, Truth
+
+_LIES = {Honesty.HIDES: "hides", Honesty.PADS: "pads"}
+
+
+def with_truth(view: RunView, staffing: Iterable[StaffRow]) -> tuple[StaffRow, ...]:
+    """The rows of the Staffing pane, with their hidden fields filled in."""
+    truths = ((row, Truth(view).of_work(WorkType(row.key))) for row in staffing)
+    return tuple(
+        row._replace(true_strain=truth.strain, liars=truth.liars, spoilt=truth.spoilt)
+        for row, truth in truths
+    )
+
+
+def faults_behind(view: RunView, reports: list[AdminLogEntry]) -> dict[str, list[str]]:
+    """By the id of each report of one work type, a word for a lying author or a spoilt crew."""
+    truth, faults = Truth(view), {}
+    spoilt = {crew.id for crew in truth.of_crews(reports[0].work_type) if crew.spoilage}
+    for report in reports:
+        lie = _LIES.get(truth.honesty_of(report.author_agent_id) or Honesty.HONEST)
+        faults[report.id] = [*([lie] if lie else []), *["spoilt"] * (report.crew_id in spoilt)]
+    return faults
+
+
+def hidden_series(view: RunView) -> dict[str, tuple[float, ...]]:
+    return Truth(view).series()

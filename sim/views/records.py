@@ -1,0 +1,86 @@
+"""The records that a run still keeps, as the overseer may read them."""
+
+import functools
+import math
+from collections.abc import Iterator
+from heapq import merge
+from typing import TypeVar
+
+import attrs
+
+from sim.colony.reports import AdminLogEntry
+from sim.core.records import Record
+from sim.council.records import GraveyardRecord
+from sim.events import Event
+from sim.governance.series import HIDDEN_SERIES
+from sim.history import Caused, History, Mark, order_of
+
+R = TypeVar("R")
+
+
+class RecordsView:
+    """Each kind of record, oldest first. The records are frozen, and so are shared."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self.reports, self.votes = tuple(history.reports), tuple(history.votes)
+        self.alerts, self.events = tuple(history.alerts), tuple(history.events)
+        self.estimates, self.marks = tuple(history.estimates), tuple(history.estimate_marks)
+
+    @functools.cached_property
+    def graves(self) -> tuple[GraveyardRecord, ...]:
+        return tuple(map(_as_known, self._history.graves))
+
+    def get(self, record_id: str) -> Record | None:
+        """The record, unless it has aged out."""
+        return _as_known(self._history.get(record_id))
+
+    def causes_of(self, record: Caused, kind: type[R]) -> list[R]:
+        """Its causes of one class, unless they have aged out."""
+        return [each for link in record.caused_by if isinstance(each := self.get(link.id), kind)]
+
+    def effects_of(self, record_id: str) -> list[Record]:
+        """The records that name this one among their causes, oldest first."""
+        return list(map(_as_known, self._history.effects_of(record_id)))
+
+    def newest_events(self) -> Iterator[Event]:
+        """Events of any risk, newest first."""
+        return merge(reversed(self.alerts), reversed(self.events), key=order_of, reverse=True)
+
+    def is_acknowledged(self, record: Record) -> bool:
+        return record.id in self._history.acknowledged
+
+    def was_read(self, report: AdminLogEntry) -> bool:
+        opened = report.flagged and report.id not in self._history.unread
+        return opened or self.is_acknowledged(report)
+
+    def known_marks(self, now: int, frontier: int) -> list[Mark]:
+        """The timeline's moments: those of the past, and those ahead up to `frontier`."""
+        return self._history.known_marks(now, frontier)
+
+    def days(self) -> tuple[int, ...]:
+        """The days for which `series` has a figure."""
+        return tuple(row.day for row in self._history.days)
+
+    def series(self, name: str, last: int = 0) -> tuple[float, ...]:
+        """A figure for each day, or for the `last` days. NaN where a day lacks it."""
+        _refuse_hidden(name)
+        return tuple([row.values.get(name, math.nan) for row in self._history.days[-last:]])
+
+    def mean(self, name: str, since: int, until: int) -> float | None:
+        """The mean of a series after day `since`, up to day `until`. None if a day is missing."""
+        _refuse_hidden(name)
+        return self._history.mean(name, since, until)
+
+
+def _refuse_hidden(series: str) -> None:
+    if series in HIDDEN_SERIES:
+        raise KeyError(f"{series} is hidden truth.")
+
+
+def _as_known(record: R) -> R:
+    """A grave holds its councillor's aptitude, which nobody ever learns."""
+    if isinstance(record, GraveyardRecord):
+        known = {key: value for key, value in record.final_metrics.items() if key != "aptitude"}
+        return attrs.evolve(record, final_metrics=known)
+    return record
