@@ -57,7 +57,7 @@ def test_an_order_that_is_tried_again_and_again_is_looping_until_a_lockdown_hold
     while not any(task.loops > 2 and task.under_way for task in sim.world.office.orders(WATER)):
         sim.advance(0.05)
         assert sim.day < 10
-    assert WATER in [task.work_type for task in outlook_of(sim.world.office).looping]
+    assert WATER in [sim.view.tasks[key].work_type for key in sim.view.outlook.looping]
     sim.apply(commands.Lockdown(True))
     sim.advance(2)
     assert outlook_of(sim.world.office).looping == ()
