@@ -1,11 +1,12 @@
 """What the task supervisor and its watcher cost, as ratios measured in one run.
 
-Run `python benchmarks/supervision.py`. It needs about 300 MB of temporary space, and exits 1 if a
+Run `python benchmarks/supervision.py`. It needs about 400 MB of temporary space, and exits 1 if a
 target is missed.
 """
 
 import fcntl
 import json
+import logging
 import math
 import os
 import pty
@@ -19,15 +20,16 @@ import tempfile
 import termios
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from sim.supervision import TaskSupervisor
 
 DOSADI = str(Path(sys.executable).with_name("dosadi"))
 SHORT, LONG = 1_000, 1_000_000
+TASKS = 100_000
 NEWEST = "the-newest-task"
-CALL_TARGET, WATCH_TARGET = 3.0, 2.0
+CALL_TARGET, WATCH_TARGET, STATE_TARGET = 3.0, 2.0, 0.25
 
 
 def interleaved(rounds: int, *trials: Callable[[], float]) -> list[float]:
@@ -70,6 +72,21 @@ def calls(root: Path) -> list[bool]:
     pair = against_append(root / "surge", lambda s: s.monitor_delegation("scout", 0), **surge)
     compare("monitor_delegation, counting a surge", pair, "µs", 1e6, math.inf)
     return [compare(name, pair, "µs", 1e6, CALL_TARGET) for name, pair in pairs.items()]
+
+
+def many_tasks(folder: Path) -> bool:
+    """The disk that tasks take up once each has gone over its budget, beside that of their log."""
+    logging.getLogger("sim.supervision").disabled = True
+    supervisor = TaskSupervisor(folder, max_tokens_per_task=1)
+    for number in range(TASKS):
+        supervisor.monitor_budget(f"task-{number}", 2)
+    state = folder / ".supervisor"
+    pair = [disk_used(folder.glob("task_log.*")), disk_used([state, *state.rglob("*")])]
+    return compare(f"{TASKS:,} accounts and halts : their log", pair, "MB", 1e-6, STATE_TARGET)
+
+
+def disk_used(paths: Iterable[Path]) -> float:
+    return 512 * sum({status.st_ino: status.st_blocks for status in map(Path.stat, paths)}.values())
 
 
 def write_log(folder: Path, lines: int) -> Path:
@@ -126,7 +143,7 @@ def compare(name: str, pair: list[float], unit: str, scale: float, target: float
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        met = calls(root)
+        met = [*calls(root), many_tasks(root / "many")]
         short, long = write_log(root / "short", SHORT), write_log(root / "long", LONG)
         pair = interleaved(7, lambda: once(short), lambda: once(long))
         met.append(compare("watch --once, 1,000,000 : 1,000 lines", pair, "ms", 1e3, WATCH_TARGET))

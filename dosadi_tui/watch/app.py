@@ -45,6 +45,8 @@ ACTIONS = (
 _POLL_SECONDS = 0.1
 _STATE_SECONDS = 0.25
 _SLICE_SECONDS = 0.05
+_AGEING_SECONDS = 10
+"""Tasks turn quiet while nothing at all is logged."""
 
 
 class WatchView(View):
@@ -97,6 +99,7 @@ class WatchApp(BaseApp):
         self.run_worker(self._follow())
         self.run_worker(self._repeat(self._look_at_switch))
         self.run_worker(self._repeat(self._list_halts, slack=10))
+        self.set_interval(_AGEING_SECONDS, self._show)
         self.call_after_refresh(lambda: self.run_worker(self._count_earlier()))
 
     def _read_slice(self) -> bool:
@@ -152,6 +155,8 @@ class WatchApp(BaseApp):
             self._follow_run_to(Path(state.run_folder))
         if state.lockdown != before.lockdown and not (self._throws and self._throws[0]):
             self._switch_changed_at = time.monotonic()  # By somebody else.
+        if state.caps_problem not in ("", before.caps_problem):
+            self.say(state.caps_problem, "warning")
         self._state = state
         self._show()
 
@@ -186,9 +191,9 @@ class WatchApp(BaseApp):
         held = tuple(printable(subject, 30) for subject in tally.held)
         held = held if len(held) <= 3 else (*held[:2], f"{len(held) - 2} more")
         since = _short(lockdown.since)
-        row = LockdownRow(
-            lockdown.on, since, lockdown.by, lockdown.reason, held, bool(self._throws)
-        )
+        source = printable(f"for all of {lockdown.source}") if lockdown.source else ""
+        reason = ": ".join(filter(None, [source, lockdown.reason]))
+        row = LockdownRow(lockdown.on, since, lockdown.by, reason, held, bool(self._throws))
         view.switch.show(row)
         self.redraw_footer()
 
@@ -199,6 +204,7 @@ class WatchApp(BaseApp):
             [
                 Span(state.run, "good" if state.run == "live run" else "warn") if state.run else "",
                 Span("cannot read", "bad") if follower.problem else "",
+                Span("check the caps file", "bad") if state.caps_problem else "",
                 Span("half a line", "dim") if follower.unfinished else "",
                 Span(f"counting {1 - left:.0%}", "accent") if left > 0 else "",
                 plural(self.tally.events, "event"),

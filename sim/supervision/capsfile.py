@@ -3,11 +3,11 @@
 import contextlib
 import difflib
 import json
+import math
 import os
 import re
 import time
 from collections.abc import Mapping
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +15,12 @@ import attrs
 
 from sim.core.errors import InputError, quote, suggest
 from sim.core.files import read_text
+from sim.core.typed_numbers import AmbiguousNumber, read_float
 from sim.supervision import finding, layout
 from sim.supervision.caps import BUDGET_KEYS, FleetCaps
 
 _LIMIT_BYTES = 100_000
 _EXAMPLE = '{"max_loops_per_task": 3, "max_delegation_depth": 2}'
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _SEARCH_SECONDS = 1.0
 """How often to search afresh, for a file that appears where nothing is being watched."""
 _CLOCK_STEP_NS = 20_000_000
@@ -130,7 +130,7 @@ def _text_of(path: Path) -> str:
 def _read_caps(path: Path, overrides: Mapping[str, Any]) -> FleetCaps:
     text = _text_of(path)
     try:
-        table = json.loads(text, object_pairs_hook=_table, parse_float=Decimal)
+        table = json.loads(text, object_pairs_hook=_table, parse_float=read_float)
         caps = attrs.evolve(_caps(table), **overrides)
         caps.check_surge()
         return caps
@@ -139,7 +139,7 @@ def _read_caps(path: Path, overrides: Mapping[str, Any]) -> FleetCaps:
         raise InputError(f"{path}, {problem}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    except (ValueError, ArithmeticError, RecursionError):
+    except (ValueError, RecursionError):
         raise InputError(f"{path} holds too large a value. Write it as {_EXAMPLE}.") from None
 
 
@@ -162,19 +162,13 @@ def _caps(table: object) -> FleetCaps:
     for key, value in table.items():
         if key not in known:
             raise InputError(f"{quote(key)} is not a cap. {suggest(key, known)}")
-        if isinstance(value, Decimal):
-            table[key] = _number(key, value)
+        # A price is commonly written with three decimals.
+        if isinstance(value, AmbiguousNumber) and key != "max_cost_per_task":
+            whole = "seconds" not in key
+            if problem := value.problem(whole=whole, most=math.inf):
+                raise InputError(f"{key} {problem}")
+        if isinstance(value, float) and value.is_integer():
+            table[key] = int(value)
     if table.get("max_reflections") == "auto":
         del table["max_reflections"]
     return FleetCaps(**table)
-
-
-def _number(key: str, written: Decimal) -> float:
-    """Only a price is commonly written with three decimals."""
-    if key != "max_cost_per_task" and _THOUSANDS.fullmatch(str(written)):
-        raise InputError(
-            f"{key} is {written}, which can be read in two ways. "
-            f"Write {written * 1000:.0f} or {float(written):g}."
-        )
-    number = float(written)
-    return int(number) if number.is_integer() else number

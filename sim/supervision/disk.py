@@ -18,6 +18,7 @@ PATIENCE_SECONDS = 2.0
 _PRIVATE = 0o600
 _RETRY_SECONDS = 0.0005
 _NOTE_BYTES = 64 * 1024 * 1024
+_USUAL_BYTES = 64 * 1024
 _UPDATE = os.O_RDWR | os.O_CREAT | os.O_NONBLOCK
 
 _stuck: set[str] = set()
@@ -184,8 +185,13 @@ class LockedFile:
         release(self._descriptor)
 
     def read(self) -> bytes:
-        self._length = os.lseek(self._descriptor, 0, os.SEEK_END)
-        return os.pread(self._descriptor, min(self._length, _NOTE_BYTES), 0)
+        data = os.pread(self._descriptor, _USUAL_BYTES, 0)
+        if len(data) == _USUAL_BYTES:
+            data = os.pread(
+                self._descriptor, min(os.fstat(self._descriptor).st_size, _NOTE_BYTES), 0
+            )
+        self._length = len(data)
+        return data
 
     def write(self, text: str) -> None:
         """Replace all that was read."""

@@ -29,8 +29,8 @@ class FleetSupervision(Supervision):
         # It is spent already, so it counts even during a lockdown or a halt.
         spent = self._charge(task_id, tokens, cost)
         fields: Event = {"task_id": task_id, "tokens": tokens, "cost": cost, **spent}
-        risk, breaches = "low", []
-        for budget, cap in zip(BUDGETS, self.caps.budget, strict=True):
+        risk, breaches, caps = "low", [], self.caps.budget
+        for budget, cap in zip(BUDGETS, caps, strict=True):
             if cap is not None:
                 fields[budget.cap_key] = cap
                 used = spent[budget.spent_key]
@@ -55,7 +55,7 @@ class FleetSupervision(Supervision):
             }
         total = plural(spent["tokens_spent"], "token")
         reason = f"{total} and a cost of {spent['cost_spent']:g} so far"
-        if self.caps.budget == (None,) * len(BUDGETS):
+        if caps.count(None) == len(caps):
             reason += ", with no budget set"
         event = self._log(self._event("budget_monitored", fields, risk, reason, context))
         return {"status": "ok", "reason": "within_limits", **spent, "event": event}

@@ -24,8 +24,10 @@ _DAY_NS = 86_400 * 10**9
 _BOOKKEEPING = threading.RLock()
 
 
-@attrs.frozen
+@attrs.define  # Not frozen, which would slow every call that makes one.
 class Spending:
+    """What a task has used, in one call or in all."""
+
     tokens: int
     cost: float
     started_ns: int

@@ -12,7 +12,7 @@ from dosadi_tui.watch.app import ACTIONS, WatchApp
 from sim.supervision import TaskSupervisor
 from sim.supervision.follow import Follower
 from tests.runs import DAY
-from tests.supervision.support import kinds
+from tests.supervision.support import kinds, write_caps
 from tests.ui.driving import HOSTILE, asynchronous, messages, press, screen_text, until
 from tests.worker.support import served
 
@@ -56,6 +56,16 @@ async def test_those_nearest_their_caps_stay_in_view(tmp_path):
         for count in range(2, 60):
             supervisor.monitor_loop(f"task-{count}", count)
         await until(pilot, "59/100")
+
+
+@asynchronous
+async def test_a_lockdown_from_above_and_bad_caps_are_on_screen(tmp_path):
+    (below := tmp_path / "fleet").mkdir()
+    write_caps(below, max_token_per_task=5)
+    TaskSupervisor(tmp_path).set_lockdown(True)
+    async with watching(below, size=(200, 36)) as pilot:
+        await until(pilot, "check the caps file")
+        await until(pilot, f"for all of {tmp_path}")
 
 
 def test_no_keys_clash():
