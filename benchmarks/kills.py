@@ -1,66 +1,121 @@
-"""Kills a process at random moments while it saves, and checks what it leaves. Exits 1 on a loss.
+"""Kills a worker at random moments among saves, lockdowns, rewinds and loads. Exits 1 on a loss.
 
 python benchmarks/kills.py [ROUNDS]
+
+Each worker is the real one, forked from this process so that it has nothing to import.
 """
 
+import os
 import random
-import subprocess
+import signal
+import socket
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 from typing import NamedTuple
 
+from dosadi_tui.cli.resume import newest_save
+from dosadi_tui.client.connection import Connection
+from dosadi_tui.protocol.clock import Step, StepBack
+from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.lifecycle import Hello, Open, version
+from dosadi_tui.protocol.saves import Load, Restart, Save
+from dosadi_tui.protocol.wire import WorkerGoneError
+from dosadi_tui.worker import process
 from sim import InputError, Simulation
+from sim.core.clock import TICKS_PER_HOUR
+from sim.core.errors import DosadiError
+from sim.live.latch import Throw, set_latch
+from sim.storage.start import Start
 
-# The named save and the autosaves are written over and over. Packing takes most of a save's time,
-# and a kill then proves little, so it is done once: the kills land in the writes themselves.
-SAVER = """
-import sys
-from pathlib import Path
-from sim import Simulation
-from sim.storage import savefile
-from sim.live.run_folder import RunFolder
-
-sim = Simulation.new(seed=1)
-sim.advance(3)
-capture, saves = sim.capture(), Path(sys.argv[1])
-packed = savefile.pack(capture)
-savefile.pack = lambda _: packed
-folder = RunFolder(saves, sim, print)
-while True:
-    savefile.write_save(saves / "named.toml", capture)
-    savefile.write_save(path := folder.next_autosave(), capture)
-    folder.autosaved(path)
-    print("saved", flush=True)
-"""
+LONGEST_LIFE_SECONDS = 0.25
+OTHER_REQUESTS = (
+    Save("named", overwrite=True),
+    Step(TICKS_PER_HOUR),
+    Step(5 * TICKS_PER_HOUR),
+    StepBack(TICKS_PER_HOUR),
+    Load("named"),
+    Restart(),
+)
+"""None is confirmed, so none may lift a lockdown."""
 
 
 class Outcome(NamedTuple):
     loadable: bool
-    mid_write: bool
+    locked: bool
+    """Whether a lockdown had been confirmed, and no lift asked for since."""
+    lost: bool
+    saves: int
+
+
+def fork_worker():
+    ours, theirs = socket.socketpair()
+    if not (pid := os.fork()):
+        try:
+            os.setsid()
+            ours.close()
+            process.main(theirs)
+        finally:
+            os._exit(1)
+    theirs.close()
+    return pid, Connection(ours)
+
+
+def work_until_killed(worker, latch, chance):
+    locked = False
+    while True:
+        try:
+            if (roll := chance.random()) < 0.2:
+                locked = worker.ask(SetLockdown(True)).active
+            elif roll < 0.3:
+                set_latch(latch, Throw(made=time.monotonic()))
+                locked = True
+            elif roll < 0.45:
+                locked = False
+                worker.ask(SetLockdown(False))
+            else:
+                worker.ask(chance.choice(OTHER_REQUESTS))
+            time.sleep(chance.uniform(0, 0.01))
+        except WorkerGoneError:
+            return locked
+        except DosadiError:
+            pass  # It would have lifted the lockdown, or there is no such save yet.
 
 
 def one_round(saves, seed):
-    with subprocess.Popen([sys.executable, "-c", SAVER, saves], stdout=subprocess.PIPE) as saver:
-        saver.stdout.readline()
-        time.sleep(random.Random(seed).uniform(0, 0.15))
-        saver.kill()
+    chance, (pid, worker) = random.Random(seed), fork_worker()
+    worker.ask(Open(Start(seed=seed, population=24, saves=saves), paused=True))
+    latch = Path(worker.ask(Hello(version(), "operator")).latch)
+    # With its group, a save dies in mid-write. Without, that save goes on beside the resume.
+    kill = chance.choice([os.kill, os.killpg])
+    killer = threading.Timer(chance.uniform(0, LONGEST_LIFE_SECONDS), kill, (pid, signal.SIGKILL))
+    killer.start()
+    locked = work_until_killed(worker, latch, chance)
+    killer.join()
+    os.waitpid(pid, 0)
+    worker.close()
     try:
-        days = [Simulation.load(path).day for path in saves.rglob("*.toml")]
+        newest = newest_save([saves])[1].path
+        runs = {path: Simulation.load(path) for path in saves.rglob("*.toml")}
     except InputError:
-        days = []
-    return Outcome(len(days) >= 2 and set(days) == {3}, any(saves.rglob(".*.tmp")))
+        return Outcome(False, locked, False, 0)
+    return Outcome(True, locked, locked and not runs[newest].world.lockdown, len(runs))
 
 
 def main():
-    rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 200
-    with tempfile.TemporaryDirectory() as folder:
-        outcomes = [one_round(Path(folder, str(seed)), seed) for seed in range(rounds)]
-    loadable, mid_write = map(sum, zip(*outcomes, strict=True))
-    print(f"{rounds} kills, {mid_write} of them with a file half-written.")
-    print(f"{loadable} left every save loadable.")
-    sys.exit(loadable < rounds)
+    rounds, outcomes = int(sys.argv[1]) if len(sys.argv) > 1 else 1000, []
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ.update(XDG_RUNTIME_DIR=folder, XDG_DATA_HOME=folder)
+        for seed in range(rounds):
+            outcomes.append(outcome := one_round(Path(folder, str(seed)), seed))
+            if outcome.lost or not outcome.loadable:
+                print(f"Round {seed}: {outcome}", flush=True)
+    loadable, locked, lost, saves = map(sum, zip(*outcomes, strict=True))
+    print(f"{rounds:,} kills left {saves:,} saves. After {loadable:,}, every one was loadable.")
+    print(f"{locked:,} came during a confirmed lockdown. After resume, {lost} of those were off.")
+    sys.exit(loadable < rounds or lost > 0)
 
 
 if __name__ == "__main__":

@@ -90,13 +90,13 @@ class Driver:
         """The command that began the present lockdown: when, by whom and why."""
         return self._journal.lockdown_entry() if self.world.lockdown else None
 
-    def switches_on(self) -> dict[str, Entry]:
-        """The lockdown and the quarantines in force, each with the command that keeps it on."""
-        return self._journal.thrown()
+    def switches_on(self) -> set[str]:
+        """The lockdown and the quarantines in force, as `switch_of` names them."""
+        return set(self._journal.thrown())
 
-    def switches_staying_on(self) -> dict[str, Entry]:
-        """Those of `switches_on` that no command of the timeline or of a known future will lift."""
-        return self._journal.staying_on()
+    def switches_staying_on(self, tick: int | None = None) -> set[str]:
+        """Those of `switches_on` that are on all the way to `tick`, or else for good."""
+        return self._journal.staying_on(tick)
 
     def advance(
         self,

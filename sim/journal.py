@@ -72,11 +72,12 @@ class Journal:
         """The switches that are on, each with the command that keeps it so."""
         return _thrown(self.past())
 
-    def staying_on(self) -> dict[str, Entry]:
-        """Those of `thrown` that no command ahead will lift."""
+    def staying_on(self, tick: int | None = None) -> set[str]:
+        """Those of `thrown` that are on all the way to `tick`, past or future, or else for good."""
+        end = _NEVER if tick is None else tick
         ahead = merged(self.timeline, self.entries)[len(self.past()) :]
-        lifted = {switch_of(each.command) for each in ahead if not is_throw(each.command)}
-        return {switch: entry for switch, entry in self.thrown().items() if switch not in lifted}
+        lifted = {switch_of(e.command) for e in ahead if e.tick <= end and not is_throw(e.command)}
+        return {switch for switch, entry in self.thrown().items() if entry.tick <= end} - lifted
 
     def lockdown_entry(self) -> Entry | None:
         """The command that began the present lockdown: when, by whom and why."""

@@ -182,13 +182,17 @@ class Session:
         return any(self._thrown_at.get(switch, 0) > made for switch in switches)
 
     def _advance(self, goal: int) -> None:
-        self.failure = None
+        self.failure, applied = None, self.sim.applied
         try:
             self._pause_for(self.run.advance(goal, _SLICE_SECONDS))
         except MindError as error:
             self.failure = error
             self.pause()
             self.announce(Notice(f"Paused at {when(self.sim.tick)}. {error}", "error"))
+        for entry in self.sim.journal[applied : self.sim.applied]:
+            if (switch := switch_of(entry.command)) and not is_throw(entry.command):
+                text = f"Replayed: at {when(entry.tick)}, {entry.by} lifted {_in_words({switch})}."
+                self.announce(Notice(text, "warning"))
 
     def _pause_for(self, tripped: Breakpoint | None) -> None:
         if tripped:
@@ -197,7 +201,7 @@ class Session:
             self.announce(Notice(text, "warning"))
 
     def _follow_new_run(self) -> None:
-        if lifted := self._followed.switches_on().keys() - self.sim.switches_on().keys():
+        if lifted := self._followed.switches_on() - self.sim.switches_on():
             text = f"{self._replaced_by} has gone to {when(self.sim.tick)}, and so lifted"
             self.announce(Notice(f"{text} {_in_words(lifted)}.", "warning"))
         self._followed = self.sim

@@ -111,7 +111,7 @@ class LiveRun(ForwardRun):
 
     def begin_rewind(self, tick: int, check: LiftCheck = allow_lifting) -> None:
         """Then call `continue_rewind` until `rewind` is None. Until then `sim` stays as it is."""
-        check({switch for switch, entry in self.sim.switches_on().items() if entry.tick > tick})
+        check(self.sim.switches_on() - self.sim.switches_staying_on(tick))
         self.writer.collect(block=not self.checkpoints.kept)
         copy = replay.start_replay(self.sim, tick, self.checkpoints)
         self.rewind = Rewind(copy, copy.tick, tick)
@@ -151,7 +151,7 @@ class LiveRun(ForwardRun):
             self._tell(warning)
 
     def _replace(self, sim: Simulation, check: LiftCheck) -> None:
-        check(self.sim.switches_on().keys() - sim.switches_staying_on().keys())
+        check(self.sim.switches_on() - sim.switches_staying_on())
         self._leave_folder()
         self.generation += 1
         sim.saved_at = max(sim.saved_at, self.sim.saved_at)

@@ -83,12 +83,16 @@ class RunFolder:
         return self._journal_problem or (unlogged if self._unlogged else "")
 
     def keep_journal(self, run: Simulation, *, at_once: bool = False) -> None:
-        """Put the run's commands on the disk. What has failed is tried again now and then."""
+        """Put the run's commands on the disk. What has failed is tried again now and then.
+
+        `at_once` is for a command that is about to be confirmed. Even if it has changed nothing,
+        the run must not be resumed from before it.
+        """
         if self.unrecorded and not at_once and monotonic() < self._retry_at:
             return
         self._retry_at = monotonic() + _RETRY_SECONDS
         self._log_late()
-        if self._journal.holds(run):
+        if self._journal.holds(run) and not at_once:
             return
         try:
             self._journal.write(run)

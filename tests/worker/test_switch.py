@@ -1,0 +1,370 @@
+"""A confirmed lockdown or quarantine stays on until somebody lifts it."""
+
+import asyncio
+import contextlib
+import json
+import math
+import shutil
+import tempfile
+import threading
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from dosadi_tui.cli.resume import newest_save
+from dosadi_tui.client import runs
+from dosadi_tui.protocol import registry, wire
+from dosadi_tui.protocol.clock import GoTo, Rewind, Step
+from dosadi_tui.protocol.commands import ListFields, SetLockdown, SetQuarantine, Shock
+from dosadi_tui.protocol.lifecycle import Hello, Intervene, version
+from dosadi_tui.protocol.saves import ListSaves, Load, Restart, Save
+from dosadi_tui.protocol.watching import NextFrame
+from dosadi_tui.worker.client import Client
+from dosadi_tui.worker.handlers import HANDLERS
+from dosadi_tui.worker.pacing import Pacer
+from dosadi_tui.worker.session import Session
+from sim import Simulation
+from sim.breakpoints import Breakpoint
+from sim.colony.work_types import WorkType
+from sim.commands import Entry, Lockdown, Praise
+from sim.core.errors import DosadiError, WouldLiftError
+from sim.lab.export import Export, repeatable
+from sim.live.headless_run import HeadlessRun
+from sim.live.latch import Throw, set_latch
+from sim.live.live_run import LiveRun
+from sim.live.recovery import recover_run
+from sim.storage.start import Start
+from sim.supervision.state import Intervention
+from tests.runs import DAY, HOUR, calm
+from tests.supervision.support import until
+from tests.worker.support import ask, journal, served, settle, told
+
+WATER = "water_handling"
+LOCK = Intervention("lockdown", on=True)
+SCRIPTED = f"""
+seed = 7
+model = 2
+colony.population = 24
+timeline = [
+    {{ tick = {2 * HOUR}, do = "lockdown" }},
+    {{ tick = {3 * HOUR}, do = "quarantine", work_type = "{WATER}" }},
+    {{ tick = {4 * HOUR}, do = "lockdown", on = false }},
+    {{ tick = {6 * HOUR}, do = "quarantine", work_type = "{WATER}", on = false }},
+]
+"""
+
+
+def stopped(sim):
+    """Read from the world itself, and not from the journal."""
+    water = sim.world.colony.departments[WorkType(WATER)]
+    return {name for name, on in (("all", sim.world.lockdown), (WATER, water.quarantined)) if on}
+
+
+def switch(name, on):
+    return SetLockdown(on) if name == "all" else SetQuarantine(name, on)
+
+
+def client_of(source, saves):
+    run = LiveRun.open(Start(str(source), saves=saves))
+    return Client(Session(run, Pacer(math.inf, paused=True)), Hello(version(), "noor"))
+
+
+def die(run):
+    """What a kill leaves: no last autosave, and no lock on the folder."""
+    run.writer.close()
+    run.folder.close()
+
+
+def resumed(saves):
+    return newest_save([saves])[1].path
+
+
+def go(client, request):
+    ask(client, request)
+    settle(client).session.catch_up()
+
+
+@pytest.fixture
+def scripted(tmp_path):
+    (tmp_path / "scripted.toml").write_text(SCRIPTED)
+    return tmp_path / "scripted.toml"
+
+
+class OnUntilLifted(RuleBasedStateMachine):
+    """The model is `thrown`: what was confirmed on, and has not been lifted with consent."""
+
+    switches = st.sampled_from(["all", "all", WATER])
+
+    def __init__(self):
+        super().__init__()
+        self.saves = Path(tempfile.mkdtemp())
+        (self.saves / "scripted.toml").write_text(SCRIPTED)
+        self.client = client_of(self.saves / "scripted.toml", self.saves)
+        self.thrown, self.sources = set(), ["scripted"]
+
+    @rule(name=switches, then_crash=st.booleans())
+    def lock(self, name, then_crash):
+        ask(self.client, switch(name, True))
+        self.thrown.add(name)
+        if then_crash:
+            self.crash_and_lose_nothing()
+
+    @rule(then_crash=st.booleans())
+    def lock_while_it_is_busy(self, then_crash):
+        set_latch(self.client.run.latch, Throw())
+        self.thrown.add("all")
+        self.crash() if then_crash else self.client.session.work()
+
+    @rule(name=switches, then_crash=st.booleans())
+    def lift(self, name, then_crash):
+        ask(self.client, switch(name, False))
+        self.thrown.discard(name)
+        if then_crash:
+            self.crash_and_lose_nothing()
+        assert name not in stopped(self.client.sim)
+
+    @rule(hours=st.integers(1, 4))
+    def play(self, hours):
+        go(self.client, Step(hours * HOUR))
+
+    @rule()
+    def branch(self):
+        ask(self.client, Shock(WATER, "1.1", "1"))
+
+    @precondition(lambda self: self.client.sim.frontier)
+    @rule(share=st.sampled_from([0, 0.3, 0.6, 1]), agree=st.booleans())
+    def rewind(self, share, agree):
+        self.replace(Rewind(int(share * self.client.sim.frontier)), agree)
+
+    @rule()
+    def save(self):
+        self.sources.append(f"save-{len(self.sources)}")
+        ask(self.client, Save(self.sources[-1]))
+        ask(self.client, ListSaves())
+
+    @rule(back=st.integers(0, 3), agree=st.booleans())
+    def load(self, back, agree):
+        self.replace(Load(self.sources[-1 - back % len(self.sources)]), agree)
+
+    @rule(agree=st.booleans())
+    def restart(self, agree):
+        self.replace(Restart(), agree)
+
+    @rule()
+    def crash(self):
+        die(self.client.run)
+        self.client = client_of(resumed(self.saves), self.saves)
+
+    def crash_and_lose_nothing(self):
+        before = self.client.sim
+        self.crash()
+        assert (self.client.sim.digest(), self.client.sim.journal) == (
+            before.digest(),
+            before.journal,
+        )
+
+    def replace(self, request, agree):
+        before = self.client.sim
+        try:
+            go(self.client, request)
+        except WouldLiftError:
+            assert (self.client.sim, bool(stopped(before))) == (before, True)
+            if agree:
+                go(self.client, request.confirm())
+                self.thrown.clear()
+        else:
+            assert stopped(before) <= stopped(self.client.sim)
+
+    @invariant()
+    def it_is_on(self):
+        assert self.thrown <= stopped(self.client.sim)
+
+    def teardown(self):
+        sim = self.client.sim
+        die(self.client.run)
+        shutil.rmtree(self.saves)
+        exported = Simulation(repeatable(sim.capture()))
+        exported.advance(ticks=sim.tick)
+        assert exported.digest() == sim.digest()
+
+
+TestOnUntilLifted = OnUntilLifted.TestCase
+TestOnUntilLifted.settings = settings(max_examples=8, stateful_step_count=16)
+
+
+@pytest.mark.parametrize("name", ["all", WATER])
+def test_thrown_again_it_outlasts_an_old_lift_and_else_a_replay_tells_of_that(client, name):
+    for request in (switch(name, True), Step(2 * HOUR), switch(name, False), Step(HOUR)):
+        go(client, request)
+    go(client, Rewind(HOUR))
+    with pytest.raises(WouldLiftError):
+        ask(client, GoTo(3 * HOUR))
+    go(client, Step(2 * HOUR))
+    assert (stopped(client.sim), "operator lifted the" in told(client)) == (set(), True)
+    go(client, Rewind(HOUR))
+    for request in (switch(name, True), Step(DAY)):
+        go(client, request)
+    assert stopped(client.sim) == {name}
+
+
+def test_a_lift_with_nothing_on_starts_no_branch(open_client):
+    client = open_client(days=1)
+    for request in (Rewind(HOUR), SetLockdown(False), SetQuarantine(WATER, False)):
+        go(client, request)
+    assert (client.sim.frontier, journal(client)) == (DAY, [])
+
+
+def test_the_timeline_lifts_only_its_own_and_those_of_older_journals(scripted):
+    alone, older, breakpoint_ = (Simulation.new(scripted) for _ in range(3))
+    older.follow([Entry(HOUR, Lockdown(True), "operator")], 0)
+    breakpoint_.advance(1, until=[Breakpoint("lockdown", lockdown=True)])
+    for sim in (alone, older, breakpoint_):
+        sim.advance(ticks=7 * HOUR)
+    assert [stopped(sim) for sim in (alone, older, breakpoint_)] == [set(), set(), {"all"}]
+
+
+def test_a_lockdown_thrown_after_a_request_was_made_outlasts_it(client):
+    go(client, Step(HOUR))
+    lift, agreed = SetLockdown(False), [Restart().confirm(), Rewind(0).confirm()]
+    ask(client, SetLockdown(True))
+    with pytest.raises(DosadiError, match="since you asked"):
+        ask(client, lift)
+    for request in agreed:
+        with pytest.raises(WouldLiftError, match="would lift the lockdown"):
+            ask(client, request)
+    ask(client, Rewind(0).confirm())
+    go(client, SetLockdown(True))
+    assert (client.sim.tick, stopped(client.sim)) == (HOUR, {"all"})
+
+
+def test_every_screen_is_told_when_a_restart_lifts_it(client):
+    other = Client(client.session, Hello(version(), "ilse"))
+    ask(other, SetLockdown(True))
+    go(client, Restart().confirm())
+    assert "operator has gone to day 0 00:00, and so lifted the lockdown." in told(other)
+
+
+def test_thrown_again_in_a_replay_it_outlasts_a_kill(client):
+    for request in (Step(HOUR), SetLockdown(True), Step(HOUR), Rewind(0).confirm()):
+        go(client, request)
+    client.run.autosave()
+    for request in (Step(HOUR), SetLockdown(True)):
+        go(client, request)
+    client.run.writer.collect(block=True)
+    client.run.folder.close()
+    assert Simulation.load(resumed(client.run.saves)).world.lockdown
+
+
+def test_a_kill_loses_no_answer_and_a_line_cut_short_loses_nothing_before_it(tmp_path):
+    sim = Simulation.new(seed=7, population=24, policy=lambda briefing: {WATER: 3})
+    run = LiveRun(sim, tmp_path)
+    for command in (Praise("Ada"), Lockdown(True)):
+        sim.advance(2)
+        run.apply(command)
+    die(run)
+    with (run.folder.path / "journal.jsonl").open("a") as file:
+        file.write('{"at": "20')
+    assert sim.answers.recorded
+    assert Simulation.load(recover_run(run.folder.path)).digest() == sim.digest()
+
+
+@pytest.mark.parametrize("killed", [True, False])
+def test_a_headless_run_keeps_its_commands_only_in_case_of_a_kill(tmp_path, killed):
+    run = HeadlessRun(calm(24), tmp_path, DAY, [])
+    run.advance(HOUR, 60)
+    run.apply(Lockdown(True))
+    if killed:
+        die(run)
+        assert Simulation.load(resumed(tmp_path)).digest() == run.sim.digest()
+    else:
+        run.close()
+        assert not list(tmp_path.iterdir())
+
+
+def test_an_export_holds_a_lockdown_thrown_while_it_caught_up(tmp_path):
+    sim = calm(24)
+    sim.advance(1)
+    export = Export(sim.capture(), tmp_path)
+    sim.apply(Lockdown(True))
+    assert export.catch_up(60)
+    with export.following(sim):
+        sim.advance(1)
+    export.finish()
+    assert (tmp_path / "task_log.jsonl").read_text().count("lockdown_engaged") == 1
+
+
+def test_with_no_disk_it_acts_says_so_and_is_recorded_later(client):
+    folder = client.run.folder.path
+    shutil.rmtree(folder)
+    folder.touch()
+    status = ask(client, Intervene(LOCK))
+    assert status.lockdown.on
+    assert "would not outlast a crash" in status.unrecorded
+    assert "would not outlast a crash" in told(client)
+    folder.unlink()
+    until(lambda: client.session.work() and not client.run.folder.unrecorded)
+    (line,) = map(json.loads, (folder / "task_log.jsonl").read_text().splitlines())
+    assert (line["event_type"], line["by"]) == ("lockdown_engaged", "operator")
+    assert Simulation.load(recover_run(folder)).world.lockdown
+
+
+def test_it_is_confirmed_during_a_load_and_holds_in_the_loaded_run(client, monkeypatch):
+    loading, confirmed, load = threading.Event(), threading.Event(), HANDLERS[Load]
+
+    def slow_load(client, request):
+        loading.set()
+        confirmed.wait(60)
+        return load(client, request)
+
+    async def lock_meanwhile(owner):
+        loaded = asyncio.ensure_future(owner.call(Load("drought")))
+        await asyncio.to_thread(loading.wait, 60)
+        row = await owner.call(SetLockdown(True))
+        assert (row.active, loaded.done(), client.sim.world.lockdown) == (True, False, False)
+        confirmed.set()
+        await loaded
+        return await owner.call(NextFrame())
+
+    monkeypatch.setitem(HANDLERS, Load, slow_load)
+    with served(client.session) as owner:
+        frame = asyncio.run(lock_meanwhile(owner))
+    assert (frame.name, frame.tick, frame.lockdown.active) == ("drought", 0, True)
+    assert journal(client) == ["lockdown on"]
+
+
+def test_idle_and_flooding_connections_make_room_and_a_screen_keeps_its_own(client):
+    with served(client.session), contextlib.ExitStack() as stack:
+        card = runs.find_run(None)
+        screen = stack.enter_context(contextlib.closing(runs.join(card)[0]))
+        screen.ask(NextFrame())
+        for _ in range(110):
+            stack.callback(runs.join(card)[0].close)
+        flood = stack.enter_context(registry.connect(registry.folder(), card.name, 60))
+        flood.sendall(wire.pack_call(1, ListFields()) * 3000)
+        newcomer = stack.enter_context(contextlib.closing(runs.join(card)[0]))
+        assert newcomer.ask(Intervene(LOCK)).lockdown.on
+        assert screen.ask(NextFrame()).lockdown.active
+
+
+def test_a_terminal_with_other_variables_finds_and_locks_it(client, monkeypatch):
+    with served(client.session), tempfile.TemporaryDirectory(dir="/tmp") as elsewhere:
+        monkeypatch.setenv("XDG_RUNTIME_DIR", elsewhere)
+        monkeypatch.delenv("DOSADI_SAVES")
+        assert runs.intervene(runs.find_run("founding-7"), LOCK, print).on
+        until(lambda: client.sim.world.lockdown)
+
+
+def test_it_is_found_after_the_runtime_folder_is_removed(client):
+    runtime, stand_in = registry.folder().parent, None
+    try:
+        with served(client.session):
+            shutil.rmtree(runtime)
+            stand_in = registry.folder()
+            (card,) = until(registry.live_runs)
+            assert runs.intervene(card, LOCK, print).on
+            until(lambda: client.sim.world.lockdown)
+    finally:
+        shutil.rmtree(stand_in, ignore_errors=True)
