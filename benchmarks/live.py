@@ -11,23 +11,27 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
 from cockpit import DOSADI, running
 
 from dosadi_tui.client import runs
-from dosadi_tui.protocol.clock import SetPaused
-from dosadi_tui.protocol.saves import ListSaves, Save
+from dosadi_tui.protocol.clock import GetTickReached, SetPaused, Step, StepBack
+from dosadi_tui.protocol.commands import SetLockdown, Shock
+from dosadi_tui.protocol.compare import ForgetBranching, GetBranching
+from dosadi_tui.protocol.files import BeginExport, CancelExport
+from dosadi_tui.protocol.saves import ListSaves, Load, Save
 from dosadi_tui.protocol.watching import NextFrame
 from sim import Simulation
+from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.supervision import TaskSupervisor, layout
 
 PROGRAM = DOSADI[0]
 STRETCHES, STRETCH_SECONDS = 16, 1.5
-PRESSES = 100
+PRESSES = 5
 HALTS = 100_000
 
 
@@ -76,38 +80,65 @@ def speed():
         print(f"Detached and paused: {worker.cpu_percent(20):.2f}% of a core")
 
 
-def engaging_times(screen):
-    times = []
-    for _ in range(PRESSES):
-        screen.drain(random.uniform(0, 0.5))
-        times.append(screen.time_key(b"l", b"LOCKDOWN ACTIVE"))
-        screen.time_key(b"l", b"Lift the lockdown?")
-        screen.time_key(b"y", b"All agents active")
-    return times
+def time_lockdown(screen, connection, work=lambda: None):
+    """Milliseconds until `l` is confirmed on screen, pressed just after another client's `work`."""
+    with ThreadPoolExecutor(1) as pool:
+        busy = pool.submit(work)
+        taken = screen.time_key(b"l", b"LOCKDOWN ACTIVE")
+        while not busy.done():
+            screen.drain(0.05)
+    busy.result()
+    connection.ask(SetLockdown(False))
+    screen.wait_for(b"All agents active")
+    return taken
 
 
 def lockdown():
     with running([*DOSADI, "--paused"]) as screen:
-        at_rest = statistics.median(engaging_times(screen))
-    with running([*DOSADI, "--population", "100000", "--speed", "max"]) as screen:
-        connection, _ = runs.join(runs.find_run(None), patience=600)
-        done, saves = threading.Event(), []
-
-        def keep_saving():
-            while not done.is_set():
-                saves.append(connection.ask(Save("busy", overwrite=True)))
-                connection.ask(ListSaves())  # It is answered once the save is written.
-
-        saver = threading.Thread(target=keep_saving)
-        saver.start()
-        times = sorted(engaging_times(screen))
-        done.set()
-        saver.join()
+        connection, _ = runs.join(runs.find_run(None))
+        at_rest = statistics.median(time_lockdown(screen, connection) for _ in range(30))
     print(f"Lockdown shown at 240 colonists, paused: median {at_rest:.0f} ms")
-    print(
-        f"At 100,000 and max, during {len(saves)} saves: median {statistics.median(times):.0f} ms, "
-        f"95th {times[94]:.0f} ms, slowest {times[-1]:.0f} ms = {times[-1] / at_rest:.1f}×"
-    )
+    with running([*DOSADI, "--population", "100000", "--paused"]) as screen:
+        connection, _ = runs.join(runs.find_run(None), patience=600)
+        ask, exported = connection.ask, Path(os.environ["DOSADI_SAVES"], "export")
+
+        def before_midnight():
+            ask(Step(TICKS_PER_DAY - 1 - ask(NextFrame()).tick % TICKS_PER_DAY))
+            while ask(GetTickReached()):
+                screen.drain(0.05)
+
+        def branch():
+            ask(StepBack(1).confirm())
+            while ask(NextFrame()).pace.rewinding:
+                screen.drain(0.05)
+            ask(Shock("water_handling", "1.1", "1"))
+
+        def requests(*each):
+            return lambda: [ask(request) for request in each]
+
+        def after_a_while(*each):
+            """The key comes after 80 to 180 ms, and one tick may be over by then."""
+            return lambda: time.sleep(0.08) or requests(*each)()
+
+        cases = {
+            "midnight": (before_midnight, after_a_while(Step(TICKS_PER_HOUR))),
+            "a save": (None, requests(Save("busy", overwrite=True), ListSaves())),
+            "a rewind": (requests(Step(10), ListSaves()), requests(StepBack(5))),
+            "a comparison": (branch, requests(GetBranching(), ForgetBranching())),
+            "an export": (None, requests(BeginExport(str(exported)), CancelExport())),
+            "a load": (None, requests(Load("busy"))),
+        }
+        for name, (prepare, work) in cases.items():
+            times = []
+            for _ in range(PRESSES):
+                if prepare:
+                    prepare()
+                times.append(time_lockdown(screen, connection, work))
+            print(
+                f"At 100,000, during {name}: median {statistics.median(times):.0f} ms, "
+                f"slowest of {PRESSES} {max(times):.0f} ms = {max(times) / at_rest:.1f}×",
+                flush=True,
+            )
 
 
 def halts():
@@ -138,6 +169,6 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (speed, lockdown, halts)}
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(DOSADI_SAVES=scratch, XDG_CONFIG_HOME=scratch, XDG_RUNTIME_DIR=scratch)
-        os.environ.update(TERM="xterm-256color", COLORTERM="truecolor")
+        os.environ.update(XDG_DATA_HOME=scratch, TERM="xterm-256color", COLORTERM="truecolor")
         for name in sys.argv[1:] or parts:
             parts[name]()

@@ -13,7 +13,6 @@ from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.protocol.lifecycle import Hello, RunStatus
 from dosadi_tui.protocol.request import Request
 from dosadi_tui.protocol.wire import WorkerGoneError
-from sim.core.errors import StorageError
 from sim.live.latch import Throw, set_latch
 
 T = TypeVar("T")
@@ -61,13 +60,14 @@ class Connection:
         if not (isinstance(request, SetLockdown) and request.on and self._latch):
             return await self._call(request)
         answer = asyncio.ensure_future(self._call(request))
-        if not (await asyncio.wait([answer], timeout=_LATCH_AFTER_SECONDS))[0]:
+        await asyncio.wait([answer], timeout=_LATCH_AFTER_SECONDS)
+        if not answer.done():
             throw = Throw(self._name, request.reason, request.made)
-            with contextlib.suppress(StorageError):  # Then only the worker can confirm it.
-                await asyncio.to_thread(set_latch, Path(self._latch), throw)
-                if not answer.done():
-                    answer.add_done_callback(lambda late: late.cancelled() or late.exception())
-                    return cast(T, LockdownRow(active=True, by=self._name, reason=request.reason))
+            latched = asyncio.ensure_future(asyncio.to_thread(set_latch, Path(self._latch), throw))
+            await asyncio.wait([answer, latched], return_when=asyncio.FIRST_COMPLETED)
+            if latched.done() and not latched.exception() and answer.cancel():
+                return cast(T, LockdownRow(active=True, by=self._name, reason=request.reason))
+            latched.cancel()
         return cast(T, await answer)
 
     async def _call(self, request: Request[T]) -> T:

@@ -3,7 +3,6 @@
 import contextlib
 import getpass
 import os
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -79,30 +78,31 @@ def join(
 
 def intervene(card: Card, act: Intervention, warn: Callable[[str], object]) -> Lockdown:
     """Returns the state of the lockdown once `act` holds. A busy run is locked by its latch."""
+    request = Intervene(act)
     if act.kind == "lockdown" and act.on and card.latch:
-        throw = Throw(user_name(), act.reason, time.monotonic())
+        throw = Throw(user_name(), act.reason, request.made)
         with contextlib.suppress(NoAnswerError):
-            return _intervene(card, act, warn, LATCH_AFTER_SECONDS)
+            return _intervene(card, request, warn, LATCH_AFTER_SECONDS)
         with contextlib.suppress(StorageError):  # Then only the run itself can confirm it.
             set_latch(Path(card.latch), throw)
             return Lockdown(True, by=throw.by, reason=act.reason)
-    return _intervene(card, act, warn, PATIENCE_SECONDS)
+    return _intervene(card, request, warn, PATIENCE_SECONDS)
 
 
 def _intervene(
-    card: Card, act: Intervention, warn: Callable[[str], object], patience: float
+    card: Card, request: Intervene, warn: Callable[[str], object], patience: float
 ) -> Lockdown:
     # The request goes only to a run that has just answered, so a frozen one never finds a lift.
     connection, before = join(card, patience=patience)
     with contextlib.closing(connection):
         try:
-            after = connection.ask(Intervene(act))
+            after = connection.ask(request)
         except TimeoutError:
             raise NoAnswerError(
                 f"The run {card.name} took the request but has not confirmed it. "
                 f"Check with: dosadi lockdown status {card.name}"
             ) from None
-    if act.kind == "lockdown" and before.lockdown.on == act.on:
+    if (act := request.act).kind == "lockdown" and before.lockdown.on == act.on:
         warn(f"Lockdown was already {'on' if act.on else 'off'}.")
     if after.unrecorded:
         warn(after.unrecorded)

@@ -1,6 +1,5 @@
 """A live run as all its clients share it: the run, its pace, its notices and who is there."""
 
-import os
 from collections import deque
 from collections.abc import Set
 from time import monotonic
@@ -20,7 +19,7 @@ from sim.core.errors import DosadiError, StorageError, WouldLiftError
 from sim.core.text import printable
 from sim.journal import LOCKDOWN, is_throw, switch_of
 from sim.live.forward_run import ForwardRun, LiftCheck
-from sim.live.latch import Throw, read_latch
+from sim.live.latch import read_latch
 from sim.live.live_run import LiveRun
 from sim.live.notices import Notice
 from sim.live.rescue import rescue
@@ -57,7 +56,6 @@ class Session:
         self._followed = run.sim
         self._thrown_at: dict[str, float] = {}
         self._replaced_by = ""
-        self._latched: Throw | None = None
 
     @classmethod
     def open(cls, request: Open) -> "Session":
@@ -111,13 +109,13 @@ class Session:
 
     def take_latch(self) -> None:
         """Carry out a lockdown that was confirmed by the latch, while the run was busy."""
-        if not (latch := self.run.latch) or (throw := read_latch(latch)) in (None, self._latched):
-            return
-        assert throw
-        self._apply(Lockdown(True, throw.reason), throw.by, throw.made)
-        self.announce(Notice(printable(f"At {when(self.sim.tick)}, by {throw.by}: lockdown on")))
-        disk.discard(latch)
-        self._latched = throw if os.path.lexists(latch) else None  # It counts only once.
+        if (latch := self.run.latch) and (throw := read_latch(latch)):
+            # The request itself may have been heard after all, and then it counts only once.
+            if not 0 < throw.made <= self._thrown_at.get(LOCKDOWN, 0):
+                self._apply(Lockdown(True, throw.reason), throw.by, throw.made)
+                text = f"At {when(self.sim.tick)}, by {printable(throw.by, 40)}: lockdown on"
+                self.announce(Notice(text))
+            disk.discard(latch)
 
     def lift_check(self, request: Replacing[Any], by: str) -> LiftCheck:
         """It refuses the request if that would lift a switch which its user has not agreed to."""

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from sim.core.files import write_atomic
 from sim.supervision import disk
 
+LONGEST_REASON = 500
+
 
 class Throw(NamedTuple):
     by: str = "operator"
@@ -22,7 +24,7 @@ class Throw(NamedTuple):
 
 def set_latch(path: Path, throw: Throw) -> None:
     """Return once it is on the disk, or raise `StorageError`."""
-    write_atomic(path, json.dumps(throw._asdict()))
+    write_atomic(path, json.dumps(throw._replace(reason=throw.reason[:LONGEST_REASON])._asdict()))
 
 
 def read_latch(path: Path) -> Throw | None:

@@ -240,6 +240,15 @@ def test_a_lockdown_thrown_after_a_request_was_made_outlasts_it(client):
     assert (client.sim.tick, stopped(client.sim)) == (HOUR, {"all"})
 
 
+def test_a_latch_that_comes_after_its_request_was_heard_does_not_undo_a_lift(client):
+    lock = SetLockdown(True)
+    for request in (lock, SetLockdown(False)):
+        ask(client, request)
+    set_latch(client.run.latch, Throw(made=lock.made))
+    client.session.work()
+    assert (stopped(client.sim), client.run.latch.exists()) == (set(), False)
+
+
 def test_every_screen_is_told_when_a_restart_lifts_it(client):
     other = Client(client.session, Hello(version(), "ilse"))
     ask(other, SetLockdown(True))

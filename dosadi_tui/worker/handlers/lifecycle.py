@@ -10,9 +10,9 @@ from dosadi_tui.worker.session import Session
 from sim import commands
 from sim.core.errors import StorageError
 from sim.live.forking import give_up_on_children
+from sim.live.latch import LONGEST_REASON
 from sim.supervision.state import Lockdown
 
-_LONGEST_REASON = 500
 _FORCED_STOP_SECONDS = 10
 """How long a forced stop waits for a save."""
 
@@ -32,7 +32,7 @@ def detach(client: Client, request: Detach) -> str:
 
 def intervene(client: Client, request: Intervene) -> RunStatus:
     act = request.act
-    reason = act.reason[:_LONGEST_REASON]
+    reason = act.reason[:LONGEST_REASON]
     match act.kind:
         case "lockdown":
             client.apply(commands.Lockdown(act.on, reason), request.made)
