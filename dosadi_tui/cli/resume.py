@@ -25,31 +25,38 @@ if TYPE_CHECKING:
 @takes("opening", monitor.open_options, without=["source", "seed", "population"])
 def command(opening: Open, theme: monitor.Theme = None) -> None:
     """Reopen the newest save or autosave."""
-    from sim.live.recovery import recover_newest
     from sim.storage.folders import known_folders
 
     folders = known_folders(opening.start.saves)
-    folder, newest = _newest_save(folders)
+    folder, newest = newest_save(folders)
     if card := _still_live(folders, newest):
         if not has_terminal():
             raise InputError(f"{card.name} is still live. To see it: dosadi attach {card.name}")
         instead = " No opens the newest save as a second run." if newest else ""
         if typer.confirm(f"{card.name} is still live. Attach to it?{instead}", True, err=True):
             attach(card, theme)
-    source = newest and newest.path
-    for each in folders:
-        if recovered := recover_newest(each, newest.saved_at if newest else None):
-            folder, source = each, recovered
-            break
-    if source is None:
+    if newest is None:
         raise InputError(f"There is no save in {folder} to resume. Start a run with: dosadi")
     if folder != folders[0]:
         tell(f"The newest save is in {folder}, where this run will be saved too.")
-    start = attrs.evolve(opening.start, source=str(source), saves=folder)
+    start = attrs.evolve(opening.start, source=str(newest.path), saves=folder)
     monitor.show(attrs.evolve(opening, start=start), theme)
 
 
-def _newest_save(folders: Sequence[Path]) -> "tuple[Path, SaveInfo | None]":
+def newest_save(folders: Sequence[Path]) -> "tuple[Path, SaveInfo | None]":
+    """The save to resume, and its folder. A killed run's is first made from its journal."""
+    from sim.live.recovery import recover_newest
+
+    folder, newest = _newest_sound_save(folders)
+    try:
+        if recover_newest(folders, newest.saved_at if newest else None):
+            return _newest_sound_save(folders)
+    except InputError as error:
+        warn([f"Passing over the last commands of a run that was killed. {error}"])
+    return folder, newest
+
+
+def _newest_sound_save(folders: Sequence[Path]) -> "tuple[Path, SaveInfo | None]":
     """The newest sound save in any of `folders`, and its folder."""
     from sim.storage.folders import dated_saves, describe
 

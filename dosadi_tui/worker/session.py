@@ -19,14 +19,13 @@ from sim.core.errors import DosadiError, StorageError, WouldLiftError
 from sim.core.text import printable
 from sim.journal import LOCKDOWN, is_throw, switch_of
 from sim.live.forward_run import ForwardRun, LiftCheck
-from sim.live.latch import read_latch
+from sim.live.latch import taking
 from sim.live.live_run import LiveRun
 from sim.live.notices import Notice
 from sim.live.rescue import rescue
 from sim.minds.answers import Waiting
 from sim.minds.errors import MindError
 from sim.simulation import Simulation
-from sim.supervision import disk
 from sim.views import WorkType
 
 _SLICE_SECONDS = 0.005
@@ -55,6 +54,7 @@ class Session:
         self._notices: deque[tuple[Notice, object]] = deque(maxlen=_NOTICES_KEPT)
         self._followed = run.sim
         self._thrown_at: dict[str, float] = {}
+        self._last_throw: tuple[float, bool] | None = None
         self._replaced_by = ""
 
     @classmethod
@@ -104,18 +104,19 @@ class Session:
 
     def apply(self, command: Command, by: str, made: float | None = None) -> None:
         """Carry out and journal a command, or raise `DosadiError`. It was asked for at `made`."""
-        self._apply(command, by, made or monotonic())
+        if not (made and is_throw(command) and self._is_second_copy(made, latched=False)):
+            self._apply(command, by, made)
         self.catch_up()
 
     def take_latch(self) -> None:
         """Carry out a lockdown that was confirmed by the latch, while the run was busy."""
-        if (latch := self.run.latch) and (throw := read_latch(latch)):
-            # The request itself may have been heard after all, and then it counts only once.
-            if not 0 < throw.made <= self._thrown_at.get(LOCKDOWN, 0):
+        if not self.run.latch:
+            return
+        with taking(self.run.latch) as throw:
+            if throw and not self._is_second_copy(throw.made, latched=True):
                 self._apply(Lockdown(True, throw.reason), throw.by, throw.made)
                 text = f"At {when(self.sim.tick)}, by {printable(throw.by, 40)}: lockdown on"
                 self.announce(Notice(text))
-            disk.discard(latch)
 
     def lift_check(self, request: Replacing[Any], by: str) -> LiftCheck:
         """It refuses the request if that would lift a switch which its user has not agreed to."""
@@ -166,8 +167,8 @@ class Session:
         if run.autosave_problem and not run.kept_in:
             raise StorageError(f"{run.autosave_problem} {rescue(run.sim, run.saves)}")
 
-    def _apply(self, command: Command, by: str, made: float) -> None:
-        switch = switch_of(command)
+    def _apply(self, command: Command, by: str, made: float | None) -> None:
+        switch, made = switch_of(command), made or monotonic()
         if is_throw(command):
             self._thrown_at[switch] = max(made, self._thrown_at.get(switch, 0))
         elif self._thrown_since(made, {switch}):
@@ -175,6 +176,12 @@ class Session:
             raise DosadiError(f"Somebody has thrown {words} since you asked, so it stays on.")
         self.run.apply(command, by)
         self.hurry()
+
+    def _is_second_copy(self, made: float, latched: bool) -> bool:
+        """One throw may come both as a request and by the latch, with a lift between the two."""
+        second = self._last_throw == (made, not latched)
+        self._last_throw = None if second else (made, latched)
+        return second
 
     def _thrown_since(self, made: float, switches: Set[str]) -> bool:
         return any(self._thrown_at.get(switch, 0) > made for switch in switches)

@@ -49,7 +49,7 @@ class JournalFile:
                 "opened": str(run.opened_save.absolute()) if run.opened_save else "",
                 "latch": self._latch.name if self._latch else "",
             }
-            write_atomic(self.path, _line(run, 0, 0, **first))
+            write_atomic(self.path, _line(run, 0, 0, **first), private=True)
         self._written = len(run.journal), len(run.answers.recorded)
 
 

@@ -4,8 +4,10 @@ The worker looks at it before each request and each slice, and `resume` looks at
 So a lockdown holds from the moment that the file is written. Clients import this, and no engine.
 """
 
+import contextlib
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,10 +30,30 @@ def set_latch(path: Path, throw: Throw) -> None:
 
 
 def read_latch(path: Path) -> Throw | None:
-    """None unless it is set. One that cannot be read still counts."""
-    if not os.path.lexists(path):
-        return None
-    match disk.read_note(path):
-        case {"by": str(by), "reason": str(reason), "made": float(made)}:
-            return Throw(by, reason, made)
-    return Throw()
+    """None unless it is set, or was being taken. One that cannot be read still counts."""
+    for file in filter(os.path.lexists, (_being_taken(path), path)):
+        match disk.read_note(file):
+            case {"by": str(by), "reason": str(reason), "made": float(made)}:
+                return Throw(by, reason, made)
+        return Throw()
+    return None
+
+
+@contextlib.contextmanager
+def taking(path: Path) -> Iterator[Throw | None]:
+    """Yield the throw, and clear it once it has been dealt with. One set meanwhile is kept."""
+    with contextlib.suppress(OSError):
+        path.replace(_being_taken(path))
+    yield (throw := read_latch(path))
+    if throw:
+        disk.discard(_being_taken(path))
+
+
+def clear_latch(path: Path) -> None:
+    """For a run that is no longer live. A worker uses `taking`."""
+    disk.discard(path)
+    disk.discard(_being_taken(path))
+
+
+def _being_taken(path: Path) -> Path:
+    return path.with_suffix(".taken")

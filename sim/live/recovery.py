@@ -1,7 +1,8 @@
 """After a kill: an autosave that holds all that the run had confirmed, made from its journal."""
 
 import contextlib
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import attrs
@@ -11,15 +12,14 @@ from sim.commands import Entry, Lockdown
 from sim.core.errors import InputError
 from sim.live.housekeeping import is_in_use, run_folders
 from sim.live.journal_file import WrittenJournal
-from sim.live.latch import read_latch
+from sim.live.latch import clear_latch, read_latch
 from sim.live.run_folder import audit_line, autosave_path, autosaves_in, last_autosave
 from sim.settings.answer_tables import read_answers
 from sim.settings.scenario import Scenario, Sheet, new_scenario, read_entries, to_table
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
 from sim.storage.limits import read_run_file
-from sim.storage.savefile import blamed, read_heading, read_save
-from sim.supervision import disk
+from sim.storage.savefile import blamed, read_heading, read_save, write_save
 from sim.supervision.audit import AuditLog
 from sim.supervision.layout import LOG
 
@@ -27,11 +27,11 @@ _NUMBERS_LEFT_FREE = 10
 """The child of a killed worker may still be writing one of the next autosaves."""
 
 
-def recover_newest(saves: Path, newer_than: datetime | None) -> Path | None:
+def recover_newest(saves: Sequence[Path], newer_than: datetime | None) -> Path | None:
     """The autosave of the run that was killed with a command later than any save, if one was."""
-    journals = _left_behind(saves)
+    journals = _left_behind(*saves)
     latched = [each for each in journals if each.latch and read_latch(each.latch)]
-    later = [each for each in journals if newer_than is None or each.at >= newer_than]
+    later = [each for each in journals if newer_than is None or each.at > newer_than]
     return _recover((latched or later)[-1]) if latched or later else None
 
 
@@ -43,9 +43,10 @@ def recover_run(folder: Path) -> Path | None:
     return _recover(own[-1] if own else known)
 
 
-def _left_behind(saves: Path) -> list[WrittenJournal]:
+def _left_behind(*saves: Path) -> list[WrittenJournal]:
     """Those of runs that are no longer live, the oldest first."""
-    journals = (WrittenJournal.read(each) for each in run_folders(saves) if not is_in_use(each))
+    folders = (folder for each in saves for folder in run_folders(each))
+    journals = (WrittenJournal.read(folder) for folder in folders if not is_in_use(folder))
     return sorted(filter(None, journals), key=lambda journal: journal.at)
 
 
@@ -60,15 +61,16 @@ def _recover(journal: WrittenJournal) -> Path:
     else:
         with blamed(journal.path):
             run = _replay(journal)
+    run.saved_at = max(run.saved_at, journal.at) + timedelta(milliseconds=1)
     if throw:
         log, by = AuditLog(folder / LOG), throw.by
         run.attach(lambda record: (line := audit_line(record, by)) and log.append(line), past=False)
         run.apply(Lockdown(True, throw.reason), by)
+        run.date_next_save()
     path = autosave_path(folder, max(autosaves_in(folder), default=0) + _NUMBERS_LEFT_FREE)
-    run.saved_at = max(run.saved_at, journal.at)
-    run.save(path)
+    write_save(path, run.capture())
     if journal.latch:
-        disk.discard(journal.latch)
+        clear_latch(journal.latch)
     return path
 
 

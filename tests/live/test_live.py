@@ -269,5 +269,6 @@ def test_where_the_saves_folder_is(tmp_path, monkeypatch):
     assert saves_folder() == tmp_path / "saves"
 
 
-def test_a_kill_during_saves_leaves_a_loadable_save(tmp_path):
-    assert [kills.one_round(tmp_path / str(seed), seed).loadable for seed in range(3)] == [True] * 3
+def test_a_kill_leaves_every_save_loadable_and_the_lockdown_on(tmp_path):
+    outcomes = [kills.one_round(tmp_path / str(seed), seed) for seed in range(3)]
+    assert [(each.loadable, each.lost) for each in outcomes] == [(True, False)] * 3

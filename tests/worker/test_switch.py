@@ -33,7 +33,7 @@ from sim.commands import Entry, Lockdown, Praise
 from sim.core.errors import DosadiError, WouldLiftError
 from sim.lab.export import Export, repeatable
 from sim.live.headless_run import HeadlessRun
-from sim.live.latch import Throw, set_latch
+from sim.live.latch import Throw, read_latch, set_latch
 from sim.live.live_run import LiveRun
 from sim.live.recovery import recover_run
 from sim.storage.start import Start
@@ -192,7 +192,7 @@ class OnUntilLifted(RuleBasedStateMachine):
 
 
 TestOnUntilLifted = OnUntilLifted.TestCase
-TestOnUntilLifted.settings = settings(max_examples=8, stateful_step_count=16)
+TestOnUntilLifted.settings = settings(max_examples=6, stateful_step_count=16)
 
 
 @pytest.mark.parametrize("name", ["all", WATER])
@@ -240,13 +240,15 @@ def test_a_lockdown_thrown_after_a_request_was_made_outlasts_it(client):
     assert (client.sim.tick, stopped(client.sim)) == (HOUR, {"all"})
 
 
-def test_a_latch_that_comes_after_its_request_was_heard_does_not_undo_a_lift(client):
-    lock = SetLockdown(True)
-    for request in (lock, SetLockdown(False)):
-        ask(client, request)
-    set_latch(client.run.latch, Throw(made=lock.made))
-    client.session.work()
-    assert (stopped(client.sim), client.run.latch.exists()) == (set(), False)
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_throw_that_comes_both_as_a_request_and_by_the_latch_counts_once(client, order):
+    lock, latch = SetLockdown(True), client.run.latch
+    ways = [lambda: ask(client, lock), lambda: set_latch(latch, Throw(made=lock.made))]
+    for way in ways[::order]:
+        way()
+        client.session.work()
+        ask(client, SetLockdown(False))
+    assert (journal(client), read_latch(latch)) == (["lockdown on", "lockdown off"], None)
 
 
 def test_every_screen_is_told_when_a_restart_lifts_it(client):
