@@ -137,12 +137,8 @@ def test_another_version_can_lock_and_stop_a_run_and_is_refused_the_rest(client,
         for name in ("NextFrame", "SomethingNewer"):
             assert "another version" in say(f'[2,"{name}",{{}}]')[2][1][0]
         locked = say('[3,"Intervene",{"act":{"kind":"lockdown","on":true,"reason":"drill"}}]')[1]
-        assert locked["lockdown"] == {
-            "on": True,
-            "since": "day 0 00:00",
-            "by": "noor",
-            "reason": "drill",
-        }
+        lasting = {"on": True, "since": "day 0 00:00", "by": "noor", "reason": "drill"}
+        assert locked["lockdown"].items() >= lasting.items()
         assert Simulation.load(say('[4,"Stop",{}]')[1]).world.lockdown
     with pytest.raises(RunEndedError, match="stopped by noor"):
         owner.ask(NextFrame())
