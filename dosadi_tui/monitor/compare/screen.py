@@ -71,7 +71,7 @@ _TOTALS: list[Column[TotalPair]] = [
     Column(
         "B−A",
         lambda row: Span(f"{gap:+,}" if (gap := row.branch - row.replaced) else "", "strong"),
-        "Fair only once both have run for as long",
+        "Shown once both have run for as long",
         right=True,
         drop=1,
         order=lambda row: row.branch - row.replaced,
@@ -140,6 +140,9 @@ class Compare(PlotView):
             self.focus_pane(self.series if found else self.differences)
         if found:
             self.totals.ends = found.replaced.tick, found.branch.tick
+            columns = _TOTALS if found.replaced.tick == found.branch.tick else _TOTALS[:-1]
+            if columns != self.totals.columns:
+                self.totals.set_columns(columns)
             self.totals.show(found.totals)
             self.series.show(found.series)
         self._overlay()

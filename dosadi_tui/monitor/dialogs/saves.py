@@ -90,6 +90,8 @@ class LoadDialog(Picker[SaveRow]):
         return row.name, _name(row).text
 
     async def do_open(self) -> None:
+        if self.submitted:  # A second enter must not load it twice.
+            return
         row = await self.selection()
         if source := row.key if row else self.field.value.strip():
             with self.submitting():
