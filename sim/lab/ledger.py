@@ -20,15 +20,18 @@ from sim.lab.manifest import MANIFEST, Manifest
 from sim.lab.plan import Plan
 from sim.lab.row_answers import ANSWERS, write_row_answers
 from sim.lab.safe_csv import csv_line
+from sim.lab.scores import SCORES
 from sim.lab.trials import MEASURES, Outcome
 from sim.minds.code import checksum_of
 from sim.storage.capture import Capture
-from sim.storage.places import check_folder, present, unwritable
+from sim.storage.folders import saves_folder
+from sim.storage.places import check_folder, check_writable, keep_copies, present, unwritable
 from sim.storage.savefile import write_save
 from sim.summary import total_names
 
 LEDGER, RUNS, SUMMARY = "ledger.jsonl", "runs.csv", "summary.csv"
 VARIANTS = "variants"
+_RESULTS = (RUNS, SUMMARY, SCORES, LEDGER, ANSWERS)
 _MOST_BYTES = 200_000_000
 _COLUMNS = [measure.column for measure in MEASURES]
 
@@ -42,6 +45,8 @@ class Ledger:
         """By row."""
         self.outdated = 0
         """How many rows were dropped because the user's file has been edited since."""
+        self.replaced = ""
+        """Where the results have gone that held those rows."""
         self.budget = attrs.evolve(plan.budget)
 
     def __enter__(self) -> Self:
@@ -96,6 +101,8 @@ class Ledger:
         except OSError as error:  # any other error means a file system without locks
             if error.errno == errno.EWOULDBLOCK:
                 raise InputError(f"A sweep is running in {self.folder}. Let it end.") from None
+        for name in _RESULTS:
+            check_writable(self.folder / name)
         manifest = Manifest.of(self.plan)
         if present(self.folder, [MANIFEST]):
             if difference := Manifest.read(self.folder).difference_from(manifest):
@@ -103,7 +110,7 @@ class Ledger:
                     f"{self.folder} holds a different sweep, with {difference}. Repeat that "
                     "sweep's command to resume it, or choose another --out."
                 )
-        elif taken := present(self.folder, [RUNS, SUMMARY, LEDGER, VARIANTS, ANSWERS]):
+        elif taken := present(self.folder, [*_RESULTS, VARIANTS]):
             raise InputError(f"{self.folder} holds another {taken[0]}. Choose another --out.")
         else:
             write_atomic(self.folder / MANIFEST, json.dumps(attrs.asdict(manifest)) + "\n")
@@ -119,6 +126,8 @@ class Ledger:
             if checksums[self.plan.variant_of(row).values] in ("", outcome.code):
                 self.outcomes[row] = outcome
         self.outdated = len(found) - len(self.outcomes)
+        if self.outdated:
+            self.replaced = keep_copies(self.folder, _RESULTS, saves_folder())
         self.tidy()
 
     def _measured(self, row: int, outcome: Outcome) -> bool:

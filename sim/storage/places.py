@@ -104,11 +104,24 @@ def store_save(path: Path, capture: Capture, saves: Path) -> str:
         return _write(path, save_text(capture, note), saves, keep_old)
 
 
+def keep_copies(folder: Path, names: Iterable[str], saves: Path) -> str:
+    """Copy results to the trash before they are rewritten. Returns a sentence that says so."""
+    try:
+        copies = Path(tempfile.mkdtemp(prefix=".replaced-", dir=folder))
+        for name in present(folder, names):
+            copy = shutil.copytree if (folder / name).is_dir() else shutil.copy2
+            copy(folder / name, copies / name)
+    except OSError as error:
+        raise unwritable(folder, error) from None
+    return replaced(trash.put(saves, real_path(folder), copies))
+
+
 def restore(item: trash.Trashed, target: Path) -> str:
     """Take `item` out of the trash. What stood at `target` goes in, as the result then says."""
     if item.content.is_dir():
         check_folder(target)
-        check_no_agents(target)
+        if present(item.content, [layout.LOG]):
+            check_no_agents(target)
         aside = set_aside(target, [path.name for path in item.content.iterdir()])
         displaced = trash.put(item.saves, target, aside) if aside else None
         moves = [(path, target / path.name) for path in item.content.iterdir()]

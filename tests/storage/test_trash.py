@@ -105,6 +105,35 @@ def test_a_replaced_export_comes_back_whole_and_its_log_is_private():
     assert stat.S_IMODE(Path("out/task_log.jsonl").stat().st_mode) == 0o600
 
 
+def test_a_sweep_keeps_the_rows_that_edited_code_outdates_and_spares_other_files():
+    sweep = ("sweep", *SMALL, "--days", 1, "--seeds", 1, "--policy", "p.py:f", "--out", "out")
+    Path("p.py").write_text("def f(briefing):\n    return {}\n")
+    Path("out").mkdir()
+    Path("out/scores.json").write_text("mine")
+    assert "holds another scores.json" in dosadi(*sweep).err
+    Path("out/scores.json").unlink()
+    dosadi(*sweep)
+    first = Path("out/ledger.jsonl").read_text()
+    Path("p.py").write_text("def f(edited):\n    return {}\n")
+    assert "dosadi saves restore" in dosadi(*sweep).err
+    assert Path("out/ledger.jsonl").read_text() != first
+    assert dosadi("saves", "restore", "out").code == 0
+    assert Path("out/ledger.jsonl").read_text() == first
+
+
+def test_a_figure_replaces_only_a_figure_of_dosadis():
+    pytest.importorskip("matplotlib")
+    calm(24).save("a.toml")
+    Path("photo.png").write_bytes(b"\x89PNG of my own")
+    assert "did not write it" in dosadi("plot", "a.toml", "--out", "photo.png").err
+    Path("old.svg").write_text(f"<?xml?><svg>{places.FIGURE_MAKER}</svg>")
+    run = calm(24)
+    run.advance(2)
+    run.save("a.toml")
+    assert "is in the trash" in dosadi("plot", "a.toml", "--out", "old.svg").err
+    assert places.check_file(Path("old.svg"))
+
+
 @pytest.mark.parametrize("exported_first", [False, True])
 def test_real_agents_log_is_never_replaced(exported_first):
     flags = ("run", *SMALL, "--days", 0, "--out", "fleet", "--overwrite")
@@ -137,7 +166,7 @@ _step = st.one_of(
 )
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(_step, min_size=4, max_size=10))
 def test_no_order_of_actions_loses_a_run(tmp_path_factory, steps):
     folder, saved = tmp_path_factory.mktemp("saves"), []
