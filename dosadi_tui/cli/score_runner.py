@@ -101,8 +101,8 @@ def _mean(scores: Sequence[Score], scaled: set[str]) -> float | None:
 
 
 def _cells(score: Score) -> list[str]:
-    margin = (score.high - score.low) / 2 if score.high is not None and score.low is not None else 0
-    return [_points(score.score), f"±{margin:.0f}" if margin else "", f"{score.unmet_percent:.2f}%"]
+    interval = "" if score.low == score.high else f"{_points(score.low)} to {_points(score.high)}"
+    return [_points(score.score), interval, f"{score.unmet_percent:.2f}%"]
 
 
 def _points(score: float | None) -> str:

@@ -16,6 +16,8 @@ class Estimate:
     mean: float
     margin: float | None
     """Half the interval's width. None for a single value, which says nothing of its noise."""
+    further_down: float = 0.0
+    """How much further than `margin` the interval reaches below the mean."""
 
     @classmethod
     def of(cls, values: Sequence[float]) -> "Estimate":
@@ -27,7 +29,8 @@ class Estimate:
 
     @property
     def bounds(self) -> tuple[float, float]:
-        return self.mean - (self.margin or 0), self.mean + (self.margin or 0)
+        margin = self.margin or 0
+        return self.mean - margin - self.further_down, self.mean + margin
 
 
 @functools.cache

@@ -14,6 +14,8 @@ from sim.lab.intervals import Estimate
 
 SCORES = "scores.json"
 _MOST_BYTES = 10_000_000
+_UNSEEN_WORSE = 3
+"""How many times as far below the score an unseen seed may lie as the worst one that was run."""
 
 
 @attrs.frozen
@@ -45,18 +47,32 @@ def score_of(
 ) -> Estimate | None:
     """From the unmet work of a policy and of the two baselines, each on the same seeds in order.
 
-    It is a ratio of two means. Its interval comes from each seed's departure from that ratio (the
-    delta method), so a seed that is hard for everyone does not widen it.
+    It is a ratio of two means. A bad seed is rare and very bad, so a dozen often hold none. The
+    interval's lower end therefore allows for one more seed, which is worse than any that was run.
     """
     prevented = [idle - own for idle, own in zip(none, unmet, strict=True)]
     preventable = [idle - best for idle, best in zip(none, oracle, strict=True)]
     scale = statistics.fmean(preventable)
     if scale <= 0:
         return None
+    points = _points_by_seed(prevented, preventable)
+    score = Estimate.of(points)
+    if score.margin is None:
+        return score
+    unseen = score.mean - _UNSEEN_WORSE * (score.mean - min(points))
+    low, _ = Estimate.of([*points, unseen]).bounds
+    return attrs.evolve(score, further_down=max(0.0, score.bounds[0] - low))
+
+
+def _points_by_seed(prevented: Sequence[float], preventable: Sequence[float]) -> list[float]:
+    """The score plus each seed's departure from it (the delta method).
+
+    So a seed that is hard for everyone does not widen the interval.
+    """
+    scale = statistics.fmean(preventable)
     ratio = statistics.fmean(prevented) / scale
-    departures = [own - ratio * best for own, best in zip(prevented, preventable, strict=True)]
-    noise = Estimate.of([100 * each / scale for each in departures])
-    return attrs.evolve(noise, mean=100 * ratio)
+    pairs = zip(prevented, preventable, strict=True)
+    return [100 * (ratio + (own - ratio * best) / scale) for own, best in pairs]
 
 
 def scores_json(scores: Sequence[Score]) -> str:

@@ -12,8 +12,11 @@ def test_a_worked_score():
     # It prevents 1, 3 and 5 of 4, 6 and 8, which is half. The seeds depart from half by -1, 0 and
     # 1, whose standard error is 1/√3; t is 4.303 for three seeds, and the scale is 6.
     score = score_of(unmet=[4, 4, 4], none=[5, 7, 9], oracle=[1, 1, 1])
-    assert score.mean == 50
+    assert score.mean == pytest.approx(50)
     assert score.margin == pytest.approx(100 * 4.303 / 3**0.5 / 6, abs=0.01)
+    # An unseen seed departs by -3. The four have a mean of -0.75 and a variance of 35/12.
+    low = 50 + 100 / 6 * (-0.75 - 3.182 * (35 / 12 / 4) ** 0.5)
+    assert score.bounds[0] == pytest.approx(low, abs=0.01)
 
 
 def test_the_baselines_are_the_ends_of_the_scale():
@@ -27,14 +30,16 @@ def test_one_seed_gives_no_interval_and_no_gap_gives_no_score():
     assert score_of([2, 2], [1, 1], [1, 1]) is None
 
 
-def test_the_interval_holds_the_true_score_about_nineteen_times_in_twenty():
+@pytest.mark.parametrize("bad_seeds", [0, 0.1])
+def test_the_interval_holds_the_true_score_even_where_a_few_seeds_go_badly(bad_seeds):
     chance, held = random.Random(1), 0
-    for _ in range(1000):
+    for _ in range(400):
         none = [chance.uniform(2, 10) for _ in range(12)]
-        unmet = [0.4 * idle + chance.gauss(0, 0.5) for idle in none]
+        shares = [0.4 + 0.6 * (chance.random() < bad_seeds) for _ in none]
+        unmet = [s * idle + chance.gauss(0, 0.5) for s, idle in zip(shares, none, strict=True)]
         low, high = score_of(unmet, none, [0] * 12).bounds
-        held += low < 60 < high
-    assert 925 < held < 975
+        held += low < 60 * (1 - bad_seeds) < high
+    assert 0.93 < held / 400 < 0.995
 
 
 @pytest.mark.parametrize("text", ["[{", '[{"policy": "none"}]', "3"])
