@@ -2,10 +2,11 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from sim.core.errors import InputError, quote
 from sim.core.files import read_text
@@ -17,14 +18,9 @@ MAX_DEPTH = 16
 MAX_VALUES = 50_000
 """In a settings file, with YAML aliases expanded."""
 
-# `MAX_DEPTH` is checked on parsed data, but `tomllib` takes quadratic time and memory over one
-# dotted key, and would never finish a long one. So such a key is looked for in the text first.
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){16}""")
-_TEXT_OR_DEEP_KEY = re.compile(
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?|#[^\n]*+'
-    r"|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?"
-    f"|(?P<key>{_DEEP_KEY.pattern})",
-    re.DOTALL,
+# The parser stops at a key of 1,000 parts, but keeps megabytes for each that it lets through.
+_DEEP_KEY = re.compile(
+    r"""^[\[ \t]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){16}""", re.M
 )
 
 Table = dict[str, Any]
@@ -36,17 +32,6 @@ def read_document(path: Path) -> Table:
 
 def parse_document(text: str, path: Path) -> Table:
     """The suffix says which format it is. Any other suffix is taken for TOML."""
-    try:
-        return _parse(text, path)
-    except InputError:
-        # Text copied from a web page has no-break spaces. Version 0.1 read such files, so they
-        # must go on loading. They are replaced only after a failure, as strings may hold them.
-        if "\xa0" not in text:
-            raise
-        return _parse(text.replace("\xa0", " "), path)
-
-
-def _parse(text: str, path: Path) -> Table:
     suffix = path.suffix.lower()
     try:
         if suffix in (".yaml", ".yml"):
@@ -57,6 +42,13 @@ def _parse(text: str, path: Path) -> Table:
             data = _parse_json(text, path) if suffix == ".json" else parse_toml(text, path)
     except RecursionError:
         raise too_deep(path) from None
+    except InputError as error:
+        if "\xa0" in text:
+            line = text.count("\n", 0, text.index("\xa0")) + 1
+            raise error.followed_by(
+                f"Line {line} has a no-break space, as web pages do. Make each a plain space."
+            ) from None
+        raise
     if not isinstance(data, dict):
         raise InputError(f"{path} must hold keys and values at its top level, not {quote(data)}.")
     check_size(data, path)
@@ -64,11 +56,10 @@ def _parse(text: str, path: Path) -> Table:
 
 
 def parse_toml(text: str, path: Path | str) -> Table:
-    # The slower search passes over strings and comments, which may hold any number of dots.
-    if _DEEP_KEY.search(text) and any(found["key"] for found in _TEXT_OR_DEEP_KEY.finditer(text)):
+    if _DEEP_KEY.search(text):
         raise too_deep(path)
     try:
-        return tomllib.loads(text, parse_float=read_float)
+        return tomli.loads(text, parse_float=read_float)
     except RecursionError:
         raise too_deep(path) from None
     except ValueError as error:
@@ -125,11 +116,7 @@ def _parse_json(text: str, path: Path) -> object:
         return table
 
     try:
-        return (
-            json.loads(text, object_pairs_hook=unique, parse_float=read_float)
-            if text.strip()
-            else {}
-        )
+        return json.loads(text.rstrip() or "{}", object_pairs_hook=unique, parse_float=read_float)
     except InputError:
         raise
     except ValueError as error:

@@ -32,8 +32,9 @@ def test_files_as_people_save_them(config, name, encoding, newline):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_no_break_spaces_are_forgiven(name):
-    assert parse(name, SAMPLES[name].replace(" ", "\xa0")) == parse(name, SAMPLES[name])
+def test_no_break_spaces_are_named_as_the_cause(name, config):
+    with pytest.raises(InputError, match="Line 1 has a no-break space"):
+        config("\xa0" + SAMPLES[name].replace(" ", "\xa0"), name)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -108,6 +109,7 @@ OVER_A_LIMIT = {
     "size": ("c.toml", "#" * 1_000_001, "1,000,000 bytes"),
     "toml lists": ("c.toml", "a = " + "[" * 100_000, "16 levels"),
     "toml dots": ("c.toml", "a" + ".a" * 400_000 + " = 1", "16 levels"),
+    "toml inline dots": ("c.toml", "b = {a" + ".a" * 400_000 + " = 1}", "16 levels"),
     "json lists": ("c.json", '{"a": ' + "[" * 500_000, "16 levels"),
     "json tables": ("c.json", '{"a": ' * 17 + "1" + "}" * 17, "16 levels"),
     "json dots": ("c.json", '{"a' + ".a" * 100_000 + '": 1}', "16 levels"),
