@@ -76,7 +76,8 @@ any_run = st.builds(
     ),
     st.sampled_from(
         [
-            *itertools.product(["founding", "arena", "two-councils", "runaway"], [1, 2]),
+            *itertools.product(["founding", "arena", "two-councils"], [1, 2]),
+            ("runaway", 2),
             ("cover-up", 2),
         ]
     ),

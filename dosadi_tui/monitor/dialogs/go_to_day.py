@@ -11,6 +11,7 @@ from dosadi_tui.protocol.clock import CancelGoTo, GetTickReached, GoTo, Rewind
 from dosadi_tui.ui.dialogs.questions import Confirm, ConfirmByKey, Prompt
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY, TICKS_PER_HOUR, day_of, when
 from sim.core.errors import InputError, quote
+from sim.core.typed_numbers import refuse_ambiguous
 
 _MOMENT = re.compile(
     r"(?:d|day)? *(?P<sign>[-+]?) *(?P<days>[0-9]{1,9}(?:,[0-9]{3})*(?:\.[0-9]+)?)"
@@ -24,6 +25,7 @@ def read_moment(text: str, now: int) -> int:
     found = _MOMENT.fullmatch(text.lower())
     if not found or (found["sign"] and found["hours"]):
         raise InputError(f"{quote(text)} is no day. Write it like 42, 42 14:10, +10 or -3.")
+    refuse_ambiguous(found["days"], "The day")
     days = float(found["days"].replace(",", ""))
     tick = round(min(days, LAST_DAY + 1) * TICKS_PER_DAY)
     if found["hours"]:

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -50,7 +51,9 @@ def test_left_alone_for_45_days_no_scenario_asks_for_over_20_items(scenario, mod
 
 @pytest.mark.parametrize("model", [1, 2])
 def test_every_alert_is_in_one_incident_and_watching_or_loading_gives_the_same(model):
-    watched = Screen(Simulation.new("runaway", seed=3, model=model))
+    stored = Path(__file__).parents[2] / "released/0.1.0/saves/runaway.toml"
+    scenario = Simulation.load(stored).scenario if model == 1 else None
+    watched = Screen(Simulation(scenario) if scenario else Simulation.new("runaway", model=model))
     for _ in range(40):
         watched.after(0.5)
     records = [record for row in watched.alerts.values() for record in row.records]
