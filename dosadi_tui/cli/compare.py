@@ -34,9 +34,9 @@ def command(a: Save, b: Save, saves: options.Saves = None) -> None:
         print(f"{letter}: {printable(str(path))}, seed {side.seed}, {when(side.tick)}")
     print(result.verdict)
     unmet = [run.summary()["unmet_percent"] for run in runs]
-    print("\nUnmet work from day 0: {:.2f}% in A, {:.2f}% in B.".format(*unmet))
-    if result.a.tick != result.b.tick:
-        print("That, and the totals, cover different lengths of time.")
+    level = result.a.tick == result.b.tick
+    ends = ["" if level else f" to {when(run.tick)}" for run in runs]
+    print(f"\nUnmet work from day 0: {unmet[0]:.2f}% in A{ends[0]}, {unmet[1]:.2f}% in B{ends[1]}.")
     _print_commands(result)
     if result.settings:
         print()
@@ -48,10 +48,10 @@ def command(a: Save, b: Save, saves: options.Saves = None) -> None:
     _print_series(result)
     print()
     rows = [
-        [key, f"{x:,}", f"{y:,}", f"{y - x:+,}" if x != y else ""]
+        [key, f"{x:,}", f"{y:,}", f"{y - x:+,}" if level and x != y else ""]
         for key, (x, y) in result.totals.items()
     ]
-    print_table([["Total", "A", "B", "B − A"], *rows], "<>>>")
+    print_table([["Total", f"A{ends[0]}", f"B{ends[1]}", "B − A" if level else ""], *rows], "<>>>")
     if result.parts_at is not None:
         print("\nOne seed is one sample: dosadi sweep tells an effect from luck.")
 

@@ -26,6 +26,12 @@ class TotalPair(NamedTuple):
     key: str
     replaced: int
     branch: int
+    level: bool = True
+    """Whether both have run for as long, without which their difference means nothing."""
+
+    @property
+    def gap(self) -> int:
+        return self.branch - self.replaced if self.level else 0
 
 
 class Branching(NamedTuple):

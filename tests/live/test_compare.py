@@ -39,6 +39,7 @@ def test_means_count_the_days_that_were_thinned_out(parted, tmp_path):
         run.save(tmp_path / f"{name}.toml")
     printed = dosadi("compare", tmp_path / "a.toml", tmp_path / "b.toml").out
     assert all(f"{mean:.4f}" in printed for mean in true_means(rows, "unmet").expected)
+    assert "B − A" not in printed  # Totals of 40 days and of 31 have no fair difference.
 
 
 def test_without_sums_a_mean_is_absent_or_comes_from_a_replay(parted):

@@ -70,11 +70,11 @@ _TOTALS: list[Column[TotalPair]] = [
     Column("B", lambda row: f"{row.branch:,}", "The branch", right=True, order=lambda r: r.branch),
     Column(
         "B−A",
-        lambda row: Span(f"{gap:+,}" if (gap := row.branch - row.replaced) else "", "strong"),
+        lambda row: Span(f"{row.gap:+,}" if row.gap else "", "strong"),
         "Shown once both have run for as long",
         right=True,
         drop=1,
-        order=lambda row: row.branch - row.replaced,
+        order=lambda row: row.gap,
     ),
 ]
 

@@ -39,7 +39,7 @@ def get_branching(client: Client, request: GetBranching) -> Branching | None:
         _future(b),
         tuple((key, _value(old), _value(new)) for key, (old, new) in found.settings.items()),
         tuple(SeriesPair(name, old, new, found.means(name)) for name, old, new in curves),
-        tuple(TotalPair(name, *pair) for name, pair in found.totals.items()),
+        tuple(TotalPair(name, *pair, a.tick == b.tick) for name, pair in found.totals.items()),
         _merged(plot_moments(replaced), plot_moments(client.sim)),
         branches,
         against,

@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 
@@ -49,11 +48,18 @@ def test_left_alone_for_45_days_no_scenario_asks_for_over_20_items(scenario, mod
     assert len(screen.reports) == len(days)
 
 
+NO_SLACK = {
+    "colony": {"reserve": 0, "work.demand": 0.96},
+    "shocks.mean_gap_days": 6,
+    "staffing.donor_floor": 0.7,
+    "tasks": {"base_refusal": 0.7, "rethink": 0.6, "hand_down": 0.35},
+}
+
+
 @pytest.mark.parametrize("model", [1, 2])
 def test_every_alert_is_in_one_incident_and_watching_or_loading_gives_the_same(model):
-    stored = Path(__file__).parents[2] / "released/0.1.0/saves/runaway.toml"
-    scenario = Simulation.load(stored).scenario if model == 1 else None
-    watched = Screen(Simulation(scenario) if scenario else Simulation.new("runaway", model=model))
+    source, settings = ("runaway", {}) if model == 2 else (None, NO_SLACK)
+    watched = Screen(Simulation.new(source, seed=3, model=model, settings=settings))
     for _ in range(40):
         watched.after(0.5)
     records = [record for row in watched.alerts.values() for record in row.records]
