@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 import attrs
 
 from sim.colony.reports import AdminLogEntry
+from sim.colony.work_types import WORK_NAMES
 from sim.core.conditions import condition
 from sim.core.records import Record
+from sim.council import monitoring
 from sim.council.records import Vote
 from sim.events import (
     CrewFounded,
@@ -46,6 +48,13 @@ MOMENTS: dict[str, Callable[[Record], bool]] = {
 }
 """Names that count what happened at this very tick, and so are 0 at most ticks."""
 NAMES = (*MOMENTS, *READINGS)
+_OF_WORK = [name for name in READINGS if name.endswith(WORK_NAMES)]
+NAMES_BY_TOPIC = (
+    ("Events", tuple(MOMENTS)),
+    ("Council", tuple(monitoring.READINGS)),
+    ("Colony", tuple(name for name in READINGS if name not in (*_OF_WORK, *monitoring.READINGS))),
+    ("Work", tuple(sorted(_OF_WORK, reverse=True))),
+)
 
 
 @attrs.define

@@ -13,7 +13,7 @@ from sim.colony.colony import Reporting
 from sim.commands import Command
 from sim.core.errors import InputError
 from sim.governance.judgement import steps
-from sim.governance.model1 import inspections, ratification
+from sim.governance.model1 import ratification
 from sim.governance.office import Procedure
 from sim.governance.oversight import contagion, runaways, surge, suspicion
 
@@ -64,7 +64,7 @@ _ROWS = (
         reporting=Reporting(workload=False, staggered=False),
         procedure=Procedure(
             decide_staffing=ratification.ratify_rulebook,
-            after_meeting=inspections.issue_inspections,
+            after_meeting=ratification.issue_inspections,
             restores_founding_staff=True,
         ),
         estimates=False,

@@ -8,8 +8,15 @@ from heapq import heapreplace
 from math import floor
 from random import Random
 
-from sim.colony.episodes import FAILURE, INCIDENT, OVERWORKED, QUEUE, STRAIN, EpisodeVerb
-from sim.colony.memory import consolidate
+from sim.colony.episodes import (
+    FAILURE,
+    INCIDENT,
+    OVERWORKED,
+    QUEUE,
+    STRAIN,
+    WENT_WRONG,
+    EpisodeVerb,
+)
 from sim.colony.people import Colonist, Facility, Goal
 from sim.colony.settings import MAX_POPULATION, ColonySettings
 from sim.colony.state import ColonyState
@@ -35,6 +42,9 @@ LOCKDOWN_IDLE_TICKS = 10_000
 INCIDENT_STRESS = 0.15
 CONTENT_MORALE = 0.65
 MORALE_RATE = 0.2
+MEMORIES_KEPT = 4
+BELIEF_FADE = 0.9
+"""A night's fading of every belief, without which a shunned place would never be tried again."""
 
 _DRINK, _EAT, _REST, _WORK, _IDLE = Goal
 _VISITED, _WORKED = EpisodeVerb.VISITED.value, EpisodeVerb.WORKED.value
@@ -200,3 +210,20 @@ class Routine:
         colonist.goal = _REST
         colonist.stints_today = 0
         return morning
+
+
+def consolidate(colonist: Colonist, rate: float) -> None:
+    """Fold the day's episodes into beliefs about places, and keep the few that mattered."""
+    a, b, c, d, e, f = colonist.beliefs
+    fade = BELIEF_FADE
+    beliefs = [a * fade, b * fade, c * fade, d * fade, e * fade, f * fade]
+    for trace in colonist.episodes:
+        verb = trace[1]
+        if verb == _VISITED:
+            place = trace[3]
+            beliefs[place] += rate * (trace[4] - beliefs[place])
+        elif verb != _WORKED or trace[4] & WENT_WRONG:
+            colonist.memories.append(trace)
+            del colonist.memories[:-MEMORIES_KEPT]
+    colonist.beliefs = beliefs
+    colonist.episodes.clear()

@@ -16,7 +16,7 @@ OPENING_DAYS = (2, 4)
 
 
 @attrs.frozen
-class Shock:
+class ActiveShock:
     work_type: WorkType
     load: float
     until: int
@@ -27,7 +27,7 @@ class Shock:
 class Shocks:
     next_seeded: int
     opened: bool = False
-    active: list[Shock] = attrs.Factory(list)
+    active: list[ActiveShock] = attrs.Factory(list)
 
     @classmethod
     def begin(cls, rng: Random) -> "Shocks":
@@ -52,7 +52,7 @@ class Shocks:
             days=round(days, 2),
             caused_by=causes,
         )
-        self.active.append(Shock(work, load, recorder.tick + ticks(days), record))
+        self.active.append(ActiveShock(work, load, recorder.tick + ticks(days), record))
 
     def update(self, recorder: Recorder, settings: ShockSettings, rng: Random) -> None:
         """End those that are over, and start the next seeded one if it is due."""

@@ -40,6 +40,7 @@ def appraise(roster: Roster, councillor: Councillor) -> None:
 
 
 def review(roster: Roster, councillor: Councillor, *causes: Link) -> None:
+    """Hold a performance review, which the councillor feels as criticism."""
     text = f"{councillor.name}'s performance of {councillor.performance.overall:.0%} is reviewed"
     record = roster.recorder.note(
         events.PerformanceReviewed, text, councillor.id, caused_by=(*causes, *councillor.failures)
@@ -48,6 +49,7 @@ def review(roster: Roster, councillor: Councillor, *causes: Link) -> None:
 
 
 def assign_mentor(roster: Roster, councillor: Councillor, *causes: Link) -> None:
+    """Give them the best available colleague as a mentor, unless they have one."""
     if roster.by_id(councillor.mentor):
         return
     able = [c for c in roster.available if c is not councillor and c.band in ("good", "excellent")]
@@ -71,6 +73,7 @@ def promote(roster: Roster, councillor: Councillor, *causes: Link) -> None:
 
 
 def graduate(roster: Roster, councillor: Councillor) -> None:
+    """End a probation that was passed."""
     rules = roster.settings.council.probation.graduation.success
     councillor.probation_days = None
     councillor.light_vote = not rules.full_vote_weight
@@ -80,6 +83,7 @@ def graduate(roster: Roster, councillor: Councillor) -> None:
 
 
 def drift_aptitude(roster: Roster, councillor: Councillor) -> None:
+    """Move their aptitude by a month's drift: a little towards the typical, and by chance."""
     rules = roster.settings.council.aptitude
     pull = rules.pull * (rules.typical - councillor.aptitude)
     change = pull + rules.drift * roster.rng.normalvariate(0, 1)

@@ -31,6 +31,7 @@ class NoReplyError(Exception):
 
 
 async def ask(function: LlmFunction, prompt: str) -> str:
+    """The reply of `function` to `prompt`. Raises `NoReplyError` if it gives no text."""
     if inspect.iscoroutinefunction(function):
         reply: object = await function(prompt)
     else:

@@ -11,7 +11,7 @@ from sim.council.councillor import Councillor
 from sim.council.records import Vote
 from sim.council.roster import Roster
 from sim.council.tenure import dismiss
-from sim.council.voting import Choice, Count, Question, hold_vote, note_result
+from sim.council.voting import BallotChoice, RankedCount, VoteQuestion, hold_vote, note_result
 
 RECENT_ROUNDS = 10
 LONGEST_STREAK = 10
@@ -20,20 +20,26 @@ NO_WINNER = "none"
 
 @attrs.frozen
 class AgentSet:
+    """A supervisor and an employee, who answer together in a competitive council."""
+
     id: str
     supervisor: Councillor
     employee: Councillor
 
     @property
     def members(self) -> tuple[Councillor, Councillor]:
+        """The supervisor, then the employee."""
         return self.supervisor, self.employee
 
     @property
     def performance(self) -> float:
+        """The mean of its members' performance."""
         return mean(member.performance.overall for member in self.members)
 
 
 class LeaderboardEntry(TypedDict):
+    """One councillor's place in a competitive council."""
+
     rank: int
     id: str
     name: str
@@ -47,29 +53,32 @@ class LeaderboardEntry(TypedDict):
 
 
 def competitive_score(wins: int, rounds: int, recent_wins: int, streak: int) -> float:
-    """From 0 to 100: 60 for the win rate, 30 for the last ten rounds, 10 for the streak."""
+    """A councillor's score out of 100: 60 for wins, 30 for the last ten rounds, 10 for a streak."""
     streak_share = (clamp(streak, -LONGEST_STREAK, LONGEST_STREAK) + LONGEST_STREAK) / 20
     return 60 * share(wins, rounds) + 30 * recent_wins / RECENT_ROUNDS + 10 * streak_share
 
 
 def score_of(councillor: Councillor) -> float:
+    """Their competitive score."""
     record = councillor.standing
     recent = sum(won for _, won in record.recent[-RECENT_ROUNDS:])
     return competitive_score(record.wins, record.wins + record.losses, recent, record.streak)
 
 
 def set_id_of(councillor: Councillor) -> str:
+    """The id of the set in which they sit, such as `set_2`."""
     return f"set_{(councillor.seat or 0) // 2 + 1}"
 
 
 def sets_of(roster: Roster) -> list[AgentSet]:
+    """The sets of a competitive council, in the order of their seats."""
     seated = roster.councillors  # kept in the order of their seats
     pairs = zip(seated[::2], seated[1::2], strict=True)
     return [AgentSet(set_id_of(supervisor), supervisor, employee) for supervisor, employee in pairs]
 
 
 def ranking(roster: Roster) -> list[Councillor]:
-    """Best first. A tie goes against lower performance, and then against the newer councillor."""
+    """The councillors, best first. A tie goes against lower performance, then against the newer."""
     return sorted(
         roster.councillors,
         key=lambda c: (
@@ -81,6 +90,7 @@ def ranking(roster: Roster) -> list[Councillor]:
 
 
 def leaderboard(roster: Roster) -> list[LeaderboardEntry]:
+    """The ranking with its figures. Empty unless the council is competitive."""
     return [
         LeaderboardEntry(
             rank=rank,
@@ -102,9 +112,9 @@ def settle_round(
     roster: Roster,
     text: str,
     entrants: Sequence[AgentSet],
-    choices: Mapping[Councillor, Choice],
+    choices: Mapping[Councillor, BallotChoice],
     *causes: Link,
-    count: Count | None = None,
+    count: RankedCount | None = None,
 ) -> Vote:
     """Count the ballots for the sets that answered. Every other set loses the round."""
     by_id = {entrant.id: entrant for entrant in entrants}
@@ -112,7 +122,9 @@ def settle_round(
     def strongest(ids: Sequence[str]) -> str:
         return max(ids, key=lambda each: by_id[each].performance, default=NO_WINNER)
 
-    question = Question(text, list(by_id), strongest(list(by_id)), kind="plan", caused_by=causes)
+    question = VoteQuestion(
+        text, list(by_id), strongest(list(by_id)), kind="plan", caused_by=causes
+    )
     for_others = {voter: c for voter, c in choices.items() if c[0] != set_id_of(voter)}
     vote = hold_vote(roster, question, for_others, strongest, count)
     roster.state.rounds += 1

@@ -22,13 +22,15 @@ from sim.council.records import GraveyardRecord, Vote
 from sim.council.settings.charter import Charter
 from sim.council.settings.tenure import MOST_COUNCILLORS, CompetitiveSettings, CouncilSettings
 from sim.council.verdicts import UnclearVerdictError, read_verdict
-from sim.council.voting import Choice, Question, hold_vote
+from sim.council.voting import BallotChoice, VoteQuestion, hold_vote
 
 T = TypeVar("T")
 
 
 @attrs.frozen
 class CompetitiveConfig(CompetitiveSettings):
+    """The settings of a `CompetitiveCouncil`."""
+
     graveyard_path: str | PathLike[str] | None = None
     """With none, the graveyard is kept in memory."""
     timeout_seconds: float = setting(120.0, "For a set's answer, and for a judge's vote.", 0.001)
@@ -37,6 +39,8 @@ class CompetitiveConfig(CompetitiveSettings):
 
 @attrs.frozen
 class CompetitiveResult:
+    """What came of one round."""
+
     round: int
     """A round in which no set answered does not count, so the next has the same number."""
     winner_set_id: str | None
@@ -50,7 +54,10 @@ class CompetitiveResult:
 
 
 class CompetitiveCouncil(Council):
-    """`llm_func(prompt) -> str` may be sync, when it runs in threads, or async."""
+    """A council whose sets compete to answer tasks, and whose weakest members are replaced.
+
+    `llm_func(prompt) -> str` may be sync, when it runs in threads, or async.
+    """
 
     def __init__(
         self, config: CompetitiveConfig | None = None, llm_func: LlmFunction | None = None
@@ -70,6 +77,7 @@ class CompetitiveCouncil(Council):
 
     @property
     def sets(self) -> list[AgentSet]:
+        """Its sets, in the order of their seats."""
         return competition.sets_of(self)
 
     def bury(self, grave: GraveyardRecord) -> None:
@@ -77,6 +85,7 @@ class CompetitiveCouncil(Council):
         self._new_graves.append(grave)
 
     def fire(self, councillor: Councillor | str, reason: str = "on request", *causes: Link) -> None:
+        """Remove a councillor, fill their seat, and write their grave."""
         super().fire(councillor, reason, *causes)
         self._write_graves()
 
@@ -102,7 +111,7 @@ class CompetitiveCouncil(Council):
 
     def _void_round(self, text: str, errors: dict[str, str]) -> CompetitiveResult:
         """When nobody answers, the fault is the model's: no councillor loses by it."""
-        vote = hold_vote(self, Question(text, [], competition.NO_WINNER, kind="plan"), {})
+        vote = hold_vote(self, VoteQuestion(text, [], competition.NO_WINNER, kind="plan"), {})
         return CompetitiveResult(self.state.rounds + 1, None, None, {}, errors, vote, [])
 
     def _settle(
@@ -110,7 +119,7 @@ class CompetitiveCouncil(Council):
         text: str,
         sets: list[AgentSet],
         answers: dict[str, str],
-        choices: dict[Councillor, Choice],
+        choices: dict[Councillor, BallotChoice],
         errors: dict[str, str],
     ) -> CompetitiveResult:
         vote = competition.settle_round(self, text, [s for s in sets if s.id in answers], choices)
@@ -142,7 +151,9 @@ class CompetitiveCouncil(Council):
             return answer
         raise NoReplyError("The reply has reasoning, but no answer")
 
-    async def _judge(self, voter: Councillor, task: str, answers: dict[str, str]) -> Choice | None:
+    async def _judge(
+        self, voter: Councillor, task: str, answers: dict[str, str]
+    ) -> BallotChoice | None:
         others = {k: answer for k, answer in answers.items() if k != competition.set_id_of(voter)}
         if not others:
             return None

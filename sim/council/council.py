@@ -17,13 +17,15 @@ from sim.council.councillor import Councillor
 from sim.council.records import HappinessChange, HappinessEvent, Vote
 from sim.council.roster import CouncilState, Roster
 from sim.council.settings.charter import Charter
-from sim.council.voting import Choice, Question, hold_vote
+from sim.council.voting import BallotChoice, VoteQuestion, hold_vote
 
 RECORDS_KEPT = 1000
 """By a council that stands alone, in `recorder.outbox`."""
 
 
 class CouncilStatus(TypedDict):
+    """The council in a few figures, with the names of the alerts that are raised."""
+
     active_count: int
     probation_count: int
     suspended_count: int
@@ -35,9 +37,10 @@ class CouncilStatus(TypedDict):
 
 
 class Council(Roster):
-    """Wherever a method takes a councillor, their id or name will do as well.
+    """Councillors who vote by weight, take tasks, and are hired and fired by their results.
 
-    `state`, `recorder` and `rng` are for a world that holds the council; leave them out.
+    Wherever a method takes a councillor, their id or name will do as well. `state`, `recorder` and
+    `rng` are for a world that holds the council; leave them out.
     """
 
     def __init__(
@@ -66,7 +69,7 @@ class Council(Roster):
     def vote(
         self,
         question: str,
-        choices: Mapping[Councillor | str, Choice],
+        choices: Mapping[Councillor | str, BallotChoice],
         *,
         fallback: str = "hold",
         specialization: str | None = None,
@@ -87,7 +90,7 @@ class Council(Roster):
         ]
         options = list(dict.fromkeys(option for option, _ in cast.values()))
         return hold_vote(
-            self, Question(question, options, fallback, specialization, councils), cast
+            self, VoteQuestion(question, options, fallback, specialization, councils), cast
         )
 
     def assign_task(self, councillor: Councillor | str, *causes: Link) -> None:
@@ -110,7 +113,10 @@ class Council(Roster):
         performance.record_result(self, holder, result, *causes)
 
     def end_day(self, read: Callable[[str], float] | None = None) -> None:
-        """Decay, breaks, appraisals, alerts, evaluations and hiring. `read` serves conditions."""
+        """Close the day: moods drift, and appraisals, alerts and hiring follow.
+
+        `read` gives the value of each name in the conditions of alerts.
+        """
         self.state.day += 1
         if self._alone:
             self.recorder.tick += TICKS_PER_DAY
@@ -138,24 +144,29 @@ class Council(Roster):
         reason: str = "",
         *causes: Link,
     ) -> HappinessChange:
+        """Change their happiness by the event's points. Returns the new line of their ledger."""
         name = _known("happiness event", event, [each.value for each in HappinessEvent])
         reason = reason or name.replace("_", " ").capitalize()
         return happiness.feel(self, self.find(councillor), HappinessEvent(name), reason, *causes)
 
     def grant_vacation(self, councillor: Councillor | str, *causes: Link) -> HappinessChange:
+        """Send them away for `happiness.vacation_days`, which restores their happiness."""
         return happiness.grant_vacation(self, self.find(councillor), *causes)
 
     def promote(self, councillor: Councillor | str, *causes: Link) -> None:
+        """Make a probationer a full councillor, or a full councillor senior."""
         appraisal.promote(self, self.find(councillor), *causes)
 
     def suspend(self, councillor: Councillor | str) -> None:
-        """No vote and no new tasks, and their clocks stand still, until reinstated."""
+        """Take away their vote and new tasks, and stop their clocks, until reinstated."""
         self._set_suspended(self.find(councillor), True)
 
     def reinstate(self, councillor: Councillor | str) -> None:
+        """End their suspension."""
         self._set_suspended(self.find(councillor), False)
 
     def fire(self, councillor: Councillor | str, reason: str = "on request", *causes: Link) -> None:
+        """Remove them at once. They are replaced if the settings say so."""
         tenure.dismiss(self, [self.find(councillor)], reason, *causes)
 
     def hire(self, specialization: str | None = None, *causes: Link) -> Councillor:
@@ -167,6 +178,7 @@ class Council(Roster):
         return monitoring.READINGS[_known("reading", name, monitoring.READINGS)](self)
 
     def get_status(self) -> CouncilStatus:
+        """The counts, means and raised alerts of the council as it stands."""
         raised = [a for a in self.settings.monitoring.alerts if a.name in self.state.raised_alerts]
         return CouncilStatus(
             active_count=int(self.read("active_count")),
@@ -179,7 +191,8 @@ class Council(Roster):
             evaluations_paused=any(alert.action == "pause_evaluations" for alert in raised),
         )
 
-    def get_workload(self, councillor: Councillor | str) -> performance.Workload:
+    def get_workload(self, councillor: Councillor | str) -> performance.TaskLoad:
+        """How busy they are, and whether they need a break."""
         return performance.workload_of(self.find(councillor))
 
     def get_voting_history(self, limit: int = 10) -> list[Vote]:
@@ -187,7 +200,7 @@ class Council(Roster):
         return self.state.votes[-limit:] if limit > 0 else []
 
     def get_performance_trends(self, days: int = 30) -> dict[str, monitoring.Trend]:
-        """By councillor id, over at most the 90 days that are kept."""
+        """Each councillor's change of performance, by id, over at most the 90 days kept."""
         return {c.id: monitoring.trend_of(c, max(0, days)) for c in self.councillors}
 
     def get_happiness_ledger(self, councillor: Councillor | str) -> list[HappinessChange]:
@@ -195,7 +208,7 @@ class Council(Roster):
         return list(self.find(councillor).ledger)
 
     def get_leaderboard(self) -> list[competition.LeaderboardEntry]:
-        """Best first. Empty unless the council is competitive."""
+        """The councillors by competitive score, best first. Empty in a standard council."""
         return competition.leaderboard(self)
 
     def _age(self, councillor: Councillor) -> None:

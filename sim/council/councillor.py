@@ -15,6 +15,8 @@ _DEFAULT_CHARTER = Charter()
 
 
 class CouncillorStatus(StrEnum):
+    """Whether a councillor serves in full, is on probation, or is suspended."""
+
     ACTIVE = "active"
     PROBATION = "probation"
     SUSPENDED = "suspended"
@@ -22,6 +24,8 @@ class CouncillorStatus(StrEnum):
 
 @attrs.define
 class PerformanceMetrics:
+    """A councillor's four scores, each from 0 to 1."""
+
     quality_score: float
     speed_score: float
     feedback_score: float
@@ -30,6 +34,7 @@ class PerformanceMetrics:
 
     @property
     def overall(self) -> float:
+        """The weighted mean of the four scores."""
         m = self.metrics
         weighted = (
             self.quality_score * m.quality.weight
@@ -44,13 +49,15 @@ class PerformanceMetrics:
 
 @attrs.frozen
 class FormalWarning:
+    """A warning that a councillor will be fired unless they recover."""
+
     day: int
     final: bool
     record: Link
 
 
 @attrs.define
-class Standing:
+class WinRecord:
     """Wins and losses: of contested votes or, in a competitive council, of rounds."""
 
     wins: int = 0
@@ -63,6 +70,8 @@ class Standing:
 
 @attrs.define(eq=False)
 class Councillor:
+    """A member of the council, with their record, their mood and the weight of their vote."""
+
     id: str
     name: str
     specialization: str
@@ -99,7 +108,7 @@ class Councillor:
     weight_cap: float | None = None
     rebalance_cap: float | None = None
     votes_cast: int = 0
-    standing: Standing = attrs.Factory(Standing)
+    standing: WinRecord = attrs.Factory(WinRecord)
     ledger: list[HappinessChange] = attrs.field(factory=list, repr=False)
     memories: list[tuple[int, str]] = attrs.field(factory=list, repr=False)
     """The tick and the words of the last system alerts about their tasks."""
@@ -108,38 +117,45 @@ class Councillor:
     charter: Charter = attrs.field(default=_DEFAULT_CHARTER, init=False, repr=False)
 
     def bind(self, charter: Charter) -> None:
+        """Put them under these settings."""
         self.charter = charter
         self.performance.metrics = charter.performance.metrics
 
     @property
     def status(self) -> CouncillorStatus:
+        """Active, on probation or suspended. A suspension counts first."""
         if self.suspended:
             return CouncillorStatus.SUSPENDED
         return CouncillorStatus.PROBATION if self.on_probation else CouncillorStatus.ACTIVE
 
     @property
     def on_probation(self) -> bool:
+        """Whether they are on probation, suspended or not."""
         return self.probation_days is not None
 
     @property
     def available(self) -> bool:
-        """Able to vote and to take tasks."""
+        """Whether they can vote and take tasks."""
         return not self.suspended and not self.away_days
 
     @property
     def chamber(self) -> str:
+        """The name of the council in which their field sits."""
         return self.charter.chamber_of(self.specialization)
 
     @property
     def success_rate(self) -> float:
+        """The share of their recent tasks that succeeded."""
         return self.performance.success_rate
 
     @property
     def consecutive_failures(self) -> int:
+        """How many of their latest tasks failed in a row."""
         return max(0, -self.task_streak)
 
     @property
     def warning_issued(self) -> bool:
+        """Whether they are under a formal warning."""
         return self.warning is not None
 
     @property
@@ -163,6 +179,7 @@ class Councillor:
 
     @property
     def quality_modifier(self) -> float:
+        """The factor by which their happiness scales their work."""
         bands = self.charter.happiness.effects.quality_modifiers
         by_band = (bands.up_to_20, bands.up_to_40, bands.up_to_60, bands.up_to_80, bands.up_to_100)
         return by_band[sum(self.happiness > limit for limit in (20, 40, 60, 80))]
@@ -174,14 +191,16 @@ class Councillor:
 
     @property
     def burnt_out(self) -> bool:
+        """Whether their happiness is below the threshold of burnout."""
         return self.happiness < self.charter.happiness.effects.burnout.threshold
 
     def suffers(self, effect: str) -> bool:
+        """Whether they are burnt out, and burnout has that effect."""
         return self.burnt_out and effect in self.charter.happiness.effects.burnout.effects
 
     @property
     def band(self) -> str:
-        """`excellent`, `good`, `fair`, `warning` or `critical`."""
+        """Their performance in a word: `excellent`, `good`, `fair`, `warning` or `critical`."""
         score, limits = self.performance.overall, self.charter.performance.thresholds
         if score < limits.warning:
             return "critical" if score < limits.critical else "warning"

@@ -27,6 +27,8 @@ CREATE TABLE IF NOT EXISTS graveyard (
 
 
 class GraveyardStatistics(TypedDict):
+    """Totals and means over the councillors who are gone."""
+
     total_deaths: int
     avg_final_performance: float
     avg_lifespan_days: float
@@ -35,6 +37,7 @@ class GraveyardStatistics(TypedDict):
 
 
 def statistics_of(records: Iterable[GraveyardRecord]) -> GraveyardStatistics:
+    """The totals and means of these graves."""
     graves = list(records)
     lives = ((grave.terminated_at - grave.created_at).total_seconds() for grave in graves)
     return GraveyardStatistics(
@@ -47,7 +50,7 @@ def statistics_of(records: Iterable[GraveyardRecord]) -> GraveyardStatistics:
 
 
 class Graveyard:
-    """With no path, the database lives in memory.
+    """An SQLite file of graves. With no path, the database lives in memory.
 
     A new file gets SQLite's write-ahead log, under which no reader can hold up a burial.
     """
@@ -62,7 +65,7 @@ class Graveyard:
         self.add()
 
     def add(self, *records: GraveyardRecord) -> None:
-        """Raises `StorageError` if they cannot be written, and the next call then tries again."""
+        """Write graves. If that raises `StorageError`, the next call tries them again."""
         patience = 0 if self._unwritten else PATIENCE_SECONDS
         rows = [_row(record) for record in (*self._unwritten, *records)]
         try:
@@ -82,13 +85,14 @@ class Graveyard:
                     database.execute("PRAGMA journal_mode = DELETE")
 
     def get_records(self, limit: int | None = None) -> list[GraveyardRecord]:
-        """The most recently buried first."""
+        """The graves, the most recently buried first."""
         with self._database() as database:
             query = "SELECT * FROM graveyard ORDER BY rowid DESC LIMIT ?"
             rows = database.execute(query, (-1 if limit is None else max(0, limit),))
             return list(map(_record, rows))
 
     def get_statistics(self) -> GraveyardStatistics:
+        """The totals and means of all its graves."""
         return statistics_of(self.get_records())
 
     @contextlib.contextmanager

@@ -15,6 +15,7 @@ _SETTLED = 0.05
 def feel(
     roster: Roster, councillor: Councillor, event: HappinessEvent, reason: str, *causes: Link
 ) -> HappinessChange:
+    """Change their happiness by the points that the settings give this event."""
     points = getattr(roster.settings.happiness.events, event)
     return shift(roster, councillor, points, event.value, reason, *causes)
 
@@ -22,6 +23,7 @@ def feel(
 def shift(
     roster: Roster, councillor: Councillor, points: float, event: str, reason: str, *causes: Link
 ) -> HappinessChange:
+    """Change their happiness by `points`, and write that in their ledger."""
     before = councillor.happiness
     councillor.happiness = after = within_limits(roster, before + points)
     recorder = roster.recorder
@@ -42,11 +44,13 @@ def shift(
 
 
 def within_limits(roster: Roster, happiness: float) -> float:
+    """The nearest happiness that the settings allow."""
     settings = roster.settings.happiness
     return clamp(happiness, settings.min_value, settings.max_value)
 
 
 def grant_vacation(roster: Roster, councillor: Councillor, *causes: Link) -> HappinessChange:
+    """Send them away for some days, and raise their happiness."""
     settings = roster.settings.happiness
     # The day is counted before each meeting, so one more makes them miss `vacation_days` of them.
     councillor.away_days = settings.vacation_days + 1

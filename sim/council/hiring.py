@@ -13,7 +13,6 @@ from sim.council.happiness import feel, within_limits
 from sim.council.records import HappinessEvent
 from sim.council.roster import Roster
 from sim.council.settings.tenure import TEMPLATE_FIELDS, Founder
-from sim.council.settings.voting import Specialization
 
 WORKLOAD_DAYS = 7
 FOUNDER_APTITUDE_SPREAD = 0.1
@@ -37,6 +36,7 @@ def found(roster: Roster) -> None:
 
 
 def field_of_seat(roster: Roster, seat: int) -> str:
+    """The specialization of a seat in a competitive council."""
     rules = roster.settings.council.competitive
     templates = rules.employee_templates if seat % 2 else rules.supervisor_templates
     return TEMPLATE_FIELDS[templates[seat // 2 % len(templates)]]
@@ -45,6 +45,7 @@ def field_of_seat(roster: Roster, seat: int) -> str:
 def hire(
     roster: Roster, field: str, reason: str, *causes: Link, seat: int | None = None
 ) -> Councillor:
+    """Seat a newcomer, and let their colleagues feel it."""
     colleagues = list(roster.councillors)
     newcomer = _seat_newcomer(roster, field, seat)
     roster.state.spawned += 1
@@ -56,6 +57,7 @@ def hire(
 
 
 def hire_on_request(roster: Roster, field: str | None, *causes: Link) -> Councillor:
+    """Hire for `field`, or for the field that is shortest. Raises `InputError` if it cannot."""
     if roster.competitive:
         raise InputError(
             "A competitive council has no free seat. Fire someone to have them replaced."
@@ -72,10 +74,12 @@ def hire_on_request(roster: Roster, field: str | None, *causes: Link) -> Council
 
 
 def has_room(roster: Roster) -> bool:
+    """Whether the council is below its largest size."""
     return len(roster.councillors) < roster.settings.council.max_councillors
 
 
 def fill_vacancies(roster: Roster) -> None:
+    """Hire until no field and no council is short, or there is no room."""
     while has_room(roster) and (vacancy := _vacancy(roster)):
         hire(roster, *vacancy)
 
@@ -111,9 +115,8 @@ def _vacancy(roster: Roster) -> tuple[str, str] | None:
 def _surplus(roster: Roster) -> dict[str, int]:
     """For each field, how many more sit than it requires."""
     sitting = Counter(councillor.specialization for councillor in roster.councillors)
-    rules = roster.settings.specializations
     return {
-        field: sitting[field] - rules.get(field, Specialization()).required_count
+        field: sitting[field] - roster.settings.required_in(field)
         for field in roster.settings.fields
     }
 

@@ -10,7 +10,7 @@ from sim.core.numbers import mean, share
 from sim.council import appraisal
 from sim.council.councillor import Councillor
 from sim.council.roster import Roster
-from sim.council.settings.rules import PERIOD_DAYS, AlertRule
+from sim.council.settings.rules import PERIOD_DAYS, AlertSettings
 from sim.council.tenure import grounds_for_firing
 
 TREND_DAYS = 30
@@ -21,6 +21,8 @@ REBALANCED_TO_MEDIAN = 1.5
 
 
 class Trend(TypedDict):
+    """How one councillor's performance has changed."""
+
     start: float
     end: float
     change: float
@@ -28,6 +30,7 @@ class Trend(TypedDict):
 
 
 def trend_of(councillor: Councillor, days: int = TREND_DAYS) -> Trend:
+    """Their performance now against that of `days` ago."""
     start, end = councillor.trend[-days - 1 :][0], councillor.performance.overall
     return Trend(start=start, end=end, change=end - start, improving=end > start)
 
@@ -82,7 +85,10 @@ def check_alerts(roster: Roster, read: Callable[[str], float]) -> set[str]:
 
 
 def evaluation_goes_ahead(roster: Roster, actions: set[str]) -> bool:
-    """A pause lets one through each week: only evaluations can end what caused it."""
+    """Whether councillors are evaluated today.
+
+    A pause lets one evaluation through each week, since only those can end what caused it.
+    """
     state = roster.state
     paused = "pause_evaluations" in actions
     state.evaluations_skipped = (state.evaluations_skipped + 1) % PAUSED_EVALUATION_DAYS * paused
@@ -90,6 +96,7 @@ def evaluation_goes_ahead(roster: Roster, actions: set[str]) -> bool:
 
 
 def adjust_weights(roster: Roster) -> None:
+    """Apply the dynamic weight rules if their period is up, or undo them if they are off."""
     settings = roster.settings.council.dynamic_weights
     if settings.enabled and roster.state.day % PERIOD_DAYS[settings.adjustment_period]:
         return
@@ -123,7 +130,7 @@ def _apply_weight_rules(roster: Roster, councillor: Councillor) -> None:
                 councillor.weight_cap = min(amount, councillor.weight_cap or amount)
 
 
-def _raise(roster: Roster, alert: AlertRule, read: Callable[[str], float]) -> None:
+def _raise(roster: Roster, alert: AlertSettings, read: Callable[[str], float]) -> None:
     values = {name: round(read(name), 3) for name in condition(alert.condition).names}
     title = alert.name.replace("_", " ")
     record = roster.recorder.note(

@@ -21,6 +21,8 @@ _FINITE = sys.float_info.max
 
 @attrs.frozen
 class TaskResult:
+    """How a task went. A figure that is left out leaves its score as it is."""
+
     success: bool = required("Whether the task succeeded.")
     review_score: float | None = setting(None, "Quality, from 0 to 1.", 0, 1)
     feedback: float | None = setting(None, "Marks from 1 to 5.", 1, 5)
@@ -30,17 +32,20 @@ class TaskResult:
 
 
 @attrs.frozen
-class Workload(Ready):
+class TaskLoad(Ready):
+    """How busy a councillor is."""
+
     open_tasks: int
     tasks_since_break: int
     needs_break: bool
     """Whether they are overworked already, and are passed over while anyone else is free."""
 
 
-def workload_of(councillor: Councillor) -> Workload:
+def workload_of(councillor: Councillor) -> TaskLoad:
+    """How busy they are, and whether they need a break."""
     limit = councillor.charter.happiness.tasks_before_break
     since_break = councillor.tasks_since_break
-    return Workload(councillor.open_tasks, since_break, since_break > limit)
+    return TaskLoad(councillor.open_tasks, since_break, since_break > limit)
 
 
 def take_task(roster: Roster, councillor: Councillor, *causes: Link) -> None:
@@ -56,6 +61,7 @@ def take_task(roster: Roster, councillor: Councillor, *causes: Link) -> None:
 def record_result(
     roster: Roster, councillor: Councillor, result: TaskResult, *causes: Link
 ) -> None:
+    """Score a finished task, and let its holder feel the result."""
     roster.state.tasks += 1
     roster.state.tasks_failed += not result.success
     councillor.task_count += 1

@@ -9,6 +9,7 @@ from sim.council.councillor import Councillor
 
 
 def draft(employee: Councillor, set_id: str, task: str) -> str:
+    """The prompt for an employee's first answer."""
     return (
         f"You are {employee.name}, the employee of {set_id}, skilled in {employee.specialization}. "
         f"Write the best answer that you can to this task.\n\nTask: {task}"
@@ -16,6 +17,7 @@ def draft(employee: Councillor, set_id: str, task: str) -> str:
 
 
 def refine(supervisor: Councillor, set_id: str, task: str, first_draft: str) -> str:
+    """The prompt with which a supervisor improves their employee's draft."""
     return (
         f"You are {supervisor.name}, the supervisor of {set_id}, skilled in "
         f"{supervisor.specialization}. Improve your employee's draft, and reply with the final "
@@ -24,6 +26,7 @@ def refine(supervisor: Councillor, set_id: str, task: str, first_draft: str) -> 
 
 
 def judge(voter: Councillor, task: str, answers: Mapping[str, str]) -> str:
+    """The prompt for a vote on the sets' answers."""
     listed = "\n\n".join(f"[{set_id}]\n{answer}" for set_id, answer in answers.items())
     return (
         f"You are {voter.name}, a judge. Vote for the best answer to the task.\n\nTask: {task}\n\n"
@@ -33,6 +36,7 @@ def judge(voter: Councillor, task: str, answers: Mapping[str, str]) -> str:
 
 
 def judge_again(voter: Councillor, task: str, answers: Mapping[str, str]) -> str:
+    """The prompt for a judge whose first reply could not be counted."""
     return (
         f"{judge(voter, task, answers)} Your last reply could not be counted. "
         "Write that one line, and nothing else."

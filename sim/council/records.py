@@ -21,6 +21,8 @@ class Ready:
 
 
 class HappinessEvent(StrEnum):
+    """Something that moves happiness, by the points under `happiness.events`."""
+
     TASK_SUCCESS = "task_success"
     BONUS_RECEIVED = "bonus_received"
     PRAISE = "praise"
@@ -56,6 +58,8 @@ class HappinessChange(Ready):
 
 @attrs.frozen
 class Ballot:
+    """One councillor's vote, with the weight that it had."""
+
     councillor: str
     """Their name."""
     councillor_id: str
@@ -68,6 +72,8 @@ class Ballot:
 
 @attrs.frozen
 class Vote:
+    """A vote that was held: its question, its ballots and its result."""
+
     id: str
     tick: int
     question: str
@@ -96,6 +102,7 @@ class Vote:
 
     @property
     def contested(self) -> bool:
+        """Whether the ballots differ in their first choice."""
         return len({ballot.choice for ballot in self.ballots}) > 1
 
 
@@ -119,4 +126,5 @@ class GraveyardRecord:
 
     @property
     def id(self) -> str:
+        """Its id among the records of a run."""
         return f"grave:{self.councillor_id}"

@@ -15,6 +15,8 @@ from sim.council.settings.charter import Charter
 
 @attrs.define
 class CouncilState:
+    """Everything about a council that changes as it runs."""
+
     councillors: list[Councillor] = attrs.Factory(list)
     day: int = 0
     """The council's own clock, which stands still in a lockdown."""
@@ -37,6 +39,8 @@ class CouncilState:
 
 
 class Roster:
+    """The part of a council that its rules work on: members, settings, chance and the record."""
+
     def __init__(
         self,
         settings: Charter,
@@ -52,26 +56,32 @@ class Roster:
         self.retune(settings)
 
     def retune(self, settings: Charter) -> None:
+        """Put the council under these settings."""
         self.settings = settings
         for councillor in self.councillors:
             councillor.bind(settings)
 
     @property
     def councillors(self) -> list[Councillor]:
+        """Those who sit, the suspended and the absent included."""
         return self.state.councillors
 
     @property
     def available(self) -> list[Councillor]:
+        """Those who can vote and take tasks."""
         return [councillor for councillor in self.councillors if councillor.available]
 
     @property
     def competitive(self) -> bool:
+        """Whether its members compete in sets."""
         return self.settings.council.mode == "competitive"
 
     def bury(self, grave: GraveyardRecord) -> None:
+        """Keep the grave of a councillor who is gone."""
         self.recorder.emit(grave)
 
     def by_id(self, identity: str | None) -> Councillor | None:
+        """The sitting councillor with that id, or None."""
         return next((c for c in self.councillors if c.id == identity), None)
 
     def find(self, who: Councillor | str) -> Councillor:

@@ -16,6 +16,7 @@ LINKED_LEDGER_LINES = 8
 
 
 def grounds_for_firing(councillor: Councillor) -> list[str]:
+    """Each condition for firing that they meet, in words."""
     charter, score = councillor.charter, councillor.performance.overall
     limits = charter.council.firing.conditions
     grounds = []

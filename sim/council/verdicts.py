@@ -10,7 +10,7 @@ from collections.abc import Collection
 
 from sim.core.errors import quote
 from sim.council.calls import NoReplyError, without_reasoning
-from sim.council.voting import Choice
+from sim.council.voting import BallotChoice
 
 DEFAULT_CONFIDENCE = 0.8
 
@@ -58,7 +58,7 @@ class UnclearVerdictError(NoReplyError):
     """Why a judge's reply cannot be counted."""
 
 
-def read_verdict(reply: str, ballot: Collection[str]) -> Choice:
+def read_verdict(reply: str, ballot: Collection[str]) -> BallotChoice:
     """The set on `ballot` that `reply` plainly votes for, and the confidence in it."""
     text = _plain_text(without_reasoning(reply))
     verdict, *others = _verdicts(text)

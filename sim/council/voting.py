@@ -7,7 +7,7 @@ import attrs
 
 from sim.core.errors import InputError, quote
 from sim.core.records import Link, link_to
-from sim.council.councillor import Councillor, Standing
+from sim.council.councillor import Councillor, WinRecord
 from sim.council.happiness import feel
 from sim.council.records import Ballot, HappinessEvent, Vote
 from sim.council.roster import Roster
@@ -17,12 +17,14 @@ RESULTS_KEPT = 20
 FOREGONE = 0.7
 """An option with over this share of the first choices could hardly have lost."""
 
-Choice = tuple[str, float]
+BallotChoice = tuple[str, float]
 """An option, and the confidence in it from 0 to 1."""
 
 
 @attrs.frozen
-class Question:
+class VoteQuestion:
+    """What is put to a vote, and to whom."""
+
     text: str
     options: Sequence[str]
     fallback: str
@@ -38,7 +40,7 @@ class Question:
 
 
 @attrs.frozen
-class Count:
+class RankedCount:
     """Ranked ballots that a voting rule has counted already."""
 
     rule: str
@@ -55,10 +57,10 @@ def electorate(roster: Roster, councils: Sequence[str]) -> list[Councillor]:
 
 def hold_vote(
     roster: Roster,
-    question: Question,
-    choices: Mapping[Councillor, Choice],
+    question: VoteQuestion,
+    choices: Mapping[Councillor, BallotChoice],
     break_tie: Callable[[list[str]], str] | None = None,
-    count: Count | None = None,
+    count: RankedCount | None = None,
 ) -> Vote:
     """Count the ballots of those in the electorate, and let the voters feel the result."""
     voters = [c for c in electorate(roster, question.councils) if c in choices]
@@ -108,7 +110,8 @@ def hold_vote(
     return vote
 
 
-def note_result(standing: Standing, vote: Vote, won: bool) -> None:
+def note_result(standing: WinRecord, vote: Vote, won: bool) -> None:
+    """Add a win or a loss to their standing."""
     standing.wins += won
     standing.losses += not won
     standing.streak = max(standing.streak, 0) + 1 if won else min(standing.streak, 0) - 1
@@ -116,7 +119,7 @@ def note_result(standing: Standing, vote: Vote, won: bool) -> None:
     del standing.recent[:-RESULTS_KEPT]
 
 
-def _first_choices(question: Question, ballots: Sequence[Ballot]) -> dict[str, float]:
+def _first_choices(question: VoteQuestion, ballots: Sequence[Ballot]) -> dict[str, float]:
     return {
         option: math.fsum(b.weight * b.confidence for b in ballots if b.choice == option)
         for option in question.options
@@ -124,7 +127,11 @@ def _first_choices(question: Question, ballots: Sequence[Ballot]) -> dict[str, f
 
 
 def _ballot(
-    voter: Councillor, question: Question, choice: str, confidence: float, count: Count | None
+    voter: Councillor,
+    question: VoteQuestion,
+    choice: str,
+    confidence: float,
+    count: RankedCount | None,
 ) -> Ballot:
     if choice not in question.options:
         options = ", ".join(question.options)

@@ -9,11 +9,13 @@ _DEFAULTS = WeightSettings()
 
 
 def performance_coefficient(performance: float, weights: WeightSettings) -> float:
+    """The factor that a performance from 0 to 1 gives a vote."""
     line = weights.performance
     return _capped(line.min_coefficient + performance * line.scaling_factor, line.max_coefficient)
 
 
 def happiness_modifier(happiness: float, weights: WeightSettings) -> float:
+    """The factor that a happiness from 0 to 100 gives a vote."""
     line = weights.happiness
     return _capped(line.min_modifier + happiness / 100 * line.scaling_factor, line.max_modifier)
 
@@ -45,10 +47,12 @@ class WeightFactors:
 
     @property
     def product(self) -> float:
+        """The weight before any boost or cap."""
         return self.base * self.performance * self.happiness * self.bonus
 
     @property
     def total(self) -> float:
+        """The weight that the vote has."""
         return _capped(self.product + self.boost, self.cap)
 
 

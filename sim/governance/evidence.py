@@ -22,6 +22,8 @@ LEAST_NOISE = 0.05
 
 @attrs.frozen
 class Evidence:
+    """What the reports and the gauge say of one work type."""
+
     work_type: WorkType
     reading: Reading | None
     """None when the council is blind here, or does not use reports."""
@@ -36,7 +38,7 @@ class Evidence:
 
     @property
     def strain(self) -> float:
-        """From 0 to 1: how hard-pressed it looks."""
+        """How hard-pressed it looks, from 0 to 1."""
         if self.reading:
             return max(self.reading.strain, self.reading.queue)
         return 1 - fade(self.shortfall)
@@ -63,6 +65,7 @@ def read_gauges(office: Office) -> None:
 
 
 def gather(office: Office) -> dict[WorkType, Evidence]:
+    """Today's evidence on each work type."""
     rules = office.staffing
     readings = office.colony.readings() if rules.use_reports else {}
     evidence = {}
@@ -81,6 +84,7 @@ def gather(office: Office) -> dict[WorkType, Evidence]:
 
 
 def unskill_of(councillor: Councillor) -> float:
+    """How far they fall short of flawless, which scales their errors."""
     return max(LEAST_NOISE, FLAWLESS_SKILL - councillor.skill)
 
 

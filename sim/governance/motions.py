@@ -5,6 +5,7 @@ import math
 import attrs
 
 from sim import events
+from sim.colony.colony import Colony
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.numbers import clamp
 from sim.governance.evidence import Evidence
@@ -23,6 +24,8 @@ MOST_ORDERS = 2
 
 @attrs.frozen
 class Motion:
+    """A proposal to raise or lower the staff of one work type."""
+
     evidence: Evidence
     proposal: Choice
     size: int
@@ -42,7 +45,7 @@ class Motion:
 
 
 def draft_motions(office: Office, evidence: dict[WorkType, Evidence]) -> list[Motion]:
-    """At most one for each work type, the most pressing first."""
+    """The rulebook's motions: at most one for each work type, the most pressing first."""
     donors = calmest_first(office, evidence)
     promised = 0
     motions = []
@@ -86,21 +89,21 @@ def calmest_first(office: Office, evidence: dict[WorkType, Evidence]) -> list[Wo
     return sorted(able, key=pressure)
 
 
-def options_for(office: Office, motion: Motion) -> list[Choice]:
+def options_for(colony: Colony, motion: Motion) -> list[Choice]:
     """Raise, hold and lower, less whatever could not be carried out."""
     possible = (
-        choice for choice in Choice if choice is Choice.HOLD or size_of(office, motion, choice)
+        choice for choice in Choice if choice is Choice.HOLD or size_of(colony, motion, choice)
     )
     return list(possible)
 
 
-def size_of(office: Office, motion: Motion, choice: Choice) -> int:
+def size_of(colony: Colony, motion: Motion, choice: Choice) -> int:
     """The workers that would move if `choice` won."""
-    department = office.colony.departments[motion.work_type]
+    department = colony.departments[motion.work_type]
     if choice is motion.proposal:
         return motion.size
     if choice is Choice.RAISE:
-        return min(motion.size, len(office.colony.state.reserve))
+        return min(motion.size, len(colony.state.reserve))
     above_floor = max(0, department.staff - department.founding)
     return min(motion.size, above_floor) if choice is Choice.LOWER else 0
 

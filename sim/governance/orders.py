@@ -29,11 +29,12 @@ def issue_order(
     candidates: Iterable[Councillor],
     *votes: Link,
 ) -> None:
+    """Give one of the candidates the task of carrying out what was decided."""
     work, evidence = motion.work_type, motion.evidence
     holder = pick_holder(office, candidates, work)
     if holder is None:
         return
-    size = size_of(office, motion, choice)
+    size = size_of(office.colony, motion, choice)
     record = office.recorder.note(
         events.OrderIssued,
         f"{holder.name} is to {choice} {work.label} by {size:,}",
@@ -57,7 +58,7 @@ def issue_order(
 def pick_holder(
     office: Office, candidates: Iterable[Councillor], work: WorkType
 ) -> Councillor | None:
-    """Someone rested; then of the right field, or trusted with any; then the least busy."""
+    """Who gets a task: someone rested, then of the right field, then the least busy."""
 
     def order(councillor: Councillor) -> tuple[bool, bool, int, int]:
         suited = councillor.specialization == work.field

@@ -3,7 +3,7 @@
 from sim.core.numbers import clamp
 from sim.core.records import link_to
 from sim.council.records import Vote
-from sim.council.voting import Question, electorate, hold_vote
+from sim.council.voting import VoteQuestion, electorate, hold_vote
 from sim.governance.evidence import as_read_by
 from sim.governance.motions import Motion, size_of
 from sim.governance.office import Office
@@ -21,7 +21,7 @@ def choose_pattern(
     rules, work = office.council.settings.patterns.selection, motion.work_type
     if rules.method != "council_vote" or not rules.options:
         return rules.fallback_on_tie, [staffing]
-    hard = choice is Choice.RAISE and size_of(office, motion, choice) > len(
+    hard = choice is Choice.RAISE and size_of(office.colony, motion, choice) > len(
         office.colony.state.reserve
     )
     options = list(dict.fromkeys(rules.options))
@@ -30,7 +30,7 @@ def choose_pattern(
         difficulty = clamp(as_read_by(office, voter, work, HARD if hard else EASY))
         miss, pattern = min((abs(_SUITS[option] - difficulty), option) for option in options)
         choices[voter] = pattern, round(1 - miss, 2)
-    question = Question(
+    question = VoteQuestion(
         f"How is {work.label} to be {'raised' if choice is Choice.RAISE else 'lowered'}?",
         options,
         rules.fallback_on_tie,

@@ -75,7 +75,7 @@ def rewound(run: Simulation, tick: int, checkpoints: Checkpoints | None = None) 
 
 
 @attrs.frozen
-class Verdict:
+class Verification:
     recorded: str
     replayed: str
 
@@ -84,14 +84,14 @@ class Verdict:
         return self.recorded == self.replayed
 
 
-def verify(capture: Capture, progress: Callable[[int], object] = lambda tick: None) -> Verdict:
+def verify(capture: Capture, progress: Callable[[int], object] = lambda tick: None) -> Verification:
     """Replay from the seed and the journal. `progress` is told each day's tick."""
     run = Simulation(capture.scenario)
     run.follow(capture.journal[: capture.applied], 0, capture.answers)
     while run.tick < capture.tick:
         run.advance(ticks=min(TICKS_PER_DAY, capture.tick - run.tick))
         progress(run.tick)
-    return Verdict(capture.digest, run.digest())
+    return Verification(capture.digest, run.digest())
 
 
 def _carry_what_was_read(old: History, new: History) -> None:

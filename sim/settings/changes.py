@@ -4,9 +4,14 @@ from typing import Any
 
 from sim.commands import Command, Configure, Preset, Set
 from sim.core.errors import InputError
+from sim.governance.settings import BUILT_IN_POLICIES
+from sim.policy import RULES
 from sim.settings.documents import Table
 from sim.settings.layers import Layer, compose, preset_layer
 from sim.settings.schema import Settings, defaults_of, walk
+
+BUILT_IN_CHOICES = {"policy": BUILT_IN_POLICIES, "rule": tuple(RULES)}
+"""What to offer for the settings that may also name the user's own code."""
 
 
 def settings_after(settings: Settings, command: Command) -> Settings:

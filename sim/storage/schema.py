@@ -17,11 +17,11 @@ import cattrs
 from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_fn_from_attrs
 
 from sim.colony.reports import AdminLog, AdminLogEntry
-from sim.colony.shocks import Shock, Shocks
+from sim.colony.shocks import ActiveShock, Shocks
 from sim.colony.unmet import WorkCount, WorkMeter
 from sim.core.records import Link
 from sim.core.schedule import Schedule
-from sim.council.councillor import Councillor, FormalWarning, PerformanceMetrics, Standing
+from sim.council.councillor import Councillor, FormalWarning, PerformanceMetrics, WinRecord
 from sim.council.records import Ballot, GraveyardRecord, HappinessChange, Vote
 from sim.council.roster import CouncilState
 from sim.events import Event
@@ -44,7 +44,7 @@ FIELDS: dict[int, dict[type, str]] = {
             metrics flags notes
         """,
         Shocks: "next_seeded opened active",
-        Shock: "work_type load until record",
+        ActiveShock: "work_type load until record",
         CouncilState: """
             councillors day seated votes raised_alerts evaluations_skipped orders_today
             recent_workload rounds votes_held votes_contested tasks tasks_failed fired quit
@@ -59,7 +59,7 @@ FIELDS: dict[int, dict[type, str]] = {
         """,
         PerformanceMetrics: "quality_score speed_score feedback_score success_rate",
         FormalWarning: "day final record",
-        Standing: "wins losses streak recent",
+        WinRecord: "wins losses streak recent",
         HappinessChange: "id tick councillor_id event change happiness reason caused_by",
         Vote: "id tick question kind subject councils ballots tally winner outcome caused_by",
         Ballot: "councillor councillor_id choice confidence weight",
@@ -89,7 +89,7 @@ FIELDS: dict[int, dict[type, str]] = {
         judgement.JudgementState: "councillors seats recent last_given last_taken meeting",
         judgement.Judgement: "errors estimate right",
         judgement.Meeting: "rulebook agenda paper",
-        judgement.Paper: "options stances councils subject caused_by",
+        judgement.BallotPaper: "options stances councils subject caused_by",
         judgement.Option: "label transfers movers",
         judgement.Stance: "ranking approved confidence",
         judgement.Transfer: "source goal count",

@@ -4,10 +4,9 @@ import pytest
 
 from sim.colony import needs
 from sim.colony.episodes import INCIDENT, EpisodeVerb
-from sim.colony.memory import consolidate
 from sim.colony.names import name_of
 from sim.colony.people import Goal
-from sim.colony.routine import NUMBER_BITS
+from sim.colony.routine import NUMBER_BITS, consolidate
 from sim.colony.wards import EAST_CANTEEN, WEST_CANTEEN
 from sim.colony.work_types import WORK_NAMES, WorkType
 from sim.commands import Pin, Shock

@@ -8,7 +8,7 @@ import pytest
 
 from sim import Simulation
 from sim.colony.work_types import WorkType
-from sim.governance.judgement.briefing import draw_up
+from sim.governance.judgement.briefing import make_briefing
 from sim.policy import Briefing, Election, PastDay, Preference, Report, Work, hands_needed
 from sim.policy.need import CATCH_UP_DAYS, HEADROOM
 from tests.runs import DAY, HOUR
@@ -46,7 +46,7 @@ def test_only_plain_values_can_be_reached_from_what_outside_code_is_given():
 
 def test_changing_the_hidden_truth_changes_no_briefing(sim):
     world = sim.world
-    before, digest = draw_up(world.office), sim.digest()
+    before, digest = make_briefing(world.office), sim.digest()
     for councillor in world.council.councillors:
         councillor.aptitude = 1 - councillor.aptitude
     for judgement in world.office.state.judgement.councillors.values():
@@ -58,20 +58,20 @@ def test_changing_the_hidden_truth_changes_no_briefing(sim):
         for crew in department.crews:
             crew.spoilage = 0.9
     assert sim.digest() != digest
-    assert draw_up(world.office) == before
+    assert make_briefing(world.office) == before
 
 
 def test_a_lie_reaches_the_briefing_as_it_was_told(sim):
     honest = Simulation.new("drought", seed=1, population=120, settings={"reports.liars": 0})
     honest.advance(ticks=sim.tick)
     told = {entry.crew_label: entry.metrics["work_asked"] for entry in sim.history.reports}
-    water = draw_up(sim.world.office).work[WorkType("water_handling")]
+    water = make_briefing(sim.world.office).work[WorkType("water_handling")]
     assert [report.asked for report in water.reports] == [told[r.crew] for r in water.reports]
-    assert water.asked != draw_up(honest.world.office).work["water_handling"].asked
+    assert water.asked != make_briefing(honest.world.office).work["water_handling"].asked
 
 
 def test_it_cannot_be_changed(sim):
-    briefing = draw_up(sim.world.office)
+    briefing = make_briefing(sim.world.office)
     with pytest.raises(TypeError):
         briefing.work["water_handling"] = None
     with pytest.raises(attrs.exceptions.FrozenInstanceError):

@@ -65,7 +65,7 @@ class Cursor:
             reserve=view.reserve,
             pace=Pace(pacer.paused, pacer.speed, pacer.achieved, replay),
             failure=minds.traceback_page(session),
-            llm_usage=minds.llm_usage(sim),
+            llm_usage=minds.llm_usage(session),
             headline=minds.held_up(session) or headline(view, staffing, vote),
             vitals=colony.vitals(view),
             staffing=truth.with_truth(view, staffing),

@@ -3,7 +3,6 @@
 from dosadi_tui.text.page import Page, entry
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.worker.session import Session
-from sim.simulation import Simulation
 
 
 def held_up(session: Session) -> Line:
@@ -23,6 +22,6 @@ def traceback_page(session: Session) -> Page | None:
     return Page("Paused by an exception", tuple(map(entry, session.failure.frames.splitlines())))
 
 
-def llm_usage(sim: Simulation) -> str:
-    used = sim.minds.budget.used
+def llm_usage(session: Session) -> str:
+    used = session.sim.minds.budget.used
     return str(used) if used.calls else ""

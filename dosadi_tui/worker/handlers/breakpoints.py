@@ -11,23 +11,13 @@ from dosadi_tui.protocol.breakpoints import (
     Vocabulary,
 )
 from dosadi_tui.worker.client import Client
-from sim.breakpoints import MOMENTS, Breakpoint
+from sim.breakpoints import NAMES_BY_TOPIC, Breakpoint
 from sim.core.conditions import UnknownNameError
 from sim.core.errors import InputError, quote
-from sim.council import monitoring
-from sim.governance.condition_names import READINGS
-from sim.views import WORK_NAMES
 
 
 def get_vocabulary(_client: Client, _: GetVocabulary) -> Vocabulary:
-    of_work = [name for name in READINGS if name.endswith(WORK_NAMES)]
-    rest = [name for name in READINGS if name not in (*of_work, *monitoring.READINGS)]
-    return (
-        ("Events", tuple(MOMENTS)),
-        ("Council", tuple(monitoring.READINGS)),
-        ("Colony", tuple(rest)),
-        ("Work", tuple(sorted(of_work, reverse=True))),
-    )
+    return NAMES_BY_TOPIC
 
 
 def list_breakpoints(client: Client, _: ListBreakpoints) -> BreakpointRows:

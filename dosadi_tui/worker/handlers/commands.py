@@ -24,7 +24,6 @@ from sim import commands
 from sim.core.errors import InputError, quote
 from sim.core.text import plural
 from sim.core.typed_numbers import refuse_ambiguous
-from sim.council.settings.voting import Specialization
 from sim.views import AdminLogEntry, WorkType, work_in_field
 
 _DONE = {
@@ -67,7 +66,7 @@ def list_fields(client: Client, _: ListFields) -> tuple[FieldRow, ...]:
         FieldRow(
             field,
             sum(member.specialization == field for member in members),
-            settings.specializations.get(field, Specialization()).required_count,
+            settings.required_in(field),
             settings.voting.weights.specialization.get(field, 1.0),
             work_in_field(field),
         )

@@ -20,17 +20,14 @@ from sim.commands import Command, Preset, Set
 from sim.core.errors import InputError
 from sim.core.structure import flatten
 from sim.core.text import plural
-from sim.governance.settings import BUILT_IN_POLICIES
-from sim.policy import RULES
 from sim.settings.catalogue import presets
-from sim.settings.changes import differences, settings_after
+from sim.settings.changes import BUILT_IN_CHOICES, differences, settings_after
 from sim.settings.documents import parse_value
 from sim.settings.layers import preset_layer, warnings_about
 from sim.settings.schema import Setting, Settings, defaults_of, walk
 from sim.views import CouncillorView, RunView
 
 _ON_WEIGHTS = ("voting.weights.", "performance.metrics.", "council.probation.base_weight")
-_BUILT_IN = {"policy": BUILT_IN_POLICIES, "rule": tuple(RULES)}
 
 
 def get_tuning(client: Client, request: GetTuning) -> SettingsInForce | None:
@@ -101,7 +98,7 @@ def _command(change: Change) -> Command:
 
 def _row(setting: Setting, default: str) -> SettingRow:
     value, rule = setting.value, setting.rule
-    choices = _BUILT_IN.get(setting.key, ())
+    choices = BUILT_IN_CHOICES.get(setting.key, ())
     allowed = ""
     if isinstance(value, bool):
         choices = ("true", "false")

@@ -9,7 +9,7 @@ from sim.council.settings.performance import PerformanceSettings
 from sim.council.settings.rules import MonitoringSettings
 from sim.council.settings.tenure import CouncilSettings
 from sim.council.settings.voting import (
-    Chamber,
+    ChamberSettings,
     Coordination,
     PatternSettings,
     Specialization,
@@ -38,7 +38,7 @@ class Charter:
     happiness: HappinessSettings = HappinessSettings()
     performance: PerformanceSettings = PerformanceSettings()
     monitoring: MonitoringSettings = MonitoringSettings()
-    councils: dict[str, Chamber] = setting({}, "Several councils, by name. None means one.")
+    councils: dict[str, ChamberSettings] = setting({}, "Several councils, by name. None means one.")
     coordination: Coordination = Coordination()
     patterns: PatternSettings = PatternSettings()
 
@@ -77,6 +77,10 @@ class Charter:
         """Every specialization, those that only a council names included."""
         named = (field for chamber in self.councils.values() for field in chamber.specializations)
         return list(dict.fromkeys((*self.specializations, *named)))
+
+    def required_in(self, field: str) -> int:
+        """How many councillors of that specialization the council wants."""
+        return self.specializations.get(field, Specialization()).required_count
 
     def chamber_of(self, field: str) -> str:
         """The council that a field belongs to. What no council names goes to the first."""

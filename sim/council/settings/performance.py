@@ -10,7 +10,7 @@ CRITICAL_ACTIONS = ("final_warning", "probation_period", "fire_consideration")
 
 
 @attrs.frozen
-class Score:
+class ScoreSettings:
     weight: float = setting(0.2, "Its weight in overall performance.", 0, 100)
     decay: float = setting(0.1, "The weight of each new measurement.", 0, 1)
 
@@ -24,9 +24,9 @@ class SuccessRate:
 
 @attrs.frozen
 class Metrics:
-    quality: Score = Score(weight=0.4)
-    speed: Score = Score()
-    feedback: Score = Score()
+    quality: ScoreSettings = ScoreSettings(weight=0.4)
+    speed: ScoreSettings = ScoreSettings()
+    feedback: ScoreSettings = ScoreSettings()
     success_rate: SuccessRate = SuccessRate()
 
     def __attrs_post_init__(self) -> None:

@@ -15,7 +15,7 @@ _ADJUSTMENT = re.compile(r"\+ ?(?P<boost>[\d.]+) to underrepresented|cap at (?P<
 
 
 @attrs.frozen
-class AlertRule:
+class AlertSettings:
     name: str = required("What the alert is called.")
     condition: str = required("When it is raised, such as 'avg_happiness < 50'.")
     action: str = setting("notify_admin", "What is done about it.", choices=ALERT_ACTIONS)
@@ -29,14 +29,16 @@ class AlertRule:
 
 @attrs.frozen
 class MonitoringSettings:
-    alerts: tuple[AlertRule, ...] = setting(
+    alerts: tuple[AlertSettings, ...] = setting(
         (
-            AlertRule("low_council_morale", "avg_happiness < 50", "notify_admin"),
-            AlertRule("mass_firing_risk", "councillors_below_threshold > 2", "pause_evaluations"),
-            AlertRule(
+            AlertSettings("low_council_morale", "avg_happiness < 50", "notify_admin"),
+            AlertSettings(
+                "mass_firing_risk", "councillors_below_threshold > 2", "pause_evaluations"
+            ),
+            AlertSettings(
                 "vote_weight_imbalance", "max_weight / min_weight > 5", "rebalance_consideration"
             ),
-            AlertRule("performance_decline", "avg_performance_change < -0.1", "investigate"),
+            AlertSettings("performance_decline", "avg_performance_change < -0.1", "investigate"),
         ),
         "Alerts, checked at each daily meeting.",
     )

@@ -57,7 +57,7 @@ class ChamberVoting:
 
 
 @attrs.frozen
-class Chamber:
+class ChamberSettings:
     """One of several councils."""
 
     min_councillors: int = setting(1, "It hires up to this many.", 0, 100)

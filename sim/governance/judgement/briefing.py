@@ -14,8 +14,8 @@ UNTESTED_CREDIBILITY = 0.6
 """That of a supervisor who has never been audited."""
 
 
-def draw_up(office: Office) -> Briefing:
-    """It changes nothing."""
+def make_briefing(office: Office) -> Briefing:
+    """What the council may know at this moment. Making it changes nothing."""
     colony, expected = office.colony, expected_staff(office)
     reports = latest_reports(office)
     work = {

@@ -7,9 +7,9 @@ from sim.core.records import Link, link_to
 from sim.council.competition import cull_if_due, sets_of, settle_round
 from sim.council.councillor import Councillor
 from sim.council.records import Vote
-from sim.council.voting import Count, Question, electorate, hold_vote
+from sim.council.voting import RankedCount, VoteQuestion, electorate, hold_vote
 from sim.governance.evidence import gather
-from sim.governance.judgement.state import HOLD, Paper, Transfer
+from sim.governance.judgement.state import HOLD, BallotPaper, Transfer
 from sim.governance.judgement.transfers import as_motion
 from sim.governance.office import Office
 from sim.governance.orders import issue_order
@@ -20,7 +20,7 @@ from sim.policy import RULES, Election, Preference
 WEIGHTED, UNWEIGHTED = "rule", "rule, unweighted"
 
 
-def elections_of(office: Office, paper: Paper) -> dict[str, Election]:
+def elections_of(office: Office, paper: BallotPaper) -> dict[str, Election]:
     """As it is held, and as it would be with equal weights, to tell whether they swung it."""
     field = paper.subject.field if paper.subject else None
     ballots = (
@@ -37,10 +37,10 @@ def elections_of(office: Office, paper: Paper) -> dict[str, Election]:
     return {WEIGHTED: election, UNWEIGHTED: election.with_equal_weights()}
 
 
-def vote_on_motions(office: Office, paper: Paper) -> tuple[Transfer, ...]:
+def vote_on_motions(office: Office, paper: BallotPaper) -> tuple[Transfer, ...]:
     """Returns what was carried, which is nothing if holding won."""
     assert paper.subject
-    question = Question(
+    question = VoteQuestion(
         "Joint vote: who is to be moved?" if len(paper.councils) > 1 else "Who is to be moved?",
         [option.label for option in paper.options],
         HOLD,
@@ -58,7 +58,7 @@ def vote_on_motions(office: Office, paper: Paper) -> tuple[Transfer, ...]:
     return carried
 
 
-def vote_on_plans(office: Office, paper: Paper) -> None:
+def vote_on_plans(office: Office, paper: BallotPaper) -> None:
     council, plans = office.council, {option.label: option for option in paper.options}
     teams = {team.id: team for team in sets_of(council) if team.id in plans}
     vote = settle_round(
@@ -102,16 +102,16 @@ def _is_against(ranking: tuple[str, ...], winner: str) -> bool:
     return ranking.index(HOLD) < ranking.index(winner)
 
 
-def _voters(office: Office, paper: Paper) -> list[Councillor]:
+def _voters(office: Office, paper: BallotPaper) -> list[Councillor]:
     return [c for c in electorate(office.council, paper.councils) if c.id in paper.stances]
 
 
-def _choices(office: Office, paper: Paper) -> dict[Councillor, tuple[str, float]]:
+def _choices(office: Office, paper: BallotPaper) -> dict[Councillor, tuple[str, float]]:
     stances = {voter: paper.stances[voter.id] for voter in _voters(office, paper)}
     return {voter: (stance.ranking[0], stance.confidence) for voter, stance in stances.items()}
 
 
-def _count(office: Office, paper: Paper) -> Count:
+def _count(office: Office, paper: BallotPaper) -> RankedCount:
     rule, elections = office.settings.rule, elections_of(office, paper)
 
     def points(key: str) -> Mapping[str, float]:
@@ -122,4 +122,4 @@ def _count(office: Office, paper: Paper) -> Count:
         return {option: given.get(option, least) for option in elections[key].options}
 
     rankings = {voter: stance.ranking for voter, stance in paper.stances.items()}
-    return Count(rule, rankings, points(WEIGHTED), points(UNWEIGHTED))
+    return RankedCount(rule, rankings, points(WEIGHTED), points(UNWEIGHTED))

@@ -13,7 +13,7 @@ from sim.council.competition import set_id_of, sets_of
 from sim.council.councillor import Councillor
 from sim.council.voting import electorate
 from sim.governance.judgement.estimates import estimates_in_hand
-from sim.governance.judgement.state import HOLD, Option, Paper, Stance, Transfer
+from sim.governance.judgement.state import HOLD, BallotPaper, Option, Stance, Transfer
 from sim.governance.judgement.transfers import Place, Staffing, StaffingView
 from sim.governance.office import Office
 
@@ -21,7 +21,9 @@ RULEBOOK = "the rulebook"
 LEAST_CONFIDENCE = 0.7
 
 
-def paper_of_motions(office: Office, council: str, rulebook: Sequence[Transfer]) -> Paper | None:
+def ballot_on_motions(
+    office: Office, council: str, rulebook: Sequence[Transfer]
+) -> BallotPaper | None:
     """On the work types that `council` owns. None if nobody, nor the rulebook, moves anything."""
     settings, estimates = office.settings, estimates_in_hand(office)
     own = [work for work in WORK_TYPES if settings.chamber_of(work.field) == council]
@@ -45,7 +47,7 @@ def paper_of_motions(office: Office, council: str, rulebook: Sequence[Transfer])
     options.insert(0, Option(HOLD))
     councils = _councils_concerned(office, council, list(motions))
     voters = [voter for voter in electorate(office.council, councils) if voter in views]
-    return Paper(
+    return BallotPaper(
         tuple(options),
         {voter.id: _stance(views[voter], options) for voter in voters},
         councils,
@@ -54,7 +56,7 @@ def paper_of_motions(office: Office, council: str, rulebook: Sequence[Transfer])
     )
 
 
-def paper_of_plans(office: Office) -> Paper:
+def ballot_on_plans(office: Office) -> BallotPaper:
     """Each set plans by the mean of its members' estimates. Nobody may vote for their own."""
     estimates, staffing = estimates_in_hand(office), Staffing(office)
     options, records = [], []
@@ -81,7 +83,9 @@ def paper_of_plans(office: Office) -> Paper:
         for judge, estimate in estimates.items()
         if (rivals := [option for option in options if option.label != set_id_of(judge)])
     }
-    return Paper(tuple(options), stances, caused_by=(*records, *map(link_to, estimates.values())))
+    return BallotPaper(
+        tuple(options), stances, caused_by=(*records, *map(link_to, estimates.values()))
+    )
 
 
 def _seconded(moved: Mapping[Councillor, Transfer]) -> dict[Transfer, list[str]]:

@@ -50,7 +50,7 @@ class Stance:
 
 
 @attrs.frozen
-class Paper:
+class BallotPaper:
     """A ballot that is drawn up, and waits to be counted."""
 
     options: tuple[Option, ...]
@@ -69,7 +69,7 @@ class Meeting:
     rulebook: list[Transfer]
     agenda: list[str]
     """The council of each ballot still to be held."""
-    paper: Paper | None = None
+    paper: BallotPaper | None = None
 
 
 @attrs.define

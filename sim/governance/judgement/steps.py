@@ -52,7 +52,7 @@ def questions(office: Office) -> list[Question]:
         minds = [seat for seat in seats if is_outside(seat[2])]
     if not minds:
         return []
-    briefing = briefings.draw_up(office)
+    briefing = briefings.make_briefing(office)
     return [Question(*mind, briefing) for mind in minds]
 
 
@@ -82,7 +82,7 @@ def _go_on(office: Office) -> None:
 
 
 def _hear_estimates(office: Office, meeting: Meeting) -> None:
-    briefing = briefings.draw_up(office)
+    briefing = briefings.make_briefing(office)
     record = _record_briefing(office, briefing)
     briefings.remember(office, briefing)
     if is_outside(office.settings.policy):
@@ -91,9 +91,9 @@ def _hear_estimates(office: Office, meeting: Meeting) -> None:
     marks.mark_estimates(office, briefing, record)
     estimates.make_estimates(office, briefing, meeting.rulebook, record)
     if office.council.competitive:
-        meeting.paper = papers.paper_of_plans(office)
+        meeting.paper = papers.ballot_on_plans(office)
     else:
-        _draw_up_next(office, meeting)
+        _prepare_next_ballot(office, meeting)
 
 
 def _follow_policy(office: Office, briefing: Briefing, record: Link) -> None:
@@ -115,13 +115,13 @@ def _count_ballot(office: Office, meeting: Meeting) -> None:
     meeting.rulebook = [each for each in meeting.rulebook if each.subject not in served]
     if not served:  # a council that holds is done for the day
         meeting.agenda = [each for each in meeting.agenda if each != council]
-    _draw_up_next(office, meeting)
+    _prepare_next_ballot(office, meeting)
 
 
-def _draw_up_next(office: Office, meeting: Meeting) -> None:
+def _prepare_next_ballot(office: Office, meeting: Meeting) -> None:
     while meeting.agenda and not meeting.paper:
         council = meeting.agenda[0]
-        meeting.paper = papers.paper_of_motions(office, council, meeting.rulebook)
+        meeting.paper = papers.ballot_on_motions(office, council, meeting.rulebook)
         if not meeting.paper:
             meeting.agenda = [each for each in meeting.agenda if each != council]
 

@@ -19,7 +19,7 @@ from sim.governance.state import Choice
 
 
 @attrs.frozen
-class Plan:
+class SetPlan:
     team: AgentSet
     outlook: list[float]
     """How pressing the set finds each work type. Judges compare it with their own view."""
@@ -54,15 +54,19 @@ def hold_round(office: Office, evidence: dict[WorkType, Evidence], motions: list
 
 def _draft(
     office: Office, team: AgentSet, views: dict[Councillor, list[float]], motions: list[Motion]
-) -> Plan:
+) -> SetPlan:
     present = [views[member] for member in team.members if member in views]
     outlook = [mean(opinions) for opinions in zip(*present, strict=True)]
     decisions: list[tuple[Motion, Choice]] = []
     for motion in motions:
-        choice, _ = decide(outlook[WORK_TYPES.index(motion.work_type)], options_for(office, motion))
+        choice, _ = decide(
+            outlook[WORK_TYPES.index(motion.work_type)], options_for(office.colony, motion)
+        )
         if choice is not Choice.HOLD:
             decisions.append((motion, choice))
-    steps = ", ".join(f"{c} {m.work_type.label} by {size_of(office, m, c):,}" for m, c in decisions)
+    steps = ", ".join(
+        f"{c} {m.work_type.label} by {size_of(office.colony, m, c):,}" for m, c in decisions
+    )
     record = office.recorder.note(
         events.PlanDrafted,
         f"{team.supervisor.name} and {team.employee.name} ({team.id}) would {steps or 'hold all'}",
@@ -72,10 +76,10 @@ def _draft(
         },
         caused_by=tuple(link for motion in motions for link in motion.evidence.links()),
     )
-    return Plan(team, outlook, decisions, record)
+    return SetPlan(team, outlook, decisions, record)
 
 
-def _judge(view: list[float], plans: list[Plan]) -> tuple[str, float]:
+def _judge(view: list[float], plans: list[SetPlan]) -> tuple[str, float]:
     """The plan closest to the judge's own view. The clearer its lead, the surer the judge."""
     gaps = sorted(
         (

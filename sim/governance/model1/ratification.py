@@ -1,20 +1,21 @@
-"""A standard council's vote on each of the rulebook's motions."""
+"""A meeting under model 1: a vote on each of the rulebook's motions, and then inspections."""
 
 import math
 
 import attrs
 
-from sim.colony.work_types import WorkType
-from sim.core.numbers import share
+from sim import events
+from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.numbers import clamp, share
 from sim.core.records import link_to
-from sim.council.voting import Question, electorate, hold_vote
+from sim.council.voting import VoteQuestion, electorate, hold_vote
 from sim.governance.evidence import as_read_by, gather
 from sim.governance.model1.arena import hold_round
 from sim.governance.motions import Motion, decide, draft_motions, options_for
 from sim.governance.office import Office
-from sim.governance.orders import issue_order
+from sim.governance.orders import issue_order, open_task
 from sim.governance.patterns import choose_pattern
-from sim.governance.state import Choice
+from sim.governance.state import Choice, Stage, Task
 
 
 def ratify_rulebook(office: Office) -> None:
@@ -32,9 +33,9 @@ def _ratify(office: Office, motion: Motion) -> None:
     work = motion.work_type
     councils, donors = _convene(office, motion)
     motion = attrs.evolve(motion, donors=donors)
-    options = options_for(office, motion)
+    options = options_for(office.colony, motion)
     voters = electorate(office.council, councils)
-    question = Question(
+    question = VoteQuestion(
         ("Joint vote: " if len(councils) > 1 else "") + motion.text,
         [option.value for option in options],
         Choice.HOLD.value,
@@ -71,3 +72,19 @@ def _convene(office: Office, motion: Motion) -> tuple[tuple[str, ...], tuple[Wor
     invited = {owner, first_donor, *(joint.requires or charter.councils.keys() - owners)}
     councils = tuple(name for name in charter.councils if name in invited)
     return councils, tuple(w for w in motion.donors if charter.chamber_of(w.field) in invited)
+
+
+def issue_inspections(office: Office) -> None:
+    """Each idle probationer sizes up a work type, or few would have enough tasks to be judged."""
+    evidence = gather(office)
+    for seat, holder in enumerate(office.council.available):
+        if holder.on_probation and not holder.open_tasks and holder.id not in office.store.halts:
+            work = WORK_TYPES[(office.council.state.day + seat) % len(WORK_TYPES)]
+            text = f"{holder.name} is to inspect {work.label}"
+            record = office.recorder.note(
+                events.InspectionIssued, text, work.value, councillor=holder.id
+            )
+            estimate = clamp(as_read_by(office, holder, work, evidence[work].strain))
+            task = Task(record, Choice.HOLD, work, 0, holder.id, "sequential", [], 0.0, estimate)
+            task.stage = Stage.SEARCH
+            open_task(office, task, holder)

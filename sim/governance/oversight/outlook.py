@@ -33,7 +33,7 @@ class Outlook:
 
 
 def outlook_of(office: Office) -> Outlook:
-    """It changes nothing."""
+    """What there is to go by in deciding on a lockdown, as things stand."""
     sources = Counter(each.work_type for each in surge.recent_delegations(office))
     source, count = max(sources.items(), key=lambda each: each[1], default=(None, 0))
     running = [task for task in office.state.tasks.values() if task.under_way and not task.held]

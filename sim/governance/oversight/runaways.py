@@ -31,7 +31,7 @@ _HOW = {
 
 
 def confusion_of(holder: Councillor, doubt: float) -> float:
-    """From 0 to 1."""
+    """How confused the holder of an order is, from 0 to 1."""
     unskill = max(0.0, CLEAR_HEADED_SKILL - holder.skill)
     return clamp(CONFUSION_PER_UNSKILL * unskill + BURNOUT_CONFUSION * holder.burnt_out + doubt / 2)
 
@@ -66,7 +66,7 @@ def may_begin(office: Office, task: Task, holder: Councillor) -> None:
 
 
 def goes_on(office: Office, task: Task) -> bool:
-    """After one more step of it. False if the holder has come round, which ends it."""
+    """Whether a runaway goes on after one more step. It ends if its holder comes round."""
     if office.streams["runaways"].random() < office.task_settings.coming_round:
         end(office, task, "its holder came round")
     return task.runaway is not None

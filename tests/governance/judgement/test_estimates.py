@@ -4,7 +4,7 @@ import statistics
 import pytest
 
 from sim.commands import Hire, Lockdown, Shock
-from sim.governance.judgement.briefing import draw_up
+from sim.governance.judgement.briefing import make_briefing
 from sim.governance.judgement.marks import mark_of, typical_error
 from sim.policy import hands_needed
 from tests.runs import calm, events
@@ -55,7 +55,7 @@ def test_it_is_smaller_in_their_own_field(long_run):
 def test_with_no_noise_only_the_lean_towards_their_own_field_is_left():
     sim = calm(240, staffing__reading_noise=0)
     sim.advance(ticks=150_001)
-    plain = hands_needed(draw_up(sim.world.office))
+    plain = hands_needed(make_briefing(sim.world.office))
     bob = next(each for each in reversed(sim.history.estimates) if each.name == "Bob")
     plain["food_processing"] *= 1.08
     assert bob.hands == pytest.approx(plain, abs=0.051)
@@ -65,7 +65,7 @@ def test_reports_tell_the_work_asked_and_left_undone():
     sim = calm(240, policy="none", reports__counting_error=0, colony__work__demand_noise=0)
     sim.apply(Shock("water_handling", 2, 30))
     sim.advance(2)
-    water = draw_up(sim.world.office).work["water_handling"]
+    water = make_briefing(sim.world.office).work["water_handling"]
     assert water.asked == pytest.approx(45 * 0.82 * 2, abs=0.03)
     backlog = sim.world.colony.departments["water_handling"].backlog
     assert water.undone == pytest.approx(backlog - water.asked / 24, abs=0.03)
@@ -79,7 +79,7 @@ def test_a_report_on_no_episodes_is_no_news():
     sim.apply(Lockdown(False))
     sim.advance(ticks=5_000)
     assert {r.metrics["episodes_work_related"] for r in sim.history.reports} == {0}
-    briefing = draw_up(sim.world.office)
+    briefing = make_briefing(sim.world.office)
     assert sim.world.colony.readings() == {}
     water = briefing.work["water_handling"]
     assert (water.reports, water.asked) == ((), None)

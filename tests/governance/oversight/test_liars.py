@@ -4,7 +4,7 @@ from sim import InputError, Simulation
 from sim.colony.honesty import Account, Honesty, as_told, honesty_of
 from sim.colony.people import Workload
 from sim.commands import Audit, Dismiss, Shock
-from sim.governance.judgement.briefing import draw_up
+from sim.governance.judgement.briefing import make_briefing
 from tests.runs import calm, events
 
 TROUBLE = Account(episodes=30, strain=20, queue=0, workload=Workload(asked=18, undone=10))
@@ -49,7 +49,7 @@ def test_an_audit_takes_time_and_clears_an_honest_supervisor():
     sim.advance(0.5)
     (finding,) = events(sim, "audit_finding")
     assert finding.details["found"] == pytest.approx(finding.details["claimed"], rel=0.1)
-    reports = draw_up(sim.world.office).work["water_handling"].reports
+    reports = make_briefing(sim.world.office).work["water_handling"].reports
     assert [report.credibility for report in reports] == [0.6, 1.0, 0.6, 0.6]
 
 
@@ -61,7 +61,7 @@ def test_an_audit_proves_a_padder_who_is_dismissed_and_no_longer_believed():
     sim.apply(Audit(crew.id))
     assert sim.advance(0.5, until="dismissal")
     assert crew.supervisor is not liar and liar in crew.members
-    reports = draw_up(sim.world.office).work[crew.department.work_type].reports
+    reports = make_briefing(sim.world.office).work[crew.department.work_type].reports
     assert next(report for report in reports if report.crew == crew.label).credibility == 0
     totals = sim.summary()["totals"]
     assert (totals["audits"], totals["dismissed"], totals["dismissed_liars"]) == (1, 1, 1)
