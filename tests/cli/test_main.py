@@ -97,7 +97,7 @@ def test_commands_that_do_not_draw_never_import_textual():
         (["--theme", "drak"], "dark"),
         (["--break", "happines < 3"], "Valid names"),
         (["verify", "drought"], "a scenario, not a save"),
-        (["resume", "--saves", "nowhere"], "no save in nowhere"),
+        (["resume", "--saves", "nowhere"], "nowhere to resume"),
     ],
 )
 def test_bad_input_gives_one_message_and_exit_2(run, saved, args, message):
@@ -166,8 +166,8 @@ def test_saves_lists_and_marks_the_damaged(run, saved, tmp_path):
 def test_resume_takes_the_newest_whole_save(run, saved, tmp_path, monkeypatch):
     saved.save(tmp_path / "kept" / "runs" / "r" / "autosave-1.toml")
     (tmp_path / "kept" / "broken.toml").write_text("format = 1")
-    for age, path in enumerate(["broken.toml", "runs/r/autosave-1.toml", "third.toml"]):
-        os.utime(tmp_path / "kept" / path, (1000 - age, 1000 - age))
+    os.utime(tmp_path / "kept" / "broken.toml", (4e9, 4e9))
+    os.utime(tmp_path / "kept" / "runs/r/autosave-1.toml", (0, 0))
     monkeypatch.setattr(monitor, "show", lambda opening, _: sys.exit(opening.start.source))
     source, _, err = run("resume")
     assert (source.endswith("autosave-1.toml"), "broken.toml" in err) == (True, True)
