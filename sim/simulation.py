@@ -3,8 +3,9 @@
 import contextlib
 import logging
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from sim.driver import Driver
 from sim.history import History
 from sim.journal import Journal
 from sim.minds.answers import Answers
-from sim.minds.binding import Minds, code_named
+from sim.minds.binding import Minds, open_with_code
 from sim.minds.budget import Budget
 from sim.policy import Policy, Rule
 from sim.settings.scenario import Scenario
@@ -85,7 +86,7 @@ class Simulation(Driver):
             source, seed, population, presets, configs, settings=settings or {}, model=model
         )
         minds = Minds()
-        return cls.open(minds.adopt(start, policy, rule, seats), minds)
+        return cls.open(minds.adopt(start, policy=policy, rule=rule, seats=seats), minds)
 
     @classmethod
     def load(
@@ -98,19 +99,21 @@ class Simulation(Driver):
     ) -> "Simulation":
         """A save holds answers and no code. To go on past them, give the code again."""
         file, minds = user_path(path), Minds()
-        start = minds.adopt(Start(by="operator"), policy, rule, seats)
-        return cls._begin(onward(file, savefile.read_save(file), start), start, minds)
+        start = minds.adopt(Start(by="operator"), policy=policy, rule=rule, seats=seats)
+        return cls._begin(partial(onward, file, savefile.read_save(file)), start, minds)
 
     @classmethod
     def open(cls, start: Start, minds: Minds | None = None) -> "Simulation":
         """A scenario or a save, as the command line names it."""
-        return cls._begin(resolve(start), start, minds or Minds(Budget.of(start)))
+        return cls._begin(resolve, start, minds or Minds(Budget.of(start)))
 
     @classmethod
-    def _begin(cls, opening: Opening, start: Start, minds: Minds) -> "Simulation":
-        minds.bind(code_named(start, beside=minds))
+    def _begin(cls, read: Callable[[Start], Opening], start: Start, minds: Minds) -> "Simulation":
+        opening, code = open_with_code(read, start, minds)
+        minds.bind(code)
         with savefile.blamed(opening.path) if opening.capture else contextlib.nullcontext():
             sim = cls(opening.capture or opening.scenario, minds)
+        minds.prepare(code, sim.world.streams.seed)
         sim.warnings = opening.scenario.warnings
         sim.opened_save = opening.path if opening.capture and not opening.change else None
         if opening.change:

@@ -16,6 +16,9 @@ class Reply:
     """The tokens of the prompt and of the reply. Some servers report none."""
     finish_reason: str = "stop"
     refusal: str | None = None
+    reasoning: str | None = None
+    body: object = None
+    """Sent as the whole body: bytes as they are, and anything else as JSON."""
 
 
 @attrs.frozen
@@ -56,6 +59,9 @@ class OpenAIServer(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def handle_error(self, *_):
+        """A client may have given up."""
+
     def answer(self, request):
         with self._lock:
             step = self.script[min(len(self.requests), len(self.script) - 1)]
@@ -72,7 +78,8 @@ class _Handler(BaseHTTPRequestHandler):
             reply = self.server.answer(Request(body, key))
         else:
             reply = Reply(f"There is no {self.path}", status=404)
-        data = json.dumps(_payload(reply, body.get("model"))).encode()
+        payload = _payload(reply, body.get("model")) if reply.body is None else reply.body
+        data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
         self.send_response(reply.status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
@@ -89,6 +96,8 @@ def _payload(reply, model):
     if reply.status != 200:
         return {"error": {"message": reply.content, "type": "error", "param": None, "code": None}}
     message = {"role": "assistant", "content": reply.content, "refusal": reply.refusal}
+    if reply.reasoning:
+        message["reasoning_content"] = reply.reasoning
     payload = {
         "id": "chatcmpl-1",
         "object": "chat.completion",

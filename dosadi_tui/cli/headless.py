@@ -9,7 +9,7 @@ from pathlib import Path
 
 import attrs
 
-from dosadi_tui.cli.output import prints_aside, tell, warn
+from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.overview import print_overview
 from dosadi_tui.cli.progress import progress_bar
 from dosadi_tui.cli.signals import Interruption, stop_on_signals
@@ -51,8 +51,7 @@ def carry_out(job: Job) -> None:
     points = [Breakpoint(condition) for condition in job.until]
     # Fixed now, since the current folder may be another by the end.
     saves, save = saves_folder(job.start.saves), job.save and job.save.absolute()
-    with prints_aside():
-        run = Simulation.open(job.start)
+    run = Simulation.open(job.start)
     warn(run.warnings)
     run.attach(_warn_if_unheeded, replays=True)
     served = HeadlessRun(run, saves, run.tick + job.ticks, points)
@@ -60,7 +59,7 @@ def carry_out(job: Job) -> None:
         export = _prepare(job, run, saves)
         if export:
             served.log_folders.append(export.folder)
-        with _serving(served) as server, prints_aside(), _owning_up_to_a_crash():
+        with _serving(served) as server, _owning_up_to_a_crash():
             if export is None:
                 ending = _advance(served, server, stop)
             elif _catch_up(export, served, server, stop):

@@ -1,12 +1,22 @@
 """The arguments and flags that several commands share, and what a shell may complete them with."""
 
+import contextlib
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from dosadi_tui.cli.values import path_option, seats_in, whole_option
-from sim.storage.start import MAX_CALLS, MAX_TOKENS, Start
+from sim.storage.start import LLM_TIMEOUT_SECONDS, MAX_CALLS, MAX_TOKENS, Start
+
+_MOST_SECONDS = 86_400
+
+
+def _seconds(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 < (seconds := float(text)) <= _MOST_SECONDS:
+            return seconds
+    raise typer.BadParameter(f"Write a number of seconds above 0, up to {_MOST_SECONDS:,}.")
 
 
 def complete_source(incomplete: str) -> list[str]:
@@ -98,6 +108,9 @@ Rule = Annotated[
 ]
 MaxCalls = Annotated[int, whole_option(example=500, help="Most calls to language models.")]
 MaxTokens = Annotated[int, whole_option(example=500_000, help="Most tokens that they may use.")]
+LlmTimeout = Annotated[
+    float, typer.Option(metavar="SECONDS", parser=_seconds, help="How long one call may take.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -115,6 +128,7 @@ def start_options(
     rule: Rule = None,
     max_calls: MaxCalls = MAX_CALLS,
     max_tokens: MaxTokens = MAX_TOKENS,
+    llm_timeout: LlmTimeout = LLM_TIMEOUT_SECONDS,
 ) -> Start:
     """How a run starts. Every command that starts one takes these, by `takes`."""
     return Start(
@@ -131,4 +145,5 @@ def start_options(
         seats=seats_in(seats or ()),
         max_calls=max_calls,
         max_tokens=max_tokens,
+        llm_timeout=llm_timeout,
     )

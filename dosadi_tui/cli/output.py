@@ -70,11 +70,6 @@ def guarded_stderr() -> contextlib.AbstractContextManager[object]:
     return contextlib.redirect_stderr(_GuardedStream(sys.stderr))
 
 
-def prints_aside() -> contextlib.AbstractContextManager[object]:
-    """While the user's code may run: what it prints must not spoil the results, such as JSON."""
-    return contextlib.redirect_stdout(sys.stderr)
-
-
 def stdout_has_failed() -> bool:
     """For a command that would otherwise print for ever."""
     return isinstance(sys.stdout, _GuardedStream) and sys.stdout.failure is not None

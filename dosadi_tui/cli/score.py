@@ -9,7 +9,6 @@ import typer
 
 from dosadi_tui.cli import options, sweep
 from dosadi_tui.cli.option_groups import takes
-from dosadi_tui.cli.output import prints_aside
 from dosadi_tui.cli.values import days_option, path_option, seats_in, whole_option
 from sim.storage.start import Start
 
@@ -43,7 +42,12 @@ Scenarios = Annotated[
 ]
 Seeds = Annotated[int, whole_option(example=20, help="How many seeds each is run on.")]
 Days = Annotated[float, days_option(help="How many days each run lasts.")]
-Out = Annotated[Path | None, path_option(metavar="DIR", help="Keep the runs and the scores here.")]
+Out = Annotated[
+    Path | None,
+    path_option(
+        metavar="DIR", help="Keep the runs and the scores here. Rivals can be added later."
+    ),
+]
 
 
 @takes("start", options.start_options, without=["source", "seed", "policy", "seats", "rule"])
@@ -66,13 +70,15 @@ def command(
     It is set beside none, rulebook, council and oracle. After ctrl+c, the same command resumes.
     """
     from dosadi_tui.cli import score_runner
-    from sim.lab.resuming import plan_to_resume
+    from sim.lab.resuming import plan_to_join, plan_to_resume
     from sim.lab.suite import STANDARD_SCENARIOS, contenders, plan_suite
 
     sweep.check_workers(jobs, scheduler)
     entered = contenders(policies or (), seats_in(seats or ()), rules or ())
     start, ticks = attrs.evolve(start, seed=seed), sweep.ticks_to_compare(days)
     make = partial(plan_suite, start, scenarios or STANDARD_SCENARIOS, entered, seeds, ticks)
-    with prints_aside():
-        plan, begun = plan_to_resume(make, [out] if out else score_runner.unfinished())
+    if out:
+        plan, begun = plan_to_join(make, out), None
+    else:
+        plan, begun = plan_to_resume(make, score_runner.unfinished())
     score_runner.carry_out(plan, out, begun, jobs, scheduler, as_json)

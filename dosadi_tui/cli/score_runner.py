@@ -18,7 +18,7 @@ from sim.lab.ledger import Ledger
 from sim.lab.manifest import Manifest
 from sim.lab.plan import Plan
 from sim.lab.scores import SCORES, Score, scores_json
-from sim.lab.suite import LEAST_SEATED, scores_of
+from sim.lab.suite import LEAST_SEATED, check_fit, scores_of
 
 _UNFINISHED = "unfinished-scores"
 
@@ -32,11 +32,16 @@ def carry_out(
     as_json: bool,
 ) -> None:
     folder = out or begun or _scratch_folder(plan)
+    check_fit(plan, folder)
 
     def report(ledger: Ledger) -> None:
         if ledger.missing:
             return
         scores = scores_of(plan, ledger.outcomes)
+        for name in sorted({each.values[1] for each in plan.variants} - {s.name for s in scores}):
+            tell(
+                f"{name} is left out, as it is unfinished or has been edited. Name it to score it."
+            )
         if as_json:
             print(scores_json(scores), end="")
         else:
@@ -81,6 +86,10 @@ def _print_scores(plan: Plan, scores: Sequence[Score]) -> None:
     print_table(rows, "<>" + "><>" * len(scenarios))
     if any(score.score is None and score.policy == "oracle" for score in scores):
         print("\n–: even the oracle prevents no unmet work here. Try more --days.")
+    for policy, own in by_policy.items():
+        if abstained := sum(score.abstained for score in own):
+            asked = plural(sum(score.asked for score in own), "time")
+            print(printable(f"{policy} abstained {abstained:,} of the {asked} that it was asked."))
     for score in scores:
         if score.seat_days is not None and score.seat_days < round(days, 1):
             verdict = (

@@ -9,7 +9,6 @@ import typer
 
 from dosadi_tui.cli import options
 from dosadi_tui.cli.option_groups import takes
-from dosadi_tui.cli.output import prints_aside
 from dosadi_tui.cli.run import DEFAULT_DAYS, ticks_in
 from dosadi_tui.cli.values import days_option, path_option, whole_option
 from sim.core.errors import InputError, quote
@@ -70,8 +69,7 @@ def command(
     check_workers(jobs, scheduler)
     ticks = ticks_to_compare(days)
     start, axes = attrs.evolve(start, seed=seed), parse_axes(vary or ())
-    with prints_aside():
-        plan, _ = plan_to_resume(partial(make_plan, start, axes, seeds, ticks), [out])
+    plan, _ = plan_to_resume(partial(make_plan, start, axes, seeds, ticks), [out])
     sweep_runner.carry_out(plan, out, jobs, scheduler)
 
 

@@ -60,7 +60,7 @@ def run_plan(
                 report(ledger)
                 warn(list(mishaps(plan, ledger.outcomes)))
     if ledger.budget.used.calls:
-        tell(f"Language models, in the runs that were finished: {ledger.budget.used}.")
+        tell(f"Language models: {ledger.budget.used}.")
     resume = f"{_state(ledger)}. Repeat the command to run the rest."
     if stop.asked() and ledger.missing:
         tell(f"Interrupted. {resume}")

@@ -75,7 +75,7 @@ def days_seated(runs: Sequence[Outcome], days: float) -> float | None:
 
 
 def mishaps(plan: Plan, outcomes: Mapping[int, Outcome]) -> Iterator[str]:
-    """Where a variant's runs were not what was asked for: commands skipped, and seats lost."""
+    """Where a variant's runs were not what was asked for: skips, abstentions and lost seats."""
     days = plan.ticks / TICKS_PER_DAY
     for index, variant in enumerate(plan.variants):
         rows = (plan.row_of(index, seed) for seed in plan.seeds)
@@ -86,6 +86,13 @@ def mishaps(plan: Plan, outcomes: Mapping[int, Outcome]) -> Iterator[str]:
             yield (
                 f"{label}A timeline command was skipped in {len(skipping):,} {of_all}. "
                 f"Row {skipping[0]}, {printable(str(runs[skipping[0]].skipped), 300)}"
+            )
+        if abstained := sum(run.abstained for run in runs.values()):
+            asked = plural(sum(run.asked for run in runs.values()), "time")
+            row = next(row for row, run in runs.items() if run.abstained)
+            yield (
+                f"{label}A language model abstained {abstained:,} of the {asked} that it was "
+                f"asked, as its replies were of no use. Row {row} shows why."
             )
         if lost := sum(run.seat_days is not None and run.seat_days < days for run in runs.values()):
             yield (

@@ -18,11 +18,12 @@ from sim.core.files import read_text, write_atomic
 from sim.lab.export import scenario_text
 from sim.lab.manifest import MANIFEST, Manifest
 from sim.lab.plan import Plan
-from sim.lab.row_answers import ANSWERS, write_row_answers
+from sim.lab.row_answers import ANSWERS, read_row_answers, write_row_answers
 from sim.lab.safe_csv import csv_line
 from sim.lab.scores import SCORES
 from sim.lab.trials import MEASURES, Outcome
-from sim.minds.code import checksum_of
+from sim.minds.code import checksum_of_file
+from sim.minds.sources import checksum_of
 from sim.storage.capture import Capture
 from sim.storage.folders import saves_folder
 from sim.storage.places import check_folder, check_writable, keep_copies, present, unwritable
@@ -48,6 +49,7 @@ class Ledger:
         self.replaced = ""
         """Where the results have gone that held those rows."""
         self.budget = attrs.evolve(plan.budget)
+        self._checksums: dict[Path, str] = {}
 
     def __enter__(self) -> Self:
         check_folder(self.folder)
@@ -73,13 +75,15 @@ class Ledger:
         A row that lacks a newer measure is kept until it has been run again.
         """
         done = {row for row, outcome in self.outcomes.items() if self._measured(row, outcome)}
-        rows = (row for row in self.plan.rows if row not in done)
+        rows = (row for row in self.plan.rows if row not in done and self.plan.is_named(row))
         return sorted(rows, key=self.plan.seed_of)
 
     def add(self, row: int, outcome: Outcome) -> None:
-        self.budget.add(outcome.usage)
         write_row_answers(self.folder, row, outcome.answers)
-        self.outcomes[row] = attrs.evolve(outcome, answers=())
+        sources = (path for code in self.plan.variant_of(row).code for path in code.sources)
+        used = {str(path): self._checksums[path] for path in sources} | outcome.files
+        files = {os.path.relpath(path, self.folder.resolve()): used[path] for path in sorted(used)}
+        self.outcomes[row] = attrs.evolve(outcome, answers=(), files=files)
         header = self._header() if len(self.outcomes) == 1 else ""
         try:
             for name, text in ((LEDGER, self._entry(row)), (RUNS, header + self._csv_row(row))):
@@ -103,9 +107,9 @@ class Ledger:
                 raise InputError(f"A sweep is running in {self.folder}. Let it end.") from None
         for name in _RESULTS:
             check_writable(self.folder / name)
-        manifest = Manifest.of(self.plan)
+        manifest, before = Manifest.of(self.plan), Manifest.of(self.plan.before_joining())
         if present(self.folder, [MANIFEST]):
-            if difference := Manifest.read(self.folder).difference_from(manifest):
+            if difference := Manifest.read(self.folder).difference_from(before):
                 raise InputError(
                     f"{self.folder} holds a different sweep, with {difference}. Repeat that "
                     "sweep's command to resume it, or choose another --out."
@@ -120,13 +124,20 @@ class Ledger:
                 write_atomic(path, scenario_text(variant.origin))
             else:
                 write_save(path, variant.origin)
+            for path in (path for code in variant.code for path in code.sources):
+                self._checksum(path)
+        if self.plan.joining:
+            write_atomic(self.folder / MANIFEST, json.dumps(attrs.asdict(manifest)) + "\n")
         found = read_outcomes(self.folder, self.plan.rows)
-        checksums = {each.values: checksum_of(each.code) for each in self.plan.variants}
         for row, outcome in found.items():
-            if checksums[self.plan.variant_of(row).values] in ("", outcome.code):
+            if not self._is_current(row, outcome):
+                self.outdated += self.plan.is_named(row)
+            elif outcome.asked:
                 self.outcomes[row] = outcome
-        self.outdated = len(found) - len(self.outcomes)
-        if self.outdated:
+            else:  # Version 0.2 did not count them.
+                answers = read_row_answers(self.folder, row)
+                self.outcomes[row] = outcome.counting(answers, self.plan.variant_of(row).origin)
+        if len(self.outcomes) < len(found):
             self.replaced = keep_copies(self.folder, _RESULTS, saves_folder())
         self.tidy()
 
@@ -135,13 +146,26 @@ class Ledger:
         in_doubt = self.plan.variant_of(row).settings.seats and outcome.measures.get("turnover")
         return outcome.complete and not (in_doubt and outcome.seat_days is None)
 
+    def _is_current(self, row: int, outcome: Outcome) -> bool:
+        """Whether the user's files are as they were. A rival's may have been removed since."""
+        variant = self.plan.variant_of(row)
+        now = (self._checksum(self.folder.resolve() / path) for path in outcome.files)
+        changed = [new for new, old in zip(now, outcome.files.values(), strict=True) if new != old]
+        if not variant.code:
+            return not any(changed)
+        return not changed and checksum_of(variant.code) in ("", outcome.code)
+
+    def _checksum(self, path: Path) -> str:
+        if path not in self._checksums:
+            self._checksums[path] = checksum_of_file(path)
+        return self._checksums[path]
+
     def _entry(self, row: int) -> str:
         outcome = self.outcomes[row]
-        entry = attrs.asdict(outcome, filter=attrs.filters.exclude("answers", "usage"))
-        return (
-            json.dumps({"row": row} | {k: v for k, v in entry.items() if v not in ("", None)})
-            + "\n"
-        )
+        entry = attrs.asdict(outcome, filter=attrs.filters.exclude("answers"))
+        unsaid = attrs.asdict(Outcome("", {}, {}))
+        kept = {key: value for key, value in entry.items() if value != unsaid[key]}
+        return json.dumps({"row": row} | kept) + "\n"
 
     def _totals(self) -> list[str]:
         """The totals' columns. Where models are compared, only the newest has them all."""
@@ -169,6 +193,7 @@ def read_outcomes(folder: Path, rows: Sequence[int]) -> dict[int, Outcome]:
             entry = json.loads(line)
             row, outcome = entry.pop("row"), Outcome(**entry)
             figures = [*outcome.totals.values(), *outcome.measures.values(), outcome.seat_days or 0]
+            figures += [outcome.asked, outcome.abstained, *map(len, outcome.files.values())]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             continue
         if type(row) is int and row in rows and all(type(x) in (int, float) for x in figures):

@@ -1,8 +1,11 @@
 """A sweep's plan: every variant, checked, crossed with the same seeds."""
 
+import contextlib
 import itertools
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import attrs
 
@@ -10,12 +13,15 @@ from sim.commands import MAX_SEED
 from sim.core.errors import InputError, quote
 from sim.core.files import user_path
 from sim.core.text import printable
+from sim.governance.settings import is_outside
 from sim.history import History
 from sim.lab.axes import CONFIG, NONE, PRESET, Axis
 from sim.lab.trials import AUTHOR, Origin, Trial
-from sim.minds.binding import code_named
+from sim.minds.binding import Minds, open_with_code
 from sim.minds.budget import Budget
 from sim.minds.code import Code
+from sim.minds.roles import ROLES, SEAT, players_in
+from sim.minds.sources import with_imports
 from sim.settings.documents import parse_value
 from sim.settings.layers import Layer, split_assignment
 from sim.settings.scenario import Scenario
@@ -43,10 +49,24 @@ class Variant:
     """By key, why a setting that was given is never read in this variant."""
     given: frozenset[str] = attrs.field(default=frozenset(), eq=False)
     """The keys that the user's own files and flags name."""
+    named: bool = True
+    """False for a rival that is only in a score's folder. Its rows are kept, and none is run."""
 
     @property
     def settings(self) -> Settings:
         return self.origin.settings
+
+    @property
+    def calls_a_day(self) -> int:
+        """To the language models that the command names, if every reply is usable."""
+        models = {code.label for code in self.code if code.is_language_model}
+        council = self.settings.policy == "council"
+        asked = self.settings.seats.values() if council else [self.settings.policy]
+        return sum(label in models for label in asked)
+
+    @property
+    def asks_a_model(self) -> bool:
+        return any(code.is_language_model for code in self.code)
 
 
 @attrs.frozen
@@ -60,6 +80,8 @@ class Plan:
     warnings: tuple[str, ...] = ()
     budget: Budget = attrs.Factory(Budget)
     """For all its runs together."""
+    joining: int = 0
+    """How many of the last variants are rivals that a score's folder does not hold yet."""
 
     @property
     def rows(self) -> range:
@@ -67,6 +89,12 @@ class Plan:
 
     def variant_of(self, row: int) -> Variant:
         return self.variants[(row - 1) // len(self.seeds)]
+
+    def is_named(self, row: int) -> bool:
+        return self.variant_of(row).named
+
+    def before_joining(self) -> "Plan":
+        return attrs.evolve(self, variants=self.variants[: -self.joining or None], joining=0)
 
     def seed_of(self, row: int) -> int:
         return self.seeds[(row - 1) % len(self.seeds)]
@@ -118,15 +146,19 @@ def draft_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int, begun
     keys, start = tuple(axis.key for axis in axes), attrs.evolve(start, seed=None)
     _refuse_fixed_too(start, keys)
     variants = []
+    loaded: dict[str, Code] = {}
     warnings: dict[str, None] = {}
     for values in itertools.product(*(axis.values for axis in axes)):
-        opening = _open(start, keys, values, begun.get(values))
+        opening, code = _open(start, keys, values, begun.get(values))
         warnings |= dict.fromkeys(opening.scenario.warnings)
-        variant = Variant(
-            values, _origin(opening), _code(start, keys, values), opening.no_effect, opening.given
-        )
-        if variant.code or variant.settings.seats:  # a wrong name must not wait for its first run
-            Trial(variant.origin, first, 0, code=variant.code).begin()
+        new = [with_imports(each) for each in code if each.typed not in loaded]
+        loaded |= {each.typed: each for each in new}
+        code = tuple(attrs.evolve(loaded[each.typed], label=each.label) for each in code)
+        variant = Variant(values, _origin(opening), code, opening.no_effect, opening.given)
+        if new or variant.settings.seats:  # a wrong name must not wait for its first run
+            with contextlib.closing(Minds()) as minds:
+                Trial(variant.origin, first, 0, code=code).begin(minds)
+                minds.prepare(new, first)
         variants.append(variant)
     told = (*warnings, *_twins(keys, variants))
     return Plan(keys, tuple(variants), range(first, first + seeds), ticks, told, Budget.of(start))
@@ -144,21 +176,24 @@ def check_size(variants: int, seeds: int) -> None:
 
 def _open(
     start: Start, keys: Sequence[str], values: Sequence[str], begun: Scenario | None
-) -> Opening:
+) -> tuple[Opening, tuple[Code, ...]]:
     """The same layers as `--preset`, `--config` and `--set`, so that `dosadi run` repeats a row."""
     chosen = dict(zip(keys, values, strict=True))
     preset, config = chosen.pop(PRESET, NONE), chosen.pop(CONFIG, NONE)
     varied = attrs.evolve(
-        start,
+        _with_players(start, chosen),
         presets=[*start.presets, *([] if preset.lower() == NONE else [preset])],
         configs=[*start.configs, *([] if config.lower() == NONE else [user_path(config)])],
         assignments=[*start.assignments, *(f"{key}={text}" for key, text in chosen.items())],
     )
     try:
-        return laid_over(begun, varied) if begun else read_layers(varied)
+        if begun:
+            stored = [label for _, label in players_in(begun.settings)]
+            return open_with_code(partial(laid_over, begun), varied, kept=stored)
+        return open_with_code(read_layers, varied)
     except InputError as error:
         try:
-            read_layers(start)
+            open_with_code(read_layers, start)
         except InputError as plain:
             if str(plain) == str(error):
                 raise plain from None  # no fault of this variant
@@ -166,12 +201,16 @@ def _open(
         raise InputError(f"--vary {_label(keys, values)}: {problem}") from None
 
 
-def _code(start: Start, keys: Sequence[str], values: Sequence[str]) -> tuple[Code, ...]:
-    """What the flags name, `--vary` among them. A label that comes from a file names none."""
-    chosen = {key: str(parse_value(value)) for key, value in zip(keys, values, strict=True)}
-    seats = {key: value for key, value in chosen.items() if key.startswith("seats.")}
-    policy, rule = chosen.get("policy", start.policy), chosen.get("rule", start.rule)
-    return code_named(attrs.evolve(start, policy=policy, rule=rule, seats={**start.seats, **seats}))
+def _with_players(start: Start, chosen: dict[str, str]) -> Start:
+    """`--vary` names code as a flag does. This takes such values out of `chosen`."""
+    for key, text in list(chosen.items()):
+        field, _, seat = key.partition(".")
+        role, typed = next((r for r in ROLES if r.key == field), None), str(parse_value(text))
+        if role and is_outside(typed) and bool(seat) == (role is SEAT):
+            given: Any = {**start.seats, seat: typed} if seat else typed
+            start = attrs.evolve(start, **{field: given})
+            del chosen[key]
+    return start
 
 
 def _origin(opening: Opening) -> Origin:
@@ -200,7 +239,9 @@ def _twins(keys: Sequence[str], variants: Sequence[Variant]) -> list[str]:
     seen: dict[str, Variant] = {}
     for variant in variants:
         timeline = () if isinstance(variant.origin, Capture) else variant.origin.timeline
-        if (twin := seen.setdefault(repr((variant.settings, timeline)), variant)) is not variant:
+        if (
+            twin := seen.setdefault(repr((variant.settings, timeline, variant.code)), variant)
+        ) is not variant:
             pair = f"{_label(keys, twin.values)} and {_label(keys, variant.values)}"
             return [f"{pair} have the same settings, and so will give the same runs."]
     return []

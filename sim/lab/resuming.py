@@ -7,10 +7,13 @@ import contextlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import attrs
+
 from sim.core.errors import InputError
 from sim.lab.ledger import variant_path
 from sim.lab.manifest import Manifest
-from sim.lab.plan import Begun, Plan, Variant
+from sim.lab.plan import Begun, Plan, Variant, check_size
+from sim.minds.roles import ROLES
 from sim.settings.changes import differences
 from sim.settings.scenario import Scenario
 from sim.settings.schema import defaults_of
@@ -23,6 +26,7 @@ _BUILT_IN_UNTIL_0_2 = (
     *("staffing.donor_floor", "staffing.reading_noise"),
 )
 """What the built-in scenarios of those versions set. Any other change came from the command."""
+_ROLE_KEYS = tuple(role.key for role in ROLES)
 
 
 def plan_to_resume(
@@ -38,6 +42,23 @@ def plan_to_resume(
             if begun and _is_its_plan(plan := make(begun), manifest, begun):
                 return plan, folder
     return make({}), None
+
+
+def plan_to_join(make: Callable[[Begun], Plan], folder: Path) -> Plan:
+    """A score's plan, with the rivals that `folder` holds first, so that their rows stay theirs."""
+    with contextlib.suppress(InputError):  # As above.
+        manifest = Manifest.read(folder)
+        stored = stored_variants(folder, manifest)
+        begun = {v.values: v.origin for v in stored if isinstance(v.origin, Scenario)}
+        own = make(begun)
+        named = {variant.values: variant for variant in own.variants}
+        if {values[:1] for values in named} == {variant.values[:1] for variant in stored}:
+            held = [named.pop(v.values, attrs.evolve(v, named=False)) for v in stored]
+            plan = attrs.evolve(own, variants=(*held, *named.values()), joining=len(named))
+            check_size(len(plan.variants), len(plan.seeds))
+            if _is_its_plan(plan.before_joining(), manifest, begun):
+                return plan
+    return make({})
 
 
 def stored_variants(folder: Path, manifest: Manifest) -> list[Variant]:
@@ -59,9 +80,12 @@ def _is_its_plan(plan: Plan, manifest: Manifest, begun: Begun) -> bool:
     ):
         return False
     if manifest.given is not None:
-        return manifest.given == own.given
+        differing = {*manifest.given} ^ {*(own.given or ())}
+        rivals_only = not all(each.named for each in plan.variants)
+        return all(rivals_only and key.startswith(_ROLE_KEYS) for key in differing)
     return all(
         key in each.given or key.startswith(_BUILT_IN_UNTIL_0_2)
         for each in plan.variants
+        if each.named
         for key in differences(defaults_of(each.settings.model), each.settings)
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from sim.core.errors import InputError
 from sim.core.files import read_text, write_atomic
 from sim.governance.outside import RecordedAnswer
+from sim.minds.paid import PaidAnswers
 from sim.settings.answer_tables import answer_tables, read_answers
 from sim.storage.limits import MAX_SAVE_BYTES
 
@@ -26,6 +27,11 @@ def read_row_answers(folder: Path, row: int) -> tuple[RecordedAnswer, ...]:
         return read_answers(json.loads(text))
     except (ValueError, RecursionError):
         raise InputError(f"{path} is damaged. Sweep again into a new folder.") from None
+
+
+def paid_answers(folder: Path, row: int) -> PaidAnswers:
+    """Those of its language models, which serve again until the row is done, and after an edit."""
+    return PaidAnswers(folder / ANSWERS / f"{row}.paid.jsonl")
 
 
 def _path(folder: Path, row: int) -> Path:

@@ -30,6 +30,12 @@ class Score:
     unmet_percent: float
     seat_days: float | None = None
     """With seats, for how many days of a run they were held, on average."""
+    role: str = "policy"
+    """That of a seat and of a rule too: each is a way of governing."""
+    name: str = attrs.Factory(lambda self: self.policy, takes_self=True)
+    asked: int = 0
+    abstained: int = 0
+    """In all its runs, how many estimates the user's code or model was asked for, and withheld."""
 
     @classmethod
     def of(

@@ -2,14 +2,20 @@
 
 import statistics
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import attrs
 
 from sim.core.clock import TICKS_PER_DAY
+from sim.core.errors import InputError
+from sim.core.text import plural
 from sim.lab.findings import days_seated
+from sim.lab.ledger import read_outcomes
 from sim.lab.plan import Begun, Plan, check_size, draft_plan, refuse_no_effect
+from sim.lab.row_answers import paid_answers
 from sim.lab.scores import Score, score_of
 from sim.lab.trials import Outcome
+from sim.settings.scenario import Scenario
 from sim.storage.start import Start
 
 STANDARD_SCENARIOS = ("founding", "drought", "cover-up")
@@ -17,6 +23,8 @@ BASELINES = ("none", "rulebook", "council", "oracle")
 KEYS = ("scenario", "policy")
 LEAST_SEATED = 0.75
 """A seat that was held for less of the time has no score: too much of it would be a successor's."""
+TOKENS_A_CALL = 1000
+"""A usual briefing and a short reply."""
 
 
 @attrs.frozen
@@ -55,13 +63,18 @@ def plan_suite(
 ) -> Plan:
     """Raises `InputError` for the first contender or scenario that could not run."""
     check_size(len(scenarios) * len(entered), seeds)
+
+    def origin_of(scenario: str, contender: Contender) -> Scenario | None:
+        """A rival that joins a folder meets the colony that the others met."""
+        return begun.get((scenario, contender.name)) or begun.get((scenario, "council"))
+
     plans = {
         (scenario, contender.name): draft_plan(
             contender.governing(attrs.evolve(start, source=scenario)),
             (),
             seeds,
             ticks,
-            {(): origin} if (origin := begun.get((scenario, contender.name))) else {},
+            {(): origin} if (origin := origin_of(scenario, contender)) else {},
         )
         for scenario in scenarios
         for contender in entered
@@ -74,11 +87,32 @@ def plan_suite(
     )
 
 
+def check_fit(plan: Plan, folder: Path) -> None:
+    """Raises `InputError` if what is still to be asked of language models would pass a cap."""
+    done, days = read_outcomes(folder, plan.rows), plan.ticks // TICKS_PER_DAY
+    rows = (row for row in plan.rows if row not in done and plan.variant_of(row).asks_a_model)
+    calls = sum(
+        max(0, days * plan.variant_of(row).calls_a_day - len(paid_answers(folder, row)))
+        for row in rows
+    )
+    tokens, cap = calls * TOKENS_A_CALL, plan.budget.cap
+    flags = [f"--max-calls {calls}"] * (calls > cap.calls)
+    flags += [f"--max-tokens {2 * tokens}"] * (tokens > cap.tokens)
+    if flags:
+        raise InputError(
+            f"This score needs {plural(calls, 'call')} to language models and about "
+            f"{plural(tokens, 'token')}, and the caps are {cap}. Nothing was spent. Give "
+            f"{' '.join(flags)} or more, or fewer --seeds, --days or scenarios."
+        )
+
+
 def scores_of(plan: Plan, outcomes: Mapping[int, Outcome]) -> list[Score]:
-    """Of a suite whose every run is done."""
+    """Of each contender whose every run is done."""
+    unfinished = {plan.variant_of(row).values[1] for row in plan.rows if row not in outcomes}
     runs = {
         variant.values: [outcomes[plan.row_of(index, seed)] for seed in plan.seeds]
         for index, variant in enumerate(plan.variants)
+        if variant.values[1] not in unfinished
     }
     unmet = {values: [run.measures["unmet_percent"] for run in own] for values, own in runs.items()}
     days, scores = plan.ticks / TICKS_PER_DAY, []
@@ -87,5 +121,8 @@ def scores_of(plan: Plan, outcomes: Mapping[int, Outcome]) -> list[Score]:
         held = days_seated(runs[scenario, policy], days)
         if held is not None and held < LEAST_SEATED * days:
             score = None
-        scores.append(Score.of(policy, scenario, score, statistics.fmean(own), held))
+        asked = sum(run.asked for run in runs[scenario, policy])
+        abstained = sum(run.abstained for run in runs[scenario, policy])
+        row = Score.of(policy, scenario, score, statistics.fmean(own), held)
+        scores.append(attrs.evolve(row, asked=asked, abstained=abstained))
     return scores

@@ -1,8 +1,8 @@
 """One run of a sweep, and what is measured in it. This is all that a worker executes."""
 
 import contextlib
-import sys
 import threading
+from collections.abc import Sequence
 
 import attrs
 
@@ -16,9 +16,8 @@ from sim.events import CommandSkipped
 from sim.governance.outside import RecordedAnswer
 from sim.governance.series import DayRecord
 from sim.minds.binding import Minds
-from sim.minds.budget import Budget, Usage
-from sim.minds.code import Code, checksum_of
-from sim.minds.errors import MindError
+from sim.minds.code import Code
+from sim.minds.sources import checksum_of
 from sim.models import NEWEST_MODEL
 from sim.settings.scenario import Scenario
 from sim.simulation import Simulation
@@ -61,11 +60,9 @@ class Trial:
     model: int = NEWEST_MODEL
     """The newest that the sender knows. A worker that differs has another Dosadi."""
     code: tuple[Code, ...] = ()
-    budget: Budget = attrs.Factory(Budget)
-    """The whole sweep's, as it stood when this trial was sent."""
 
-    def begin(self) -> Simulation:
-        minds = Minds(attrs.evolve(self.budget))
+    def begin(self, minds: Minds | None = None) -> Simulation:
+        minds = minds or Minds()
         minds.bind(self.code)
         if isinstance(self.origin, Scenario):
             return Simulation(attrs.evolve(self.origin, seed=self.seed), minds)
@@ -86,12 +83,23 @@ class Outcome:
     seat_days: float | None = None
     """With seats, the days until the first of their holders was gone, or else until the end."""
     answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), eq=False, repr=False)
-    usage: Usage = attrs.field(default=Usage(), eq=False)
+    files: dict[str, str] = attrs.field(factory=dict, eq=False)
+    """By path, a checksum of each file of the user's that it imported or read."""
+    asked: int = 0
+    abstained: int = 0
+    """How many estimates the user's code and models were asked for, and did not give."""
 
     @property
     def complete(self) -> bool:
         """False for a row of an earlier Dosadi, which took fewer measures."""
         return all(measure.column in self.measures for measure in MEASURES)
+
+    def counting(self, answers: Sequence[RecordedAnswer], origin: Origin) -> "Outcome":
+        """With the estimates and abstentions in `answers`, but for those from before it began."""
+        began = origin.tick if isinstance(origin, Capture) else 0
+        given = [a.answer for a in answers if a.tick >= began and not a.key.startswith("rule")]
+        abstained = sum(bool(answer.problem) for answer in given)
+        return attrs.evolve(self, asked=len(given), abstained=abstained)
 
 
 def run_trial(trial: Trial) -> Outcome:
@@ -100,17 +108,16 @@ def run_trial(trial: Trial) -> Outcome:
             f"Its worker has version {NEWEST_MODEL} of the model, not {trial.model}. "
             "Install the same Dosadi on every machine."
         )
-    # Standard output is for the sweep's results, so what the user's code prints goes aside.
-    with _ONE_AT_A_TIME, contextlib.redirect_stdout(sys.stderr):
-        try:
-            return _measure(trial)
-        except MindError as error:
-            # Its cause may be of a class in the user's file, which no other process could unpickle.
-            portable = MindError(str(error), error.frames)
-    raise portable
+    with _ONE_AT_A_TIME:
+        return run_with(trial, Minds())
 
 
-def _measure(trial: Trial) -> Outcome:
+def run_with(trial: Trial, minds: Minds) -> Outcome:
+    with contextlib.closing(minds):
+        return _measure(trial, minds)
+
+
+def _measure(trial: Trial, minds: Minds) -> Outcome:
     happiness: list[float] = []
     skips: list[CommandSkipped] = []
     seats_lost: list[int] = []
@@ -123,7 +130,7 @@ def _measure(trial: Trial) -> Outcome:
         elif isinstance(record, GraveyardRecord) and record.councillor_id in _seat_holders(run):
             seats_lost.append(record.tick)
 
-    run = trial.begin()
+    run = trial.begin(minds)
     before, work_before = _counts(run), run.world.colony.state.meter.total
     began = run.tick
     if _seat_holders(run) - {member.id for member in run.world.council.councillors}:
@@ -149,8 +156,8 @@ def _measure(trial: Trial) -> Outcome:
         _first_of(skips),
         (min([*seats_lost, run.tick]) - began) / TICKS_PER_DAY if run.settings.seats else None,
         run.answers.recorded,
-        run.minds.budget.used - trial.budget.used,
-    )
+        {str(path): checksum for path, checksum in minds.files.items()},
+    ).counting(run.answers.recorded, trial.origin)
 
 
 def _seat_holders(run: Simulation) -> set[str]:

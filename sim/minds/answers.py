@@ -9,6 +9,7 @@ import attrs
 from sim.governance.outside import Answer, RecordedAnswer
 from sim.minds.asking import Call, ask
 from sim.minds.binding import Minds
+from sim.minds.mind import Occasion
 from sim.world import World
 
 _Slot = tuple[int, str, int]
@@ -26,14 +27,15 @@ class Waiting:
 
 class Answers:
     def __init__(self, minds: Minds, recorded: Iterable[RecordedAnswer] = ()) -> None:
-        self._minds = minds
+        self._minds, self._run = minds, object()
         self._record: dict[_Slot, RecordedAnswer] = {}
         self._calls: dict[_Slot, Call] = {}
         self.add(recorded)
 
     @property
     def recorded(self) -> tuple[RecordedAnswer, ...]:
-        return tuple(self._record.values())
+        """With those that have come while others are awaited, for they may have been paid for."""
+        return tuple((self._record | self._arrived()).values())
 
     @property
     def waiting(self) -> Waiting | None:
@@ -57,7 +59,9 @@ class Answers:
         unasked = [asked[slot] for slot in new]
         if any(question.source not in self._minds for question in unasked):
             raise self._minds.lacking_in(world)
-        self._calls |= zip(new, ask(self._minds, unasked, blocking=patience is None), strict=True)
+        occasion = Occasion(self._run, world.streams.seed, world.tick)
+        calls = ask(self._minds, unasked, occasion, blocking=patience is None)
+        self._calls |= zip(new, calls, strict=True)
         if self._calls and not self._collect(patience):
             return None
         return {question.key: self._record[slot].answer for slot, question in asked.items()}
@@ -69,16 +73,21 @@ class Answers:
         """A branch has begun, and asks its questions afresh."""
         self._record = {slot: each for slot, each in self._record.items() if each.tick < tick}
 
+    def _arrived(self) -> dict[_Slot, RecordedAnswer]:
+        return {
+            (tick, key, mark): RecordedAnswer(
+                tick, key, call.question.source, mark, call.future.result()
+            )
+            for (tick, key, mark), call in self._calls.items()
+            if call.future.done() and not call.future.exception()
+        }
+
     def _collect(self, patience: float | None) -> bool:
         """Whether all have answered. If one has failed, the others' answers are still kept."""
         if wait([call.future for call in self._calls.values()], patience).not_done:
             return False
+        self._record |= self._arrived()
         calls, self._calls = self._calls, {}
-        self.add(
-            RecordedAnswer(tick, key, call.question.source, fingerprint, call.future.result())
-            for (tick, key, fingerprint), call in calls.items()
-            if not call.future.exception()
-        )
         for call in calls.values():
             if error := call.future.exception():
                 raise error

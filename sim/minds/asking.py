@@ -8,7 +8,10 @@ from time import monotonic
 import attrs
 
 from sim.governance.outside import Answer, Question
-from sim.minds.binding import Minds, UserFunction
+from sim.minds.binding import Minds
+from sim.minds.function import UserFunction
+from sim.minds.mind import Occasion
+from sim.minds.process import NamedFunction
 
 
 @attrs.frozen
@@ -20,32 +23,40 @@ class Call:
     began: float = attrs.Factory(monotonic)
 
 
-def ask(minds: Minds, questions: Sequence[Question], *, blocking: bool) -> list[Call]:
-    """Language models are asked at once. Functions take turns, for they may share state.
+def ask(
+    minds: Minds, questions: Sequence[Question], occasion: Occasion, *, blocking: bool
+) -> list[Call]:
+    """Language models are asked at once. Functions take turns, for they may share state or files.
 
-    A `blocking` caller runs the functions itself, so that its debugger and ctrl+c reach them.
+    A `blocking` caller runs the functions that it has passed itself, so that its debugger and
+    ctrl+c reach them.
     """
     calls = [Call(question) for question in questions]
-    functions = []
+    here, elsewhere = [], []
     for call in calls:
-        if isinstance(minds[call.question.source], UserFunction):
-            functions.append(call)
+        mind = minds[call.question.source]
+        if blocking and isinstance(mind, UserFunction):
+            here.append(call)
+        elif isinstance(mind, UserFunction | NamedFunction):
+            elsewhere.append(call)
         else:
-            _in_background(minds, [call])
-    if functions:
-        (_in_turn if blocking else _in_background)(minds, functions)
+            _in_background(minds, [call], occasion)
+    _in_turn(minds, here, occasion)
+    if elsewhere:
+        _in_background(minds, elsewhere, occasion)
     return calls
 
 
-def _in_background(minds: Minds, calls: Sequence[Call]) -> None:
+def _in_background(minds: Minds, calls: Sequence[Call], occasion: Occasion) -> None:
     # An executor joins its threads at exit, so one hung function would keep the process alive.
-    threading.Thread(target=_in_turn, args=(minds, calls), name="mind", daemon=True).start()
+    arguments = minds, calls, occasion
+    threading.Thread(target=_in_turn, args=arguments, name="mind", daemon=True).start()
 
 
-def _in_turn(minds: Minds, calls: Sequence[Call]) -> None:
+def _in_turn(minds: Minds, calls: Sequence[Call], occasion: Occasion) -> None:
     for number, call in enumerate(calls):
         try:
-            call.future.set_result(minds[call.question.source](call.question))
+            call.future.set_result(minds[call.question.source].answer(call.question, occasion))
         except BaseException as error:  # whoever collects the answers raises it
             for unanswered in calls[number:]:
                 unanswered.future.set_exception(error)

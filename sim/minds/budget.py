@@ -1,14 +1,16 @@
 """What language models have used, and the cap on it."""
 
+import contextlib
 import threading
+from collections.abc import Iterator
 
 import attrs
 
 from sim.core.text import plural
 from sim.minds.errors import MindError
-from sim.storage.start import MAX_CALLS, MAX_TOKENS, Start
+from sim.storage.start import LLM_TIMEOUT_SECONDS, MAX_CALLS, MAX_TOKENS, Start
 
-_COUNTING = threading.RLock()
+_COUNTING = threading.Condition()
 
 
 @attrs.frozen
@@ -19,42 +21,68 @@ class Usage:
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(self.calls + other.calls, self.tokens + other.tokens)
 
-    def __sub__(self, other: "Usage") -> "Usage":
-        return Usage(self.calls - other.calls, self.tokens - other.tokens)
-
     def __str__(self) -> str:
         return f"{plural(self.calls, 'call')}, {plural(self.tokens, 'token')}"
 
 
 @attrs.define
 class Budget:
-    """It counts what one command spends, on every branch. Replaying the record is free."""
+    """It counts what one command spends, in all its runs. Replaying the record is free."""
 
     cap: Usage = Usage(MAX_CALLS, MAX_TOKENS)
     used: Usage = Usage()
+    timeout: float = LLM_TIMEOUT_SECONDS
+    """How many seconds one call may take."""
+    _held: int = attrs.field(default=0, init=False)
+    """The most tokens that the calls under way could use."""
+    _dearest: int = attrs.field(default=0, init=False)
+    """The most that a call has used."""
+    _closed: bool = attrs.field(default=False, init=False)
 
     @classmethod
     def of(cls, start: Start) -> "Budget":
-        return cls(Usage(start.max_calls, start.max_tokens))
+        return cls(Usage(start.max_calls, start.max_tokens), timeout=start.llm_timeout)
 
-    def check(self) -> None:
-        """Raises `MindError` if no further call may be made."""
-        for unit, used, cap in (
-            ("call", self.used.calls, self.cap.calls),
-            ("token", self.used.tokens, self.cap.tokens),
-        ):
-            if used >= cap:
-                raise MindError(
-                    f"The cap of {plural(cap, unit)} to language models is reached. "
-                    f"To allow more, give --max-{unit}s."
+    @contextlib.contextmanager
+    def call(self, most_tokens: int) -> Iterator[None]:
+        """Around each request. Raises `MindError` if it may not be made.
+
+        Near the cap, calls go one at a time, and stop when one like the dearest would pass it.
+        """
+        with _COUNTING:
+            _COUNTING.wait_for(
+                lambda: (
+                    not self._held or self.used.tokens + self._held + most_tokens <= self.cap.tokens
                 )
+            )
+            if self._closed:
+                raise MindError("The command is ending.")
+            if self.used.calls >= self.cap.calls:
+                raise _reached(self.cap.calls, "call")
+            if self.used.tokens + max(1, self._dearest) > self.cap.tokens:
+                raise _reached(self.cap.tokens, "token")
+            self.used += Usage(calls=1)
+            self._held += most_tokens
+        try:
+            yield
+        finally:
+            with _COUNTING:
+                self._held -= most_tokens
+                _COUNTING.notify_all()
 
-    def begin_call(self) -> None:
-        """Seats call at once, so the check and the count are one step."""
+    def charge(self, tokens: int) -> None:
+        """For one call, before it ends."""
         with _COUNTING:
-            self.check()
-            self.add(Usage(calls=1))
+            self.used += Usage(tokens=tokens)
+            self._dearest = max(self._dearest, tokens)
 
-    def add(self, usage: Usage) -> None:
-        with _COUNTING:
-            self.used += usage
+    def close(self) -> None:
+        """No further call is made."""
+        self._closed = True
+
+
+def _reached(cap: int, unit: str) -> MindError:
+    return MindError(
+        f"The cap of {plural(cap, unit)} to language models is reached. "
+        f"To allow more, give --max-{unit}s."
+    )

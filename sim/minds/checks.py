@@ -1,8 +1,8 @@
 """Checking what a mind gives back, before any of it reaches the world."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
 from numbers import Real
-from typing import TypeGuard
+from typing import Protocol, TypeGuard
 
 from sim.core.errors import quote, suggest
 from sim.core.text import printable
@@ -16,9 +16,15 @@ class UnusableError(Exception):
     """Its message follows the name of whoever answered, as in `returned None`."""
 
 
+class _Figures(Protocol):
+    """A dict, or anything like one, such as a pandas Series."""
+
+    def items(self) -> Iterable[tuple[object, object]]: ...
+
+
 def check_hands(given: object, briefing: Briefing) -> Answer:
     hands, reason = (given.hands, given.reason) if isinstance(given, Explained) else (given, "")
-    if not isinstance(hands, Mapping):
+    if not _has_figures(hands):
         example = {name: work.staff for name, work in list(briefing.work.items())[:1]}
         raise UnusableError(f"returned {_shown(hands)}. Return a dict, such as {example}.")
     figures = _figures(hands, briefing.work, "work type", least=0)
@@ -27,37 +33,43 @@ def check_hands(given: object, briefing: Briefing) -> Answer:
 
 def check_points(given: object, election: Election) -> Answer:
     points = {given: 1} if isinstance(given, str) else given
-    if not isinstance(points, Mapping):
+    if not _has_figures(points):
         raise UnusableError(
             f"returned {_shown(points)}. Return one of election.options, or a dict of their points."
         )
     return Answer(_figures(points, election.options, "option", least=-LARGEST_FIGURE))
 
 
-def _figures(
-    given: Mapping[object, object], names: Collection[str], kind: str, least: float
-) -> dict[str, float]:
+def _figures(given: _Figures, names: Collection[str], kind: str, least: float) -> dict[str, float]:
     figures = {}
     for name, figure in given.items():
         if not isinstance(name, str) or name not in names:
             hint = suggest(str(name), names)
             raise UnusableError(f"returned the unknown {kind} {_shown(name)}. {hint}")
+        if name in figures:
+            raise UnusableError(f"returned the {kind} {quote(str(name))} twice.")
+        if getattr(figure, "shape", None) == () and hasattr(figure, "item"):
+            figure = figure.item()  # A NumPy number, or an array or tensor of no dimensions.
         # NaN fails every comparison, and so is refused too.
         if not _is_number(figure) or not least <= figure <= LARGEST_FIGURE:
             raise UnusableError(
-                f"returned {_shown(figure)} for {quote(name)}. "
+                f"returned {_shown(figure)} for {quote(str(name))}. "
                 f"Give a number from {least:g} to {LARGEST_FIGURE:g}."
             )
-        figures[name] = float(figure)
+        figures[str(name)] = float(figure)
     return figures
 
 
+def _has_figures(value: object) -> TypeGuard[_Figures]:
+    return callable(getattr(value, "items", None))
+
+
 def _is_number(value: object) -> TypeGuard[float]:
-    """NumPy's numbers and fractions are. `True` is taken for a slip."""
+    """Fractions are. `True` is taken for a slip."""
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def _shown(value: object) -> str:
     if value is None or isinstance(value, str) or _is_number(value):
-        return quote(value)
+        return quote(str(value) if isinstance(value, str) else value)
     return f"a value of type {type(value).__name__}"

@@ -1,108 +1,48 @@
-"""Finding the function that `FILE.py:FUNCTION` or `module:FUNCTION` names."""
+"""Code that the user has named, as plain data. The user's process imports this, so it is light."""
 
-import hashlib
-import importlib
-import importlib.abc
-import importlib.util
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from types import ModuleType
 
 import attrs
 
-from sim.core.errors import InputError, quote, suggest
-from sim.core.files import read_text, user_path
-from sim.minds.errors import MindError
-
 LANGUAGE_MODEL = "llm:"
-MAX_FILE_BYTES = 10_000_000
+_RESERVED = sys.stdlib_module_names | {"sim", "__main__"}
 
 
 @attrs.frozen
 class Code:
-    """A label that the user has given, with its file's text, so that it can travel to a worker."""
+    """What the user has named, in a form that can travel to another process or machine."""
 
     label: str
-    folder: Path
-    """Where its imports are looked for, after Python's own places."""
+    """As the settings have it."""
+    typed: str
+    working_folder: Path
+    module: str = ""
+    """Its dotted name. Empty for a language model."""
+    folders: tuple[Path, ...] = ()
+    """Where its imports are looked for, after Python's own library."""
     file: Path | None = None
-    """None for a language model, or for a module that is installed."""
-    text: str = attrs.field(default="", repr=False)
+    """None where the module is named, and Python finds it."""
+    sources: Mapping[Path, bytes] = attrs.field(factory=dict, repr=False)
+    """Files as they were when it was named. These are run in place of what is on the disk."""
 
-    @classmethod
-    def read(cls, label: str) -> "Code":
-        """It runs nothing. A module in the current folder is taken as the file that it is."""
-        place = label.rpartition(":")[0]
-        if label.startswith(LANGUAGE_MODEL):
-            return cls(label, Path.cwd())
-        if place.lower().endswith(".py") or "/" in place:
-            file = user_path(place)
-        elif not (file := Path(f"{place}.py")).is_file():
-            return cls(label, Path.cwd())
-        text = read_text(file, MAX_FILE_BYTES)
-        return cls(label, file.absolute().parent, file.absolute(), text)
-
-    def load(self) -> Callable[..., object]:
-        """A file is run afresh each time, so that its globals carry nothing from run to run."""
-        place, _, name = self.label.rpartition(":")
-        if not place or not name:
-            raise InputError(f"{quote(self.label, 200)} lacks a part. Write FILE.py:FUNCTION.")
-        if str(self.folder) not in sys.path:
-            sys.path.append(str(self.folder))
-        try:
-            module = (
-                _run_file(self.file, self.text) if self.file else importlib.import_module(place)
-            )
-        except (Exception, SystemExit) as error:
-            if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
-                raise InputError(
-                    f"There is no module {quote(place)}. Install it, or write FILE.py:FUNCTION."
-                ) from None
-            raise MindError.raised_by(f"Loading {place}", error) from error
-        return _function_in(module, place, name)
+    @property
+    def is_language_model(self) -> bool:
+        return not self.module
 
 
-def checksum_of(named: Sequence[Code]) -> str:
-    """Of the files alone, and not of what they import. Empty if there are none."""
-    text = "".join(code.text for code in named)
-    return text and hashlib.sha256(text.encode()).hexdigest()[:16]
+def is_reserved(module: str) -> bool:
+    """Whether it is Python's or Dosadi's, which no file of the user's may replace."""
+    return module.partition(".")[0] in _RESERVED
 
 
-@attrs.frozen
-class _TextLoader(importlib.abc.SourceLoader):
-    """Through it, a traceback shows the lines of a file that is on another machine."""
+def checksum_of_file(path: Path) -> str:
+    """Empty if it cannot be read."""
+    import hashlib  # Most runs have no file to check, and would pay for it.
 
-    file: Path
-    text: str
-
-    def get_filename(self, fullname: str) -> str:
-        return str(self.file)
-
-    def get_data(self, path: str) -> bytes:
-        return self.text.encode()
-
-
-def _run_file(file: Path, text: str) -> ModuleType:
-    # The prefix keeps a user's `random.py` from replacing Python's own in `sys.modules`.
-    name = f"dosadi_user_{file.stem.replace('.', '_')}"
-    loader = _TextLoader(file, text)
-    spec = importlib.util.spec_from_loader(name, loader)
-    assert spec
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    loader.exec_module(module)
-    return module
-
-
-def _function_in(module: ModuleType, place: str, name: str) -> Callable[..., object]:
-    if not hasattr(module, name):
-        own = [
-            key
-            for key, value in vars(module).items()
-            if callable(value) and getattr(value, "__module__", "") == module.__name__
-        ]
-        raise InputError(f"{place} has no function {quote(name)}. {suggest(name, own)}")
-    function: object = getattr(module, name)
-    if not callable(function):
-        raise InputError(f"{place}:{name} is of type {type(function).__name__}. Name a function.")
-    return function
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    except (OSError, ValueError):
+        return ""

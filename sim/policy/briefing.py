@@ -6,6 +6,8 @@ Work is counted in worker-days: what one typical founder gets done in a day.
 import functools
 import math
 from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import Any
 
 import attrs
 
@@ -89,6 +91,12 @@ class Briefing:
     """Colonists in no crew, who can be given work without taking it from another."""
     work: Mapping[str, Work]
     """By name, such as `water_handling`."""
+    seed: int = 0
+    """The run's, for a random generator of your own."""
+
+    def __reduce__(self) -> tuple[Callable[..., "Briefing"], tuple[object, ...]]:
+        """So that it can be copied, or sent to a process pool, though `work` is read-only."""
+        return _unpickled, (attrs.asdict(self, recurse=False) | {"work": dict(self.work)},)
 
     def text(self) -> str:
         """The briefing in plain text, as for a prompt. It stays short in any colony."""
@@ -109,6 +117,10 @@ class Explained:
 Policy = Callable[[Briefing], Hands | Explained]
 
 CREWS_IN_TEXT = 5
+
+
+def _unpickled(fields: dict[str, Any]) -> Briefing:
+    return Briefing(work=MappingProxyType(fields.pop("work")), **fields)
 
 
 def _describe(name: str, work: Work) -> list[str]:

@@ -8,6 +8,7 @@ import attrs
 
 MAX_CALLS, MAX_TOKENS = 2_000, 3_000_000
 """What one command may spend on language models. No file can raise these."""
+LLM_TIMEOUT_SECONDS = 600.0
 
 
 @attrs.frozen
@@ -35,6 +36,7 @@ class Start:
     """By councillor's name."""
     max_calls: int = MAX_CALLS
     max_tokens: int = MAX_TOKENS
+    llm_timeout: float = LLM_TIMEOUT_SECONDS
 
     def going_on_from(self, save: Path) -> "Start":
         """Only with what a save cannot hold: the saves folder, the user's code, and its caps."""
@@ -46,4 +48,5 @@ class Start:
             seats=self.seats,
             max_calls=self.max_calls,
             max_tokens=self.max_tokens,
+            llm_timeout=self.llm_timeout,
         )

@@ -1,6 +1,7 @@
 """Sweeps on a real Dask scheduler and workers, all started here and bound to loopback."""
 
 import contextlib
+import shutil
 import signal
 import socket
 import subprocess
@@ -133,11 +134,15 @@ def test_the_users_file_reaches_a_worker_that_cannot_read_it(dask, scheduler, tm
     mine = tmp_path / "mine.py"
     mine.write_text(
         "class Own(Exception): pass\n"
-        "def steady(briefing): return {'water_handling': 9}\n"
+        "def steady(briefing): from parts import hands; return hands.HANDS\n"
         "def broken(briefing): raise Own('no')\n"
     )
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/hands.py").write_text("from .nine import HANDS")
+    (tmp_path / "parts/nine.py").write_text("HANDS = {'water_handling': 9}")
     plans = {name: plan_of(policy=f"{mine}:{name}") for name in ("steady", "broken")}
     mine.unlink()
+    shutil.rmtree(tmp_path / "parts")
     dask("worker", scheduler.address, "--no-nanny", "--nthreads", 1)
     with contextlib.closing(cluster.DaskPool(scheduler.address, print)) as pool:
         there = sweep(tmp_path / "dask", plans["steady"], pool)

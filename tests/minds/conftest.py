@@ -1,5 +1,4 @@
 import contextlib
-import sys
 
 import pytest
 
@@ -9,7 +8,6 @@ from tests.openai_server import OpenAIServer
 @pytest.fixture(autouse=True)
 def _empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [*sys.path])
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
 
 

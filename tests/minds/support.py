@@ -11,7 +11,9 @@ from sim.policy import hands_needed
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 ERRATIC = """\
-import random
+from random import SystemRandom
+
+random = SystemRandom()
 
 def policy(briefing):
     print("thinking")
@@ -36,6 +38,7 @@ def erratic_rule(election):
 
 
 def write(name, text):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_text(text, "utf-8")
     return name
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy
+import pandas
 import pytest
 
 from sim import InputError, MindError
@@ -23,6 +24,8 @@ from tests.minds.support import drought, estimates_of, write
         ({"env_control": -1}, "-1 for 'env_control'. Give a number from 0"),
         ({"env_control": "3"}, "'3' for 'env_control'."),
         ({"env_control": True}, "a value of type bool for 'env_control'."),
+        ({"env_control": numpy.True_}, "a value of type bool for 'env_control'."),
+        (pandas.Series([1, 2], ["env_control"] * 2), "the work type 'env_control' twice."),
         ([1, 2], "a value of type list. Return a dict"),
         (None, "None. Return a dict"),
     ],
@@ -43,7 +46,9 @@ def test_an_unusable_result_of_a_vote_is_named(given, line):
         drought(rule=lambda election: given).advance(10)
 
 
-@pytest.mark.parametrize("number", [numpy.float32(2.5), Fraction(5, 2), numpy.int64(2), 0, 1e12])
+@pytest.mark.parametrize(
+    "number", [numpy.float32(2.5), Fraction(5, 2), numpy.int64(2), numpy.array(2.5), 0, 1e12]
+)
 def test_any_real_number_will_do(number):
     sim = drought(seats={"Ada": lambda briefing: dict.fromkeys(briefing.work, number)})
     sim.advance(4)

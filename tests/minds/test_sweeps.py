@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,9 @@ import pytest
 from dosadi_tui.cli import sweep_runner
 from sim import Simulation
 from sim.lab.scores import read_scores
-from tests.lab.support import SMALL, InlinePool, dosadi, table
+from tests.lab.support import SMALL, InlinePool, dosadi, started, table
 from tests.minds.support import ERRATIC, reply, write
+from tests.supervision.support import PATIENCE, until
 
 SWEEP = ("sweep", "drought", *SMALL, "--seeds", 2, "--days", 6, "--out", "out")
 SCORE = ("score", *SMALL, "--scenario", "drought", "--seeds", 2, "--days", 8)
@@ -32,7 +34,8 @@ def pool(monkeypatch):
 
 
 def test_each_row_is_the_run_that_its_flags_give_however_much_the_file_remembers():
-    write("mine.py", COUNTING)
+    write("memory.py", COUNTING)
+    write("mine.py", "from memory import policy")
     assert dosadi(*SWEEP, "--vary", "policy=none,mine.py:policy", "--jobs", 1).code == 0
     flags = "--policy", "mine.py:policy", "--seed", 2, "--days", 6, "--json"
     assert table(RUNS)[3]["digest"] == dosadi("run", "drought", *SMALL, *flags).json["digest"]
@@ -68,13 +71,78 @@ def test_a_wrong_name_is_refused_before_any_run(flags, line):
     assert (result.code, line in result.err, Path("out").exists()) == (2, True, False)
 
 
-def test_the_cap_is_for_the_whole_sweep_and_the_same_command_goes_on(pool, serve):
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_the_cap_is_for_the_whole_sweep_and_no_answer_is_paid_for_twice(serve, jobs):
     server = serve(reply(hands=4))
-    command = (*SWEEP, "--policy", "llm:small", "--max-calls", 8)
+    command = (*SWEEP, "--policy", "llm:small", "--max-calls", 8, "--jobs", jobs)
     assert "The cap of 8 calls" in dosadi(*command).err
-    assert (len(server.requests), len(table(RUNS))) == (8, 1)
-    assert "6 calls, 90 tokens" in dosadi(*command).err
-    assert len(table(RUNS)) == 2
+    assert len(server.requests) == 8
+    assert "4 calls, 60 tokens" in dosadi(*command).err
+    assert (len(server.requests), len(table(RUNS))) == (12, 2)
+
+
+def test_a_sweep_that_is_killed_keeps_what_it_has_paid_for(serve):
+    done = threading.Event()
+    server = serve(*[reply()] * 4, lambda request: done.wait(PATIENCE) and reply())
+    command = (*SWEEP, "--policy", "llm:small", "--jobs", 1)
+    with started(*command):
+        until(lambda: len(server.requests) == 5)
+    done.set()
+    assert "Language models: 8 calls" in dosadi(*command).err
+
+
+def test_a_score_that_cannot_fit_its_cap_spends_nothing(pool, serve):
+    server = serve(reply())
+    result = dosadi(*SCORE, "llm:small", "--max-calls", 15, "--out", "out")
+    assert (result.code, "needs 16 calls" in result.err, server.requests) == (2, True, [])
+    assert "--max-tokens" in dosadi(*SCORE, "llm:small", "--max-tokens", 2000).err
+    assert not Path("out").exists()
+    assert dosadi(*SCORE, "llm:small", "--max-calls", 16).code == 0
+
+
+def test_abstentions_are_told(pool, serve):
+    serve(lambda request: "No" if "Day 1." in request.prompt else reply())
+    command = (*SCORE, "llm:small", "--out", "score")
+    assert "llm:small abstained 2 of the 16 times" in dosadi(*command).out
+    rows = {row["name"]: (row["role"], row["abstained"]) for row in dosadi(*command, "--json").json}
+    assert (rows["llm:small"], rows["council"]) == (("policy", 2), ("policy", 0))
+    assert "abstained 2 of the 12 times" in dosadi(*SWEEP, "--seat", "Ada=llm:small").err
+
+
+def test_a_rival_joins_a_scores_folder(pool, tmp_path):
+    def scores(*named):
+        result = dosadi(*SCORE, *named, "--out", "out", "--json")
+        return {row["name"]: row["score"] for row in result.json}
+
+    for folder, hands in (("a", 3), ("b", 12)):
+        write(f"{folder}/params.py", f"HANDS = {hands}")
+        write(f"{folder}/p.py", "import params\nf = lambda b: {'water_handling': params.HANDS}")
+    rival = f"{tmp_path}/b/p.py:f"
+    first, both = scores("a/p.py:f"), scores(rival)
+    assert both == first | {rival: both[rival]}
+    assert both[rival] != both["a/p.py:f"]
+    assert scores(rival, "a/p.py:f") == both
+    assert len(pool.trials) == 12
+    assert not [path for path in Path("out/variants").iterdir() if rival in path.read_text()]
+    write("a/params.py", "HANDS = 4")
+    assert "a/p.py:f" not in scores(rival)
+    assert dosadi(*SCORE, "--rule", "borda", "--out", "out").code == 0
+    assert dosadi(*SCORE, rival, "--set", "colony.reserve=0.3", "--out", "out").code == 2
+
+
+@pytest.mark.parametrize(
+    ("expression", "file"),
+    [
+        ("__import__('params').HANDS", "params.py"),
+        ("int(open('hands.txt').read()[-1])", "hands.txt"),
+    ],
+)
+def test_an_edit_to_whatever_the_code_reads_is_noticed(pool, expression, file):
+    write("mine.py", f"def f(briefing): return {{'water_handling': {expression}}}")
+    for hands, trials in ((3, 2), (3, 2), (4, 4)):
+        write(file, f"HANDS = {hands}")
+        assert dosadi(*SWEEP, "--policy", "mine.py:f").code == 0
+        assert len(pool.trials) == trials
 
 
 def test_a_score_has_every_contender_beside_the_baselines(pool):

@@ -18,11 +18,12 @@ from tests.supervision.support import PATIENCE, until
 from tests.terminal import DOSADI, Terminal, has_ended
 
 HANGING = """\
+import re
+
 def policy(briefing):
     if briefing.day == 1:
         open("hanging", "w").close()
-        while True:
-            pass
+        re.match('(a+)+b', 'a' * 99)  # in C, with the interpreter's lock
     return {}
 """
 FAILING = "def policy(briefing):\n    return {'env_control': 9 / (2 - briefing.day)}\n"

@@ -31,7 +31,8 @@ def make_briefing(office: Office) -> Briefing:
         for kind, department in colony.departments.items()
     }
     day, state = day_of(office.recorder.tick), colony.state
-    return Briefing(day, len(state.colonists), len(state.reserve), MappingProxyType(work))
+    population, reserve = len(state.colonists), len(state.reserve)
+    return Briefing(day, population, reserve, MappingProxyType(work), office.streams.seed)
 
 
 def remember(office: Office, briefing: Briefing) -> None:

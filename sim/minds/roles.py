@@ -1,0 +1,46 @@
+"""The roles that the user's code can play. Naming, loading and checking all read this table."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from sim.governance.outside import Answer, Question
+from sim.minds.checks import check_hands, check_points
+from sim.minds.prompt import HANDS_FORM, ReplyForm
+from sim.policy import Briefing, Election
+
+
+@attrs.frozen
+class Role:
+    key: str
+    """Its field in a `Start` and in the settings: a label, or for seats a table of labels."""
+    flag: str
+    title: str
+    subject: type
+    """The class of what it is given."""
+    check: Callable[[object, Any], Answer]
+    """From what was returned, and the subject. Raises `UnusableError`."""
+    form: ReplyForm | None
+    """How a language model is asked, if one may play it."""
+
+    def labels_in(self, holder: object) -> list[str]:
+        """Who plays it, by a `Start` or by the settings."""
+        given = getattr(holder, self.key)
+        return [*given.values()] if isinstance(given, Mapping) else [given] if given else []
+
+
+POLICY = Role("policy", "--policy", "the policy", Briefing, check_hands, HANDS_FORM)
+SEAT = Role("seats", "--seat", "a councillor", Briefing, check_hands, HANDS_FORM)
+RULE = Role("rule", "--rule", "the voting rule", Election, check_points, None)
+ROLES = (POLICY, SEAT, RULE)
+
+
+def role_of(question: Question) -> Role:
+    """A seat is asked and checked as a policy is."""
+    return next(role for role in ROLES if isinstance(question.subject, role.subject))
+
+
+def players_in(holder: object) -> Iterator[tuple[Role, str]]:
+    """Each role and label in a `Start`, or in the settings."""
+    return ((role, label) for role in ROLES for label in role.labels_in(holder))
