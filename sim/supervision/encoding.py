@@ -1,23 +1,21 @@
 """An event as one line of strict JSON, whatever the caller put in it."""
 
 import json
-import math
 from collections.abc import Mapping
 from datetime import date
 
 from sim.supervision.events import Event
 
-_DEEPEST = 32
-_ENCODER = json.JSONEncoder(allow_nan=False)
+_STRICT = json.JSONEncoder(allow_nan=False)
 _REFUSALS = (TypeError, ValueError, RecursionError)
 
 
 def encode(event: Event) -> bytes:
-    """What JSON cannot hold is written as text, and `converted_fields` names those fields."""
+    """One line. What JSON cannot hold is written as text, and named in `converted_fields`."""
     try:
-        text = _ENCODER.encode(event)
+        text = _STRICT.encode(event)
     except _REFUSALS:
-        text = _ENCODER.encode(storable(event))
+        text = _STRICT.encode(storable(event))
     return (text + "\n").encode("ascii")
 
 
@@ -25,43 +23,36 @@ def storable(event: Event) -> Event:
     """`event` itself if JSON can hold it, or else a converted copy."""
     if _fits(event):
         return event
-    copy: Event = {}
-    converted = []
-    for key, value in event.items():
-        fits = _fits({key: value})
-        copy[_text(key)] = value if fits else _plain(value, (id(event),))
-        if not fits:
-            converted.append(_text(key))
+    copy = {_text(key): _plain(value) for key, value in event.items()}
+    converted = [_text(key) for key, value in event.items() if not _fits({key: value})]
     return {**copy, "converted_fields": converted}
 
 
 def spellings(value: object) -> list[str]:
     """An id that is no plain string, as the log shows it and as `str` gives it."""
-    logged = json.loads(_ENCODER.encode(_plain(value, ())))
-    return list(dict.fromkeys([str(logged), _text(value)]))
+    return list(dict.fromkeys([str(_plain(value)), _text(value)]))
 
 
 def _fits(value: object) -> bool:
     try:
-        _ENCODER.encode(value)
+        _STRICT.encode(value)
     except _REFUSALS:
         return False
     return True
 
 
-def _plain(value: object, parents: tuple[int, ...]) -> object:
-    if isinstance(value, Mapping | list | tuple | set | frozenset):
-        if id(value) in parents:
-            return "<circular>"
-        if len(parents) > _DEEPEST:
-            return "<nested too deeply>"
-        parents = (*parents, id(value))
-        if isinstance(value, Mapping):
-            return {_text(key): _plain(item, parents) for key, item in value.items()}
-        return [_plain(item, parents) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)
-    return value if _fits(value) else _text(value)
+def _plain(value: object) -> object:
+    try:
+        text = json.dumps(value, default=_substitute)
+        return json.loads(text, parse_constant=lambda word: str(float(word)))
+    except _REFUSALS:  # It holds itself, or has a key that JSON cannot have.
+        return _text(value)
+
+
+def _substitute(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    return list(value) if isinstance(value, set | frozenset) else _text(value)
 
 
 def _text(value: object) -> str:

@@ -110,7 +110,7 @@ def test_what_json_cannot_hold_is_logged_as_text_with_a_warning(tmp_path, caplog
     supervisor.monitor_loop("t", 0, context={"error": KeyError("x")})
     first, second = logged(tmp_path)
     assert first.items() >= {"at": "2025-01-02T00:00:00+00:00", "nan": "nan", "set": [1]}.items()
-    assert (first["loop"], first["fine"], first["(1, 2)"]) == (["<circular>"], [1], "key")
+    assert (first["loop"], first["fine"], first["(1, 2)"]) == ("[[...]]", [1], "key")
     assert first["converted_fields"] == [*odd, "(1, 2)"]
     assert "JSON cannot hold" in caplog.text
     assert (second["error"], second["converted_fields"]) == ("KeyError('x')", ["error"])
