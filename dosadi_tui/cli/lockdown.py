@@ -10,7 +10,7 @@ from dosadi_tui.cli.output import tell
 from dosadi_tui.client.switch import FolderSwitch, JointSwitch, RunSwitch, find_switch
 from sim.core.text import printable
 from sim.supervision.control import caps_problem_in
-from sim.supervision.state import Intervention, Lockdown
+from sim.supervision.state import Intervention, LockdownState
 
 
 class Position(enum.StrEnum):
@@ -47,10 +47,10 @@ def command(
         return
     reason = " ".join([*(words or []), reason]).strip()
     act = Intervention("lockdown", on=position is Position.on, reason=reason)
-    print(_describe(switch.carry_out(act, tell)))
+    print(_describe(switch.intervene(act, tell)))
 
 
-def _describe(lockdown: Lockdown) -> str:
+def _describe(lockdown: LockdownState) -> str:
     if not lockdown.on:
         return "Lockdown is off."
     source = f" for all of {lockdown.source}" if lockdown.source else ""

@@ -8,7 +8,7 @@ from typing import BinaryIO
 import attrs
 
 from dosadi_tui.cli.output import stdout_has_failed, tell
-from dosadi_tui.watch.entries import Entry, read_entry
+from dosadi_tui.watch.entries import LogEntry, read_entry
 from dosadi_tui.watch.switch_state import SwitchState, look_at
 from sim.core.errors import InputError
 from sim.core.text import plural, printable
@@ -19,7 +19,7 @@ _POLL_SECONDS = 0.1
 _STATE_SECONDS = 0.5
 
 
-def format_entry(entry: Entry) -> str:
+def format_entry(entry: LogEntry) -> str:
     if entry.foreign:
         return entry.reason
     subject = printable(entry.subject, 200) or "-"

@@ -14,7 +14,7 @@ from dosadi_tui.protocol.wire import RunEndedError, WorkerGoneError
 from sim.core.errors import DosadiError, InputError, StorageError, quote, suggest
 from sim.core.files import user_path
 from sim.live.latch import Throw, set_latch
-from sim.supervision.state import Intervention, Lockdown
+from sim.supervision.state import Intervention, LockdownState
 
 PATIENCE_SECONDS = 10.0
 LATCH_AFTER_SECONDS = 0.25
@@ -76,7 +76,7 @@ def join(
     return connection, status
 
 
-def intervene(card: Card, act: Intervention, warn: Callable[[str], object]) -> Lockdown:
+def intervene(card: Card, act: Intervention, warn: Callable[[str], object]) -> LockdownState:
     """Returns the state of the lockdown once `act` holds. A busy run is locked by its latch."""
     request = Intervene(act)
     if act.kind == "lockdown" and act.on and card.latch:
@@ -85,13 +85,13 @@ def intervene(card: Card, act: Intervention, warn: Callable[[str], object]) -> L
             return _intervene(card, request, warn, LATCH_AFTER_SECONDS)
         with contextlib.suppress(StorageError):  # Then only the run itself can confirm it.
             set_latch(Path(card.latch), throw)
-            return Lockdown(True, by=throw.by, reason=act.reason)
+            return LockdownState(True, by=throw.by, reason=act.reason)
     return _intervene(card, request, warn, PATIENCE_SECONDS)
 
 
 def _intervene(
     card: Card, request: Intervene, warn: Callable[[str], object], patience: float
-) -> Lockdown:
+) -> LockdownState:
     # The request goes only to a run that has just answered, so a frozen one never finds a lift.
     connection, before = join(card, patience=patience)
     with contextlib.closing(connection):

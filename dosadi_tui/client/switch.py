@@ -18,7 +18,7 @@ from sim.core.errors import DosadiError, StorageError, suggest
 from sim.core.files import reason, user_path
 from sim.live import housekeeping
 from sim.supervision import control, finding, layout
-from sim.supervision.state import Intervention, Lockdown
+from sim.supervision.state import Intervention, LockdownState
 
 Warn = Callable[[str], object]
 
@@ -27,6 +27,8 @@ _MARKS_OF_RESULTS = (("scenario.toml", "daily.csv"), ("sweep.json", "ledger.json
 
 @attrs.frozen
 class RunSwitch:
+    """A live run's switch."""
+
     card: Card
 
     def status(self) -> RunStatus:
@@ -34,29 +36,31 @@ class RunSwitch:
         connection.close()
         return status
 
-    def lockdown(self) -> Lockdown:
+    def lockdown(self) -> LockdownState:
         return self.status().lockdown
 
     def halted(self) -> frozenset[str]:
         return frozenset(self.status().halted)
 
-    def carry_out(self, act: Intervention, warn: Warn) -> Lockdown:
+    def intervene(self, act: Intervention, warn: Warn) -> LockdownState:
         return runs.intervene(self.card, act, warn)
 
 
 @attrs.frozen
 class FolderSwitch:
+    """The switch of the agents in and below a folder."""
+
     folder: Path
 
-    def lockdown(self) -> Lockdown:
+    def lockdown(self) -> LockdownState:
         return control.lockdown_in(self.folder)
 
     def halted(self) -> frozenset[str]:
         return control.halted_in(self.folder)
 
-    def carry_out(self, act: Intervention, warn: Warn) -> Lockdown:
+    def intervene(self, act: Intervention, warn: Warn) -> LockdownState:
         before = self.lockdown()
-        control.carry_out(self.folder, act, runs.user_name(), warn)
+        control.intervene(self.folder, act, runs.user_name(), warn)
         if act.kind == "lockdown" and before.on == act.on and not before.source:
             warn(f"Lockdown was already {'on' if act.on else 'off'}.")
         return self.lockdown()
@@ -73,19 +77,19 @@ class JointSwitch:
     def parts(self) -> tuple[FolderSwitch | RunSwitch, ...]:
         return self.agents, *self.runs
 
-    def lockdown(self) -> Lockdown:
-        """It is on only if it is on for all."""
+    def lockdown(self) -> LockdownState:
+        """The lockdown, which is on only if it is on for all."""
         return min((part.lockdown() for part in self.parts), key=lambda lockdown: lockdown.on)
 
     def halted(self) -> frozenset[str]:
         return frozenset().union(*(part.halted() for part in self.parts))
 
-    def carry_out(self, act: Intervention, warn: Warn) -> Lockdown:
-        """One that fails does not keep the act from the others."""
+    def intervene(self, act: Intervention, warn: Warn) -> LockdownState:
+        """Do `act` on every switch, even if it fails on one."""
         results, failures = [], []
         for part in self.parts:
             try:
-                results.append(part.carry_out(act, warn))
+                results.append(part.intervene(act, warn))
             except DosadiError as error:
                 failures.append(str(error))
         if failures:
@@ -97,7 +101,7 @@ Switch = RunSwitch | FolderSwitch | JointSwitch
 
 
 def find_switch(word: str, warn: Warn = lambda _: None) -> Switch:
-    """`word` is a run's name, a folder, or the log in one."""
+    """The switch that `word` names: a run's name, a folder, or the log in one."""
     path = user_path(word)
     names_log = path.name == layout.LOG and not os.path.isdir(path)  # noqa: PTH112
     folder = path.parent if names_log else path

@@ -12,7 +12,7 @@ import attrs
 
 from dosadi_tui.protocol.request import Request, Timed
 from sim.storage.start import Start
-from sim.supervision.state import Intervention, Lockdown
+from sim.supervision.state import Intervention, LockdownState
 
 
 @attrs.frozen
@@ -39,7 +39,7 @@ class RunStatus:
     scenario: str
     day: int
     paused: bool
-    lockdown: Lockdown
+    lockdown: LockdownState
     halted: tuple[str, ...] = ()
     folder: str = ""
     """Where its audit log is now, if it keeps one."""

@@ -24,9 +24,9 @@ from dosadi_tui.ui.screens.view import View
 from dosadi_tui.ui.widgets.footer import Footer
 from dosadi_tui.watch.entries import LONGEST_ID
 from dosadi_tui.watch.incidents import LogAlerts
-from dosadi_tui.watch.panes import Header, caps_table, counts_table
+from dosadi_tui.watch.panes import WatchHeader, caps_table, counts_table
 from dosadi_tui.watch.switch_state import SwitchState, halted_for, look_at
-from dosadi_tui.watch.tally import Tally
+from dosadi_tui.watch.tally import LogTally
 from sim.core.text import plural, printable
 from sim.supervision.follow import Follower
 from sim.supervision.state import Intervention
@@ -58,7 +58,7 @@ class WatchView(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self.header = Header()
+        self.header = WatchHeader()
         self.alerts = LogAlerts(1)
         self.caps = caps_table(2)
         self.counts = counts_table(3)
@@ -78,7 +78,7 @@ class WatchApp(BaseApp):
     def __init__(self, follower: Follower, theme: str | None = None) -> None:
         super().__init__(ACTIONS, theme=theme, keys_section="watch")
         self.view = WatchView()
-        self.tally = Tally()
+        self.tally = LogTally()
         self._follower = follower
         self._later_followers = contextlib.ExitStack()
         self._state = SwitchState()
@@ -269,7 +269,7 @@ class WatchApp(BaseApp):
     async def _act(self, act: Intervention) -> None:
         warnings: list[str] = []
         log, warn = str(self._follower.log), warnings.append
-        await asyncio.to_thread(lambda: find_switch(log, warn).carry_out(act, warn))
+        await asyncio.to_thread(lambda: find_switch(log, warn).intervene(act, warn))
         self._acts += 1  # A look that began before this is out of date.
         await (self._look_at_switch() if act.kind == "lockdown" else self._list_halts())
         for warning in warnings:

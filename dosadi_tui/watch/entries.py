@@ -6,11 +6,10 @@ from datetime import UTC, datetime
 
 import attrs
 
-from dosadi_tui.watch.readings import Count, Spent
 from sim.core import clock
 from sim.core.records import RISKS
 from sim.core.text import printable
-from sim.supervision.events import BUDGETS, ID_KEYS, MONITORS, Event
+from sim.supervision.events import BUDGETS, ID_KEYS, MONITORS, NEARLY_SPENT, Event
 from sim.supervision.lines import parse, text_of
 
 UNKNOWN = "unknown"
@@ -50,7 +49,50 @@ _MONITOR_OF = {kind: each for each in MONITORS for kind in (each.passed, each.br
 
 
 @attrs.frozen
-class Entry:
+class CapUse:
+    """What a task or an agent has used, against its cap."""
+
+    of: str
+    """A monitor, such as `loop`, or a budget, such as `tokens`."""
+    used: float
+    cap: float | None
+
+    @property
+    def share(self) -> float:
+        """How much of the cap is used, from 0 to 1, which is at the cap or past it."""
+        if self.cap is None:
+            return 0.0
+        return 1.0 if self.used >= self.cap else self.used / self.cap
+
+    @property
+    def over(self) -> bool:
+        return self.cap is not None and self.used > self.cap
+
+    def figures(self, between: str) -> str:
+        """Such as `4 of 3`, or only the first where there is no cap."""
+        return between.join(_figure(each) for each in (self.used, self.cap) if each is not None)
+
+
+@attrs.frozen
+class CountUse(CapUse):
+    """Loops, depth or reflections."""
+
+    @property
+    def near(self) -> bool:
+        return self.cap is not None and self.used >= self.cap - 1
+
+
+@attrs.frozen
+class BudgetUse(CapUse):
+    """Tokens, cost or seconds."""
+
+    @property
+    def near(self) -> bool:
+        return self.share >= NEARLY_SPENT
+
+
+@attrs.frozen
+class LogEntry:
     """One event. Its text is safe to show, but for its ids, which are exactly as logged."""
 
     kind: str
@@ -62,8 +104,8 @@ class Entry:
     """Only a colony's events have one, such as those of a quarantine."""
     time: datetime | None
     tick: int | None
-    count: Count | None
-    spending: tuple[Spent, ...]
+    count: CountUse | None
+    spending: tuple[BudgetUse, ...]
     named: tuple[str, ...]
     """Its task and its agent, also where they come from a caller's `context`."""
     foreign: bool
@@ -103,14 +145,14 @@ def risk_of(fields: Event, kind: str) -> str:
     return stated or _USUAL_RISK.get(kind, UNKNOWN)
 
 
-def read_entry(line: bytes) -> Entry | None:
+def read_entry(line: bytes) -> LogEntry | None:
     fields = fields_of(line)
     return None if fields is None else entry_of(fields, line)
 
 
-def entry_of(fields: Event, line: bytes) -> Entry:
+def entry_of(fields: Event, line: bytes) -> LogEntry:
     kind, foreign = kind_of(fields), "event_type" not in fields
-    return Entry(
+    return LogEntry(
         kind=kind,
         risk=risk_of(fields, kind),
         subject=_subject(fields, kind),
@@ -139,16 +181,16 @@ def _ids(fields: Event, keys: Iterable[str]) -> Iterator[str]:
             yield str(value)[: LONGEST_ID + 1]
 
 
-def _count(fields: Event, kind: str) -> Count | None:
+def _count(fields: Event, kind: str) -> CountUse | None:
     if (monitor := _MONITOR_OF.get(kind)) is None:
         return None
     count, cap = _whole(fields.get(monitor.count_key)), _whole(fields.get(monitor.cap_key))
-    return None if count is None or cap is None else Count(monitor.name, count, cap)
+    return None if count is None or cap is None else CountUse(monitor.name, count, cap)
 
 
-def _spending(fields: Event) -> tuple[Spent, ...]:
+def _spending(fields: Event) -> tuple[BudgetUse, ...]:
     return tuple(
-        Spent(budget.name, total, _amount(fields.get(budget.cap_key)))
+        BudgetUse(budget.name, total, _amount(fields.get(budget.cap_key)))
         for budget in BUDGETS
         if (total := _amount(fields.get(budget.spent_key))) is not None
     )
@@ -188,3 +230,8 @@ def _text(value: object, limit: int) -> str:
     except RecursionError:
         text = "…"
     return printable(text, limit)
+
+
+def _figure(value: float) -> str:
+    """Whole from 1,000 up. Below that, four digits are enough to tell a cost by."""
+    return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"

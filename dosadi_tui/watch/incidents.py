@@ -15,11 +15,11 @@ from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.dialogs.sheet import Sheet
 from dosadi_tui.ui.panes.alerts import AlertsPane
-from dosadi_tui.watch.entries import UNKNOWN, Entry
-from dosadi_tui.watch.sentences import sentence
+from dosadi_tui.watch.entries import UNKNOWN, CapUse, LogEntry
 from dosadi_tui.watch.tally import KEPT_ALERTS
 from sim.core.records import risk_rank
 from sim.core.text import printable
+from sim.supervision.events import UNEXPLAINED
 from sim.supervision.lines import parse
 
 _JOINS_WITHIN_ROWS = 8
@@ -32,32 +32,39 @@ _ENDS = {
     "surge_ended": ("surge",),
 }
 """For an event that ends other incidents than its own, the kinds of their alarms."""
+_BREACHES = {
+    "loop_exceeded": "ran away",
+    "delegation_depth_exceeded": "may not delegate",
+    "reflection_recursion": "keeps reflecting",
+    "budget_exceeded": "is over budget",
+}
+_UNITS = {"delegation": "depth"}
 
 
 class _Logged(NamedTuple):
     number: int
-    entry: Entry
+    entry: LogEntry
 
 
 @attrs.define
 class _Incident:
     first: _Logged
-    alarm: Entry
+    alarm: LogEntry
     """The first event of its highest risk."""
-    dated: Entry
+    dated: LogEntry
     """The event whose time the row bears: the last that was news, and no mere repeat."""
-    entries: deque[Entry] = attrs.Factory(lambda: deque(maxlen=_ENTRIES_KEPT))
+    entries: deque[LogEntry] = attrs.Factory(lambda: deque(maxlen=_ENTRIES_KEPT))
     times: int = 0
     latest_number: int = 0
     over: bool = False
 
-    def takes(self, new: Entry) -> bool:
+    def takes(self, new: LogEntry) -> bool:
         """Events about nobody in particular are alike only if they say the same."""
         same = (new.subject, _is_refusal(new)) == (self.alarm.subject, _is_refusal(self.alarm))
         alike = new.subject or sentence(new) == sentence(self.alarm)
         return bool(same and alike and new.kind != UNKNOWN and not self.over)
 
-    def add(self, number: int, new: Entry) -> None:
+    def add(self, number: int, new: LogEntry) -> None:
         if new.kind != "halt_enforced" and not (self.entries and self.entries[-1].kind == new.kind):
             self.dated = new
         self.entries.append(new)
@@ -85,7 +92,7 @@ class _Incident:
 
 
 class LogAlerts(AlertsPane):
-    """It can also take alerts from before those that it already shows."""
+    """The Alerts pane of a log. It can also take alerts from before those that it shows."""
 
     def __init__(self, number: int) -> None:
         super().__init__(number=number, opened=self._show_sheet, acknowledged=self._acknowledge)
@@ -95,12 +102,12 @@ class LogAlerts(AlertsPane):
         self._seen: set[int] = set()
         """The number of each acknowledged incident's last event."""
 
-    def add_newer(self, entries: Iterable[Entry]) -> None:
+    def add_newer(self, entries: Iterable[LogEntry]) -> None:
         new = [_Logged(next(self._numbers), each) for each in entries]
         self._logged.extend(new)
         self._gather(new)
 
-    def add_earlier(self, entries: list[Entry]) -> None:
+    def add_earlier(self, entries: list[LogEntry]) -> None:
         if entries and len(self._logged) < KEPT_ALERTS:
             self._incidents, self.kept = {}, {}
             earlier = [_Logged(*each) for each in enumerate(entries, -len(entries))]
@@ -122,7 +129,7 @@ class LogAlerts(AlertsPane):
         if len(self._incidents) > len(self.kept):
             self._incidents = {key: i for key, i in self._incidents.items() if key in self.kept}
 
-    def _ended_by(self, new: Entry) -> list[_Incident]:
+    def _ended_by(self, new: LogEntry) -> list[_Incident]:
         kinds = _ENDS.get(new.kind)
         ended = [i for i in self._incidents.values() if i.alarm.kind in kinds] if kinds else []
         if new.kind == "quarantine_lifted":
@@ -151,16 +158,16 @@ class LogAlerts(AlertsPane):
         self.app.push_screen(Sheet(Page("Alert", entries, _raw(newest_first[0])), raw=raw))
 
 
-def _gravity(logged: Entry) -> int:
+def _gravity(logged: LogEntry) -> int:
     return risk_rank(logged.risk)
 
 
-def _is_refusal(logged: Entry) -> bool:
+def _is_refusal(logged: LogEntry) -> bool:
     """Being refused by the lockdown is no doing of one's own, and ends with the lockdown."""
     return logged.kind == "lockdown_enforced"
 
 
-def _raw(logged: Entry) -> str:
+def _raw(logged: LogEntry) -> str:
     event = parse(logged.raw)
     try:
         if event is not None:
@@ -168,3 +175,48 @@ def _raw(logged: Entry) -> str:
     except RecursionError:
         pass
     return logged.raw.decode("utf-8", "replace") + "…"
+
+
+def sentence(entry: LogEntry) -> str:
+    """An event as a short sentence."""
+    who = printable(entry.subject, 60) or "Someone"
+    by = f" by {entry.by}" if entry.by else ""
+    if entry.foreign:
+        return entry.reason
+    if reading := _reading_behind(entry):
+        place = "is at its cap" if reading.used == reading.cap else "nears its cap"
+        verdict = _BREACHES.get(entry.kind, place)
+        return f"{who} {verdict}: {_UNITS.get(reading.of, reading.of)} {reading.figures(' of ')}"
+    match entry.kind:
+        case "task_halted":
+            return _because(f"{who} halted{by}", entry.reason)
+        case "task_resumed":
+            return f"{who} resumed{by}"
+        case "halt_enforced":
+            return f"{who} refused: it is halted"
+        case "lockdown_enforced":
+            return f"{who} refused: lockdown"
+        case "budget_unknown":
+            return f"{who} refused: its budget cannot be read"
+        case "caps_problem":
+            return _because("Caps", entry.reason)
+        case "caps_restored":
+            return "The caps file is in order again"
+        case "surge":
+            return _because("Surge", entry.reason)
+        case "surge_ended":
+            return "The surge has died down"
+        case "lockdown_engaged" | "lockdown_lifted":
+            what = UNEXPLAINED[entry.kind == "lockdown_engaged"]
+            return _because(what + by, "" if entry.reason == what else entry.reason)
+    return _because(f"{who} {entry.kind}" if entry.subject else entry.kind, entry.reason)
+
+
+def _reading_behind(entry: LogEntry) -> CapUse | None:
+    if entry.kind in ("budget_monitored", "budget_exceeded"):
+        return max(entry.spending, key=lambda spent: (spent.over, spent.share), default=None)
+    return entry.count
+
+
+def _because(what: str, reason: str) -> str:
+    return f"{what}: {reason}" if reason else what

@@ -11,12 +11,14 @@ from dosadi_tui.ui.panes.alerts import badge
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.drawing import Drawing
 from dosadi_tui.ui.widgets.table import RecordTable
-from dosadi_tui.watch.tally import Standing, TypeCount
+from dosadi_tui.watch.tally import CapRow, TypeCount
 from sim.core.text import printable
 
 
-class Header(Drawing):
-    DEFAULT_CSS = "Header { height: 1; dock: top; }"
+class WatchHeader(Drawing):
+    """The top line: the log's path and its figures, in alarm colours during a lockdown."""
+
+    DEFAULT_CSS = "WatchHeader { height: 1; dock: top; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,7 +41,7 @@ class Header(Drawing):
         return [tinted(whole, "alarm" if self._locked else "bar")]
 
 
-def _state(row: Standing) -> Span:
+def _state(row: CapRow) -> Span:
     if row.halted:
         return Span("■ halted", "bad strong")
     if row.reading and row.reading.over:
@@ -53,7 +55,7 @@ def _state(row: Standing) -> Span:
     return Span("  ok", "good")
 
 
-class _Ranking(RecordTable[Standing]):
+class _Ranking(RecordTable[CapRow]):
     """While the cursor is on the first row it stays there, whichever task takes that place."""
 
     def arrange_rows(self, *, rearranged: bool = False) -> None:
@@ -62,8 +64,8 @@ class _Ranking(RecordTable[Standing]):
         self.listing.following = False
 
 
-def caps_table(number: int) -> RecordTable[Standing]:
-    columns: list[Column[Standing]] = [
+def caps_table(number: int) -> RecordTable[CapRow]:
+    columns: list[Column[CapRow]] = [
         Column("Who", lambda row: row.subject, "The task or agent", least=10),
         Column("State", _state, "Halted, over its cap, at it, near it, ok, or quiet of late"),
         Column(

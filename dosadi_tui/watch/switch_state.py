@@ -10,12 +10,14 @@ from dosadi_tui.protocol.wire import RunEndedError
 from sim.core.errors import DosadiError
 from sim.live.housekeeping import is_run_folder
 from sim.supervision.control import caps_problem_in
-from sim.supervision.state import Lockdown
+from sim.supervision.state import LockdownState
 
 
 @attrs.frozen
 class SwitchState:
-    lockdown: Lockdown = Lockdown()
+    """The lockdown over a log's writers, and how its run and its caps stand."""
+
+    lockdown: LockdownState = LockdownState()
     """Off wherever nobody is known to obey it."""
     run: Literal["", "live run", "run not answering", "run ended"] = ""
     run_folder: str = ""
@@ -24,7 +26,7 @@ class SwitchState:
 
 
 def look_at(log: Path) -> SwitchState:
-    """It costs the same however many halts there are."""
+    """How the log's switch stands now. It costs the same however many halts there are."""
     try:
         switch = find_switch(str(log))
     except DosadiError:
@@ -44,6 +46,7 @@ def look_at(log: Path) -> SwitchState:
 
 
 def halted_for(log: Path) -> frozenset[str]:
+    """The ids that are halted among the log's writers."""
     try:
         return find_switch(str(log)).halted()
     except DosadiError:

@@ -8,14 +8,15 @@ import attrs
 
 from dosadi_tui.watch.entries import (
     KEPT_BYTES,
-    Entry,
+    BudgetUse,
+    CountUse,
+    LogEntry,
     entry_of,
     fields_of,
     kind_of,
     read_entry,
     risk_of,
 )
-from dosadi_tui.watch.readings import Count, Spent
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.records import risk_rank
 
@@ -29,6 +30,8 @@ OTHER_TYPES = "(other types)"
 
 @attrs.frozen
 class TypeCount:
+    """A row of the Counts pane."""
+
     key: str
     count: int
     risk: str
@@ -38,11 +41,11 @@ class TypeCount:
 
 
 @attrs.frozen
-class Standing:
+class CapRow:
     """A task or an agent, by the count that is nearest its cap, or by one thing that it spends."""
 
     subject: str
-    reading: Count | Spent | None
+    reading: CountUse | BudgetUse | None
     seen: str
     halted: bool
     quiet: bool = False
@@ -53,7 +56,7 @@ class Standing:
     @property
     def key(self) -> str:
         """Unique among the rows."""
-        if isinstance(self.reading, Spent):
+        if isinstance(self.reading, BudgetUse):
             return repr((self.subject, self.reading.of))
         return self.subject
 
@@ -71,12 +74,12 @@ class Standing:
 class _Latest:
     """The last entries about one task or agent."""
 
-    named: Entry
-    counted: dict[str, tuple[Count, Entry]] = attrs.Factory(dict)
-    spent: Entry | None = None
+    named: LogEntry
+    counted: dict[str, tuple[CountUse, LogEntry]] = attrs.Factory(dict)
+    spent: LogEntry | None = None
 
-    def readings(self) -> list[tuple[Count | Spent | None, Entry]]:
-        rows: list[tuple[Count | Spent | None, Entry]] = []
+    def readings(self) -> list[tuple[CountUse | BudgetUse | None, LogEntry]]:
+        rows: list[tuple[CountUse | BudgetUse | None, LogEntry]] = []
         if self.counted:
             rows.append(max(self.counted.values(), key=lambda pair: pair[0].share))
         if self.spent:
@@ -89,23 +92,25 @@ class _Latest:
         return rows or [(None, self.named)]
 
 
-class Tally:
+class LogTally:
+    """The counts, alerts and latest figures of a log's lines so far."""
+
     def __init__(self) -> None:
         self.events = 0
         self.skipped = 0
         self.held: dict[str, None] = {}
         """Who has been refused since the lockdown began."""
-        self.fresh_alerts: deque[Entry] = deque(maxlen=KEPT_ALERTS)
-        self._earlier: deque[bytes | Entry] = deque(maxlen=KEPT_ALERTS)
+        self.fresh_alerts: deque[LogEntry] = deque(maxlen=KEPT_ALERTS)
+        self._earlier: deque[bytes | LogEntry] = deque(maxlen=KEPT_ALERTS)
         self._halted: frozenset[str] = frozenset()
-        self._halted_rows: dict[str, Standing] = {}
+        self._halted_rows: dict[str, CapRow] = {}
         self._counts: dict[str, int] = {}
         self._risks: dict[str, str] = {}
         self._latest: dict[str, _Latest] = {}
         self._tick = 0
 
     def take(self, lines: Iterable[bytes], *, earlier: bool = False) -> None:
-        """`earlier` lines come from before those already taken, so they change no standing."""
+        """Count lines. `earlier` ones come from before the rest, and change no task's row."""
         for line in lines:
             fields = fields_of(line)
             if fields is None:
@@ -120,7 +125,7 @@ class Tally:
                 # Most will be pushed out unseen, so only one too long to keep is read now.
                 self._earlier.append(line if len(line) <= KEPT_BYTES else entry_of(fields, line))
 
-    def take_earlier_alerts(self) -> list[Entry]:
+    def take_earlier_alerts(self) -> list[LogEntry]:
         entries = [read_entry(each) if isinstance(each, bytes) else each for each in self._earlier]
         self._earlier.clear()
         return [entry for entry in entries if entry]
@@ -131,17 +136,18 @@ class Tally:
         rows = [TypeCount(kind, n, self._risks[kind], n / most) for kind, n in self._counts.items()]
         return sorted(rows, key=lambda row: (-max(0, risk_rank(row.risk)), row.key))
 
-    def standings(self, halted: frozenset[str]) -> list[Standing]:
+    def standings(self, halted: frozenset[str]) -> list[CapRow]:
         """Nearest their caps first, then the most recent; the quiet last. Every halt is listed."""
         now = datetime.now(UTC)
         rows = [
-            Standing(
+            CapRow(
                 subject,
                 reading,
                 entry.short_moment(),
                 subject in halted,
                 quiet=self._is_quiet(latest.named, now),
-                no_budget=isinstance(reading, Spent) and all(s.cap is None for s in entry.spending),
+                no_budget=isinstance(reading, BudgetUse)
+                and all(s.cap is None for s in entry.spending),
             )
             for subject, latest in reversed(self._latest.items())
             for reading, entry in latest.readings()
@@ -149,7 +155,7 @@ class Tally:
         if halted is not self._halted:  # There may be very many, so each one's row is made once.
             known, self._halted = self._halted_rows, halted
             self._halted_rows = {
-                who: known.get(who) or Standing(who, None, "", True) for who in sorted(halted)
+                who: known.get(who) or CapRow(who, None, "", True) for who in sorted(halted)
             }
         rows.sort(key=lambda row: (row.quiet and not row.halted, -row.nearness, -row.share))
         at_cap = sum(row.halted or (row.nearness == 1 and not row.quiet) for row in rows)
@@ -158,7 +164,7 @@ class Tally:
         ]
         return rows
 
-    def _is_quiet(self, last: Entry, now: datetime) -> bool:
+    def _is_quiet(self, last: LogEntry, now: datetime) -> bool:
         if last.tick is not None:
             return self._tick - last.tick > TICKS_PER_DAY
         return last.time is not None and now - last.time > QUIET_AFTER
@@ -171,7 +177,7 @@ class Tally:
         if risk_rank(risk) >= risk_rank(self._risks.get(kind, "")):
             self._risks[kind] = risk
 
-    def _notice(self, entry: Entry) -> None:
+    def _notice(self, entry: LogEntry) -> None:
         self._tick = self._tick if entry.tick is None else entry.tick
         if entry.risk != "low":
             self.fresh_alerts.append(entry)

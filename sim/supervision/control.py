@@ -11,19 +11,20 @@ from typing import NoReturn
 from sim.core.errors import StorageError
 from sim.supervision import layout
 from sim.supervision.audit import AuditLog
-from sim.supervision.caps import FleetCaps
-from sim.supervision.capsfile import CapsFile
+from sim.supervision.caps import CapsFile, FleetCaps
 from sim.supervision.fleet import FleetSupervision
 from sim.supervision.folder import FolderStore
-from sim.supervision.state import Intervention, Lockdown
+from sim.supervision.state import Intervention, LockdownState
 from sim.supervision.supervisor import stamp
 
 
-def lockdown_in(folder: Path) -> Lockdown:
+def lockdown_in(folder: Path) -> LockdownState:
+    """The lockdown that holds in a folder, whether it was thrown there or above."""
     return _store(folder, _fail).describe_lockdown()
 
 
 def halted_in(folder: Path) -> frozenset[str]:
+    """The ids that are halted in a folder."""
     return _store(folder, _fail).halted()
 
 
@@ -33,8 +34,8 @@ def caps_problem_in(folder: Path) -> str:
     return CapsFile(folder, {"surge_delegations": 0}, inherits=False).problem
 
 
-def carry_out(folder: Path, act: Intervention, by: str, warn: Callable[[str], object]) -> None:
-    """Return once `act` holds. `warn` is told if it holds but could not be audited."""
+def intervene(folder: Path, act: Intervention, by: str, warn: Callable[[str], object]) -> None:
+    """Do `act`, and return once it holds. `warn` is told if it could not be audited."""
     store = _store(folder, warn)
     rules = FleetSupervision(store, FleetCaps(), stamp=stamp)
     with store.exclusive():

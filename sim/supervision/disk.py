@@ -27,6 +27,7 @@ _stuck: set[str] = set()
 
 def lock(descriptor: int, patience: float = PATIENCE_SECONDS) -> bool:
     """Take an open file's lock. False if it stays taken, or the file system has no locks."""
+    # The filelock package takes over twenty times as long, which is more than a monitor's call.
     deadline = None
     while True:
         try:
@@ -147,7 +148,7 @@ def read_note(path: Path) -> dict[str, Any] | None:
 
 
 def write_note(path: Path, note: object) -> None:
-    """Replace `path` in one step. It does not wait for the disk: callers are in a hurry."""
+    """Replace `path` in one step. Unlike `write_atomic`, it is private and waits for no disk."""
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with os.fdopen(create(str(draft), os.O_WRONLY | os.O_CREAT), "w") as file:

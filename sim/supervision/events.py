@@ -20,7 +20,7 @@ UNEXPLAINED = {True: "Lockdown engaged", False: "Lockdown lifted"}
 
 
 @attrs.frozen
-class Monitor:
+class MonitorFields:
     """What sets one monitor apart from the others: its field names, event types and verdict."""
 
     name: str
@@ -33,7 +33,7 @@ class Monitor:
     breach_status: str
 
 
-LOOP = Monitor(
+LOOP = MonitorFields(
     name="loop",
     label="Loop count",
     id_key="task_id",
@@ -43,7 +43,7 @@ LOOP = Monitor(
     breached="loop_exceeded",
     breach_status="error",
 )
-DELEGATION = Monitor(
+DELEGATION = MonitorFields(
     name="delegation",
     label="Delegation depth",
     id_key="agent_id",
@@ -53,7 +53,7 @@ DELEGATION = Monitor(
     breached="delegation_depth_exceeded",
     breach_status="error",
 )
-REFLECTION = Monitor(
+REFLECTION = MonitorFields(
     name="reflection",
     label="Reflection count",
     id_key="agent_id",
@@ -67,7 +67,7 @@ MONITORS = (LOOP, DELEGATION, REFLECTION)
 
 
 @attrs.frozen
-class Budget:
+class BudgetFields:
     """One thing that a task spends, and the fields in which events hold its total and its cap."""
 
     name: str
@@ -80,10 +80,10 @@ class Budget:
         return f"{self.label} {used:,} exceeds maximum {cap:,}"
 
 
-SECONDS = Budget("seconds", "Time in seconds", "seconds_spent", "max_seconds")
+SECONDS = BudgetFields("seconds", "Time in seconds", "seconds_spent", "max_seconds")
 BUDGETS = (
-    Budget("tokens", "Token count", "tokens_spent", "max_tokens"),
-    Budget("cost", "Cost", "cost_spent", "max_cost"),
+    BudgetFields("tokens", "Token count", "tokens_spent", "max_tokens"),
+    BudgetFields("cost", "Cost", "cost_spent", "max_cost"),
     SECONDS,
 )
 NEARLY_SPENT = 0.8
@@ -91,6 +91,7 @@ NEARLY_SPENT = 0.8
 
 
 def risk_of(count: int, cap: int) -> str:
+    """The risk of a count: medium from one below its cap, and high past it."""
     if count > cap:
         return "high"
     return "medium" if count >= cap - 1 else "low"

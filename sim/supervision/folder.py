@@ -16,15 +16,16 @@ from sim.supervision import disk, finding, layout
 from sim.supervision.audit import AuditLog
 from sim.supervision.events import Event
 from sim.supervision.spending import Accounts
-from sim.supervision.state import Lockdown
+from sim.supervision.state import LockdownState
 from sim.supervision.surgefile import SurgeFile
 
 _UNREADABLE_HALT = "its halt marker cannot be read"
 
 
 class FolderStore:
-    """A marker that cannot be written still holds in this process, and `on_failure` is told.
+    """A folder's lockdown, halts, accounts and log.
 
+    A marker that cannot be written still holds in this process, and `on_failure` is told.
     A lockdown over `folder` holds here, and so does one over any of the folders in `also_under`.
     """
 
@@ -44,7 +45,7 @@ class FolderStore:
         self._marker = str(folder / layout.LOCKDOWN)
         self._halts = str(folder / layout.HALTS)
         _, *self._outer_markers = finding.markers_over([folder, *also_under])
-        self._unshared_lockdown: Lockdown | None = None
+        self._unshared_lockdown: LockdownState | None = None
         self._unshared_halts: dict[str, str] = {}
 
     @property
@@ -59,13 +60,15 @@ class FolderStore:
                 return str(Path(marker).parent)
         return ""
 
-    def describe_lockdown(self) -> Lockdown:
+    def describe_lockdown(self) -> LockdownState:
         """The lockdown that holds here. One from above comes first, as it cannot be lifted here."""
         if source := self.lockdown_source():
-            return Lockdown.engaged(disk.read_note(Path(source, layout.LOCKDOWN)) or {}, source)
+            return LockdownState.engaged(
+                disk.read_note(Path(source, layout.LOCKDOWN)) or {}, source
+            )
         if _may_exist(self._marker):
-            return Lockdown.engaged(disk.read_note(Path(self._marker)) or {})
-        return self._unshared_lockdown or Lockdown()
+            return LockdownState.engaged(disk.read_note(Path(self._marker)) or {})
+        return self._unshared_lockdown or LockdownState()
 
     def switch(self, on: bool, event: Event) -> None:
         marker = Path(self._marker)
@@ -78,7 +81,7 @@ class FolderStore:
             _place(marker, note)
         except OSError as error:
             self._on_failure(f"Cannot write {marker}: {why(error)}. {_not_shared('lockdown')}")
-            self._unshared_lockdown = Lockdown.engaged(note)
+            self._unshared_lockdown = LockdownState.engaged(note)
 
     def halt_reason(self, target: str) -> str | None:
         marker = self._halt_marker(target)

@@ -16,7 +16,9 @@ _LOG_SUFFIXES = (".jsonl", ".ndjson", ".json", ".log")
 
 
 @attrs.frozen
-class Batch:
+class NewLines:
+    """The lines that one look at a log found."""
+
     lines: list[bytes]
     notice: str = ""
     """What happened to the file, if anything did."""
@@ -57,7 +59,7 @@ class Follower:
     def unfinished(self) -> bool:
         return self._reader is not None and self._reader.unfinished
 
-    def poll(self) -> Batch | None:
+    def poll(self) -> NewLines | None:
         """The next piece of the log, or None if there is nothing new."""
         try:
             batch = self._poll()
@@ -109,25 +111,25 @@ class Follower:
             if offset:
                 self._first = os.fdopen(os.dup(self._reader.file.fileno()), "rb"), offset
 
-    def _poll(self) -> Batch | None:
+    def _poll(self) -> NewLines | None:
         reader = self._reader
         if reader is None:
             self.log = locate(self._path)
             self._reader = self._successor(None)
-            return Batch([]) if self._reader else None
+            return NewLines([]) if self._reader else None
         if reader.was_truncated():
             cut = [b""] if reader.unfinished else []
             reader.seek(0)
-            return Batch(cut, "The log was truncated. Reading it from the start.")
+            return NewLines(cut, "The log was truncated. Reading it from the start.")
         # Asked before reading, so that the old file's last lines cannot slip in between.
         replaced = _inode(self.log) != reader.inode
         if (lines := reader.read()) is not None:
-            return Batch(lines)
+            return NewLines(lines)
         if not replaced or (successor := self._successor(reader)) is None:
             return None
         reader.file.close()
         self._reader = successor
-        return Batch([b""] if reader.unfinished else [], "The log was rotated.")
+        return NewLines([b""] if reader.unfinished else [], "The log was rotated.")
 
     def _successor(self, finished: LineReader | None) -> LineReader | None:
         with contextlib.ExitStack() as stack:

@@ -17,7 +17,7 @@ _PADDING = "\ufeff\0 \t\r"
 
 
 def text_of(line: bytes) -> str:
-    """A byte that is not UTF-8 spoils only its character."""
+    """A line as text. A byte that is not UTF-8 spoils only its character."""
     return line.decode("utf-8", "replace").strip(_PADDING)
 
 
@@ -70,7 +70,7 @@ class LineReader:
         return zlib.crc32(self._bytes_before(offset))
 
     def was_truncated(self) -> bool:
-        """True even if the file has since grown past where it was."""
+        """Whether the file was cut short, even if it has since grown past where it was."""
         return self._bytes_before(self.position) != self._last
 
     def read(self, limit: int = CHUNK_BYTES) -> list[bytes] | None:

@@ -7,6 +7,8 @@ from sim.supervision.events import Event
 
 @attrs.define
 class MemoryStore:
+    """A simulation's lockdown, halts and event counts."""
+
     lockdown: bool = False
     halts: dict[str, str] = attrs.Factory(dict)
     """The reason for each halted id."""

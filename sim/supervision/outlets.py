@@ -13,7 +13,7 @@ _background: set[object] = set()
 
 
 def to_console(event: Event) -> None:
-    """High and critical events are warnings. Errors are kept for the supervisor's own failures."""
+    """Log an event: high and critical ones as warnings, the supervisor's own trouble as errors."""
     level = logging.WARNING if event["risk_level"] in ("high", "critical") else logging.INFO
     if event["event_type"] == "caps_problem":
         level = logging.ERROR

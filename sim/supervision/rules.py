@@ -18,7 +18,7 @@ from sim.supervision.events import (
     REFLECTION,
     UNEXPLAINED,
     Event,
-    Monitor,
+    MonitorFields,
     Result,
     risk_of,
     system_alert,
@@ -130,7 +130,7 @@ class Supervision:
         return self._log({**self._stamp(), **fields}, write_to_memory)
 
     def _monitor(
-        self, monitor: Monitor, subject: str, count: int, cap: int, context: Context
+        self, monitor: MonitorFields, subject: str, count: int, cap: int, context: Context
     ) -> Result:
         check_id(monitor.id_key, subject)
         count = checked_count(monitor.count_key, count)

@@ -9,7 +9,9 @@ from sim.supervision.events import UNEXPLAINED
 
 
 @attrs.frozen
-class Lockdown:
+class LockdownState:
+    """Whether a lockdown is on, and since when, by whom and why."""
+
     on: bool = False
     since: str = ""
     by: str = ""
@@ -18,7 +20,7 @@ class Lockdown:
     """The folder that it was thrown in, if that is another than the one that was asked."""
 
     @classmethod
-    def engaged(cls, note: Mapping[str, Any], source: str = "") -> "Lockdown":
+    def engaged(cls, note: Mapping[str, Any], source: str = "") -> "LockdownState":
         """A lockdown, with whatever details a note on disk can give."""
         if not note:
             reason = "The marker is empty or unreadable, which counts as lockdown"

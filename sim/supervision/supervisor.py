@@ -14,8 +14,7 @@ from sim.core.files import user_path
 from sim.supervision import finding, layout
 from sim.supervision.arguments import checked_event
 from sim.supervision.audit import DEFAULT_MAX_BYTES, AuditLog
-from sim.supervision.caps import FleetCaps
-from sim.supervision.capsfile import CapsFile
+from sim.supervision.caps import CapsFile, FleetCaps
 from sim.supervision.counts import count_events
 from sim.supervision.encoding import storable
 from sim.supervision.events import Event, Result

@@ -13,13 +13,15 @@ CALM_SHARE = 0.5
 
 @attrs.define
 class Batch:
+    """The events that came at about the same time."""
+
     start: float
     events: int
 
 
 @attrs.define
 class SurgeDetector:
-    """Plain data. The limit and the window come with each call, since settings may change.
+    """Counts recent events. The limit and the window come with each call, as they may change.
 
     Events are counted in batches, so that the state stays small at any rate. A batch leaves the
     window with its first event: a count is never too high, and misses at most the events of the

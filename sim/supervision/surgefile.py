@@ -11,7 +11,7 @@ from sim.supervision.surge import Batch, SurgeDetector
 
 
 class SurgeFile:
-    """While the file cannot be used, this process goes on counting its own delegations."""
+    """The shared detector's file. While it cannot be used, this process counts on its own."""
 
     def __init__(self, folder: Path, on_failure: Callable[[str], object]) -> None:
         self._name = str(folder / layout.SURGE)

@@ -43,7 +43,7 @@ def test_an_agent_further_down_shares_the_log_caps_and_halts(start_in):
 
 
 def test_a_folder_that_becomes_a_supervisors_later_reaches_those_below(start_in, monkeypatch):
-    monkeypatch.setattr("sim.supervision.capsfile._SEARCH_SECONDS", 0)
+    monkeypatch.setattr("sim.supervision.caps._SEARCH_SECONDS", 0)
     top = start_in("p/x").parent
     assert answer() == "within_limits"
     TaskSupervisor(top).set_lockdown(True)

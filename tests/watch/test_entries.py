@@ -7,10 +7,9 @@ from hypothesis import strategies as st
 
 from dosadi_tui.cli.log_lines import format_entry
 from dosadi_tui.watch import tally
-from dosadi_tui.watch.entries import read_entry
-from dosadi_tui.watch.readings import Count
-from dosadi_tui.watch.sentences import sentence
-from dosadi_tui.watch.tally import Tally
+from dosadi_tui.watch.entries import CountUse, read_entry
+from dosadi_tui.watch.incidents import sentence
+from dosadi_tui.watch.tally import LogTally
 
 
 def line(**fields):
@@ -47,7 +46,7 @@ def test_other_letter_case_and_numbers_as_text():
         line(Event_Type="LOOP_Exceeded", TASK_ID="Ab", Loop_Count="4", max_loops=3.0)
     )
     assert (entry.kind, entry.risk, entry.subject) == ("loop_exceeded", "high", "Ab")
-    assert entry.count == Count("loop", 4, 3)
+    assert entry.count == CountUse("loop", 4, 3)
     assert sentence(entry) == "Ab ran away: loop 4 of 3"
 
 
@@ -79,7 +78,7 @@ _KINDS = st.sampled_from([{}, {"event_type": "loop_exceeded"}, {"event_type": "t
 @given(st.dictionaries(st.sampled_from(_KEYS), _VALUES), _KINDS, st.binary(max_size=20))
 def test_any_line_is_either_shown_safely_or_counted_as_skipped(fields, kind, junk):
     whole = line(**{**fields, **kind})
-    counter = Tally()
+    counter = LogTally()
     counter.take([whole, b"x" + junk])
     assert (counter.events, counter.skipped) == (1, 1)
     entry = read_entry(whole)
@@ -89,7 +88,7 @@ def test_any_line_is_either_shown_safely_or_counted_as_skipped(fields, kind, jun
 
 
 def test_standings_go_by_the_latest_count_and_the_nearest_cap():
-    counter = Tally()
+    counter = LogTally()
     depth = line(event_type="delegation_monitored", agent_id="b", delegation_depth=1, max_depth=2)
     counter.take([loop("a", 3), depth, loop("b", 1), loop("c", 9, 10), loop("a", 0)])
     counter.take([loop("a", 3), loop("old", 3)], earlier=True)
@@ -103,7 +102,7 @@ def test_standings_go_by_the_latest_count_and_the_nearest_cap():
 
 
 def test_memory_is_bounded_and_no_event_goes_uncounted():
-    counter = Tally()
+    counter = LogTally()
     for number in range(2500):
         counter.take([loop(f"t{number}", 1), line(event_type=f"type{number}")])
     assert len(counter.fresh_alerts) == tally.KEPT_ALERTS

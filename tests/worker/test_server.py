@@ -157,7 +157,7 @@ def test_only_its_user_can_enter_the_sockets_folder_and_a_lost_entry_comes_back(
     assert stat.S_IMODE(registry.folder().stat().st_mode) == 0o700
     shutil.rmtree(registry.folder())
     (card,) = until(registry.live_runs)
-    assert RunSwitch(card).carry_out(Intervention("lockdown", on=True), print).on
+    assert RunSwitch(card).intervene(Intervention("lockdown", on=True), print).on
 
 
 def test_a_folder_that_others_can_enter_is_not_used(client):

@@ -11,7 +11,7 @@ from sim import commands
 from sim.core.errors import StorageError
 from sim.live.forking import give_up_on_children
 from sim.live.latch import LONGEST_REASON
-from sim.supervision.state import Lockdown
+from sim.supervision.state import LockdownState
 
 _FORCED_STOP_SECONDS = 10
 """How long a forced stop waits for a save."""
@@ -69,7 +69,7 @@ def _status(session: Session) -> RunStatus:
         sim.scenario.name,
         sim.day,
         session.pacer.paused,
-        Lockdown(row.active, row.since, row.by, row.reason),
+        LockdownState(row.active, row.since, row.by, row.reason),
         sim.view.halted,
         str(folders[-1]) if folders else "",
         tuple(session.screens.values()),
