@@ -27,6 +27,7 @@ from dosadi_tui.worker import process
 from sim import InputError, Simulation
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.errors import DosadiError
+from sim.live.housekeeping import is_in_use, run_folders
 from sim.live.latch import Throw, set_latch
 from sim.storage.start import Start
 
@@ -96,6 +97,8 @@ def one_round(saves, seed):
     killer.join()
     os.waitpid(pid, 0)
     worker.close()
+    while any(map(is_in_use, run_folders(saves))):
+        time.sleep(0.001)  # A child forked just now has the lock for an instant.
     try:
         newest = newest_save([saves])[1].path
         runs = {path: Simulation.load(path) for path in saves.rglob("*.toml")}
