@@ -44,10 +44,12 @@ def recover_run(folder: Path) -> Path | None:
 
 
 def _left_behind(*saves: Path) -> list[WrittenJournal]:
-    """Those of runs that are no longer live, the oldest first."""
+    """Those of workers that are no longer live, the oldest first. A worker has one latch."""
     folders = (folder for each in saves for folder in run_folders(each))
-    journals = (WrittenJournal.read(folder) for folder in folders if not is_in_use(folder))
-    return sorted(filter(None, journals), key=lambda journal: journal.at)
+    journals = list(filter(None, map(WrittenJournal.read, folders)))
+    live = {each.latch or each.path for each in journals if is_in_use(each.path.parent)}
+    dead = (each for each in journals if (each.latch or each.path) not in live)
+    return sorted(dead, key=lambda journal: journal.at)
 
 
 def _recover(journal: WrittenJournal) -> Path:

@@ -79,7 +79,7 @@ class RunFolder:
     @property
     def unrecorded(self) -> str:
         """Why a command that has acted is missing from the journal or the log, if one is."""
-        unlogged = f"It is not in {self._log.path} yet, which cannot be written."
+        unlogged = f"The command is not in {self._log.path} yet, which cannot be written."
         return self._journal_problem or (unlogged if self._unlogged else "")
 
     def keep_journal(self, run: Simulation, *, at_once: bool = False) -> None:
@@ -98,7 +98,7 @@ class RunFolder:
             self._journal.write(run)
             self._journal_problem = ""
         except StorageError as error:
-            self._journal_problem = f"It holds, but would not outlast a crash yet. {error}"
+            self._journal_problem = f"The command holds, but would not outlast a crash. {error}"
             if at_once:
                 self._complain(self._journal_problem)
 

@@ -269,6 +269,14 @@ def test_thrown_again_in_a_replay_it_outlasts_a_kill(client):
     assert Simulation.load(resumed(client.run.saves)).world.lockdown
 
 
+def test_resume_leaves_a_live_runs_latch_alone(client):
+    go(client, Restart())
+    set_latch(client.run.latch, Throw())
+    newest_save([client.run.saves])
+    client.session.work()
+    assert stopped(client.sim) == {"all"}
+
+
 def test_a_kill_loses_no_answer_and_a_line_cut_short_loses_nothing_before_it(tmp_path):
     sim = Simulation.new(seed=7, population=24, policy=lambda briefing: {WATER: 3})
     run = LiveRun(sim, tmp_path)
