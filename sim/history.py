@@ -35,11 +35,11 @@ SUMMED = (
 _PARTS = 10_000
 """A daily figure has four decimals, so sums in ten-thousandths are exact."""
 _AT_THE_START = (0,) * len(SUMMED)
-_MARKED = {ShockBegan: "shock", Fired: "firing", Resigned: "firing", CommandGiven: "command"}
+_MILESTONES = {ShockBegan: "shock", Fired: "firing", Resigned: "firing", CommandGiven: "command"}
 
 
 @attrs.frozen
-class Mark:
+class Milestone:
     """A moment worth showing on a timeline."""
 
     tick: int
@@ -62,16 +62,16 @@ class History:
     """All other events."""
     happiness: deque[HappinessChange] = attrs.Factory(deque)
     graves: deque[GraveyardRecord] = attrs.Factory(deque)
-    marks: deque[Mark] = attrs.Factory(deque)
+    milestones: deque[Milestone] = attrs.Factory(deque)
     days: list[DayRecord] = attrs.Factory(list)
     unread: set[str] = attrs.Factory(set)
     """The ids of flagged reports that nobody has opened."""
     acknowledged: set[str] = attrs.Factory(set)
-    """The ids of the events and reports that somebody has marked as seen."""
+    """The ids of the events and reports that somebody has acknowledged."""
     estimates: deque[Estimate] = attrs.Factory(deque)
     estimate_marks: deque[EstimateMark] = attrs.Factory(deque)
-    marks_ahead: list[Mark] = attrs.field(factory=list, eq=False)
-    """The marks of the future that the last rewind left. `known_marks` says which still hold."""
+    milestones_ahead: list[Milestone] = attrs.field(factory=list, eq=False)
+    """Those of the future that the last rewind left. `known_milestones` says which still hold."""
     sums: dict[int, tuple[int | None, ...]] = attrs.Factory(dict)
     """By day, each of `SUMMED` added up from day 1. None if any day has lacked that figure."""
 
@@ -87,10 +87,10 @@ class History:
             self._keep(self.reports, record)
         elif isinstance(record, Event):
             self._keep(self.events if record.risk == "low" else self.alerts, record)
-            if type(record) in _MARKED:
-                self.marks.append(_mark(record))
-                if len(self.marks) > self.limit:
-                    self.marks.popleft()
+            if type(record) in _MILESTONES:
+                self.milestones.append(_milestone(record))
+                if len(self.milestones) > self.limit:
+                    self.milestones.popleft()
         elif isinstance(record, Estimate):
             self._keep(self.estimates, record)
         elif isinstance(record, EstimateMark):
@@ -121,9 +121,10 @@ class History:
         rows = [row for row in self.days if since < row.day <= until and series in row.values]
         return mean(row.values[series] for row in rows) if len(rows) == count else None
 
-    def known_marks(self, now: int, frontier: int) -> list[Mark]:
+    def known_milestones(self, now: int, frontier: int) -> list[Milestone]:
         """Those of the past, and those that a replay has yet to reach."""
-        return [*self.marks, *(mark for mark in self.marks_ahead if now < mark.tick <= frontier)]
+        ahead = (each for each in self.milestones_ahead if now < each.tick <= frontier)
+        return [*self.milestones, *ahead]
 
     def acknowledge(self, ids: set[str]) -> None:
         """Ids of records that are not kept are passed over."""
@@ -190,10 +191,10 @@ def order_of(record: Record) -> tuple[int, int]:
     return record.tick, int(serial) if serial.isdecimal() else 0
 
 
-def _mark(event: Event) -> Mark:
-    kind = _MARKED[type(event)]
+def _milestone(event: Event) -> Milestone:
+    kind = _MILESTONES[type(event)]
     if isinstance(event, CommandGiven) and event.do == "lockdown":
         kind = "lockdown" if event.on else "lifted"
     elif isinstance(event, CommandGiven) and event.do == "quarantine":
         kind = "quarantine" if event.on else "quarantine_lifted"
-    return Mark(event.tick, kind, event.text, event.id)
+    return Milestone(event.tick, kind, event.text, event.id)

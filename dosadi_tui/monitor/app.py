@@ -23,7 +23,7 @@ from dosadi_tui.protocol.commands import SetLockdown, SetQuarantine
 from dosadi_tui.protocol.frames import Frame, LockdownRow
 from dosadi_tui.protocol.lifecycle import Detach, Stop
 from dosadi_tui.protocol.request import Replacing, Request
-from dosadi_tui.protocol.watching import MarkSeen, NextFrame
+from dosadi_tui.protocol.watching import Acknowledge, NextFrame
 from dosadi_tui.protocol.wire import RunEndedError, WorkerGoneError
 from dosadi_tui.text.page import Entry, Link, entry, section
 from dosadi_tui.ui import actions
@@ -245,9 +245,9 @@ class MonitorApp(BaseApp):
     def offer_rewind(self, tick: int) -> None:
         self.carry_out(partial(offer_rewind, self, tick))
 
-    def mark_seen(self, ids: list[str]) -> None:
+    def acknowledge(self, ids: list[str]) -> None:
         if not self.frame.read_only:  # A read-only viewer's marks stay on its own screen.
-            self.carry_out(partial(self.call, MarkSeen(tuple(ids))))
+            self.carry_out(partial(self.call, Acknowledge(tuple(ids))))
 
     def more_help(self) -> list[Entry]:
         how = f"From another terminal: dosadi attach {self.frame.run_name}. Its files are in:"

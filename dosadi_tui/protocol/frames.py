@@ -164,8 +164,8 @@ class LockdownRow:
     """What is surging or looping; or, while work is stopped, whether that has died down."""
 
 
-class Mark(NamedTuple):
-    """On the timeline: a moment or a spell of one of the kinds in `MARKS`."""
+class MilestoneSpan(NamedTuple):
+    """On the timeline: a moment or a spell of one of the kinds in `GLYPHS`."""
 
     kind: str
     tick: int
@@ -209,7 +209,7 @@ class Frame:
     governor: str = ""
     """Who decides on staffing, if not the council."""
     lockdown: LockdownRow = attrs.Factory(LockdownRow)
-    marks: tuple[Mark, ...] = ()
+    milestones: tuple[MilestoneSpan, ...] = ()
     reports: tuple[ReportRow, ...] = ()
     """New or changed since the frame before, oldest first."""
     alerts: tuple[AlertRow, ...] = ()

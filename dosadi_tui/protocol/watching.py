@@ -32,7 +32,7 @@ class UnfoldReports(Query[tuple[ReportRow, ...]]):
 
 
 @attrs.frozen
-class MarkSeen(Request[None]):
+class Acknowledge(Request[None]):
     """Mark reports as read, and acknowledge alerts."""
 
     ids: tuple[str, ...]

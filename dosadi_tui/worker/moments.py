@@ -1,50 +1,51 @@
-"""The moments of a run's history that the timeline and the plots mark."""
+"""The moments of a run's history that the timeline and the plots show."""
 
 from collections.abc import Iterator, Sequence
 
-from dosadi_tui.protocol.frames import Mark
+from dosadi_tui.protocol.frames import MilestoneSpan
 from dosadi_tui.text.curves import Moment
-from sim import views
 from sim.core.clock import TICKS_PER_DAY
 from sim.simulation import Simulation
+from sim.views import Milestone
 
 _TIMELINE_PLACES = 400
 _LIFTS = {"lifted": "lockdown", "quarantine_lifted": "quarantine"}
 
 
-def timeline_marks(marks: Sequence[views.Mark], now: int) -> tuple[Mark, ...]:
+def timeline_milestones(milestones: Sequence[Milestone], now: int) -> tuple[MilestoneSpan, ...]:
     """No more of any kind than a bar has room for."""
     places = {
-        (mark.kind, mark.tick * _TIMELINE_PLACES // max(1, now)): mark
-        for mark, _ in _with_stoppages_joined(marks, now)
+        (milestone.kind, milestone.tick * _TIMELINE_PLACES // max(1, now)): milestone
+        for milestone, _ in _with_stoppages_joined(milestones, now)
     }
     return tuple(places.values())
 
 
 def plot_moments(sim: Simulation) -> tuple[Moment, ...]:
+    past = sim.view.records.known_milestones(sim.tick, sim.tick)
     return tuple(
-        Moment(mark.kind, mark.tick / TICKS_PER_DAY, mark.until / TICKS_PER_DAY, text)
-        for mark, text in _with_stoppages_joined(
-            sim.view.records.known_marks(sim.tick, sim.tick), sim.tick
-        )
-        if mark.kind != "command"
+        Moment(span.kind, span.tick / TICKS_PER_DAY, span.until / TICKS_PER_DAY, text)
+        for span, text in _with_stoppages_joined(past, sim.tick)
+        if span.kind != "command"
     )
 
 
-def _with_stoppages_joined(marks: Sequence[views.Mark], now: int) -> Iterator[tuple[Mark, str]]:
-    """Each mark with its text. A lockdown or a quarantine makes one mark with its lifting.
+def _with_stoppages_joined(
+    milestones: Sequence[Milestone], now: int
+) -> Iterator[tuple[MilestoneSpan, str]]:
+    """Each milestone with its text. A lockdown or a quarantine makes one span with its lifting.
 
     Quarantines that overlap may swap their ends, and still cover the same days between them.
     """
     starts: dict[str, list[int]] = {kind: [] for kind in _LIFTS.values()}
-    for mark in marks:
-        if mark.kind in starts:
-            starts[mark.kind].append(mark.tick)
-        elif kind := _LIFTS.get(mark.kind):
-            # Its beginning may have aged out. It then reaches back at least to the oldest mark.
-            start = starts[kind].pop() if starts[kind] else marks[0].tick
-            yield Mark(kind, start, mark.tick), kind.capitalize()
+    for milestone in milestones:
+        if milestone.kind in starts:
+            starts[milestone.kind].append(milestone.tick)
+        elif kind := _LIFTS.get(milestone.kind):
+            # Its beginning may have aged out. It then reaches back to the oldest milestone.
+            start = starts[kind].pop() if starts[kind] else milestones[0].tick
+            yield MilestoneSpan(kind, start, milestone.tick), kind.capitalize()
         else:
-            yield Mark(mark.kind, mark.tick, mark.tick), mark.text
+            yield MilestoneSpan(milestone.kind, milestone.tick, milestone.tick), milestone.text
     for kind, ticks in starts.items():
-        yield from ((Mark(kind, start, now), kind.capitalize()) for start in ticks)
+        yield from ((MilestoneSpan(kind, start, now), kind.capitalize()) for start in ticks)

@@ -5,10 +5,8 @@ from collections.abc import Set
 from time import monotonic
 from typing import Any
 
-from dosadi_tui.protocol.frames import Mark
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.protocol.request import Replacing
-from dosadi_tui.worker.moments import timeline_marks
 from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.registration import Registration
 from dosadi_tui.worker.wording import and_list
@@ -145,11 +143,6 @@ class Session:
         self.notices_shown = self.notices_made
         new = list(self._notices)[max(0, len(self._notices) - (self.notices_made - count)) :]
         return [notice for notice, but in new if but is not reader]
-
-    def marks(self) -> tuple[Mark, ...]:
-        """What has happened and, after a rewind, what is known to lie ahead."""
-        sim = self.sim
-        return timeline_marks(sim.view.records.known_marks(sim.tick, sim.frontier), sim.frontier)
 
     def state(self) -> object:
         """A value that changes whenever a frame would."""

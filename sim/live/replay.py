@@ -59,8 +59,8 @@ def finish_replay(run: Simulation, copy: Simulation) -> None:
     """Carry over what lies outside the world: breakpoints, marks, and what has been read."""
     _carry_what_was_read(run.history, copy.history)
     copy.saved_at = run.saved_at
-    known = run.history.known_marks(run.tick, run.frontier)
-    copy.history.marks_ahead = [mark for mark in known if mark.tick > copy.tick]
+    known = run.history.known_milestones(run.tick, run.frontier)
+    copy.history.milestones_ahead = [each for each in known if each.tick > copy.tick]
     copy.breakpoints = [attrs.evolve(point, holding=False) for point in run.breakpoints]
     for point in copy.breakpoints:
         point.trips(copy.world, ())  # what holds on arrival has not just become true

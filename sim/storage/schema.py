@@ -30,7 +30,7 @@ from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.oversight import state as oversight
 from sim.governance.series import DayRecord
 from sim.governance.state import OfficeState, Task, WorkState
-from sim.history import History, Mark
+from sim.history import History, Milestone
 from sim.policy import PastDay
 from sim.supervision.memory import MemoryStore
 from sim.supervision.surge import Batch, SurgeDetector
@@ -71,13 +71,13 @@ FIELDS: dict[int, dict[type, str]] = {
         """,
         MemoryStore: "lockdown halts counts",
         History: """
-            limit reports votes alerts events happiness graves marks days unread acknowledged
+            limit reports votes alerts events happiness graves milestones days unread acknowledged
         """,
         GraveyardRecord: """
             councillor_id councillor_name reason final_metrics vote_history total_votes wins
             losses created_at terminated_at tick caused_by
         """,
-        Mark: "tick kind text record_id",
+        Milestone: "tick kind text record_id",
         DayRecord: "tick values",
     },
     2: {
@@ -108,7 +108,7 @@ FIELDS: dict[int, dict[type, str]] = {
         oversight.Delegation: "record work_type",
         SurgeDetector: "batches since",
         Batch: "start events",
-        History: "estimates estimate_marks marks_ahead",
+        History: "estimates estimate_marks milestones_ahead",
         WorkMeter: "counted_from today yesterday earlier",
         WorkCount: "asked lapsed",
     },
@@ -118,7 +118,11 @@ FIELDS: dict[int, dict[type, str]] = {
 SCHEMA_VERSION = max(FIELDS)
 """A world is always written in the schema of its model. All else has this, the newest."""
 
-OLD_KEYS: dict[tuple[type, str], str] = {(OfficeState, "work"): "desks"}
+OLD_KEYS: dict[tuple[type, str], str] = {
+    (OfficeState, "work"): "desks",
+    (History, "milestones"): "marks",
+    (History, "milestones_ahead"): "marks_ahead",
+}
 """The key under which a field has been stored since before it was renamed."""
 
 

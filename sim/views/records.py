@@ -13,7 +13,7 @@ from sim.core.records import Record
 from sim.council.records import GraveyardRecord
 from sim.events import Event
 from sim.governance.series import HIDDEN_SERIES
-from sim.history import Caused, History, Mark, order_of
+from sim.history import Caused, History, Milestone, order_of
 
 R = TypeVar("R")
 
@@ -54,9 +54,9 @@ class RecordsView:
         opened = report.flagged and report.id not in self._history.unread
         return opened or self.is_acknowledged(report)
 
-    def known_marks(self, now: int, frontier: int) -> list[Mark]:
-        """The timeline's moments: those of the past, and those ahead up to `frontier`."""
-        return self._history.known_marks(now, frontier)
+    def known_milestones(self, now: int, frontier: int) -> list[Milestone]:
+        """The timeline's milestones: those of the past, and those ahead up to `frontier`."""
+        return self._history.known_milestones(now, frontier)
 
     def days(self) -> tuple[int, ...]:
         """The days for which `series` has a figure."""

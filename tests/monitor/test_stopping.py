@@ -131,7 +131,7 @@ async def test_enter_changes_nothing_in_any_pane_or_screen():
     async with app.run_test() as pilot:
         for place in "12345tcxC":
             await press(pilot, place, *["enter"] * 3)
-            assert {type(each).__name__ for each in changes(app)} <= {"MarkSeen"}, place
+            assert {type(each).__name__ for each in changes(app)} <= {"Acknowledge"}, place
             app.go_home()
 
 

@@ -7,10 +7,10 @@ import pytest
 
 from dosadi_tui.protocol.clock import CancelRewind, Rewind, Step, StepBack, TogglePause
 from dosadi_tui.protocol.commands import SetLockdown
-from dosadi_tui.protocol.frames import Mark
+from dosadi_tui.protocol.frames import MilestoneSpan
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.protocol.saves import ListSaves, Load, Save
-from dosadi_tui.protocol.watching import MarkSeen
+from dosadi_tui.protocol.watching import Acknowledge
 from dosadi_tui.worker.session import Session
 from sim import Simulation, commands
 from sim.core.errors import InputError
@@ -58,7 +58,7 @@ def test_marks_and_a_lockdown_survive_a_save_and_a_bad_load_changes_nothing(open
     client = open_client(8)
     first = frame_of(client)
     news, alert = next(row for row in first.reports if row.unread), first.alerts[0]
-    ask(client, MarkSeen((news.record, *alert.records)))
+    ask(client, Acknowledge((news.record, *alert.records)))
     ask(client, SetLockdown(True))
     digest = client.sim.digest()
     assert ask(client, Save("kept", False))
@@ -85,16 +85,18 @@ def test_the_known_future_keeps_its_marks_through_a_save_in_mid_replay(open_clie
 
     client = open_client()
     ask(client, Load("midway"))
-    assert frame_of(client).marks.count(Mark("command", 2 * DAY, 2 * DAY)) == 1
+    assert frame_of(client).milestones.count(MilestoneSpan("command", 2 * DAY, 2 * DAY)) == 1
 
     ask(client, StepBack(DAY // 2))
-    assert frame_of(settle(client)).marks.count(Mark("command", 2 * DAY, 2 * DAY)) == 1
+    assert (
+        frame_of(settle(client)).milestones.count(MilestoneSpan("command", 2 * DAY, 2 * DAY)) == 1
+    )
 
     # Once a branch has run past it, the mark of the replaced future must not come back.
     client.apply(commands.Praise("Bob"))
     client.sim.advance(2)
     ask(client, StepBack(DAY))
-    assert Mark("command", 2 * DAY, 2 * DAY) not in frame_of(settle(client)).marks
+    assert MilestoneSpan("command", 2 * DAY, 2 * DAY) not in frame_of(settle(client)).milestones
 
 
 def test_a_rewind_shows_the_future_until_a_command_replaces_it(open_client):
@@ -105,13 +107,13 @@ def test_a_rewind_shows_the_future_until_a_command_replaces_it(open_client):
     ask(client, StepBack(DAY // 2))
     frame = frame_of(settle(client))
     assert (frame.tick, frame.last_tick, frame.generation) == (DAY, 2 * DAY, 1)
-    assert Mark("command", 2 * DAY, 2 * DAY) in frame.marks
+    assert MilestoneSpan("command", 2 * DAY, 2 * DAY) in frame.milestones
     assert max(row.tick for row in frame.reports) == DAY
 
     client.apply(commands.Praise("Bob"))
     frame = frame_of(client)
     assert (frame.last_tick, frame.generation) == (DAY, 1)
-    assert max(mark.tick for mark in frame.marks) == DAY
+    assert max(mark.tick for mark in frame.milestones) == DAY
 
 
 def test_a_cancelled_rewind_leaves_the_run_where_it_was(open_client):

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from dosadi_tui.monitor.charts.axes import Days, Scale, scale_for
-from dosadi_tui.monitor.charts.marks import MARKS
+from dosadi_tui.monitor.charts.glyphs import GLYPHS
 from dosadi_tui.text.curves import SHARES, Curve, Moment, figure
 from dosadi_tui.text.spans import Line, Span, cut, line, width_of
 
 # Later ones are drawn over earlier ones.
 SIGNS = {
-    "quarantine": MARKS["quarantine"],
-    "lockdown": MARKS["lockdown"],
-    "firing": MARKS["firing"],
-    "shock": MARKS["shock"],
-    "branch": MARKS["command"],
+    "quarantine": GLYPHS["quarantine"],
+    "lockdown": GLYPHS["lockdown"],
+    "firing": GLYPHS["firing"],
+    "shock": GLYPHS["shock"],
+    "branch": GLYPHS["command"],
 }
 LEAST_WIDTH, LEAST_HEIGHT = 20, 5
 

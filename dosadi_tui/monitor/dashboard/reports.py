@@ -100,7 +100,7 @@ class ReportsPane(Inbox[ReportRow]):
     def mark(self, rows: Sequence[ReportRow]) -> None:
         if rows:
             self.add([row._replace(unread=False) for row in rows])
-            self._monitor.mark_seen([row.record for row in rows])
+            self._monitor.acknowledge([row.record for row in rows])
 
     async def _fold(self, day: ReportRow) -> None:
         """Unfold it, or fold it again."""

@@ -47,7 +47,7 @@ class Dashboard(LiveView):
             number=4,
             empty="No alerts. Waiting for a shock, a halted task or a warning.",
             opened=lambda _: self._open(),
-            acknowledged=monitor.mark_seen,
+            acknowledged=monitor.acknowledge,
         )
         self.lockdown = LockdownPane(number=5, opened=self._open)
         self.preview = Preview(monitor, lambda: self.link)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from dosadi_tui.monitor.charts.marks import MARKS
+from dosadi_tui.monitor.charts.glyphs import GLYPHS
 from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.text.spans import Line, Span, line, width_of
 from dosadi_tui.ui.widgets.drawing import Drawing
@@ -38,7 +38,7 @@ class Timeline(Drawing):
         left = line(Span(" d0 ", "dim"))
         right = line(Span(f" d{day_of(self._scale)} ", "dim"))
         if width >= _LEGEND_FROM_WIDTH:
-            right = line(right, *[line(" ", m, Span(f" {k} ", "dim")) for k, m in MARKS.items()])
+            right = line(right, *[line(" ", m, Span(f" {k} ", "dim")) for k, m in GLYPHS.items()])
         self._track = range(width_of(left), width - width_of(right))
         cells = len(self._track)
         if cells < 2:
@@ -50,10 +50,10 @@ class Timeline(Drawing):
         now, end = cell(frame.tick), cell(self._end)
         track = [Span("━", "accent faint")] * now + [Span("─", "dim")] * (end + 1 - now)
         track += [Span("·", "border")] * (cells - len(track))
-        for kind, glyph in MARKS.items():
-            for mark in frame.marks:
-                if mark.kind == kind:
-                    first, last = cell(mark.tick), cell(mark.until)
+        for kind, glyph in GLYPHS.items():
+            for milestone in frame.milestones:
+                if milestone.kind == kind:
+                    first, last = cell(milestone.tick), cell(milestone.until)
                     track[first : last + 1] = [glyph] * (last + 1 - first)
         track[now] = Span("●", "accent strong")
         return [(*left, *track, *right)]

@@ -8,6 +8,7 @@ from dosadi_tui.worker.frames import colony, council, minds, truth
 from dosadi_tui.worker.frames.feeds import Feeds
 from dosadi_tui.worker.frames.headline import headline
 from dosadi_tui.worker.frames.lockdown import lockdown
+from dosadi_tui.worker.moments import timeline_milestones
 from dosadi_tui.worker.session import Session
 from sim.live.notices import Notice
 
@@ -54,6 +55,7 @@ class Cursor:
             council.latest_vote(view),
         )
         replay = run.rewind.progress if run.rewind else None
+        milestones = view.records.known_milestones(sim.tick, sim.frontier)
         return Frame(
             generation=run.generation,
             name=sim.scenario.name,
@@ -73,7 +75,7 @@ class Cursor:
             vote=vote,
             governor=council.governor(view),
             lockdown=lockdown(view, sim.lockdown_entry()),
-            marks=session.marks(),
+            milestones=timeline_milestones(milestones, sim.frontier),
             reports=self._feeds.reports(view),
             alerts=self._feeds.alerts(view),
             oldest_report=reports[0].tick if reports else 0,

@@ -48,7 +48,7 @@ from dosadi_tui.protocol.request import Request
 from dosadi_tui.protocol.saves import ListSaves, ListScenarios, Load, Restart, Save
 from dosadi_tui.protocol.series import GetSeries
 from dosadi_tui.protocol.tuning import GetForecast, GetTuning, Retune
-from dosadi_tui.protocol.watching import GetPage, MarkSeen, NextFrame, UnfoldReports
+from dosadi_tui.protocol.watching import Acknowledge, GetPage, NextFrame, UnfoldReports
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers import (
     breakpoints,
@@ -73,7 +73,7 @@ HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
     NextFrame: watching.next_frame,
     GetPage: watching.get_page,
     UnfoldReports: watching.unfold_reports,
-    MarkSeen: watching.mark_seen,
+    Acknowledge: watching.acknowledge,
     TogglePause: clock.toggle_pause,
     SetPaused: clock.set_paused,
     ShiftSpeed: clock.shift_speed,

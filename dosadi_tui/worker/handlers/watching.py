@@ -1,7 +1,7 @@
 """Following a run and reading its records."""
 
 from dosadi_tui.protocol.frames import Frame, ReportRow
-from dosadi_tui.protocol.watching import GetPage, MarkSeen, NextFrame, UnfoldReports
+from dosadi_tui.protocol.watching import Acknowledge, GetPage, NextFrame, UnfoldReports
 from dosadi_tui.text.page import Page
 from dosadi_tui.worker.client import Client, Later
 from dosadi_tui.worker.frames.crews import reports_of_day
@@ -27,5 +27,5 @@ def unfold_reports(client: Client, request: UnfoldReports) -> tuple[ReportRow, .
     )
 
 
-def mark_seen(client: Client, request: MarkSeen) -> None:
+def acknowledge(client: Client, request: Acknowledge) -> None:
     client.sim.acknowledge(request.ids)

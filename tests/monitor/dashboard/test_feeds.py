@@ -1,4 +1,4 @@
-from dosadi_tui.protocol.watching import MarkSeen
+from dosadi_tui.protocol.watching import Acknowledge
 from dosadi_tui.text.spans import line
 from tests.monitor.samples import DAY, alert, later, monitor, report
 from tests.ui.driving import asynchronous, press, screen_text, until
@@ -15,10 +15,10 @@ async def test_marks_on_reports_reach_the_worker():
         await until(pilot, "2 unread")
         await press(pilot, "M")
         assert "unread" not in screen_text(app)
-        assert app.worker.asked(MarkSeen) == [
-            MarkSeen(("admin_log:36",)),
-            MarkSeen(("admin_log:33",)),
-            MarkSeen(("admin_log:37", "admin_log:34")),
+        assert app.worker.asked(Acknowledge) == [
+            Acknowledge(("admin_log:36",)),
+            Acknowledge(("admin_log:33",)),
+            Acknowledge(("admin_log:37", "admin_log:34")),
         ]
 
 
@@ -72,7 +72,7 @@ async def test_an_incident_is_urgent_until_it_is_acknowledged_or_over_and_then_s
         assert [row.key for row in app.dashboard.alerts.records[:4]] == ["a11", "a10", "a12", "a9"]
         await press(pilot, "4", "m")
         assert "urgent" not in screen_text(app)
-        assert app.worker.asked(MarkSeen) == [MarkSeen(("a11",))]
+        assert app.worker.asked(Acknowledge) == [Acknowledge(("a11",))]
 
 
 @asynchronous

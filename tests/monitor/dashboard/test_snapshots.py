@@ -3,7 +3,7 @@
 import attrs
 import pytest
 
-from dosadi_tui.protocol.frames import Mark, Pace
+from dosadi_tui.protocol.frames import MilestoneSpan, Pace
 from dosadi_tui.protocol.saves import ListSaves
 from dosadi_tui.text.spans import Span, line
 from tests.monitor.samples import CALM, COUNCILLORS, DAY, FRAME, LOCKED, SAVES, STAFFING, monitor
@@ -49,7 +49,7 @@ def test_a_quarantine_in_a_surge_with_the_truth_revealed(snap_compare):
         FRAME,
         lockdown=attrs.evolve(CALM, quarantined="Food", surging=True, outlook=surge),
         staffing=(water, food._replace(stopped=True, quarantined=True, liars=1, spoilt=3), *others),
-        marks=(*FRAME.marks, Mark("quarantine", 40 * DAY, FRAME.tick)),
+        milestones=(*FRAME.milestones, MilestoneSpan("quarantine", 40 * DAY, FRAME.tick)),
     )
     drive = after(["v", "3", "j", "enter"], "pads")
     assert snap_compare(monitor(frame), terminal_size=MEDIUM, run_before=drive)
@@ -68,7 +68,7 @@ def test_the_first_start(snap_compare):
         description="A new colony. Watch the council move workers",
         tick=0,
         vote=None,
-        marks=(),
+        milestones=(),
         reports=(),
         alerts=(),
     )

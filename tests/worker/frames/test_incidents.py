@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from dosadi_tui.protocol.watching import MarkSeen
+from dosadi_tui.protocol.watching import Acknowledge
 from dosadi_tui.worker.frames.feeds import Feeds
 from sim import Simulation, commands
 from sim.core.clock import day_of
@@ -126,7 +126,7 @@ def test_an_acknowledged_incident_asks_again_only_when_it_gets_graver(open_clien
     client.apply(commands.Contagion("food_processing"))
     client.sim.advance(2 / 24)
     (row,) = frame_of(client).alerts
-    ask(client, MarkSeen(row.records))
+    ask(client, Acknowledge(row.records))
     client.sim.advance(1 / 24)
     assert [(each.risk, each.acknowledged) for each in frame_of(client).alerts] == [
         ("medium", True)

@@ -13,7 +13,7 @@ from dosadi_tui.protocol.commands import (
     SetQuarantine,
     StartContagion,
 )
-from dosadi_tui.protocol.frames import Mark
+from dosadi_tui.protocol.frames import MilestoneSpan
 from dosadi_tui.protocol.watching import UnfoldReports
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import plain
@@ -50,7 +50,7 @@ def test_a_quarantine_shows_in_staffing_in_the_lockdown_pane_and_on_the_timeline
     client.sim.advance(1)
     frame = frame_of(client)
     assert frame.lockdown.quarantined == ""
-    assert Mark("quarantine", DAY, 3 * DAY) in frame.marks
+    assert MilestoneSpan("quarantine", DAY, 3 * DAY) in frame.milestones
     assert "The quarantine stopped Food for 48 hours" in [row.text for row in frame.alerts]
 
 

@@ -3,7 +3,7 @@
 from dosadi_tui.text.spans import Span
 
 # Later ones are drawn over earlier ones.
-MARKS = {
+GLYPHS = {
     "command": Span("◆", "accent"),
     "shock": Span("▲", "warn"),
     "firing": Span("✕", "bad"),
