@@ -48,6 +48,7 @@ def run_plan(
     with stop_on_signals() as stop, contextlib.closing(pool), Ledger(out, plan) as ledger:
         if ledger.outdated:
             tell(f"Your code has changed, so {plural(ledger.outdated, 'run')} will be done again.")
+        if ledger.replaced:
             tell(ledger.replaced)
         if ledger.outcomes:
             tell(f"{_state(ledger)} already." + (" Resuming." if ledger.missing else ""))

@@ -32,7 +32,10 @@ def cores() -> int:
 
 
 class LocalPool:
-    """Each process has an executor of its own, so that its death fails one run and no other."""
+    """Each process has an executor of its own, so that its death fails one run and no other.
+
+    With pebble or loky we would still need the lifeline, the signal mask and the safe path.
+    """
 
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs

@@ -58,6 +58,7 @@ def start_replay(run: Simulation, tick: int, checkpoints: Checkpoints | None = N
 def finish_replay(run: Simulation, copy: Simulation) -> None:
     """Carry over what lies outside the world: breakpoints, marks, and what has been read."""
     _carry_what_was_read(run.history, copy.history)
+    copy.answers.take_over(run.answers)
     copy.saved_at = run.saved_at
     known = run.history.known_milestones(run.tick, run.frontier)
     copy.history.milestones_ahead = [each for each in known if each.tick > copy.tick]

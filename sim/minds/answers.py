@@ -71,7 +71,13 @@ class Answers:
 
     def drop_from(self, tick: int) -> None:
         """A branch has begun, and asks its questions afresh."""
-        self._record = {slot: each for slot, each in self._record.items() if each.tick < tick}
+        kept = {slot: each for slot, each in self._record.items() if each.tick < tick}
+        if len(kept) < len(self._record):  # The user's code must not remember that future.
+            self._record, self._run = kept, object()
+
+    def take_over(self, other: "Answers") -> None:
+        """After a rewind. Unless a branch begins, the user's code goes on with what it knows."""
+        self._run = other._run
 
     def _arrived(self) -> dict[_Slot, RecordedAnswer]:
         return {

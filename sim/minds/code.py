@@ -42,6 +42,8 @@ def checksum_of_file(path: Path) -> str:
     import hashlib  # Most runs have no file to check, and would pay for it.
 
     try:
+        if not path.is_file():
+            return ""
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:16]
     except (OSError, ValueError):

@@ -82,8 +82,8 @@ class FilesUsed:
     def _note(self, path: Path) -> None:
         if path not in self._seen and path.suffix != ".pyc":
             self._seen.add(path)
-            if path.is_file():
-                self._new[path] = checksum_of_file(path)
+            if checksum := checksum_of_file(path):
+                self._new[path] = checksum
 
 
 class _SourceLoader(machinery.SourceFileLoader):

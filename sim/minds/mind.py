@@ -10,7 +10,7 @@ class Occasion:
     """In which run, and when, a question is put."""
 
     run: object
-    """The same object for as long as one run goes forward. A rewind or a restart has another."""
+    """The same object for as long as one run goes forward. A branch or a restart has another."""
     seed: int
     tick: int
 

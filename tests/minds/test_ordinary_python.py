@@ -72,6 +72,13 @@ def test_state_lasts_for_a_run_and_no_longer():
     sim = drought(policy=label)
     sim.advance(3)
     assert hands_of(sim) == answers(label, 3) == [1, 2, 3]
+    replayed = rewound(sim, DAY)
+    replayed.advance(3)
+    assert hands_of(replayed) == [1, 2, 3, 4]
+    branch = rewound(replayed, DAY)
+    branch.apply("praise", councillor="Ada")
+    branch.advance(1)
+    assert hands_of(branch) == [1, 1]
     restarted = Simulation(sim.scenario, sim.minds)
     restarted.advance(1)
     assert hands_of(restarted) == [1]
