@@ -13,7 +13,7 @@ from sim.core.files import user_path
 from sim.core.structure import flatten
 from sim.models import NEWEST_MODEL
 from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS
-from sim.settings.changes import command_for
+from sim.settings.changes import command_for, differences
 from sim.settings.documents import (
     MAX_BYTES,
     Table,
@@ -24,7 +24,7 @@ from sim.settings.documents import (
 from sim.settings.layers import preset_layer, split_assignment
 from sim.settings.no_effect import without_effect
 from sim.settings.scenario import Scenario, Sheet, build_scenario, new_scenario
-from sim.settings.schema import defaults_of
+from sim.settings.schema import defaults_of, walk
 from sim.settings.timelines import not_among
 from sim.storage.capture import Capture
 from sim.storage.folders import save_paths, saves_folder, without_suffix
@@ -200,4 +200,8 @@ def _over_save(path: Path, capture: Capture, start: Start) -> Opening:
         raise InputError(f"{path}: {error}") from None
     ahead = tuple(entry for entry in timeline if entry.tick > capture.tick)
     idle = without_effect(now.settings, sheets, attrs.evolve(wanted, timeline=ahead))
+    # A flag may repeat what is in force, as one that names the user's code again does.
+    changed = differences(now.settings, wanted.settings)
+    kept = {each.key for each in walk(now.settings) if each.key not in changed}
+    idle = {key: problem for key, problem in idle.items() if key not in kept}
     return Opening(attrs.evolve(wanted, timeline=timeline), path, capture, change, idle)

@@ -138,3 +138,12 @@ def test_a_field_that_nobody_has_is_refused_but_a_stored_run_with_one_opens(writ
     exported = write("scenario.toml", scenario_text(repeatable(run.capture())))
     for again in (Simulation.load(tmp_path / "old.toml"), Simulation.new(exported)):
         assert again.settings.voting.weights.specialization["coder"] == 5
+
+
+def test_a_flag_may_repeat_what_a_save_has_though_it_is_switched_off_there(tmp_path):
+    run = Simulation.new(population=24, rule="borda")
+    run.apply(Set("policy", "none"))
+    run.save(path := tmp_path / "save.toml")
+    assert Simulation.load(path, rule="borda").digest() == run.digest()
+    with pytest.raises(InputError, match="rule has no effect"):
+        Simulation.load(path, rule="approval")
