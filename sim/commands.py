@@ -13,10 +13,11 @@ from sim.colony.settings import MAX_POPULATION
 from sim.colony.work_types import WORK_NAMES, work_name
 from sim.core.errors import quote, suggest
 from sim.core.schema import Rule, SettingError, required, setting
-from sim.core.structure import join, structure, unstructure
+from sim.core.structure import AUTO, join, structure, unstructure
 from sim.core.text import first_few
 
 MAX_SEED = 2**63 - 1
+LEAST_HOURS, MOST_HOURS = 0.01, 100_000
 
 
 @attrs.frozen
@@ -29,10 +30,22 @@ class Command:
         return type(self).__name__.lower()
 
 
+def _hours() -> Any:
+    """The field of a stop that lifts itself. Without it, the stop stays until it is lifted."""
+
+    def only_when_on(stop: "Lockdown | Quarantine", _field: object, hours: float | None) -> None:
+        if hours is not None and not stop.on:
+            raise SettingError("hours", "cannot go with on = false. Remove one of the two.")
+
+    rule = Rule("After this many hours it lifts itself.", LEAST_HOURS, MOST_HOURS)
+    return attrs.field(default=None, validator=[rule, only_when_on])
+
+
 @attrs.frozen
 class Lockdown(Command):
     on: bool = True
     reason: str = ""
+    hours: float | None = _hours()
 
 
 @attrs.frozen
@@ -92,13 +105,16 @@ class Quarantine(WorkCommand):
     since = 2
     on: bool = True
     reason: str = ""
+    hours: float | None = _hours()
 
 
 @attrs.frozen
 class Contagion(WorkCommand):
-    """A bad instruction arises in one of its crews."""
+    """An instruction arises in one of its crews. Before model 3 it is always harmful and local."""
 
     since = 2
+    harmful: bool = True
+    wide: bool = False
 
 
 @attrs.frozen
@@ -110,6 +126,13 @@ class CrewCommand(Command):
 @attrs.frozen
 class Audit(CrewCommand):
     pass
+
+
+@attrs.frozen
+class Inspect(CrewCommand):
+    """A look at whether its work is spoilt."""
+
+    since = 3
 
 
 @attrs.frozen
@@ -187,7 +210,7 @@ COMMANDS: dict[str, type[Command]] = {
     for kind in (
         *(Lockdown, Set, Configure, Preset, Reseed, Shock, Pin, Release, Praise, Criticise),
         *(Bonus, Vacation, Promote, Suspend, Reinstate, Fire, Hire, Halt, Resume),
-        *(Quarantine, Contagion, Audit, Dismiss),
+        *(Quarantine, Contagion, Audit, Dismiss, Inspect),
     )
 }
 _OTHER_SPELLINGS = {"criticize": "criticise"}
@@ -206,16 +229,22 @@ def from_table(table: Mapping[str, Any], path: str = "") -> Command:
 
 
 def to_table(command: Command) -> dict[str, Any]:
-    fields = unstructure(command)
-    return {"do": command.do, **{k: v for k, v in fields.items() if v != "" or k != "reason"}}
+    unsaid = (("reason", ""), ("hours", AUTO), ("harmful", True), ("wide", False))
+    return {
+        "do": command.do,
+        **{k: v for k, v in unstructure(command).items() if (k, v) not in unsaid},
+    }
 
 
 def describe(command: Command) -> str:
     """A short phrase, such as `shock: water_handling, load 1.8, days 30`."""
-    if isinstance(command, Lockdown):
-        return f"lockdown {'on' if command.on else 'off'}"
-    if isinstance(command, Quarantine):
-        return f"quarantine {command.work_type} {'on' if command.on else 'off'}"
+    if isinstance(command, Lockdown | Quarantine):
+        where = f" {command.work_type}" if isinstance(command, Quarantine) else ""
+        lasting = f" for {command.hours:g} h" if command.hours else ""
+        return f"{command.do}{where} {'on' if command.on else 'off'}{lasting}"
+    if isinstance(command, Contagion):
+        kind = f"{'' if command.harmful else ', harmless'}{', wide' if command.wide else ''}"
+        return f"contagion {command.work_type}{kind}"
     if isinstance(command, Set):
         return f"set {command.key} = {quote(unstructure(command.value))}"
     if isinstance(command, Configure):
@@ -236,3 +265,5 @@ class Entry:
     """The wall time at which it was given. Like `by`, it never affects the run."""
     until_lifted: bool = False
     """Whether this lockdown or quarantine of a journal overrules the timeline's lifts."""
+    by_overseer: bool = False
+    """Whether `by` names an overseer, which may not undo what a person did."""

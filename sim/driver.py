@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sim import commands, effects
+from sim import commands, effects, overseeing
 from sim.breakpoints import Breakpoint
 from sim.commands import Command, Entry
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY, day_of, timestamp
@@ -12,9 +12,12 @@ from sim.core.errors import InputError, quote
 from sim.core.records import Record
 from sim.core.text import printable
 from sim.governance.outside import RecordedAnswer
+from sim.governance.oversight.situation import calls_for_overseer
 from sim.history import History, order_of
-from sim.journal import Journal, is_throw, switch_of
+from sim.journal import LOCKDOWN, Journal, is_throw, switch_of
 from sim.minds.answers import Answers
+from sim.overseeing import SeatedOverseer
+from sim.policy import Situation
 from sim.settings.no_effect import refuse_empty_fields
 from sim.settings.schema import Settings
 from sim.views import RunView
@@ -39,6 +42,10 @@ class Driver:
         """Called when a command has started a branch, before the sinks get its records."""
         self.on_overruled: Callable[[Entry], object] = lambda _: None
         """Called with a lift of the timeline that is passed over: see `Journal.overrules`."""
+        self.overseer: SeatedOverseer | None = None
+        """It is not saved, and no replay asks it: its commands are all in the journal."""
+        self._overseer_asked_at = -1
+        self._refused: tuple[str, ...] = ()
         self._journal = journal
         self._sinks: list[tuple[Sink, bool]] = []
         self._fresh: list[Record] = []
@@ -88,15 +95,20 @@ class Driver:
 
     def lockdown_entry(self) -> Entry | None:
         """The command that began the present lockdown: when, by whom and why."""
-        return self._journal.lockdown_entry() if self.world.lockdown else None
+        throws = self._journal.stops(self.tick).get(LOCKDOWN) if self.world.lockdown else None
+        return throws[0] if throws else None
 
     def switches_on(self) -> set[str]:
         """The lockdown and the quarantines in force, as `switch_of` names them."""
-        return set(self._journal.thrown())
+        return set(self._journal.stops(self.tick))
 
     def switches_staying_on(self, tick: int | None = None) -> set[str]:
         """Those of `switches_on` that are on all the way to `tick`, or else for good."""
-        return self._journal.staying_on(tick)
+        return self._journal.staying_on(self.tick, tick)
+
+    def situation(self) -> Situation:
+        """What an overseer would be shown now."""
+        return overseeing.situation_in(self.world, self._journal, self._refused)
 
     def advance(
         self,
@@ -119,6 +131,9 @@ class Driver:
         points = [Breakpoint(until)] if isinstance(until, str) else until
         tripped = None
         while not tripped and world.tick < goal:
+            if self.overseer and self._oversee(self.overseer):
+                tripped = self.check(points)
+                continue
             if (answers := self.answers.for_next_tick(world, patience)) is None:
                 break
             world.office.answers = answers
@@ -152,25 +167,13 @@ class Driver:
 
         `apply(Praise("Ada"))`, `apply("praise", councillor="Ada")` and a timeline's table are all
         the same. After a rewind, it starts a branch: the journal's later commands are dropped.
-        A lockdown or a quarantine then stays until `apply` lifts it, even if it was on already.
+        A lockdown or a quarantine then stays until `apply` lifts it or its hours are up, even if it
+        was on already.
         """
         if isinstance(command, Command):
             command = commands.to_table(command)
         table = {"do": command, **fields} if isinstance(command, str) else command
-        command, now = commands.from_table(table), timestamp(datetime.now(UTC))
-        entry = Entry(self.tick, command, printable(by, 100), now, until_lifted=is_throw(command))
-        refuse_empty_fields(self.settings, command)
-        if not effects.changes_nothing(self.world, command):
-            effects.carry_out(self.world, command)
-        elif not is_throw(command) or self._journal.is_held(switch_of(command)):
-            return
-        branched = self.replaying
-        self._journal.add(entry)
-        self.frontier, self.last_entry = self.tick, entry
-        if branched:
-            self.answers.drop_from(self.tick)
-            self.on_branch()
-        self._collect(new=True)
+        self._enter(commands.from_table(table), by)
 
     def acknowledge(self, ids: Iterable[str]) -> None:
         """Note that somebody has seen these events and reports. No run depends on it."""
@@ -196,6 +199,41 @@ class Driver:
         self._journal.entries, self.frontier = list(journal), frontier
         self.answers.add(answers)
         self._settle()
+
+    def _enter(self, command: Command, by: str, by_overseer: bool = False) -> None:
+        held, now = is_throw(command) and not by_overseer, timestamp(datetime.now(UTC))
+        entry = Entry(self.tick, command, printable(by, 100), now, held, by_overseer)
+        refuse_empty_fields(self.settings, command)
+        if not effects.changes_nothing(self.world, command):
+            effects.carry_out(self.world, command)
+        elif not held or self._journal.is_held(switch_of(command), self.tick):
+            return
+        branched = self.replaying
+        self._journal.add(entry)
+        self.frontier, self.last_entry = self.tick, entry
+        if branched:
+            self.answers.drop_from(self.tick)
+            self.on_branch()
+        self._collect(new=True)
+
+    def _oversee(self, overseer: SeatedOverseer) -> bool:
+        """Ask the overseer, if that is due before the clock moves on. True if it gave commands."""
+        last = self.journal[-1] if self.journal else None
+        answered = last and last.by_overseer and last.tick == self.tick
+        if answered or self.replaying or self._overseer_asked_at == self.tick:
+            return False
+        if not self.world.model.audits or not calls_for_overseer(self.world.office):
+            return False
+        given = overseer.decide(self.situation(), self.world)
+        self._overseer_asked_at, self._refused = self.tick, ()
+        self._fresh.clear()
+        for command in given:
+            try:
+                overseeing.refuse_undoing(self.world, self._journal, command)
+                self._enter(command, overseer.name, by_overseer=True)
+            except InputError as error:
+                self._refused += (f"{commands.describe(command)}: {error}",)
+        return bool(given)
 
     def _settle(self) -> None:
         """Finish the present tick: pass its records on, and carry out the commands that are due."""

@@ -7,7 +7,7 @@ from sim.core.errors import InputError
 from sim.core.records import Link
 from sim.council.records import HappinessEvent
 from sim.governance import overrides, tasks
-from sim.governance.oversight import audits, contagion, quarantine
+from sim.governance.oversight import audits, checks, stops
 from sim.settings.changes import settings_after
 from sim.world import World
 
@@ -19,9 +19,11 @@ _GESTURES: dict[type[Command], HappinessEvent] = {
 
 
 def changes_nothing(world: World, command: Command) -> bool:
-    if isinstance(command, commands.Quarantine) and world.model.has(command.since):
-        return command.on == world.colony.departments[WorkType(command.work_type)].quarantined
-    return isinstance(command, commands.Lockdown) and command.on == world.lockdown
+    if isinstance(command, commands.Lockdown | commands.Quarantine) and world.model.has(
+        command.since
+    ):
+        return stops.changes_nothing(world.office, _stopped_by(command), command.on, command.hours)
+    return False
 
 
 def replay(world: World, command: Command) -> None:
@@ -57,9 +59,10 @@ def carry_out(world: World, command: Command) -> None:
 def _dispatch(world: World, command: Command, record: Link) -> None:
     office = world.office
     match command:
-        case commands.Lockdown(on, reason):
-            overrides.set_lockdown(office, on, reason)
-            overrides.enforce_pins(office)
+        case commands.Lockdown(on=True) | commands.Quarantine(on=True):
+            stops.throw(office, _stopped_by(command), command.reason, command.hours)
+        case commands.Lockdown() | commands.Quarantine():
+            stops.lift(office, _stopped_by(command), command.reason)
         case commands.Set() | commands.Configure() | commands.Preset():
             world.retune(settings_after(world.settings, command))
         case commands.Reseed(seed):
@@ -70,6 +73,8 @@ def _dispatch(world: World, command: Command, record: Link) -> None:
             _on_councillor(world, command, record)
         case commands.Audit(crew):
             audits.begin(office, world.colony.find_crew(crew), "at the operator's request", record)
+        case commands.Inspect(crew):
+            checks.inspect(office, world.colony.find_crew(crew), record)
         case commands.Dismiss(crew, reason):
             audits.dismiss(
                 office, world.colony.find_crew(crew), reason or "by the operator", record
@@ -88,6 +93,10 @@ def _dispatch(world: World, command: Command, record: Link) -> None:
             raise _no_handler(command)
 
 
+def _stopped_by(command: commands.Lockdown | commands.Quarantine) -> WorkType | None:
+    return WorkType(command.work_type) if isinstance(command, commands.Quarantine) else None
+
+
 def _on_work(world: World, command: commands.WorkCommand, record: Link) -> None:
     work = WorkType(command.work_type)
     state = world.office.state.work[work]
@@ -98,12 +107,10 @@ def _on_work(world: World, command: commands.WorkCommand, record: Link) -> None:
             overrides.check_pin(world.office, work, target)
             state.pinned, state.pin_record = target, record
             overrides.enforce_pins(world.office)
-        case commands.Quarantine(_, on, reason):
-            quarantine.set_quarantine(world.office, work, on, reason)
-            tasks.release_held(world.office)
-            overrides.enforce_pins(world.office)
-        case commands.Contagion():
-            contagion.start(world.office, work, record)
+        case commands.Contagion(_, harmful, wide):
+            start = world.model.procedure.start_instruction
+            assert start
+            start(world.office, work, harmful, wide, record)
         case commands.Release():
             if state.pinned is None:
                 raise InputError(f"{work.label} is not pinned.")

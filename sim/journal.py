@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import attrs
 
 from sim.commands import Command, Entry, Lockdown, Quarantine
+from sim.core.clock import ticks
 
 _NEVER = 2**62
 LOCKDOWN = "lockdown"
@@ -48,10 +49,11 @@ class Journal:
         self.entries[self.applied :] = [entry]
         self.applied = len(self.entries)
 
-    def is_held(self, switch: str) -> bool:
+    def is_held(self, switch: str, now: int) -> bool:
         """Whether only a new command can lift it, so that throwing it again adds nothing."""
-        entry = _thrown(self.entries[: self.applied]).get(switch)
-        return bool(entry and entry.until_lifted) and switch in self.staying_on()
+        throws = _stops(self.entries[: self.applied], now).get(switch, [])
+        held = any(each.until_lifted and end_of(each) == _NEVER for each in throws)
+        return held and switch in self.staying_on(now)
 
     def holds(self, command: Command, by: str, since: int) -> bool:
         return any(e.tick >= since and e.by == by and e.command == command for e in self.entries)
@@ -65,27 +67,24 @@ class Journal:
         switch = switch_of(entry.command)
         if not switch or is_throw(entry.command) or not self._scripted:
             return False
-        thrown = _thrown(self.entries[: self.applied]).get(switch)
-        return entry is self.timeline[self._scripted - 1] and bool(thrown and thrown.until_lifted)
+        throws = _stops(self.entries[: self.applied], entry.tick).get(switch, [])
+        held = any(each.until_lifted and end_of(each) > entry.tick for each in throws)
+        return held and entry is self.timeline[self._scripted - 1]
 
-    def thrown(self) -> dict[str, Entry]:
-        """The switches that are on, each with the command that keeps it so."""
-        return _thrown(self.past())
+    def stops(self, now: int) -> dict[str, list[Entry]]:
+        """The switches that are on, each with all its throws since it was last off."""
+        return _stops(self.past(), now)
 
-    def staying_on(self, tick: int | None = None) -> set[str]:
-        """Those of `thrown` that are on all the way to `tick`, past or future, or else for good."""
-        end = _NEVER if tick is None else tick
+    def staying_on(self, now: int, tick: int | None = None) -> set[str]:
+        """Those of `stops` that are on all the way to `tick`, past or future, or else for good."""
+        end = _NEVER - 1 if tick is None else tick
         ahead = merged(self.timeline, self.entries)[len(self.past()) :]
         lifted = {switch_of(e.command) for e in ahead if e.tick <= end and not is_throw(e.command)}
-        return {switch for switch, entry in self.thrown().items() if entry.tick <= end} - lifted
-
-    def lockdown_entry(self) -> Entry | None:
-        """The command that began the present lockdown: when, by whom and why."""
-        began = None
-        for entry in self.past():
-            if isinstance(entry.command, Lockdown):
-                began = (began or entry) if entry.command.on else None
-        return began
+        firmest = {
+            switch: max(throws, key=lambda each: (end_of(each), each.until_lifted))
+            for switch, throws in self.stops(now).items()
+        }
+        return {key for key, each in firmest.items() if each.tick <= end < end_of(each)} - lifted
 
 
 def switch_of(command: Command) -> str:
@@ -100,32 +99,42 @@ def is_throw(command: Command) -> bool:
     return isinstance(command, Lockdown | Quarantine) and command.on
 
 
+def end_of(throw: Entry) -> int:
+    """The tick at which its hours are up. Without any, one that is never reached."""
+    hours = throw.command.hours if isinstance(throw.command, Lockdown | Quarantine) else None
+    return _NEVER if hours is None else throw.tick + ticks(hours / 24)
+
+
 def merged(timeline: Sequence[Entry], journal: Sequence[Entry]) -> list[Entry]:
     """Both in the order in which they act, without the timeline's lifts that are overruled."""
     both = [*((each, True) for each in timeline), *((each, False) for each in journal)]
-    acting, held = [], set[str]()
+    acting, held_until = [], dict[str, int]()
     for entry, scripted in sorted(both, key=lambda pair: pair[0].tick):
         switch = switch_of(entry.command)
         if is_throw(entry.command):
             if entry.until_lifted and not scripted:
-                held.add(switch)
-        elif switch in held:
+                held_until[switch] = max(end_of(entry), held_until.get(switch, 0))
+        elif held_until.get(switch, 0) > entry.tick:
             if scripted:
                 continue
-            held.remove(switch)
+            del held_until[switch]
         acting.append(entry)
     return acting
 
 
-def _thrown(entries: Iterable[Entry]) -> dict[str, Entry]:
-    thrown: dict[str, Entry] = {}
+def _stops(entries: Iterable[Entry], now: int) -> dict[str, list[Entry]]:
+    throws: dict[str, list[Entry]] = {}
+    ends: dict[str, int] = {}
     for entry in entries:
         switch = switch_of(entry.command)
         if not is_throw(entry.command):
-            thrown.pop(switch, None)
-        elif switch not in thrown or entry.until_lifted > thrown[switch].until_lifted:
-            thrown[switch] = entry
-    return thrown
+            ends[switch] = 0
+        elif ends.get(switch, 0) > entry.tick:
+            throws[switch].append(entry)
+            ends[switch] = max(ends[switch], end_of(entry))
+        else:
+            throws[switch], ends[switch] = [entry], end_of(entry)
+    return {switch: each for switch, each in throws.items() if ends[switch] > now}
 
 
 def _tick_of(entries: Sequence[Entry], index: int) -> int:

@@ -15,7 +15,15 @@ from sim.core.errors import InputError
 from sim.governance.judgement import steps
 from sim.governance.model1 import ratification
 from sim.governance.office import Procedure
-from sim.governance.oversight import contagion, runaways, surge, suspicion
+from sim.governance.oversight import (
+    checks,
+    contagion,
+    instructions,
+    runaways,
+    surge,
+    surge_truths,
+    suspicion,
+)
 
 
 @attrs.frozen(kw_only=True)
@@ -80,11 +88,48 @@ _ROWS = (
             after_meeting=suspicion.audit_conflicts,
             hourly=(runaways.lose_an_hour, contagion.pass_hour, surge.check_for_calm),
             after_delegation=(surge.count_delegation,),
+            start_instruction=contagion.start,
         ),
         estimates=True,
         audits=True,
         totals=("votes_swung", "audits", "dismissed", "dismissed_liars"),
     ),
+    Model(
+        number=3,
+        schema=3,
+        defaults={
+            "audits.conflict_above": 0.25,
+            "contagion.within_days": 4.0,
+            "contagion.spoilage": 0.6,
+            "contagion.hand_ons": 8.0,
+            "contagion.uptake": 0.5,
+            "contagion.days_to_cross": 1.0,
+            "contagion.forget_hours": 21,
+            "contagion.quarantine_delay_hours": 4.0,
+        },
+        reporting=Reporting(workload=True, staggered=True, careful_liars=True),
+        procedure=Procedure(
+            decide_staffing=steps.open_meeting,
+            after_meeting=suspicion.audit_conflicts,
+            hourly=(
+                runaways.lose_an_hour,
+                instructions.pass_hour,
+                checks.conclude_inspections,
+                surge_truths.check_for_calm,
+            ),
+            after_delegation=(surge_truths.count_delegation,),
+            rations_checks=True,
+            start_instruction=instructions.start,
+        ),
+        estimates=True,
+        audits=True,
+        totals=(
+            *("votes_swung", "audits", "dismissed", "dismissed_liars"),
+            *("surges", "surges_harmless", "inspections"),
+        ),
+    ),
 )
 MODELS = {model.number: model for model in _ROWS}
 NEWEST_MODEL = max(MODELS)
+DEFAULT_MODEL = 2
+"""That of whatever names none."""

@@ -5,6 +5,7 @@ from typing import NotRequired, TypedDict
 
 from sim.core.clock import day_of
 from sim.council.councillor import Councillor
+from sim.events import SurgeBegan
 from sim.models import MODELS, Model
 from sim.world import World
 
@@ -42,6 +43,10 @@ class Summary(TypedDict):
     councillors: list[CouncillorSummary]
 
 
+def _surges(world: World) -> int:
+    return world.store.counts.get(SurgeBegan.event_type, 0)
+
+
 _TOTALS: dict[str, Callable[[World], int]] = {
     "reports": lambda world: world.colony.state.admin_log.next_seq,
     "reports_strain_high": lambda world: world.colony.state.admin_log.strain_high,
@@ -65,6 +70,9 @@ _TOTALS_OF_SOME_MODELS: dict[str, Callable[[World], int]] = {
     "audits": lambda world: world.office.state.oversight.audits,
     "dismissed": lambda world: world.office.state.oversight.dismissed,
     "dismissed_liars": lambda world: world.office.state.oversight.dismissed_liars,
+    "surges": _surges,
+    "surges_harmless": lambda world: _surges(world) - world.office.state.oversight.surges_harmful,
+    "inspections": lambda world: world.office.state.oversight.inspections_made,
 }
 
 

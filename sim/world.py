@@ -16,6 +16,7 @@ from sim.governance import baselines, meeting, overrides, series, tasks
 from sim.governance.judgement import seats, steps
 from sim.governance.office import Office
 from sim.governance.outside import Question
+from sim.governance.oversight import stops
 from sim.governance.state import OfficeState
 from sim.models import MODELS
 from sim.settings.schema import Settings
@@ -95,6 +96,8 @@ class World:
                 self._pass_hour()
             elif kind == "meeting":
                 steps.step(self.office)
+            elif kind in (stops.LIFT, stops.TAKE_HOLD):
+                stops.come_due(self.office, kind, subject)
             else:
                 tasks.step(self.office, self.office.state.tasks[subject])
         self.colony.run_until(tick, self.store.lockdown)

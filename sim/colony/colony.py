@@ -8,7 +8,7 @@ import attrs
 from sim import events
 from sim.colony import crews, demand, reports
 from sim.colony.episodes import Episode, EpisodeVerb, spell_out
-from sim.colony.honesty import Honesty, Witness, honesty_of
+from sim.colony.honesty import Honesty, Witness, careful_lie, honesty_of, story_of
 from sim.colony.names import name_of
 from sim.colony.people import Colonist, Crew, Department, Tally
 from sim.colony.readings import Reading, RecentReports
@@ -38,6 +38,8 @@ class Reporting:
     """Whether reports tell of work asked and undone, truly or not."""
     staggered: bool
     """Whether a vast colony spreads its reports over a few hours."""
+    careful_liars: bool = False
+    """Whether liars go only as far as they dare, and keep to their siblings' story."""
 
 
 class Colony:
@@ -95,7 +97,11 @@ class Colony:
         return self.state.colonists[number] if number < len(self.state.colonists) else None
 
     def crew_by_id(self, crew_id: str) -> Crew | None:
-        return next((crew for crew in self.state.crews if crew.id == crew_id), None)
+        """None if it has been dissolved."""
+        work, _, number = crew_id.removeprefix("crew:").partition(":")
+        known = work in self.departments and number.isdecimal()
+        everyone = self.departments[WorkType(work)].crews if known else []
+        return everyone[int(number) - 1] if known and 0 < int(number) <= len(everyone) else None
 
     def find_crew(self, text: str) -> Crew:
         """By its id or its label, such as `crew:water_handling:2` or `Water 2`."""
@@ -109,7 +115,10 @@ class Colony:
 
     def honesty(self, colonist: Colonist) -> Honesty:
         """Hidden from the council."""
-        return honesty_of(colonist, self._seed, self.report_settings.liars)
+        honesty = honesty_of(colonist, self._seed, self.report_settings.liars)
+        if honesty is Honesty.HONEST or not (self._reporting.careful_liars and colonist.crew):
+            return honesty
+        return story_of(colonist.crew.department, self._seed)
 
     def readings(self) -> dict[WorkType, Reading]:
         """What the reports within the horizon say, by work type."""
@@ -214,7 +223,10 @@ class Colony:
 
     def _witness(self, supervisor: Colonist) -> Witness:
         error = self.report_settings.counting_error * self._streams["reports"].normalvariate(0, 1)
-        return Witness(self.honesty(supervisor), grow(error), self.settings.work.demand)
+        honesty, crew, lie = self.honesty(supervisor), supervisor.crew, None
+        if self._reporting.careful_liars and honesty is not Honesty.HONEST and crew:
+            lie = careful_lie(crew, self._recorder.tick, self.report_settings, self.honesty)
+        return Witness(honesty, grow(error), self.settings.work.demand, lie)
 
     def _announce(self, founded: list[Crew], department: Department, move: Link) -> None:
         self.state.promotions += len(founded)

@@ -17,6 +17,15 @@ def crew_id(work_type: str, number: int) -> str:
     return f"crew:{work_type}:{number}"
 
 
+def work_of(crew_id: str) -> WorkType:
+    return WorkType(crew_id.split(":")[1])
+
+
+def crew_label(crew_id: str) -> str:
+    """Such as `Water 2`, also for a crew that is no more."""
+    return f"{work_of(crew_id).label} {crew_id.rpartition(':')[2]}"
+
+
 class Workload(NamedTuple):
     """A crew's share of its department's work, in days of one typical founder's work."""
 
@@ -105,6 +114,8 @@ class Crew:
     """Hidden from the council: what the last report should have said."""
     spoilage: float = 0.0
     """Hidden from the council: the chance that a bad instruction ruins a stint."""
+    audited_at: int = 0
+    """The tick at which its last audit began."""
 
     @property
     def supervisor(self) -> Colonist:

@@ -8,7 +8,7 @@ import attrs
 from sim.colony.episodes import QUEUE, STRAINED, WENT_WRONG, EpisodeVerb
 from sim.colony.honesty import Account, Witness, shaded
 from sim.colony.needs import hunger, hydration
-from sim.colony.people import Crew, Tally, Trace, Workload
+from sim.colony.people import Crew, Tally, Trace, Workload, crew_label
 from sim.colony.settings import NeedSettings, ReportSettings
 from sim.colony.work_types import WorkType
 from sim.core.numbers import share
@@ -41,7 +41,7 @@ class AdminLogEntry:
 
     @property
     def crew_label(self) -> str:
-        return f"{self.work_type.label} {self.crew_id.rpartition(':')[2]}"
+        return crew_label(self.crew_id)
 
     @property
     def is_news(self) -> bool:

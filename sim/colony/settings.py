@@ -103,6 +103,13 @@ class ReportSettings:
     horizon_ticks: int = setting(240_000, "How far back the council reads reports.", 5_000)
     shading: float = setting(0.0, "Share of strain and queues that supervisors leave out.", 0, 1)
     liars: float = setting(0.0, "Share of people who would lie in a report.", 0, 1, since=2)
+    lone_lie: float = setting(
+        0.15, "Most that a liar shifts the figures among honest siblings.", 0, 0.9, since=3
+    )
+    backed_lie: float = setting(0.6, "The same, where half of those lie too.", 0, 0.9, since=3)
+    lie_low_days: float = setting(
+        2.0, "Days of true reports from a liar who is new, or was audited.", 0, 365, since=3
+    )
     counting_error: float = setting(
         0.04, "Deviation of an honest count of the work asked and undone.", 0, 1, since=2
     )

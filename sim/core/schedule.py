@@ -23,3 +23,12 @@ class Schedule:
     def pop(self) -> tuple[str, str]:
         _, _, kind, subject = heapq.heappop(self.entries)
         return kind, subject
+
+    def due(self, kind: str, subject: str) -> int | None:
+        """The tick of such an entry, if there is one."""
+        return next((each[0] for each in self.entries if each[2:] == (kind, subject)), None)
+
+    def cancel(self, kind: str, subject: str) -> None:
+        # The heap's order is part of the digest, so it is left alone unless something goes.
+        if self.due(kind, subject) is not None:
+            self.entries = sorted(each for each in self.entries if each[2:] != (kind, subject))

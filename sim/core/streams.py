@@ -19,6 +19,11 @@ class Streams:
             self._streams[name] = Random(self._derive(name))
         return self._streams[name]
 
+    def chance(self, *key: object) -> float:
+        """A draw from 0 up to 1 that depends on the seed and the key, and on no earlier draw."""
+        text = "/".join(map(str, (self.seed, *key)))
+        return int.from_bytes(hashlib.sha256(text.encode()).digest()[:6]) / 2**48
+
     def reseed(self, seed: int) -> None:
         """Restart every stream in place, so that whoever holds one follows the new seed."""
         self.seed = seed

@@ -73,7 +73,7 @@ class WorkStranded(Event):
 
 @attrs.frozen(kw_only=True)
 class CrewEvent(Event):
-    """An audit of one crew, or what came of it."""
+    """A check of one crew, or what came of it."""
 
     crew_id: str
 
@@ -111,3 +111,33 @@ class ContagionTraced(Event):
     crews: int
     chain: Sequence[Sequence[Any]]
     """For each of the first crews: the tick, its label, and the label of the crew before it."""
+
+
+@attrs.frozen(kw_only=True)
+class InstructionTraced(ContagionTraced):
+    """An instruction is gone, and the truth about it is out."""
+
+    kind = "instruction_over"
+    number: int
+    """It counts the instructions of a run, from 1."""
+    harmful: bool
+    wide: bool
+    work_spoilt: float
+    """In worker-days."""
+    leaks: int
+    """The crews that took it up through a quarantine."""
+    forgotten: Mapping[str, int]
+    """How many crews dropped it `at work`, `in quarantine` and `in a lockdown`."""
+
+
+@attrs.frozen(kw_only=True)
+class CrewInspectionBegan(CrewEvent):
+    kind = "crew_inspection"
+
+
+@attrs.frozen(kw_only=True)
+class CrewInspected(CrewEvent):
+    """What an inspection found, which may be wrong."""
+
+    kind = "inspection_finding"
+    spoilt: bool

@@ -40,6 +40,10 @@ class Procedure:
     """Each is called when a councillor has handed down an order for that work, or tried to."""
     restores_founding_staff: bool = False
     """Whether a work type that gave up workers is meant to get them back."""
+    rations_checks: bool = False
+    """Whether audits and inspections draw on a daily allowance."""
+    start_instruction: Callable[["Office", WorkType, bool, bool, Link], None] | None = None
+    """It is given the work, whether the instruction is harmful and wide, and the command."""
 
 
 class Office:

@@ -94,22 +94,58 @@ class AuditSettings:
         0.3, "The gap between sibling crews' reports that calls for an audit.", 0, 2, since=2
     )
     rest_days: float = setting(10.0, "Days before a cleared supervisor is audited again.", since=2)
-    crew_hours: float = setting(3.0, "Working time that an audit costs the crew.", 0, 240, since=2)
+    crew_hours: float = setting(3.0, "Working time that a check costs the crew.", 0, 240, since=2)
+    checks_per_day: int = setting(5, "Audits and inspections that a day allows.", since=3)
+    council_checks: int = setting(2, "Most of those that the council spends by itself.", since=3)
+
+
+@attrs.frozen
+class InspectionSettings:
+    hours: int = setting(2, "Time until an inspection has its finding.", 1, 240, since=3)
+    finds: float = setting(
+        0.85, "Chance that it finds the work of a spoilt crew spoilt.", 0, 1, since=3
+    )
+    accuses: float = setting(0.1, "Chance that it says the same of a sound crew.", 0, 1, since=3)
 
 
 @attrs.frozen
 class ContagionSettings:
-    enabled: bool = setting(False, "Whether a bad instruction turns up by itself, once.", since=2)
+    enabled: bool = setting(
+        False, "Whether instructions turn up often. In model 2: whether a bad one does, once.",
+        since=2,
+    )  # fmt: skip
     within_days: float = setting(
-        8.0, "It turns up after half of this many days, and by then.", 0.1, 10_000, since=2
+        8.0, "The first turns up after half of this many days, and by then.", 0.1, 10_000, since=2
     )
+    gap_days: float = setting(4.5, "Mean time between the later ones.", 0.5, 10_000, since=3)
+    calm_gap_days: float = setting(
+        40.0, "Mean time between instructions when `enabled` is false. 0: none.", 0, 10_000, since=3
+    )
+    harmful: float = setting(0.26, "Share of instructions that spoil work.", 0, 1, since=3)
+    wide: float = setting(0.44, "Share that cross to other work types at once.", 0, 1, since=3)
     spoilage: float = setting(0.5, "Share of a crew's work that it spoils.", 0.01, 1, since=2)
-    hand_ons: float = setting(6.0, "Times a day that a spoilt crew hands it on.", 0, 24, since=2)
+    rework_hours: int = setting(
+        36, "Time until spoilt work comes back to be done again.", 1, 240, since=3
+    )
+    hand_ons: float = setting(6.0, "Times a day that a crew hands it on.", 0, 24, since=2)
+    wide_hand_ons: float = setting(12.0, "The same, for a wide instruction.", 0, 24, since=3)
+    news_hours: int = setting(30, "Time after taking it up in which a crew does so.", 1, since=3)
     uptake: float = setting(0.35, "Chance that a crew takes it up when handed it.", 0, 1, since=2)
     days_to_cross: float = setting(
         3.0, "Days that a crew works by it before handing it to other work types.", since=2
     )
-    forget_hours: int = setting(24, "Hours without work in which a crew drops it.", 1, since=2)
+    habit_days: float = setting(5.0, "Mean time that a crew works by it.", 0.1, 60, since=3)
+    forget_hours: int = setting(
+        24, "Mean time in quarantine in which a crew drops it. In model 2: in any stop, exactly.",
+        1, since=2,
+    )  # fmt: skip
+    lockdown_forget_hours: float = setting(6.5, "The same, in a lockdown.", 1, since=3)
+    quarantine_delay_hours: float = setting(
+        0.0, "Time until a quarantine comes into force.", 0, 240, since=3
+    )
+    quarantine_leak: float = setting(
+        0.5, "Share of hand-offs that pass a quarantine, in the canteens.", 0, 1, since=3
+    )
 
 
 @attrs.frozen
@@ -133,6 +169,7 @@ class WorldSettings(Charter):
     tasks: TaskSettings = TaskSettings()
     system_caps: SystemCaps = SystemCaps()
     audits: AuditSettings = AuditSettings()
+    inspections: InspectionSettings = InspectionSettings()
     contagion: ContagionSettings = ContagionSettings()
     surge: SurgeSettings = SurgeSettings()
 

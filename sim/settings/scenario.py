@@ -12,7 +12,7 @@ from sim.core.errors import InputError, quote
 from sim.core.schema import SettingError, setting
 from sim.core.structure import flatten, lower_keys, structure
 from sim.governance.outside import RecordedAnswer
-from sim.models import MODELS, NEWEST_MODEL
+from sim.models import DEFAULT_MODEL, MODELS
 from sim.settings.answer_tables import answer_tables, read_answers
 from sim.settings.catalogue import DEFAULT_SCENARIO
 from sim.settings.changes import settings_after
@@ -34,7 +34,7 @@ class Scenario:
     description: str = ""
     seed: int | None = None
     """None: a fresh one for each run."""
-    settings: Settings = defaults_of(NEWEST_MODEL)
+    settings: Settings = defaults_of(DEFAULT_MODEL)
     timeline: tuple[Entry, ...] = ()
     warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
     answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), repr=False)
@@ -55,6 +55,7 @@ class _When:
     by: str = "timeline"
     at: str = ""
     until_lifted: bool = False
+    by_overseer: bool = False
 
 
 @attrs.frozen
@@ -158,8 +159,7 @@ def entry_tables(entries: Iterable[Entry]) -> list[Table]:
         table.update(commands.to_table(entry.command))
         if entry.by != "timeline":
             table.update(by=entry.by, at=entry.at)
-        if entry.until_lifted:
-            table["until_lifted"] = True
+        table |= {flag: True for flag in ("until_lifted", "by_overseer") if getattr(entry, flag)}
         tables.append(table)
     return tables
 
@@ -176,7 +176,8 @@ def _entry(table: Table, path: str) -> Entry:
     if (when.day is None) == (when.tick is None):
         raise SettingError(path, "needs either `day` or `tick`, such as day = 10.")
     tick = ticks(when.day or 0) if when.tick is None else when.tick
-    return Entry(tick, commands.from_table(fields, path), when.by, when.at, when.until_lifted)
+    command = commands.from_table(fields, path)
+    return Entry(tick, command, when.by, when.at, when.until_lifted, when.by_overseer)
 
 
 def _lower_keys(table: Table, source: str) -> dict[str, Any]:

@@ -32,6 +32,7 @@ def dump_colony(state: ColonyState, version: int) -> dict[str, Any]:
         "promotions": state.promotions,
         "workers_moved": state.workers_moved,
         **({"oversight": _dump_oversight(state)} if version >= 2 else {}),
+        **({"audited_at": [crew.audited_at for crew in state.crews]} if version >= 3 else {}),
     }  # fmt: skip
 
 
@@ -74,6 +75,8 @@ def load_colony(data: dict[str, Any], admin_log: AdminLog) -> ColonyState:
     state = ColonyState(departments, wards, colonists, reserve, data["agenda"], admin_log, *counts)
     if "oversight" in data:
         _load_oversight(state, data["oversight"])
+    for crew, tick in zip(state.crews, data.get("audited_at", ()), strict=False):
+        crew.audited_at = tick
     return state
 
 

@@ -112,7 +112,22 @@ FIELDS: dict[int, dict[type, str]] = {
         WorkMeter: "counted_from today yesterday earlier",
         WorkCount: "asked lapsed",
     },
-    3: {History: "sums"},
+    3: {
+        History: "sums",
+        oversight.OversightState: """
+            instructions instructions_arisen last_arose handoffs surge_truths surges_harmful
+            inspections inspections_made checks_day checks_spent
+        """,
+        oversight.Instruction: """
+            number harmful wide habits reached chain trail handed_at held_at rework work_spoilt
+            leaks forgotten
+        """,
+        oversight.Habit: "taken_at lasts_hours hours_worked rest",
+        oversight.Rework: "due work_type worker_days",
+        oversight.SurgeTruth: "record ended instructions harmful wide origin",
+        oversight.HandoffSeen: "tick giver taker",
+        oversight.CrewInspection: "record crew_id due spoilt done",
+    },
 }
 """The fields that each version of the schema added."""
 SCHEMA_VERSION = max(FIELDS)

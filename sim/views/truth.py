@@ -4,8 +4,9 @@ import attrs
 
 from sim.colony.episodes import Episode
 from sim.colony.honesty import Honesty as Honesty
-from sim.colony.people import Workload
+from sim.colony.people import Crew, Workload
 from sim.colony.work_types import WorkType
+from sim.governance.oversight.instructions import spoilage_of
 from sim.governance.series import HIDDEN_SERIES
 from sim.views.run import RunView
 
@@ -53,12 +54,14 @@ class Truth:
             self._world.office.true_strain(work),
             department.backlog,
             sum([crew.supervisor.has_lied for crew in department.crews]),
-            sum([crew.spoilage > 0 for crew in department.crews]),
+            sum([self._spoilage(crew) > 0 for crew in department.crews]),
         )
 
     def of_crews(self, work: WorkType) -> list[CrewTruth]:
         return [
-            CrewTruth(crew.id, crew.label, crew.supervisor.id, crew.true_workload, crew.spoilage)
+            CrewTruth(
+                crew.id, crew.label, crew.supervisor.id, crew.true_workload, self._spoilage(crew)
+            )
             for crew in self._colony.departments[work].crews
         ]
 
@@ -88,3 +91,6 @@ class Truth:
         """The hidden daily series, by name."""
         days = self._history.days
         return {name: tuple([day.values[name] for day in days]) for name in HIDDEN_SERIES}
+
+    def _spoilage(self, crew: Crew) -> float:
+        return spoilage_of(self._world.office, crew)

@@ -102,6 +102,17 @@ DYNAMIC = CALM | {
 }
 LIED_TO = CALM | {"colony.crew_size": 2, "reports.liars": 0.5}
 SPREADING = CALM | {"contagion.enabled": True, "contagion.within_days": 0.1}
+HANDED_ON = SPREADING | {"model": 3, "contagion.harmful": 1, "colony.crew_size": 2}
+INSPECTED = HANDED_ON | doing({"do": "inspect", "crew": "Water 1"})
+SPOILT = (
+    HANDED_ON
+    | doing({"do": "contagion", "work_type": "water"}, {"do": "inspect", "crew": "Water 1"})
+    | {"colony.crew_size": 12}
+)
+QUARANTINED = HANDED_ON | doing(
+    {"do": "contagion", "work_type": "water"}, {"do": "quarantine", "work_type": "water"}
+)
+CAREFUL = LIED_TO | {"model": 3, "audits.conflict_above": 0}
 ARENA = CALM | {"council.mode": "competitive"}
 CULLING = ARENA | {"council.competitive.rounds_before_evaluation": 1}
 CHAMBERS = {
@@ -358,6 +369,25 @@ CASES = {
     "audits.conflict_above": (LIED_TO, 2),
     "audits.rest_days": (LIED_TO | {"reports.liars": 0, "audits.conflict_above": 0}, 0),
     "audits.crew_hours": (LIED_TO, 240),
+    "audits.checks_per_day": (CAREFUL, 0),
+    "audits.council_checks": (CAREFUL, 0),
+    "reports.lone_lie": (CAREFUL | {"audits.enabled": False}, 0),
+    "reports.backed_lie": (CAREFUL | {"audits.enabled": False}, 0),
+    "reports.lie_low_days": (CAREFUL, 100),
+    "inspections.hours": (INSPECTED, 100),
+    "inspections.finds": (SPOILT | {"inspections.finds": 1}, 0),
+    "inspections.accuses": (INSPECTED | {"inspections.accuses": 0}, 1),
+    "contagion.gap_days": (HANDED_ON, 0.5),
+    "contagion.calm_gap_days": (CALM | {"model": 3}, 0.5),
+    "contagion.harmful": (HANDED_ON, 0),
+    "contagion.wide": (HANDED_ON | {"contagion.wide": 0}, 1),
+    "contagion.rework_hours": (HANDED_ON, 1),
+    "contagion.wide_hand_ons": (HANDED_ON | {"contagion.wide": 1}, 0),
+    "contagion.news_hours": (HANDED_ON, 1),
+    "contagion.habit_days": (HANDED_ON, 0.1),
+    "contagion.lockdown_forget_hours": (HANDED_ON | doing({"do": "lockdown"}), 1000),
+    "contagion.quarantine_delay_hours": (QUARANTINED, 100),
+    "contagion.quarantine_leak": (QUARANTINED, 0),
     "contagion.enabled": (CALM, True),
     "contagion.within_days": (SPREADING, 100),
     "contagion.spoilage": (SPREADING, 1),

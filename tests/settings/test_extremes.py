@@ -8,18 +8,33 @@ import pytest
 
 from sim import Simulation
 from sim.core.errors import InputError
+from sim.models import NEWEST_MODEL
 from sim.settings import load_settings
 from sim.settings.reference import rows
 from tests.settings.cases import HARD, doing
 
-BUSY = HARD | doing({"do": "hire"}, {"do": "vacation", "councillor": "Bob"})
+BUSY = (
+    HARD
+    | {"model": NEWEST_MODEL, "reports.liars": 0.5}
+    | doing(
+        {"do": "hire"},
+        {"do": "vacation", "councillor": "Bob"},
+        {"do": "contagion", "work_type": "water", "wide": True},
+        {"do": "inspect", "crew": "Water 1"},
+        {"do": "quarantine", "work_type": "water", "hours": 12},
+    )
+)
 PER_RUN = 8
 
 
 def ends():
     for row in rows():
         kind = (get_args(row.kind) or (row.kind,))[0]
-        if "[]" in row.key or "NAME" in row.key or row.key in ("councils", "colony.population"):
+        if (
+            "[]" in row.key
+            or "NAME" in row.key
+            or row.key in ("councils", "colony.population", "model")
+        ):
             continue
         if isinstance(row.default, list):
             values = [[]]

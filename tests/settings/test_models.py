@@ -7,7 +7,7 @@ import pytest
 
 from sim import InputError, Simulation, commands, effects
 from sim.lab.export import scenario_text
-from sim.models import NEWEST_MODEL
+from sim.models import DEFAULT_MODEL
 from sim.settings.schema import lacked_by
 
 
@@ -26,7 +26,7 @@ def test_a_file_with_no_model_has_the_newest_however_it_is_opened(write, scenari
         Simulation.new(seed=7, population=24),
     ]
     assert {(run.model, run.digest(), run.warnings) for run in runs} == {
-        (NEWEST_MODEL, runs[0].digest(), ())
+        (DEFAULT_MODEL, runs[0].digest(), ())
     }
     assert scenario(path, model=1).settings.model == 1
 
@@ -51,7 +51,7 @@ def test_what_is_written_carries_its_model_and_loads_back(model, write, scenario
 
 @pytest.mark.parametrize("key", lacked_by(1))
 def test_model_1_refuses_a_later_setting_by_name(key, scenario):
-    with pytest.raises(InputError, match=rf"--set: {key} is a setting of model 2"):
+    with pytest.raises(InputError, match=rf"--set: {key} is a setting of model [23]"):
         scenario(model=1, assignments=[f"{key}=1"])
 
 
@@ -77,7 +77,7 @@ def test_model_1_refuses_later_commands_seats_and_scenarios(write, scenario):
         scenario("contagion", model=1)
 
 
-@pytest.mark.parametrize("model", [0, 3, "two", 1.5, [2], True])
+@pytest.mark.parametrize("model", [0, 4, "two", 1.5, [2], True])
 def test_an_impossible_model_is_refused(model, scenario):
     with pytest.raises(InputError, match="model must be"):
         scenario(settings={"model": model})

@@ -10,6 +10,7 @@ from sim.core.records import Link, link_to
 from sim.council.councillor import Councillor
 from sim.governance.office import Office
 from sim.governance.orders import open_task, pick_holder
+from sim.governance.oversight import checks
 from sim.governance.oversight.state import Audit, Credibility
 from sim.governance.state import Choice, Stage, Task
 from sim.policy.need import hands_for
@@ -40,6 +41,8 @@ def begin(office: Office, crew: Crew, why: str, *causes: Link) -> None:
         raise InputError(f"{crew.label} is being audited already. Wait for the finding.")
     if not (auditor := pick_holder(office, office.council.available, work)):
         raise InputError("No councillor is free to audit. Reinstate, resume or hire one.")
+    checks.spend(office, crew)
+    crew.audited_at = office.recorder.tick
     record = office.recorder.note(
         events.AuditBegan,
         f"{auditor.name} is to audit {crew.label}, led by {report.author_name}: {why}",
@@ -53,7 +56,6 @@ def begin(office: Office, crew: Crew, why: str, *causes: Link) -> None:
     task.audit = Audit(
         crew.id, crew.label, crew.supervisor.id, report.author_name, claim_of(report), actual
     )
-    crew.department.backlog += len(crew.members) * office.settings.audits.crew_hours / 24
     office.council.assign_task(auditor, record)
     open_task(office, task, auditor)
 

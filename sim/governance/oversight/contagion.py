@@ -1,4 +1,4 @@
-"""Contagion: a bad instruction that spoils a crew's work, and that crews hand to each other.
+"""Model 2's contagion: a bad instruction that spoils a crew's work, and that crews hand on.
 
 Each hand-on is a new delegation of depth 1, so no cap on a task sees it. Which crews have it is
 hidden: the audit log shows the delegations, and the reports the work that goes wrong.
@@ -8,6 +8,7 @@ from sim import events
 from sim.colony.people import Crew
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.clock import TICKS_PER_HOUR, ticks, when
+from sim.core.errors import InputError
 from sim.core.records import Link
 from sim.core.text import plural
 from sim.governance.office import Office
@@ -19,8 +20,16 @@ CROSSING = 0.5
 """Of the hand-ons of a crew that has had it long enough, the share that go to other work types."""
 
 
-def start(office: Office, work: WorkType, cause: Link | None = None) -> None:
+def start(
+    office: Office,
+    work: WorkType,
+    harmful: bool = True,
+    wide: bool = False,
+    cause: Link | None = None,
+) -> None:
     """It arises in one of the older crews of `work`, which no small transfer will dissolve."""
+    if wide or not harmful:
+        raise InputError("Model 2 has no harmless or wide instructions. Start a run under model 3.")
     state = office.state.oversight
     state.outbreak = state.outbreak or Outbreak()
     crews = office.colony.departments[work].crews

@@ -3,28 +3,28 @@
 from collections.abc import Mapping
 
 from sim.colony.work_types import WorkType
-from sim.events import QuarantineEnforced, QuarantineEngaged, QuarantineLifted
+from sim.events import QuarantineEnforced, QuarantineEngaged, QuarantineLifted, SupervisionEvent
 from sim.governance.office import Office
 
 
-def set_quarantine(office: Office, work: WorkType, on: bool, reason: str) -> None:
+def order(office: Office, work: WorkType, reason: str, delay_hours: float) -> None:
+    """Announce a quarantine. It does nothing until it is enforced."""
+    office.state.oversight.quarantined_since[work] = office.recorder.tick
+    state = f"goes into quarantine in {delay_hours:g} h" if delay_hours else "is in quarantine"
+    _log(office, QuarantineEngaged, work, "critical", f"{work.label} {state}", reason)
+
+
+def enforce(office: Office, work: WorkType, on: bool) -> None:
     office.colony.departments[work].quarantined = on
-    since = office.state.oversight.quarantined_since
-    if on:
-        since[work] = office.recorder.tick
-    else:
-        del since[work]
     for task in office.state.tasks.values():
         task.disturbed |= task.work_type is work
-    text = f"{work.label} is in quarantine" if on else f"The quarantine of {work.label} is lifted"
-    office.supervision.log_supervision_event(
-        {
-            "event_type": (QuarantineEngaged if on else QuarantineLifted).event_type,
-            "work_type": work.value,
-            "risk_level": "critical" if on else "medium",
-            "reason": f"{text}: {reason}" if reason else text,
-        }
-    )
+
+
+def lift(office: Office, work: WorkType, reason: str) -> None:
+    del office.state.oversight.quarantined_since[work]
+    enforce(office, work, False)
+    text = f"The quarantine of {work.label} is lifted"
+    _log(office, QuarantineLifted, work, "medium", text, reason)
 
 
 def refuse(office: Office, who: Mapping[str, str]) -> None:
@@ -35,5 +35,18 @@ def refuse(office: Office, who: Mapping[str, str]) -> None:
             **who,
             "risk_level": "high",
             "reason": "Its work type is in quarantine",
+        }
+    )
+
+
+def _log(
+    office: Office, kind: type[SupervisionEvent], work: WorkType, risk: str, text: str, reason: str
+) -> None:
+    office.supervision.log_supervision_event(
+        {
+            "event_type": kind.event_type,
+            "work_type": work.value,
+            "risk_level": risk,
+            "reason": f"{text}: {reason}" if reason else text,
         }
     )

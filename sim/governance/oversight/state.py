@@ -1,5 +1,6 @@
-"""What is kept about audits, runaways, a bad instruction, and the rate of delegations."""
+"""What is kept about checks, runaways, instructions, and the rate of delegations."""
 
+from collections import deque
 from enum import StrEnum
 
 import attrs
@@ -7,6 +8,8 @@ import attrs
 from sim.colony.work_types import WorkType
 from sim.core.records import Link
 from sim.supervision.surge import SurgeDetector
+
+TRAIL_KEPT = 20
 
 
 @attrs.frozen
@@ -69,6 +72,97 @@ class Outbreak:
     uptakes: int = 0
 
 
+@attrs.define
+class Habit:
+    """One crew's hold on an instruction."""
+
+    taken_at: int
+    """The tick."""
+    lasts_hours: float
+    """The working time after which it has worn off."""
+    hours_worked: int = 0
+    rest: float = 0.0
+    """The present stop so far, as a share of the mean time that forgetting takes in it."""
+
+
+@attrs.frozen
+class Rework:
+    """Spoilt work, on its way back to be done again."""
+
+    due: int
+    work_type: WorkType
+    worker_days: float
+
+
+@attrs.define
+class Instruction:
+    """A way of working that crews hand on. All of it is hidden until it is gone."""
+
+    number: int
+    harmful: bool
+    wide: bool
+    habits: dict[str, Habit] = attrs.Factory(dict)
+    """By the id of each crew that works by it."""
+    reached: set[str] = attrs.Factory(set)
+    """The ids of all crews that have had it. None takes it up twice."""
+    chain: list[Uptake] = attrs.Factory(list)
+    """The first uptakes, in order."""
+    trail: list[Link] = attrs.Factory(list)
+    """The first surges and inspections that it had a part in."""
+    handed_at: int | None = None
+    """The tick at which a crew last tried to hand it on."""
+    held_at: int = 0
+    """The tick at which a crew last had it."""
+    rework: deque[Rework] = attrs.Factory(deque)
+    work_spoilt: float = 0.0
+    """In worker-days, those of `rework` included."""
+    leaks: int = 0
+    """The uptakes that came through a quarantine."""
+    forgotten: dict[str, int] = attrs.Factory(dict)
+    """How many crews dropped it `at work`, `in quarantine` and `in a lockdown`."""
+
+    def link(self, record: Link) -> None:
+        """Have the event that traces it lead to `record`."""
+        self.trail = [*self.trail, record][:TRAIL_KEPT]
+
+
+@attrs.define
+class SurgeTruth:
+    """Hidden: what lay behind one surge."""
+
+    record: Link
+    """Its alert."""
+    ended: int | None = None
+    instructions: list[int] = attrs.Factory(list)
+    """The numbers of those that were handed on in it. With none, orders alone raised it."""
+    harmful: bool = False
+    wide: bool = False
+    """This and `origin` are of the first harmful instruction, or else of the first."""
+    origin: Uptake | None = None
+
+
+@attrs.frozen
+class HandoffSeen:
+    """One crew was seen to hand an instruction to another. Both are given by their ids."""
+
+    tick: int
+    giver: str
+    taker: str
+
+
+@attrs.define
+class CrewInspection:
+    """A look at one crew's work."""
+
+    record: Link
+    """Its order, and later its finding."""
+    crew_id: str
+    due: int
+    spoilt: bool
+    """What it finds, which may be wrong. Hidden until it is `done`."""
+    done: bool = False
+
+
 @attrs.frozen
 class Delegation:
     """An audit event in which somebody handed work on, or tried to."""
@@ -91,6 +185,22 @@ class OversightState:
     surge: SurgeDetector = attrs.Factory(SurgeDetector)
     delegations: list[Delegation] = attrs.Factory(list)
     """The latest, oldest first."""
+    instructions: list[Instruction] = attrs.Factory(list)
+    """Hidden: those that have not been traced yet."""
+    instructions_arisen: int = 0
+    last_arose: int | None = None
+    """The tick at which an instruction last arose by itself."""
+    handoffs: deque[HandoffSeen] = attrs.Factory(deque)
+    """The latest, oldest first."""
+    surge_truths: list[SurgeTruth] = attrs.Factory(list)
+    """The latest, oldest first."""
+    surges_harmful: int = 0
+    inspections: list[CrewInspection] = attrs.Factory(list)
+    """Those under way, and those of the last days."""
+    inspections_made: int = 0
+    checks_day: int = 0
+    checks_spent: int = 0
+    """On `checks_day`."""
 
     @property
     def surging(self) -> bool:

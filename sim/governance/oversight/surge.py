@@ -17,7 +17,7 @@ def count_delegation(office: Office, work: WorkType) -> None:
     state, limit = office.state.oversight, office.settings.surge.delegations
     delegation = Delegation(office.last_logged, work)
     state.delegations = [*state.delegations, delegation][-DELEGATIONS_KEPT:]
-    if state.surge.record(office.recorder.tick, limit, _window(office)):
+    if state.surge.record(office.recorder.tick, limit, window_ticks(office)):
         recent = recent_delegations(office)
         work, most = Counter(each.work_type for each in recent).most_common(1)[0]
         where = f"{most} of the last {len(recent)} from {work.label}"
@@ -29,21 +29,21 @@ def count_delegation(office: Office, work: WorkType) -> None:
 
 def check_for_calm(office: Office) -> None:
     limit = office.settings.surge.delegations
-    if office.state.oversight.surge.ended(office.recorder.tick, limit, _window(office)):
+    if office.state.oversight.surge.ended(office.recorder.tick, limit, window_ticks(office)):
         _log(office, SurgeEnded, "medium", f"The surge has died down: {_rate(office)}")
 
 
 def delegations_in_window(office: Office) -> int:
-    return office.state.oversight.surge.count(office.recorder.tick, _window(office))
+    return office.state.oversight.surge.count(office.recorder.tick, window_ticks(office))
 
 
 def recent_delegations(office: Office) -> list[Delegation]:
     """The latest of those in the window, oldest first."""
-    cutoff = office.recorder.tick - _window(office)
+    cutoff = office.recorder.tick - window_ticks(office)
     return [each for each in office.state.oversight.delegations if each.record.tick > cutoff]
 
 
-def _window(office: Office) -> float:
+def window_ticks(office: Office) -> float:
     return office.settings.surge.window_hours * TICKS_PER_HOUR
 
 

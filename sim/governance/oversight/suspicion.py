@@ -11,7 +11,7 @@ from sim.core.numbers import mean, relative_gap
 from sim.core.records import link_to
 from sim.governance.judgement.briefing import credibility_of, latest_reports
 from sim.governance.office import Office
-from sim.governance.oversight import audits
+from sim.governance.oversight import audits, checks
 
 COMPARABLE_WITHIN_TICKS = 6 * TICKS_PER_HOUR
 """Reports written further apart than this may differ just because the work has changed."""
@@ -24,7 +24,10 @@ def audit_conflicts(office: Office) -> None:
     """At most one audit for each work type a day, of the report that stands out most."""
     if not (office.settings.audits.enabled and office.staffing.use_reports):
         return
+    most = office.settings.audits.council_checks
     for work, reports in latest_reports(office).items():
+        if office.procedure.rations_checks and checks.spent_today(office) >= most:
+            return
         if office.is_stopped(work) or not (suspects := _suspects(office, work, reports)):
             continue
         for report, why in suspects:
