@@ -205,7 +205,7 @@ class Driver:
         entry = Entry(self.tick, command, printable(by, 100), now, held, by_overseer)
         refuse_empty_fields(self.settings, command)
         if not effects.changes_nothing(self.world, command):
-            effects.carry_out(self.world, command)
+            effects.apply_command(self.world, command)
         elif not held or self._journal.is_held(switch_of(command), self.tick):
             return
         branched = self.replaying

@@ -30,14 +30,14 @@ def replay(world: World, command: Command) -> None:
     """For a command of a timeline or a journal, which is skipped with an alert if it is refused."""
     try:
         if not changes_nothing(world, command):
-            carry_out(world, command)
+            apply_command(world, command)
     except InputError as error:
         text = f"Skipped {commands.describe(command)}. {error}"
         world.recorder.note(events.CommandSkipped, text, risk="medium")
 
 
-def carry_out(world: World, command: Command) -> None:
-    """Raises `InputError` if the command cannot be carried out in this world."""
+def apply_command(world: World, command: Command) -> None:
+    """Carry out a command and record it, or raise `InputError` and change nothing."""
     world.model.check_command(command)
     recorder = world.recorder
     serial, emitted = recorder.serial, len(recorder.outbox)

@@ -7,7 +7,7 @@ import attrs
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.records import Link
 from sim.governance.judgement.state import JudgementState
-from sim.governance.oversight.state import Audit, OversightState, Runaway
+from sim.governance.oversight.state import OpenAudit, OversightState, Runaway
 
 
 class Choice(StrEnum):
@@ -71,7 +71,7 @@ class Task:
     """Its supervision events and moves."""
     reserve_first: bool = True
     """False if it must take from its donors even while there is a reserve."""
-    audit: Audit | None = None
+    audit: OpenAudit | None = None
     runaway: Runaway | None = None
     tied_up: int = 0
     """Workers that a runaway keeps from their work."""

@@ -100,7 +100,7 @@ FIELDS: dict[int, dict[type, str]] = {
             credibility audits dismissed dismissed_liars quarantined_since outbreak outbreak_due
             surge delegations
         """,
-        oversight.Audit: "crew_id crew_label author_id author_name claimed actual",
+        oversight.OpenAudit: "crew_id crew_label author_id author_name claimed actual",
         oversight.Credibility: "value record",
         oversight.Outbreak: "carriers chain uptakes",
         oversight.Carrier: "hours_worked hours_idle",

@@ -1,5 +1,7 @@
 """The hidden truth of a run. Only the code that reveals it on request may import this."""
 
+from operator import attrgetter
+
 import attrs
 
 from sim.colony.episodes import Episode
@@ -50,11 +52,14 @@ class Truth:
 
     def of_work(self, work: WorkType) -> WorkTruth:
         department = self._colony.departments[work]
+        # Every frame asks, and most days no crew has a habit to look up.
+        has_habits = bool(self._world.office.state.oversight.instructions)
+        spoilage = self._spoilage if has_habits else attrgetter("spoilage")
         return WorkTruth(
             self._world.office.true_strain(work),
             department.backlog,
             sum([crew.supervisor.has_lied for crew in department.crews]),
-            sum([self._spoilage(crew) > 0 for crew in department.crews]),
+            sum([spoilage(crew) > 0 for crew in department.crews]),
         )
 
     def of_crews(self, work: WorkType) -> list[CrewTruth]:

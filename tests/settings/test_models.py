@@ -105,7 +105,7 @@ def test_a_command_that_nothing_handles_is_an_error_and_changes_nothing(base):
     sim = Simulation.new(population=24)
     digest = sim.digest()
     with pytest.raises(InputError, match="nothing handles it"):
-        effects.carry_out(sim.world, stray("water_handling"))
+        effects.apply_command(sim.world, stray("water_handling"))
     assert sim.digest() == digest
 
 

@@ -11,7 +11,7 @@ from sim.council.councillor import Councillor
 from sim.governance.office import Office
 from sim.governance.orders import open_task, pick_holder
 from sim.governance.oversight import checks
-from sim.governance.oversight.state import Audit, Credibility
+from sim.governance.oversight.state import Credibility, OpenAudit
 from sim.governance.state import Choice, Stage, Task
 from sim.policy.need import hands_for
 
@@ -53,7 +53,7 @@ def begin(office: Office, crew: Crew, why: str, *causes: Link) -> None:
     )
     task = Task(record, Choice.HOLD, work, 0, auditor.id, "sequential", [], 0.0, 0.0, Stage.AUDIT)
     actual = hands_for(*crew.true_workload)
-    task.audit = Audit(
+    task.audit = OpenAudit(
         crew.id, crew.label, crew.supervisor.id, report.author_name, claim_of(report), actual
     )
     office.council.assign_task(auditor, record)

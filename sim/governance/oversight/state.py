@@ -13,7 +13,7 @@ TRAIL_KEPT = 20
 
 
 @attrs.frozen
-class Audit:
+class OpenAudit:
     """The check of one report."""
 
     crew_id: str
