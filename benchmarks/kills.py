@@ -19,12 +19,13 @@ from typing import NamedTuple
 from dosadi_tui.cli.resume import newest_save
 from dosadi_tui.client.connection import Connection
 from dosadi_tui.protocol.clock import Step, StepBack
-from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.commands import Give
 from dosadi_tui.protocol.lifecycle import Hello, Open, version
 from dosadi_tui.protocol.saves import Load, Restart, Save
 from dosadi_tui.protocol.wire import WorkerGoneError
 from dosadi_tui.worker import process
 from sim import InputError, Simulation
+from sim.commands import Lockdown
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.errors import DosadiError
 from sim.live.housekeeping import is_in_use, run_folders
@@ -69,13 +70,13 @@ def work_until_killed(worker, latch, chance):
     while True:
         try:
             if (roll := chance.random()) < 0.2:
-                locked = worker.ask(SetLockdown(True)).active
+                locked = worker.ask(Give(Lockdown(True))).active
             elif roll < 0.3:
                 set_latch(latch, Throw(made=time.monotonic()))
                 locked = True
             elif roll < 0.45:
                 locked = False
-                worker.ask(SetLockdown(False))
+                worker.ask(Give(Lockdown(False)))
             else:
                 worker.ask(chance.choice(OTHER_REQUESTS))
             time.sleep(chance.uniform(0, 0.01))

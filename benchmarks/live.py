@@ -20,12 +20,13 @@ from cockpit import DOSADI, running
 
 from dosadi_tui.client import runs
 from dosadi_tui.protocol.clock import GetTickReached, SetPaused, Step, StepBack
-from dosadi_tui.protocol.commands import SetLockdown, Shock
+from dosadi_tui.protocol.commands import Give
 from dosadi_tui.protocol.compare import ForgetBranching, GetBranching
 from dosadi_tui.protocol.files import BeginExport, CancelExport
 from dosadi_tui.protocol.saves import ListSaves, Load, Save
 from dosadi_tui.protocol.watching import NextFrame
 from sim import Simulation
+from sim.commands import Lockdown, Shock
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.supervision import TaskSupervisor, layout
 
@@ -88,7 +89,7 @@ def time_lockdown(screen, connection, work=lambda: None):
         while not busy.done():
             screen.drain(0.05)
     busy.result()
-    connection.ask(SetLockdown(False))
+    connection.ask(Give(Lockdown(False)))
     screen.wait_for(b"All agents active")
     return taken
 
@@ -111,7 +112,7 @@ def lockdown():
             ask(StepBack(1).confirm())
             while ask(NextFrame()).pace.rewinding:
                 screen.drain(0.05)
-            ask(Shock("water_handling", "1.1", "1"))
+            ask(Give(Shock("water_handling", 1.1, 1)))
 
         def requests(*each):
             return lambda: [ask(request) for request in each]

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from dosadi_tui.protocol import wire
-from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.commands import Give
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.protocol.lifecycle import Hello, RunStatus
 from dosadi_tui.protocol.request import Request
 from dosadi_tui.protocol.wire import WorkerGoneError
+from sim.commands import Lockdown
 from sim.live.latch import Throw, set_latch
 
 T = TypeVar("T")
@@ -57,16 +58,16 @@ class Connection:
 
     async def call(self, request: Request[T]) -> T:
         """A lockdown is confirmed promptly even while the worker is busy, by the run's latch."""
-        if not (isinstance(request, SetLockdown) and request.on and self._latch):
+        if not (isinstance(request, Give) and self._latch and (lock := _plain_lockdown(request))):
             return await self._call(request)
         answer = asyncio.ensure_future(self._call(request))
         await asyncio.wait([answer], timeout=_LATCH_AFTER_SECONDS)
         if not answer.done():
-            throw = Throw(self._name, request.reason, request.made)
+            throw = Throw(self._name, lock.reason, request.made)
             latched = asyncio.ensure_future(asyncio.to_thread(set_latch, Path(self._latch), throw))
             await asyncio.wait([answer, latched], return_when=asyncio.FIRST_COMPLETED)
             if latched.done() and not latched.exception() and answer.cancel():
-                return cast(T, LockdownRow(active=True, by=self._name, reason=request.reason))
+                return cast(T, LockdownRow(active=True, by=self._name, reason=lock.reason))
             latched.cancel()
         return cast(T, await answer)
 
@@ -124,6 +125,13 @@ class Connection:
             for number in list(self._waiting):
                 self._settle(number, self._farewell)
         self._ended = True
+
+
+def _plain_lockdown(request: Give) -> Lockdown | None:
+    """Its command, if that is all that a latch can say: lock down, and why."""
+    command = request.command
+    plain = isinstance(command, Lockdown) and Lockdown(True, command.reason)
+    return plain if plain and plain == command else None
 
 
 def _reply(request: Request[T], answer: wire.Answer | None) -> T:

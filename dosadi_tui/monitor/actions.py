@@ -135,7 +135,7 @@ ACTIONS: tuple[Action, ...] = (
     on_councillor("fire", "F", "Fire a councillor; it asks first", commands.fire, asks=True),
     _action("hire", "h", "Hire a councillor", "Councillors", commands.hire),
     on_work("pin", "P", "Hold a kind of work at your own target", commands.pin, asks=True),
-    on_work("release", "u", "Give a pinned target back to the council", commands.release),
+    on_work("release", "u", "Give a pinned target back to the council"),
     on_work("shock", "!", "Start a shock: more work for some days", commands.shock, asks=True),
     on_work(
         "contagion",
@@ -147,7 +147,7 @@ ACTIONS: tuple[Action, ...] = (
     on_work(
         "quarantine", "Q %", "Lock down one kind of work, or ask to lift that", commands.quarantine
     ),
-    on_crew("audit", "K", "Have a councillor check a crew's last report", commands.audit),
+    on_crew("audit", "K", "Have a councillor check a crew's last report"),
     on_crew(
         "dismiss", "X", "Replace a crew's supervisor; it asks first", commands.dismiss, asks=True
     ),

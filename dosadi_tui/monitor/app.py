@@ -19,7 +19,7 @@ from dosadi_tui.monitor.dialogs.go_to_day import offer_rewind
 from dosadi_tui.monitor.dialogs.recovery import offer_reopening
 from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.protocol.clock import CancelRewind
-from dosadi_tui.protocol.commands import SetLockdown, SetQuarantine
+from dosadi_tui.protocol.commands import Give
 from dosadi_tui.protocol.frames import Frame, LockdownRow
 from dosadi_tui.protocol.lifecycle import Detach, Stop
 from dosadi_tui.protocol.request import Replacing, Request
@@ -31,6 +31,7 @@ from dosadi_tui.ui.actions import Action, Handlers
 from dosadi_tui.ui.base_app import BaseApp, DeclinedError
 from dosadi_tui.ui.dialogs.questions import Confirm, ConfirmByKey
 from dosadi_tui.ui.dialogs.sheet import Sheet
+from sim.commands import Lockdown, Quarantine
 from sim.core.clock import day_of
 from sim.core.errors import DosadiError, StorageError, WouldLiftError
 
@@ -144,10 +145,10 @@ class MonitorApp(BaseApp):
         """What was stopped when the worker died is stopped again, if the autosave is older."""
         stopped = {row.key for row in self.frame.staffing if row.quarantined}
         if (self.lockdown_on or self._lockdown_owed) and not first.lockdown.active:
-            await worker.call(SetLockdown(True))
+            await worker.call(Give(Lockdown()))
         for row in first.staffing:
             if row.key in stopped and not row.quarantined:
-                await worker.call(SetQuarantine(row.key, True))
+                await worker.call(Give(Quarantine(row.key)))
         self._lockdown_owed = False
 
     async def show(self, frame: Frame) -> float:
@@ -192,10 +193,10 @@ class MonitorApp(BaseApp):
         return self._lockdowns_asked[-1] if self._lockdowns_asked else self.frame.lockdown.active
 
     def prepare_throw(self, on: bool) -> Callable[[], Awaitable[None]]:
-        return partial(self._throw, SetLockdown(on))
+        return partial(self._throw, on, Give(Lockdown(on)))
 
-    async def _throw(self, request: SetLockdown) -> None:
-        asked, on = self._lockdowns_asked, request.on
+    async def _throw(self, on: bool, request: Give) -> None:
+        asked = self._lockdowns_asked
         asked.append(on)
         self._show_lockdown(self.frame.lockdown)
         state = None

@@ -11,6 +11,7 @@ from pathlib import Path
 import attrs
 
 from dosadi_tui.protocol.request import Request, Timed
+from sim import commands
 from sim.storage.start import Start
 from sim.supervision.state import Intervention, LockdownState
 
@@ -85,7 +86,8 @@ LASTING = (Hello, Intervene, Stop)
 
 @functools.cache
 def version() -> str:
-    """A fingerprint of the messages' source, and of the spans, pages and curves that they hold."""
+    """A fingerprint of the messages' source, and of the text and the commands that they hold."""
     root = Path(__file__).parents[1]
     sources = sorted([*root.glob("protocol/*.py"), *root.glob("text/*.py")])
+    sources.append(Path(commands.__file__))
     return f"{zlib.crc32(b''.join(path.read_bytes() for path in sources)):08x}"

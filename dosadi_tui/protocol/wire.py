@@ -12,6 +12,7 @@ import attrs
 import cattrs
 
 from dosadi_tui.protocol.request import Request
+from sim.commands import Command, from_table, to_table
 from sim.core.errors import (
     DosadiError,
     InputError,
@@ -137,6 +138,8 @@ class MessageReader(Generic[T]):
 
 
 def _plain(value: Any) -> object:
+    if isinstance(value, Command):
+        return to_table(value)
     return str(value) if isinstance(value, Path) else attrs.asdict(value, recurse=False)
 
 
@@ -152,4 +155,5 @@ def _converter() -> cattrs.Converter:
     # Left to itself it would call `bool`, and so read the text "off" as true.
     for kind in (bool, str, NoneType):
         converter.register_structure_hook(kind, _exactly)
+    converter.register_structure_hook(Command, lambda table, _: from_table(table))
     return converter

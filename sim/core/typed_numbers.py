@@ -2,7 +2,7 @@
 
 import re
 
-from sim.core.errors import InputError
+from sim.core.errors import InputError, quote
 
 _POINT_BEFORE_THREE = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
 
@@ -32,3 +32,16 @@ def refuse_ambiguous(text: str, name: str, *, whole: bool = False, most: float =
     number = read_float(text) if _POINT_BEFORE_THREE.fullmatch(text.strip()) else None
     if isinstance(number, AmbiguousNumber) and (problem := number.problem(whole=whole, most=most)):
         raise InputError(f"{name} {problem}")
+
+
+def read_number(text: str, label: str) -> int | float:
+    """A number as the screen shows it, so with commas between thousands or without."""
+    refuse_ambiguous(text, label)
+    whole, *groups = text.split(",")
+    try:
+        if any(len(group.partition(".")[0]) != 3 for group in groups):
+            raise ValueError(text)
+        number = float("".join([whole, *groups]))
+    except ValueError:
+        raise InputError(f"{label} must be a number, not {quote(text)}.") from None
+    return int(number) if number.is_integer() and abs(number) < 1e15 else number

@@ -9,7 +9,8 @@ import pytest
 
 from dosadi_tui.client import runs
 from dosadi_tui.protocol.clock import Rewind
-from dosadi_tui.protocol.commands import CommandCouncillor
+from dosadi_tui.protocol.commands import Give
+from sim.commands import Praise
 from sim.simulation import Simulation
 from sim.supervision import TaskSupervisor
 from tests.cli.live import headless, in_an_empty_folder, kill, listed, start  # noqa: F401
@@ -52,7 +53,7 @@ def test_a_run_is_locked_by_any_of_its_names_until_it_has_ended(open_client, sta
         if state == "branched":
             owner.ask(Rewind(DAY))
             until(lambda: client.sim.day == 1)
-            owner.ask(CommandCouncillor("praise", "ada_001"))
+            owner.ask(Give(Praise("ada_001")))
             targets.append(client.run.folder.path)
         elif state == "folder removed":
             shutil.rmtree("s")

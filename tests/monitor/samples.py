@@ -8,7 +8,7 @@ import attrs
 
 from dosadi_tui.monitor.app import MonitorApp
 from dosadi_tui.protocol.clock import SetPaused
-from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.commands import Give
 from dosadi_tui.protocol.frames import (
     AlertRow,
     CouncillorRow,
@@ -26,6 +26,7 @@ from dosadi_tui.protocol.saves import ListSaves, SaveRow
 from dosadi_tui.protocol.watching import GetPage, NextFrame, UnfoldReports
 from dosadi_tui.text.page import Link, Page, entry, facts, section
 from dosadi_tui.text.spans import Span, join, line
+from sim.commands import Lockdown
 
 DAY = 120_000
 
@@ -201,7 +202,7 @@ class StandIn:
         self.calls = []
         self.answers = {
             GetPage: lambda request: page_of(request.link),
-            SetLockdown: lambda request: LOCKED if request.on else LockdownRow(),
+            Give: lambda request: LOCKED if request.command == Lockdown() else LockdownRow(),
             UnfoldReports: crew_reports,
             ListSaves: (),
             SetPaused: False,
@@ -222,6 +223,10 @@ class StandIn:
         if isinstance(answer, Exception):
             raise answer
         return answer(request) if callable(answer) else answer
+
+    def given(self, kind):
+        """The commands of that kind that were sent."""
+        return [each.command for each in self.asked(Give) if isinstance(each.command, kind)]
 
     def asked(self, kind):
         return [request for request in self.calls if type(request) is kind]

@@ -14,12 +14,13 @@ from dosadi_tui.protocol.clock import (
     StepBack,
     TogglePause,
 )
-from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.commands import Give
 from dosadi_tui.protocol.frames import Pace
 from dosadi_tui.protocol.saves import ListSaves
 from dosadi_tui.protocol.watching import GetPage
 from dosadi_tui.text.page import Link, Page, entry, section
 from dosadi_tui.ui.themes import choose_theme
+from sim.commands import Lockdown
 from sim.core.errors import InputError
 from tests.monitor.samples import COUNCILLORS, DAY, LOCKED, STAFFING, later, monitor
 from tests.ui.driving import asynchronous, messages, press, screen_strips, screen_text, until
@@ -98,7 +99,7 @@ async def test_the_switch_is_pending_until_the_worker_confirms_and_then_says_who
 
 @asynchronous
 async def test_a_refused_throw_is_said_and_the_switch_is_as_it_was():
-    app = monitor(answers={SetLockdown: InputError("Not now [/x]")})
+    app = monitor(answers={Give: InputError("Not now [/x]")})
     async with app.run_test() as pilot:
         await press(pilot, "l")
         await until(pilot, lambda: messages(app) == ["Not now [/x]"])
@@ -141,7 +142,7 @@ async def test_through_a_dialog_the_lockdown_can_be_engaged_and_nothing_else_don
     async with app.run_test() as pilot:
         await press(pilot, "?", "l", "space", "3", "l")
         await until(pilot, "Workers now / the target")
-        assert app.worker.calls == [SetLockdown(True)]
+        assert app.worker.calls == [Give(Lockdown(True))]
 
 
 @pytest.mark.parametrize("opener", [["ctrl+s"], ["ctrl+o", "x"], ["P"], ["h"]], ids=str)
@@ -152,7 +153,7 @@ async def test_a_dialog_that_waits_for_the_worker_does_not_swallow_the_lockdown(
         app.worker.open.clear()
         await press(pilot, *opener, "enter", "l")
         assert app.screen.is_modal
-        assert app.worker.asked(SetLockdown) == [SetLockdown(True)]
+        assert app.worker.given(Lockdown) == [Lockdown(True)]
 
 
 @asynchronous

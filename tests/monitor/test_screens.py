@@ -8,7 +8,7 @@ import pytest
 from dosadi_tui.monitor.actions import ACTIONS
 from dosadi_tui.protocol.breakpoints import ListBreakpoints, RemoveBreakpoint
 from dosadi_tui.protocol.clock import CancelRewind, Rewind, TogglePause
-from dosadi_tui.protocol.commands import CommandCouncillor, SetLockdown
+from dosadi_tui.protocol.commands import Give
 from dosadi_tui.protocol.compare import GetBranching
 from dosadi_tui.protocol.council import GetCouncil
 from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport
@@ -18,6 +18,7 @@ from dosadi_tui.protocol.series import GetSeries, Recorded
 from dosadi_tui.protocol.tuning import Change, Retune
 from dosadi_tui.ui.actions import AppAction
 from dosadi_tui.ui.widgets.pane import Pane
+from sim.commands import Fire, Praise
 from tests.monitor import screen_samples as samples
 from tests.monitor.samples import COUNCILLORS, DAY, later
 from tests.monitor.screen_samples import ANSWERS, SITTING, monitor, vote
@@ -44,7 +45,8 @@ def test_a_process_loads_nothing_that_only_another_needs(module, unwanted):
     code = f"""
 import sys, dosadi_tui.{module}, dosadi_tui.cli.main
 dosadi_tui.cli.main.build_app()
-print([name for name in sys.modules if name.startswith({unwanted!r})])
+declarations = {{"sim.colony", "sim.colony.settings", "sim.colony.work_types"}}  # for commands
+print([name for name in set(sys.modules) - declarations if name.startswith({unwanted!r})])
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
@@ -113,7 +115,7 @@ async def test_the_ballots_stay_with_their_vote_as_more_arrive_and_through_its_p
         assert "Ballots · d40 Water" in screen_text(app)
         assert GetCouncil(1, "v41") in app.worker.asked(GetCouncil)
         await press(pilot, "tab", "j", "p")
-        assert app.worker.asked(CommandCouncillor) == [CommandCouncillor("praise", "bob")]
+        assert app.worker.asked(Give) == [Give(Praise("bob"))]
 
 
 @asynchronous
@@ -147,9 +149,7 @@ async def test_a_question_is_about_the_councillor_it_named_even_if_they_have_lef
         await press(pilot, *"fire", "enter")
         await until(pilot, "Fire Ada")
         await press(pilot, "y")
-        await until(
-            pilot, lambda: app.worker.asked(CommandCouncillor) == [CommandCouncillor("fire", "ada")]
-        )
+        await until(pilot, lambda: app.worker.asked(Give) == [Give(Fire("ada"))])
 
 
 @asynchronous
@@ -204,7 +204,7 @@ async def test_no_key_typed_into_a_dialog_is_an_action():
             await press(pilot, opener, *keys)
             assert len(app.focused.value) == len(keys)
             await press(pilot, "escape")
-    assert not {CommandCouncillor, SetLockdown, TogglePause} & set(map(type, app.worker.calls))
+    assert not {Give, TogglePause} & set(map(type, app.worker.calls))
 
 
 @pytest.mark.parametrize("key", OPENERS)
@@ -251,7 +251,7 @@ async def test_empty_lists_say_so_and_take_every_key():
             assert not app.screen.is_modal
         await press(pilot, "b", "tab", "tab", "delete", "space", "enter", "escape", "I", "enter")
         assert "Nobody is suspended" in screen_text(app)
-    assert app.worker.asked(CommandCouncillor) == app.worker.asked(RemoveBreakpoint) == []
+    assert app.worker.asked(Give) == app.worker.asked(RemoveBreakpoint) == []
 
 
 def renamed(value, name):

@@ -6,18 +6,19 @@ from textual import events
 
 from dosadi_tui.monitor.actions import ACTIONS
 from dosadi_tui.protocol.clock import GetTickReached, GoTo, Rewind, StepBack
-from dosadi_tui.protocol.commands import CrewRow, ListCrews, SetLockdown, SetQuarantine
+from dosadi_tui.protocol.commands import CrewRow, Give, ListCrews
 from dosadi_tui.protocol.request import Query
 from dosadi_tui.protocol.saves import ListScenarios, Load, Restart, ScenarioRow
 from dosadi_tui.ui.dialogs.questions import ConfirmByKey
 from dosadi_tui.ui.keyboard import BurstKey
+from sim.commands import Lockdown, Quarantine
 from sim.core.errors import WouldLiftError
 from tests.monitor import screen_samples
 from tests.monitor.samples import FRAME, LOCKED, STAFFING, later, monitor
 from tests.ui.driving import asynchronous, messages, press, screen_text, until
 from tests.ui.mouse import click_on
 
-ON, OFF = SetLockdown(True), SetLockdown(False)
+ON, OFF = Give(Lockdown(True)), Give(Lockdown(False))
 
 
 def changes(app):
@@ -80,7 +81,7 @@ async def test_a_lift_bears_the_time_of_its_question_and_l_there_locks_if_it_is_
     app = monitor(later(lockdown=LOCKED))
     async with app.run_test() as pilot:
         await press(pilot, "l")
-        rethrown = SetLockdown(True)
+        rethrown = Give(Lockdown(True))
         await press(pilot, "y")
         assert changes(app)[0].made < rethrown.made
         await app.show(later(lockdown=LOCKED))
@@ -109,7 +110,7 @@ async def test_only_y_lifts_a_quarantine(keys):
         await everything_but_y(pilot, "Lift")
         assert changes(app) == []
         await press(pilot, "y")
-        assert changes(app) == [SetQuarantine("water_handling", False)]
+        assert changes(app) == [Give(Quarantine("water_handling", False))]
 
 
 @asynchronous

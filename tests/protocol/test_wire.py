@@ -15,10 +15,11 @@ from hypothesis import strategies as st
 
 from dosadi_tui import protocol
 from dosadi_tui.protocol import wire
-from dosadi_tui.protocol.commands import SetLockdown
-from dosadi_tui.protocol.lifecycle import Open
+from dosadi_tui.protocol.commands import Give
+from dosadi_tui.protocol.lifecycle import Open, Stop
 from dosadi_tui.protocol.request import Request
 from dosadi_tui.worker.handlers import HANDLERS
+from sim.commands import Command, Lockdown, Set, Shock
 from sim.core.errors import UnknownSourceError
 from sim.storage.start import Start
 from tests.worker.support import over_the_wire
@@ -44,6 +45,8 @@ def values_of(kind):
         return st.floats(allow_nan=False)
     if kind is Path:
         return st.just(Path("a b/水"))
+    if kind is Command:
+        return st.sampled_from([Lockdown(False, "drill"), Shock("Water", 2.5), Set("a.b", [1])])
     if kind is Start:
         return st.just(Start("drought", 10**30, configs=(Path("a.yaml"),), settings={"a": [1]}))
     if attrs.has(kind) or hasattr(kind, "_fields"):
@@ -85,7 +88,9 @@ def test_a_refusal_keeps_its_kind():
 
 def test_text_is_not_taken_for_a_switch():
     with pytest.raises(wire.WireError):
-        wire.restore({"on": "off"}, SetLockdown)
+        wire.restore({"force": "off"}, Stop)
+    with pytest.raises(wire.WireError, match="true or false"):
+        wire.restore({"command": {"do": "lockdown", "on": "off"}}, Give)
 
 
 def test_messages_are_whole_however_the_bytes_are_cut():

@@ -1,9 +1,10 @@
 import pytest
 
 from dosadi_tui.monitor.actions import ACTIONS
-from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.commands import Give
 from dosadi_tui.ui.actions import Action
 from dosadi_tui.ui.keymap import rebind
+from sim.commands import Lockdown
 from sim.core.errors import InputError
 from tests.monitor.samples import monitor
 from tests.ui.driving import asynchronous, messages, press, screen_text, until
@@ -59,7 +60,7 @@ async def test_a_rebound_key_works_and_is_the_one_the_screen_names(config):
         assert "f9 halts" in screen_text(app)
         await press(pilot, "l", "f9")
         await until(pilot, "LOCKDOWN ACTIVE")
-        assert app.worker.asked(SetLockdown) == [SetLockdown(True)]
+        assert app.worker.asked(Give) == [Give(Lockdown(True))]
 
 
 @asynchronous

@@ -6,9 +6,10 @@ import uuid
 import pytest
 
 from dosadi_tui.protocol.clock import Rewind
-from dosadi_tui.protocol.commands import CommandCouncillor
+from dosadi_tui.protocol.commands import Give
 from dosadi_tui.ui.keymap import clash, default_keymap
 from dosadi_tui.watch.app import ACTIONS, WatchApp
+from sim.commands import Praise
 from sim.supervision import TaskSupervisor
 from sim.supervision.follow import Follower
 from tests.runs import DAY
@@ -149,7 +150,7 @@ async def test_a_runs_switch_works_across_a_branch_and_not_once_it_has_ended(ope
             await until(pilot, "live run")
             owner.ask(Rewind(DAY))
             await until(pilot, lambda: client.sim.day == 1)
-            owner.ask(CommandCouncillor("praise", "ada_001"))
+            owner.ask(Give(Praise("ada_001")))
             await until(pilot, "has branched")
             await press(pilot, "l")
             await until(pilot, "since day 1 00:00 · by ada")

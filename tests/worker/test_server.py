@@ -15,7 +15,7 @@ from dosadi_tui.client.connection import Connection
 from dosadi_tui.client.switch import RunSwitch
 from dosadi_tui.protocol import registry, wire
 from dosadi_tui.protocol.clock import GoTo
-from dosadi_tui.protocol.commands import CommandCouncillor, ListFields, SetLockdown
+from dosadi_tui.protocol.commands import Give, ListFields
 from dosadi_tui.protocol.lifecycle import Detach, Hello, Stop, version
 from dosadi_tui.protocol.request import Query
 from dosadi_tui.protocol.saves import Save
@@ -23,6 +23,7 @@ from dosadi_tui.protocol.tuning import GetTuning
 from dosadi_tui.protocol.watching import NextFrame
 from dosadi_tui.protocol.wire import RunEndedError
 from dosadi_tui.worker.handlers import HANDLERS
+from sim.commands import Lockdown, Praise
 from sim.core.errors import DosadiError, StorageError
 from sim.simulation import Simulation
 from sim.supervision.state import Intervention
@@ -78,7 +79,7 @@ def test_each_screen_gets_every_report_whenever_it_joins_or_asks(owner, join):
 def test_a_command_carries_its_author_and_the_others_are_told(client, owner, join):
     owner.ask(NextFrame())
     noor = join("noor")
-    noor.ask(CommandCouncillor("praise", "ada_001"))
+    noor.ask(Give(Praise("ada_001")))
     hers, ours = noor.ask(NextFrame()), owner.ask(NextFrame())
     assert [entry.by for entry in client.sim.journal] == ["noor"]
     assert (hers.others, ours.others) == (("operator",), ("noor",))
@@ -90,7 +91,7 @@ def test_a_command_carries_its_author_and_the_others_are_told(client, owner, joi
 
 def test_the_worker_refuses_a_read_only_viewer_all_but_queries(client, owner):
     changes = [kind.__name__ for kind in HANDLERS if not issubclass(kind, Query)]
-    assert {"SetLockdown", "Intervene", "Stop", "Save", "TogglePause", "Hello"} <= set(changes)
+    assert {"Give", "Intervene", "Stop", "Save", "TogglePause", "Hello"} <= set(changes)
     with raw_socket() as channel:
         viewer = Connection(channel)
         viewer.ask(Hello(version(), "ilse", read_only=True))
@@ -106,7 +107,7 @@ def test_a_viewer_that_never_reads_holds_up_nobody(client, owner):
         Connection(frozen).ask(Hello(version(), "frozen"))
         frozen.sendall(wire.pack_call(2, GetTuning()) * 200)  # Megabytes of answers.
         assert step_to(owner, 2)
-        assert owner.ask(SetLockdown(True)).active
+        assert owner.ask(Give(Lockdown(True))).active
 
 
 @pytest.mark.parametrize(
@@ -118,7 +119,7 @@ def test_garbage_costs_its_own_connection_alone(owner, garbage):
     with raw_socket() as channel, contextlib.suppress(ConnectionError):
         channel.sendall(garbage)
         assert channel.recv(1) == b""
-    assert owner.ask(SetLockdown(True)).active
+    assert owner.ask(Give(Lockdown(True))).active
 
 
 def test_another_version_can_lock_and_stop_a_run_and_is_refused_the_rest(client, owner):
@@ -183,4 +184,4 @@ def test_a_reply_that_cannot_be_sent_is_a_fault_and_the_run_goes_on(owner, monke
     monkeypatch.setitem(HANDLERS, ListFields, lambda *_: object())
     with pytest.raises(DosadiError, match="fault in Dosadi"):
         owner.ask(ListFields())
-    assert owner.ask(SetLockdown(True)).active
+    assert owner.ask(Give(Lockdown(True))).active

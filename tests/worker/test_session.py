@@ -6,13 +6,14 @@ import math
 import pytest
 
 from dosadi_tui.protocol.clock import CancelRewind, Rewind, Step, StepBack, TogglePause
-from dosadi_tui.protocol.commands import SetLockdown
+from dosadi_tui.protocol.commands import Give
 from dosadi_tui.protocol.frames import MilestoneSpan
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.protocol.saves import ListSaves, Load, Save
 from dosadi_tui.protocol.watching import Acknowledge
 from dosadi_tui.worker.session import Session
 from sim import Simulation, commands
+from sim.commands import Lockdown
 from sim.core.errors import InputError
 from sim.storage.start import Start
 from tests.worker.support import ask, frame_of, settle, under_both_models
@@ -40,7 +41,7 @@ def test_a_paused_run_has_no_new_frame_until_something_happens(open_client):
     client = open_client(1)
     frame_of(client)
     assert settle(client).cursor.due_in(gap=0) == math.inf
-    state = ask(client, SetLockdown(True))
+    state = ask(client, Give(Lockdown(True)))
     assert client.cursor.due_in(gap=60) == 0
     assert (state.active, state.since, state.by) == (True, "day 1 00:00", "operator")
 
@@ -59,7 +60,7 @@ def test_marks_and_a_lockdown_survive_a_save_and_a_bad_load_changes_nothing(open
     first = frame_of(client)
     news, alert = next(row for row in first.reports if row.unread), first.alerts[0]
     ask(client, Acknowledge((news.record, *alert.records)))
-    ask(client, SetLockdown(True))
+    ask(client, Give(Lockdown(True)))
     digest = client.sim.digest()
     assert ask(client, Save("kept", False))
     ask(client, ListSaves())  # It waits for the write.
@@ -68,7 +69,7 @@ def test_marks_and_a_lockdown_survive_a_save_and_a_bad_load_changes_nothing(open
         ask(client, Load("nothing"))
     assert frame_of(client).generation == first.generation
 
-    ask(client, SetLockdown(False))
+    ask(client, Give(Lockdown(False)))
     ask(client, Load("kept"))
     frame = frame_of(client)
     assert (frame.generation, frame.lockdown.active, client.sim.digest()) == (1, True, digest)

@@ -18,7 +18,7 @@ from dosadi_tui.cli.resume import newest_save
 from dosadi_tui.client import runs
 from dosadi_tui.protocol import registry, wire
 from dosadi_tui.protocol.clock import GoTo, Rewind, Step
-from dosadi_tui.protocol.commands import ListFields, SetLockdown, SetQuarantine, Shock
+from dosadi_tui.protocol.commands import Give, ListFields
 from dosadi_tui.protocol.lifecycle import Hello, Intervene, version
 from dosadi_tui.protocol.saves import ListSaves, Load, Restart, Save
 from dosadi_tui.protocol.watching import NextFrame
@@ -29,7 +29,7 @@ from dosadi_tui.worker.session import Session
 from sim import Simulation
 from sim.breakpoints import Breakpoint
 from sim.colony.work_types import WorkType
-from sim.commands import Entry, Lockdown, Praise
+from sim.commands import Entry, Lockdown, Praise, Quarantine, Shock
 from sim.core.errors import DosadiError, WouldLiftError
 from sim.lab.export import Export, repeatable
 from sim.live.headless_run import HeadlessRun
@@ -64,7 +64,7 @@ def stopped(sim):
 
 
 def switch(name, on):
-    return SetLockdown(on) if name == "all" else SetQuarantine(name, on)
+    return Give(Lockdown(on)) if name == "all" else Give(Quarantine(name, on))
 
 
 def client_of(source, saves):
@@ -132,7 +132,7 @@ class OnUntilLifted(RuleBasedStateMachine):
 
     @rule()
     def branch(self):
-        ask(self.client, Shock(WATER, "1.1", "1"))
+        ask(self.client, Give(Shock(WATER, 1.1, 1)))
 
     @precondition(lambda self: self.client.sim.frontier)
     @rule(share=st.sampled_from([0, 0.3, 0.6, 1]), agree=st.booleans())
@@ -212,7 +212,7 @@ def test_thrown_again_it_outlasts_an_old_lift_and_else_a_replay_tells_of_that(cl
 
 def test_a_lift_with_nothing_on_starts_no_branch(open_client):
     client = open_client(days=1)
-    for request in (Rewind(HOUR), SetLockdown(False), SetQuarantine(WATER, False)):
+    for request in (Rewind(HOUR), Give(Lockdown(False)), Give(Quarantine(WATER, False))):
         go(client, request)
     assert (client.sim.frontier, journal(client)) == (DAY, [])
 
@@ -228,41 +228,41 @@ def test_the_timeline_lifts_only_its_own_and_those_of_older_journals(scripted):
 
 def test_a_lockdown_thrown_after_a_request_was_made_outlasts_it(client):
     go(client, Step(HOUR))
-    lift, agreed = SetLockdown(False), [Restart().confirm(), Rewind(0).confirm()]
-    ask(client, SetLockdown(True))
+    lift, agreed = Give(Lockdown(False)), [Restart().confirm(), Rewind(0).confirm()]
+    ask(client, Give(Lockdown(True)))
     with pytest.raises(DosadiError, match="since you asked"):
         ask(client, lift)
     for request in agreed:
         with pytest.raises(WouldLiftError, match="would lift the lockdown"):
             ask(client, request)
     ask(client, Rewind(0).confirm())
-    go(client, SetLockdown(True))
+    go(client, Give(Lockdown(True)))
     assert (client.sim.tick, stopped(client.sim)) == (HOUR, {"all"})
 
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_throw_that_comes_both_as_a_request_and_by_the_latch_counts_once(client, order):
-    lock, latch = SetLockdown(True), client.run.latch
+    lock, latch = Give(Lockdown(True)), client.run.latch
     ways = [lambda: ask(client, lock), lambda: set_latch(latch, Throw(made=lock.made))]
     for way in ways[::order]:
         way()
         client.session.work()
-        ask(client, SetLockdown(False))
+        ask(client, Give(Lockdown(False)))
     assert (journal(client), read_latch(latch)) == (["lockdown on", "lockdown off"], None)
 
 
 def test_every_screen_is_told_when_a_restart_lifts_it(client):
     other = Client(client.session, Hello(version(), "ilse"))
-    ask(other, SetLockdown(True))
+    ask(other, Give(Lockdown(True)))
     go(client, Restart().confirm())
     assert "operator has gone to day 0 00:00, and so lifted the lockdown." in told(other)
 
 
 def test_thrown_again_in_a_replay_it_outlasts_a_kill(client):
-    for request in (Step(HOUR), SetLockdown(True), Step(HOUR), Rewind(0).confirm()):
+    for request in (Step(HOUR), Give(Lockdown(True)), Step(HOUR), Rewind(0).confirm()):
         go(client, request)
     client.run.autosave()
-    for request in (Step(HOUR), SetLockdown(True)):
+    for request in (Step(HOUR), Give(Lockdown(True))):
         go(client, request)
     client.run.writer.collect(block=True)
     client.run.folder.close()
@@ -341,7 +341,7 @@ def test_it_is_confirmed_during_a_load_and_holds_in_the_loaded_run(client, monke
     async def lock_meanwhile(owner):
         loaded = asyncio.ensure_future(owner.call(Load("drought")))
         await asyncio.to_thread(loading.wait, 60)
-        row = await owner.call(SetLockdown(True))
+        row = await owner.call(Give(Lockdown(True)))
         assert (row.active, loaded.done(), client.sim.world.lockdown) == (True, False, False)
         confirmed.set()
         await loaded

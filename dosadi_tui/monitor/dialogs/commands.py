@@ -1,29 +1,18 @@
-"""The commands on a councillor, a kind of work or a crew, and what they ask first."""
+"""The dialogs of the commands that ask something first."""
 
 from functools import partial
 
 from dosadi_tui.monitor.dialogs.choices import Choices
 from dosadi_tui.monitor.dialogs.form import Blank, Form
 from dosadi_tui.monitor.host import Monitor
-from dosadi_tui.protocol.commands import (
-    Audit,
-    CommandCouncillor,
-    CrewRow,
-    Dismiss,
-    FieldRow,
-    Hire,
-    ListFields,
-    Pin,
-    Release,
-    SetQuarantine,
-    Shock,
-    StartContagion,
-)
+from dosadi_tui.protocol.commands import CrewRow, FieldRow, Give, ListFields
 from dosadi_tui.protocol.frames import CouncillorRow, StaffRow
 from dosadi_tui.text.spans import Span, line
 from dosadi_tui.ui.dialogs.questions import Confirm, ConfirmByKey
 from dosadi_tui.ui.widgets.columns import Column
+from sim.commands import Contagion, Dismiss, Fire, Hire, Quarantine, from_table
 from sim.core.text import plural, printable
+from sim.core.typed_numbers import read_number
 
 _LONGEST_NAME = 40
 _FIELDS: list[Column[FieldRow]] = [
@@ -42,7 +31,7 @@ _FIELDS: list[Column[FieldRow]] = [
 async def hire(monitor: Monitor) -> None:
     fields = partial(monitor.call, ListFields())
     if row := await monitor.ask(Choices("Hire: for which field?", _FIELDS, fields, accept="Hire")):
-        await monitor.call(Hire(row.key))
+        await monitor.call(Give(Hire(row.key)))
 
 
 async def fire(monitor: Monitor, row: CouncillorRow) -> None:
@@ -53,7 +42,7 @@ async def fire(monitor: Monitor, row: CouncillorRow) -> None:
         "and their colleagues take it badly.",
     )
     if await monitor.ask(Confirm("Fire", question, accept="Fire")):
-        await monitor.call(CommandCouncillor("fire", row.key))
+        await monitor.call(Give(Fire(row.key)))
 
 
 async def pin(monitor: Monitor, row: StaffRow) -> None:
@@ -63,30 +52,29 @@ async def pin(monitor: Monitor, row: StaffRow) -> None:
     )
 
     async def submit(workers: str) -> None:
-        await monitor.call(Pin(row.key, workers))
+        table = {"do": "pin", "work_type": row.key, "target": read_number(workers, "Workers")}
+        await monitor.call(Give(from_table(table)))
 
     blanks = [Blank("Workers", str(row.target))]
     await monitor.ask(Form(f"Pin {row.label}", question, blanks, submit, "Pin"))
-
-
-async def release(monitor: Monitor, row: StaffRow) -> None:
-    await monitor.call(Release(row.key))
 
 
 async def shock(monitor: Monitor, row: StaffRow) -> None:
     question = "Load is demand in times normal: 2 doubles the work, and 0.5 halves it."
 
     async def submit(load: str, days: str) -> None:
-        await monitor.call(Shock(row.key, load, days))
+        typed = {"load": read_number(load.rstrip("x×"), "Load"), "days": read_number(days, "Days")}
+        await monitor.call(Give(from_table({"do": "shock", "work_type": row.key, **typed})))
 
     blanks = [Blank("Load", "1.8"), Blank("Days", "10")]
     await monitor.ask(Form(f"A shock to {row.label}", question, blanks, submit, "Start"))
 
 
 async def quarantine(monitor: Monitor, row: StaffRow) -> None:
-    request = SetQuarantine(row.key, not row.quarantined)  # Made now: a newer one outlasts it.
+    on = not row.quarantined
+    request = Give(Quarantine(row.key, on))  # Made now, so that a newer quarantine outlasts it.
     question = "Its crews will go back to work at once."
-    if request.on or await monitor.ask(
+    if on or await monitor.ask(
         ConfirmByKey(f"Lift the quarantine of {row.label}?", question, "Lift")
     ):
         await monitor.call(request)
@@ -98,11 +86,7 @@ async def contagion(monitor: Monitor, row: StaffRow) -> None:
         "and spreads until a quarantine or a lockdown stops every crew that has it."
     )
     if await monitor.ask(Confirm("Contagion", question, accept="Start")):
-        await monitor.call(StartContagion(row.key))
-
-
-async def audit(monitor: Monitor, row: CrewRow) -> None:
-    await monitor.call(Audit(row.key))
+        await monitor.call(Give(Contagion(row.key)))
 
 
 async def dismiss(monitor: Monitor, row: CrewRow) -> None:
@@ -112,4 +96,4 @@ async def dismiss(monitor: Monitor, row: CrewRow) -> None:
         f", who leads {row.label}? Another of the crew takes over, who may be no more honest.",
     )
     if await monitor.ask(Confirm("Dismiss", question, accept="Dismiss")):
-        await monitor.call(Dismiss(row.key))
+        await monitor.call(Give(Dismiss(row.key)))

@@ -9,7 +9,7 @@ import attrs
 from dosadi_tui.monitor.charts.strain import share_cell
 from dosadi_tui.monitor.dialogs.choices import Choices
 from dosadi_tui.monitor.host import Monitor
-from dosadi_tui.protocol.commands import CommandCouncillor, CrewRow, ListCrews
+from dosadi_tui.protocol.commands import CrewRow, Give, ListCrews
 from dosadi_tui.protocol.frames import CouncillorRow, StaffRow
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import Span
@@ -17,10 +17,12 @@ from dosadi_tui.ui.actions import AppAction
 from dosadi_tui.ui.dialogs.menu import ACTION_COLUMNS, ActionRow
 from dosadi_tui.ui.dialogs.questions import Confirm
 from dosadi_tui.ui.widgets.columns import Column
+from sim.commands import from_table
 
 Subject = CouncillorRow | StaffRow | CrewRow
 S = TypeVar("S", CouncillorRow, StaffRow, CrewRow)
 
+_SUBJECT_KEYS = {CouncillorRow: "councillor", StaffRow: "work_type", CrewRow: "crew"}
 _COUNCILLORS: list[Column[CouncillorRow]] = [
     Column("Name", lambda row: Span(row.name, "strong"), least=8, most=24),
     Column("Knows", lambda row: Span(row.knows or row.field, "dim"), least=6, most=16, drop=2),
@@ -62,13 +64,16 @@ def _row_action(
     keys: str,
     does: str,
     group: str,
-    give: Callable[[Monitor, S], Awaitable[None]],
+    give: Callable[[Monitor, S], Awaitable[None]] | None,
     selected: Callable[[Monitor], Awaitable[S | None]],
     choices: Callable[[Monitor], Choices[S]],
     asks: bool,
 ) -> RowAction:
-    """`asks` says that `give` opens a dialog of its own before it changes anything."""
-    label = do.capitalize()
+    """The action for the command `do` of `sim.commands`, unless `give` does something else.
+
+    `asks` says that `give` opens a dialog of its own before it changes anything.
+    """
+    label, give = do.capitalize(), give or partial(_give_at_once, do)
 
     async def run(monitor: Monitor, ask: bool = False) -> None:
         row = await selected(monitor)
@@ -94,8 +99,6 @@ def on_councillor(
     *,
     asks: bool = False,
 ) -> RowAction:
-    """The action for the command `do` of `sim.commands`, unless `give` does something else."""
-
     async def selected(monitor: Monitor) -> CouncillorRow | None:
         return _councillor(monitor)
 
@@ -105,7 +108,6 @@ def on_councillor(
         label = do.capitalize()
         return Choices(f"{label}: who?", _COUNCILLORS, rows, accept=label, empty=empty)
 
-    give = give or partial(_command, do)
     return _row_action(do, keys, does, "Councillors", give, selected, choices, asks)
 
 
@@ -113,7 +115,7 @@ def on_work(
     do: str,
     keys: str,
     does: str,
-    give: Callable[[Monitor, StaffRow], Awaitable[None]],
+    give: Callable[[Monitor, StaffRow], Awaitable[None]] | None = None,
     *,
     asks: bool = False,
 ) -> RowAction:
@@ -132,7 +134,7 @@ def on_crew(
     do: str,
     keys: str,
     does: str,
-    give: Callable[[Monitor, CrewRow], Awaitable[None]],
+    give: Callable[[Monitor, CrewRow], Awaitable[None]] | None = None,
     *,
     asks: bool = False,
 ) -> RowAction:
@@ -213,5 +215,5 @@ def _suits(do: str, row: Subject) -> bool:
     return do != ("suspend" if row.status == "suspended" else "reinstate")
 
 
-async def _command(do: str, monitor: Monitor, row: CouncillorRow) -> None:
-    await monitor.call(CommandCouncillor(do, row.key))
+async def _give_at_once(do: str, monitor: Monitor, row: Subject) -> None:
+    await monitor.call(Give(from_table({"do": do, _SUBJECT_KEYS[type(row)]: row.key})))

@@ -25,20 +25,7 @@ from dosadi_tui.protocol.clock import (
     StepBack,
     TogglePause,
 )
-from dosadi_tui.protocol.commands import (
-    Audit,
-    CommandCouncillor,
-    Dismiss,
-    Hire,
-    ListCrews,
-    ListFields,
-    Pin,
-    Release,
-    SetLockdown,
-    SetQuarantine,
-    Shock,
-    StartContagion,
-)
+from dosadi_tui.protocol.commands import Give, ListCrews, ListFields
 from dosadi_tui.protocol.compare import ForgetBranching, GetBranching
 from dosadi_tui.protocol.council import GetCouncil
 from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
@@ -84,18 +71,9 @@ HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
     GoTo: clock.go_to,
     GetTickReached: clock.get_tick_reached,
     CancelGoTo: clock.cancel_go_to,
-    SetLockdown: commands.set_lockdown,
-    CommandCouncillor: commands.command_councillor,
+    Give: commands.give,
     ListFields: commands.list_fields,
-    Hire: commands.hire,
-    Pin: commands.pin,
-    Release: commands.release,
-    Shock: commands.shock,
-    SetQuarantine: commands.set_quarantine,
-    StartContagion: commands.start_contagion,
     ListCrews: commands.list_crews,
-    Audit: commands.audit,
-    Dismiss: commands.dismiss,
     Save: saves.save,
     ListSaves: saves.list_saves,
     ListScenarios: saves.list_scenarios,

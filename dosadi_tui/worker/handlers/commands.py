@@ -1,30 +1,17 @@
-"""Commands on councillors, work and crews. Each tells the operator what came of it."""
+"""Giving a command, and telling the operator what came of it."""
 
-from dosadi_tui.protocol.commands import (
-    Audit,
-    CommandCouncillor,
-    CrewRow,
-    Dismiss,
-    FieldRow,
-    Hire,
-    ListCrews,
-    ListFields,
-    Pin,
-    Release,
-    SetLockdown,
-    SetQuarantine,
-    Shock,
-    StartContagion,
-)
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from dosadi_tui.protocol.commands import CrewRow, FieldRow, Give, ListCrews, ListFields
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.frames.crews import crew_rows
 from dosadi_tui.worker.frames.lockdown import lockdown
 from sim import commands
-from sim.core.errors import InputError, quote
+from sim.core.errors import InputError
 from sim.core.text import plural
-from sim.core.typed_numbers import refuse_ambiguous
-from sim.views import AdminLogEntry, WorkType, work_in_field
+from sim.views import AdminLogEntry, CouncillorView, RunView, WorkType, work_in_field
 
 _DONE = {
     "praise": "is praised",
@@ -38,18 +25,58 @@ _DONE = {
 }
 
 
-def set_lockdown(client: Client, request: SetLockdown) -> LockdownRow:
-    client.apply(commands.Lockdown(request.on, request.reason), request.made)
+def give(client: Client, request: Give) -> LockdownRow:
+    word_outcome = _outcome(request.command, client.sim.view)
+    client.apply(request.command, request.made)
+    if outcome := word_outcome(client.sim.view):
+        client.tell(outcome)
     return lockdown(client.sim.view, client.sim.lockdown_entry())
 
 
-def command_councillor(client: Client, request: CommandCouncillor) -> None:
-    before = client.sim.view.councillors
-    member = before.get(request.councillor_id)
-    if member is None:
-        raise InputError("This councillor has left the council.")
-    client.apply(commands.from_table({"do": request.do, "councillor": request.councillor_id}))
-    after = client.sim.view.councillors
+def _outcome(command: commands.Command, before: RunView) -> Callable[[RunView], str]:
+    """How to word what came of a command. A view is live, so what will change is noted now."""
+    match command:
+        case commands.CouncillorCommand():
+            members = dict(before.councillors)
+            if command.councillor not in members:
+                raise InputError("This councillor has left the council.")
+            return partial(_councillor_outcome, command, members)
+        case commands.Dismiss(crew=crew):
+            return partial(_dismissal, crew, before.find_crew(crew).supervisor_name)
+    return partial(_plain_outcome, command)
+
+
+def _plain_outcome(command: commands.Command, view: RunView) -> str:
+    work = WorkType(command.work_type).label if isinstance(command, commands.WorkCommand) else ""
+    match command:
+        case commands.Lockdown():
+            return ""  # Its pane says so.
+        case commands.Hire():
+            *_, newcomer = view.councillors.values()
+            return f"{newcomer.name} joins the council for {newcomer.specialization}."
+        case commands.Pin(target=target):
+            later = " They move once the lockdown is lifted." if view.lockdown else ""
+            return f"{work} is pinned at {plural(target, 'worker')}.{later}"
+        case commands.Release():
+            return f"{work} is the council's to staff again."
+        case commands.Shock(load=load, days=days):
+            return f"{work} has {load:g}× the work for {plural(days, 'day')}."
+        case commands.Quarantine(on=True):
+            return f"{work} is in quarantine: its crews neither work nor report."
+        case commands.Quarantine():
+            return f"{work} works again."
+        case commands.Contagion():
+            return f"A bad instruction has arisen in one crew of {work}."
+        case commands.Audit(crew=crew):
+            label = view.find_crew(crew).label
+            return f"{label}'s last report is being audited. The finding will be in Alerts."
+    return f"Done: {commands.describe(command)}."
+
+
+def _councillor_outcome(
+    command: commands.CouncillorCommand, before: Mapping[str, CouncillorView], view: RunView
+) -> str:
+    member, after = before[command.councillor], view.councillors
     effects = [f"{new.name} joins" for new in after.values() if new.id not in before]
     if now := after.get(member.id):
         figures = (
@@ -57,7 +84,13 @@ def command_councillor(client: Client, request: CommandCouncillor) -> None:
             ("weight", f"{member.weight.total:.2f}", f"{now.weight.total:.2f}"),
         )
         effects += [f"{name} {old} → {new}" for name, old, new in figures if old != new]
-    client.tell(f"{member.name} {_DONE[request.do]}{': ' if effects else ''}{', '.join(effects)}.")
+    done = _DONE.get(command.do, f"gets the command {command.do}")
+    return f"{member.name} {done}{': ' if effects else ''}{', '.join(effects)}."
+
+
+def _dismissal(crew_id: str, leaver: str, view: RunView) -> str:
+    crew = view.find_crew(crew_id)
+    return f"{leaver} is dismissed. {crew.supervisor_name} now leads {crew.label}."
 
 
 def list_fields(client: Client, _: ListFields) -> tuple[FieldRow, ...]:
@@ -75,45 +108,6 @@ def list_fields(client: Client, _: ListFields) -> tuple[FieldRow, ...]:
     return tuple(sorted(rows, key=lambda row: row.sitting - row.required))
 
 
-def hire(client: Client, request: Hire) -> None:
-    client.apply(commands.Hire(request.field))
-    *_, newcomer = client.sim.view.councillors.values()
-    client.tell(f"{newcomer.name} joins the council for {request.field}.")
-
-
-def pin(client: Client, request: Pin) -> None:
-    target = read_number(request.workers, "Workers")
-    client.apply(commands.from_table({"do": "pin", "work_type": request.work, "target": target}))
-    later = " They move once the lockdown is lifted." if client.sim.view.lockdown else ""
-    client.tell(
-        f"{WorkType(request.work).label} is pinned at {plural(int(target), 'worker')}.{later}"
-    )
-
-
-def release(client: Client, request: Release) -> None:
-    client.apply(commands.Release(request.work))
-    client.tell(f"{WorkType(request.work).label} is the council's to staff again.")
-
-
-def shock(client: Client, request: Shock) -> None:
-    load, days = read_number(request.load.rstrip("x×"), "Load"), read_number(request.days, "Days")
-    client.apply(
-        commands.from_table({"do": "shock", "work_type": request.work, "load": load, "days": days})
-    )
-    client.tell(f"{WorkType(request.work).label} has {load:g}× the work for {plural(days, 'day')}.")
-
-
-def set_quarantine(client: Client, request: SetQuarantine) -> None:
-    client.apply(commands.Quarantine(request.work, request.on), request.made)
-    state = "is in quarantine: its crews neither work nor report" if request.on else "works again"
-    client.tell(f"{WorkType(request.work).label} {state}.")
-
-
-def start_contagion(client: Client, request: StartContagion) -> None:
-    client.apply(commands.Contagion(request.work))
-    client.tell(f"A bad instruction has arisen in one crew of {WorkType(request.work).label}.")
-
-
 def list_crews(client: Client, request: ListCrews) -> tuple[CrewRow, ...]:
     view, link = client.sim.view, request.about
     record = link and link.kind == "record" and view.records.get(link.id)
@@ -128,29 +122,3 @@ def list_crews(client: Client, request: ListCrews) -> tuple[CrewRow, ...]:
     else:
         crews = view.crews()
     return crew_rows(view, crews)
-
-
-def audit(client: Client, request: Audit) -> None:
-    client.apply(commands.Audit(request.crew))
-    label = client.sim.view.find_crew(request.crew).label
-    client.tell(f"{label}'s last report is being audited. The finding will be in Alerts.")
-
-
-def dismiss(client: Client, request: Dismiss) -> None:
-    leaver = client.sim.view.find_crew(request.crew).supervisor_name
-    client.apply(commands.Dismiss(request.crew))
-    crew = client.sim.view.find_crew(request.crew)
-    client.tell(f"{leaver} is dismissed. {crew.supervisor_name} now leads {crew.label}.")
-
-
-def read_number(text: str, label: str) -> int | float:
-    """A number as the screen shows it, so with commas between thousands or without."""
-    refuse_ambiguous(text, label)
-    whole, *groups = text.split(",")
-    try:
-        if any(len(group.partition(".")[0]) != 3 for group in groups):
-            raise ValueError(text)
-        number = float("".join([whole, *groups]))
-    except ValueError:
-        raise InputError(f"{label} must be a number, not {quote(text)}.") from None
-    return int(number) if number.is_integer() and abs(number) < 1e15 else number

@@ -3,15 +3,9 @@
 import attrs
 
 from dosadi_tui.monitor.dashboard.vitals import worth_showing
-from dosadi_tui.protocol.commands import (
-    Audit,
-    CrewRow,
-    Dismiss,
-    ListCrews,
-    SetQuarantine,
-    StartContagion,
-)
+from dosadi_tui.protocol.commands import CrewRow, ListCrews
 from dosadi_tui.protocol.frames import Vital
+from sim.commands import Audit, Contagion, Dismiss, Quarantine
 from tests.monitor.samples import FRAME, monitor, report
 from tests.ui.driving import asynchronous, press, screen_text, until
 
@@ -53,11 +47,11 @@ async def test_one_key_starts_a_quarantine_and_a_contagion_asks_first():
         await press(pilot, "%")
         await press(pilot, "#")
         await until(pilot, "Start a bad instruction")
-        assert app.worker.asked(StartContagion) == []
+        assert app.worker.given(Contagion) == []
         await press(pilot, "enter")
-        await until(pilot, lambda: app.worker.asked(StartContagion))
-    assert app.worker.asked(SetQuarantine) == [
-        SetQuarantine("water_handling", True),
+        await until(pilot, lambda: app.worker.given(Contagion))
+    assert app.worker.given(Quarantine) == [
+        Quarantine("water_handling", True),
     ]
 
 
@@ -71,13 +65,13 @@ async def test_a_report_stands_for_its_crew_and_elsewhere_the_crew_is_chosen():
         await press(pilot, "3", "K")
         await until(pilot, "Audit: ")
         await press(pilot, "y")
-        await until(pilot, lambda: app.worker.asked(Audit) == [Audit("crew:1")])
+        await until(pilot, lambda: app.worker.given(Audit) == [Audit("crew:1")])
         await press(pilot, "1", "X")
         await until(pilot, "Leader 2")
         await press(pilot, "down", "enter")
         await until(pilot, "Dismiss Leader 2, who leads Water 2?")
         await press(pilot, "enter")
-        await until(pilot, lambda: app.worker.asked(Dismiss) == [Dismiss("crew:2")])
+        await until(pilot, lambda: app.worker.given(Dismiss) == [Dismiss("crew:2")])
 
 
 @asynchronous

@@ -5,20 +5,14 @@ from pathlib import Path
 import pytest
 
 from dosadi_tui.monitor.dashboard.vote import vote_lines
-from dosadi_tui.protocol.commands import (
-    Audit,
-    Dismiss,
-    ListCrews,
-    SetLockdown,
-    SetQuarantine,
-    StartContagion,
-)
+from dosadi_tui.protocol.commands import Give, ListCrews
 from dosadi_tui.protocol.frames import MilestoneSpan
 from dosadi_tui.protocol.watching import UnfoldReports
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import plain
 from dosadi_tui.worker.frames.colony import vitals
 from sim import Simulation
+from sim.commands import Audit, Contagion, Dismiss, Lockdown, Quarantine
 from sim.core.clock import TICKS_PER_DAY as DAY
 from sim.core.errors import InputError
 from tests.worker.support import ask, frame_of, journal, told
@@ -41,12 +35,12 @@ def outlook(client):
 
 def test_a_quarantine_shows_in_staffing_in_the_lockdown_pane_and_on_the_timeline(colony):
     client = colony()
-    ask(client, SetQuarantine(FOOD, True))
+    ask(client, Give(Quarantine(FOOD, True)))
     client.sim.advance(2)
     frame = frame_of(client)
     assert [row.label for row in frame.staffing if row.stopped] == ["Food"]
     assert (frame.lockdown.active, frame.lockdown.quarantined) == (False, "Food")
-    ask(client, SetQuarantine(FOOD, False))
+    ask(client, Give(Quarantine(FOOD, False)))
     client.sim.advance(1)
     frame = frame_of(client)
     assert frame.lockdown.quarantined == ""
@@ -57,11 +51,11 @@ def test_a_quarantine_shows_in_staffing_in_the_lockdown_pane_and_on_the_timeline
 def test_the_outlook_follows_a_surge_from_its_source_to_its_end(colony):
     client = colony(**{"contagion.hand_ons": 24, "policy": "none"})
     assert outlook(client) == "Nothing is surging or looping."
-    ask(client, StartContagion(FOOD))
+    ask(client, Give(Contagion(FOOD)))
     client.sim.advance(1)
     assert outlook(client).startswith("▲ Surge: ")
     assert "from Food · its quarantine" in outlook(client)
-    ask(client, SetLockdown(True))
+    ask(client, Give(Lockdown(True)))
     client.sim.advance(0.25)
     assert "The surge goes on" in outlook(client)
     assert "idle 6 of 24 h" in outlook(client)
@@ -74,7 +68,7 @@ def test_an_audit_from_a_report_ends_in_a_finding_and_the_authors_credibility(co
     first, *_ = ask(client, UnfoldReports(FOOD, 1))
     (crew,) = ask(client, ListCrews(first.link))
     assert (crew.label, plain(crew.credibility)) == ("Food 1", "")
-    ask(client, Audit(crew.key))
+    ask(client, Give(Audit(crew.key)))
     client.sim.advance(1)
     (finding,) = [row for row in frame_of(client).alerts if "audit_finding" in row.kinds]
     assert finding.text.startswith(f"{crew.supervisor} of Food 1 told the truth")
@@ -85,7 +79,7 @@ def test_a_dismissed_authors_report_no_longer_stands_for_the_crew(colony):
     client = colony()
     first, *_ = ask(client, UnfoldReports(FOOD, 1))
     crew, *_ = ask(client, ListCrews(Link("work", FOOD)))
-    ask(client, Dismiss(crew.key))
+    ask(client, Give(Dismiss(crew.key)))
     assert told(client).startswith(f"{crew.supervisor} is dismissed")
     with pytest.raises(InputError, match=f"{crew.supervisor} no longer leads Food 1"):
         ask(client, ListCrews(first.link))
@@ -100,7 +94,7 @@ def test_liars_are_named_only_when_the_truth_is_revealed(colony):
 
 def test_model_1_refuses_what_it_lacks(open_client):
     client = open_client(days=1, model=1)
-    for request in (SetQuarantine(FOOD, True), StartContagion(FOOD), Audit("Food 1")):
+    for request in (Give(Quarantine(FOOD, True)), Give(Contagion(FOOD)), Give(Audit("Food 1"))):
         with pytest.raises(InputError, match="model"):
             ask(client, request)
     assert journal(client) == []
