@@ -28,6 +28,7 @@ from dosadi_tui.protocol.watching import NextFrame
 from sim import Simulation
 from sim.commands import Lockdown, Shock
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
+from sim.core.errors import WouldLiftError
 from sim.supervision import TaskSupervisor, layout
 
 PROGRAM = DOSADI[0]
@@ -88,7 +89,8 @@ def time_lockdown(screen, connection, work=lambda: None):
         taken = screen.time_key(b"l", b"LOCKDOWN ACTIVE")
         while not busy.done():
             screen.drain(0.05)
-    busy.result()
+    with contextlib.suppress(WouldLiftError):  # The key came first, and so it won.
+        busy.result()
     connection.ask(Give(Lockdown(False)))
     screen.wait_for(b"All agents active")
     return taken
@@ -127,7 +129,7 @@ def lockdown():
             "a rewind": (requests(Step(10), ListSaves()), requests(StepBack(5))),
             "a comparison": (branch, requests(GetBranching(), ForgetBranching())),
             "an export": (None, requests(BeginExport(str(exported)), CancelExport())),
-            "a load": (None, requests(Load("busy"))),
+            "a load": (requests(ListSaves()), requests(Load("busy"))),
         }
         for name, (prepare, work) in cases.items():
             times = []
