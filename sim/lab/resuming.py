@@ -27,6 +27,7 @@ _BUILT_IN_UNTIL_0_2 = (
 )
 """What the built-in scenarios of those versions set. Any other change came from the command."""
 _ROLE_KEYS = tuple(role.key for role in ROLES)
+"""In a score, these belong to each rival and not to the command."""
 
 
 def plan_to_resume(
@@ -56,7 +57,7 @@ def plan_to_join(make: Callable[[Begun], Plan], folder: Path) -> Plan:
             held = [named.pop(v.values, attrs.evolve(v, named=False)) for v in stored]
             plan = attrs.evolve(own, variants=(*held, *named.values()), joining=len(named))
             check_size(len(plan.variants), len(plan.seeds))
-            if _is_its_plan(plan.before_joining(), manifest, begun):
+            if _is_its_plan(plan.before_joining(), manifest, begun, _ROLE_KEYS):
                 return plan
     return make({})
 
@@ -71,7 +72,9 @@ def stored_variants(folder: Path, manifest: Manifest) -> list[Variant]:
     ]
 
 
-def _is_its_plan(plan: Plan, manifest: Manifest, begun: Begun) -> bool:
+def _is_its_plan(
+    plan: Plan, manifest: Manifest, begun: Begun, but_for: tuple[str, ...] = ()
+) -> bool:
     """The command must change nothing in the stored variants, and must leave no flag out."""
     own = Manifest.of(plan)
     if manifest.difference_from(own) or any(
@@ -81,8 +84,7 @@ def _is_its_plan(plan: Plan, manifest: Manifest, begun: Begun) -> bool:
         return False
     if manifest.given is not None:
         differing = {*manifest.given} ^ {*(own.given or ())}
-        rivals_only = not all(each.named for each in plan.variants)
-        return all(rivals_only and key.startswith(_ROLE_KEYS) for key in differing)
+        return all(key.startswith(but_for) for key in differing)
     return all(
         key in each.given or key.startswith(_BUILT_IN_UNTIL_0_2)
         for each in plan.variants

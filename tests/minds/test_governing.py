@@ -114,8 +114,9 @@ def test_a_rule_is_not_asked_about_an_election_with_no_voters():
     assert [vote.outcome for vote in sim.history.votes] == ["no_quorum"]
 
 
-def test_a_seat_beside_a_lone_policy_gets_a_warning():
-    assert "seats and rule do nothing" in drought(policy="none", seats={"Ada": thirsty}).warnings[0]
+def test_a_seat_beside_a_lone_policy_is_refused():
+    with pytest.raises(InputError, match="no effect without policy=council"):
+        drought(policy="none", seats={"Ada": thirsty})
 
 
 def test_model_1_takes_no_outside_policy():
