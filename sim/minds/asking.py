@@ -28,22 +28,17 @@ def ask(
 ) -> list[Call]:
     """Language models are asked at once. Functions take turns, for they may share state or files.
 
-    A `blocking` caller runs the functions that it has passed itself, so that its debugger and
-    ctrl+c reach them.
+    A `blocking` caller runs the functions itself, so that its debugger and ctrl+c reach them.
     """
     calls = [Call(question) for question in questions]
-    here, elsewhere = [], []
+    functions = []
     for call in calls:
-        mind = minds[call.question.source]
-        if blocking and isinstance(mind, UserFunction):
-            here.append(call)
-        elif isinstance(mind, UserFunction | NamedFunction):
-            elsewhere.append(call)
+        if isinstance(minds[call.question.source], UserFunction | NamedFunction):
+            functions.append(call)
         else:
             _in_background(minds, [call], occasion)
-    _in_turn(minds, here, occasion)
-    if elsewhere:
-        _in_background(minds, elsewhere, occasion)
+    if functions:
+        (_in_turn if blocking else _in_background)(minds, functions, occasion)
     return calls
 
 

@@ -6,6 +6,8 @@ change folder, start pools, crash or hang. `keeper.py` and `serving.py` are the 
 
 import codecs
 import contextlib
+import io
+import operator
 import os
 import pickle
 import selectors
@@ -15,8 +17,10 @@ import subprocess
 import sys
 import threading
 import weakref
+from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 import attrs
 
@@ -27,6 +31,7 @@ from sim.minds.code import Code
 from sim.minds.errors import MindError
 from sim.minds.mind import Mind, Occasion
 from sim.minds.sources import read_again
+from sim.policy import PastDay, Report, Work
 
 GRACE_SECONDS = 1.0
 """How long code has at the end of its run, to close its files and call its exit handlers."""
@@ -85,13 +90,17 @@ class NamedFunction(Mind):
             if not process.loaded:
                 try:
                     self._exchange(process, (self._code, process.seed))
-                except BaseException:
+                except DosadiError:
                     process.end()
                     raise
                 process.loaded = True
 
     def _exchange(self, process: "_Process", request: object) -> Answer | None:
-        outcome, files = process.exchange(request)
+        try:
+            outcome, files = process.exchange(request)
+        except BaseException:  # After ctrl+c, its late reply must not be taken for the next one.
+            process.end()
+            raise
         self.files |= files
         if isinstance(outcome, DosadiError):
             raise outcome
@@ -136,11 +145,10 @@ class _Process:
             if self._ended:
                 raise MindError(f"{self._name} was stopped.")
             with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
-                self._channel.sendall(pickle.dumps(request))
+                self._channel.sendall(_pickled(request))
                 if self._channel in self._wait_for([self._channel, self._lifeline]):
                     return pickle.load(self._replies)  # type: ignore[no-any-return]
             code = self._lifeline.recv(16) if self._wait_for([self._lifeline], GRACE_SECONDS) else 0
-            self.end()
             raise MindError(f"{self._name} {_how_it_ended(int(code or 0))}.")
 
     def end(self) -> None:
@@ -180,6 +188,23 @@ class _Process:
                 if ready:
                     return ready
         return []
+
+
+def _pickled(request: object) -> bytes:
+    stream = io.BytesIO()
+    pickler = pickle.Pickler(stream, pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = _BY_FIELDS
+    pickler.dump(request)
+    return stream.getvalue()
+
+
+def _by_fields(kind: type[attrs.AttrsInstance]) -> Callable[[Any], tuple[type, Any]]:
+    values = operator.attrgetter(*attrs.fields_dict(kind))
+    return lambda each: (kind, values(each))
+
+
+_BY_FIELDS = {kind: _by_fields(kind) for kind in (Report, PastDay, Work)}
+"""A briefing holds scores of these, and attrs' own way of pickling them is twice as slow."""
 
 
 def _how_it_ended(code: int) -> str:

@@ -197,6 +197,23 @@ def test_after_a_crash_it_is_asked_again_as_it_has_been_mended():
     assert verify(sim.capture()).matches
 
 
+def test_after_ctrl_c_in_python_the_run_goes_on_with_the_right_answers():
+    write(
+        "p.py",
+        "import os, time\ndef f(briefing):\n"
+        "    if not os.path.exists('asked'):\n"
+        f"        open('asked', 'w').close(), os.kill({os.getpid()}, 2), time.sleep(0.2)\n"
+        "    return {'env_control': 1 + briefing.day}",
+    )
+    sim = drought(policy="p.py:f")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        sim.advance(2)
+    signal.signal(signal.SIGINT, before)
+    sim.advance(1.5)
+    assert hands_of(sim) == [1, 2]
+
+
 STUBBORN = """\
 import re, signal, subprocess, threading, time
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
