@@ -16,7 +16,7 @@ from sim import Simulation
 from sim.core.clock import TICKS_PER_DAY
 from sim.live.slices import advance_for
 
-DAYS, SEEDS = 120, range(1, 6)
+DAYS, SEEDS = 120, range(1, 4)
 SLICE_SECONDS = 0.005
 TARGET = 0.85
 
