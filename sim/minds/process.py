@@ -203,7 +203,7 @@ def _by_fields(kind: type[attrs.AttrsInstance]) -> Callable[[Any], tuple[type, A
     return lambda each: (kind, values(each))
 
 
-_BY_FIELDS = {kind: _by_fields(kind) for kind in (Report, PastDay, Work)}
+_BY_FIELDS: dict[type, Any] = {kind: _by_fields(kind) for kind in (Report, PastDay, Work)}
 """A briefing holds scores of these, and attrs' own way of pickling them is twice as slow."""
 
 
