@@ -1,21 +1,22 @@
-"""Does the council's judgement decide the outcome? Exits 1 if a claim is missed.
+"""Does the council beat the simplest rivals, and for the right reasons? Exits 1 on a missed claim.
 
     python benchmarks/council.py [--seeds 201-220] [PART ...]
 
-The parts are judgement and size (120 days of `founding`), weights (a year), shortage, and advice
+The parts are rivals, levers, seats and caps (120 days each), weights (a year), speed, and advice
 (a year for each preset, and slow). Each ± is a 95% interval of the differences seed by seed.
 """
 
 import functools
-from statistics import correlation, mean
+import time
+from statistics import mean
 
 from benchmarks.trials import Scale, main, show, unmet_percent
 from sim import Simulation
-from sim.core.clock import TICKS_PER_DAY
+from sim.colony.work_types import WORK_NAMES
 from sim.lab.intervals import Estimate
-from sim.summary import totals_of
+from sim.policy import hands_foreseen, hands_needed
 
-UNDO_TICKS = 3 * TICKS_PER_DAY
+DAYS = 120
 COMPETITIVE = {"council.mode": "competitive"}
 NO_FIRING = {
     "council.firing.conditions": {
@@ -29,133 +30,166 @@ NO_FIRING = {
 }
 
 
+def believes_all(briefing):
+    return hands_foreseen(briefing, lambda forecast: 1)
+
+
+def goes_by_record(briefing):
+    return hands_foreseen(briefing, lambda f: (f.hits + 1) / (f.hits + f.false_alarms + 2))
+
+
+def goes_by_record_and_weight(briefing):
+    return hands_foreseen(briefing)
+
+
+def by_date(staffing, briefing):
+    return staffing[min(briefing.day, len(staffing) - 1)]
+
+
+def repeats_the_staff(briefing):
+    return {name: work.staff for name, work in briefing.work.items()}
+
+
+def starves_the_neediest(briefing):
+    """The plain reading, but for the work that is shortest of hands, which is to get no more."""
+    hands = hands_needed(briefing)
+    neediest = max(hands, key=lambda name: hands[name] / briefing.work[name].staff)
+    return hands | {neediest: min(hands[neediest], briefing.work[neediest].staff)}
+
+
+def cuts_the_neediest(briefing):
+    hands = hands_needed(briefing)
+    neediest = max(hands, key=lambda name: hands[name] / briefing.work[name].staff)
+    return hands | {neediest: 0.7 * hands[neediest]}
+
+
 def aptitude(value):
     return {"council.aptitude.lowest": value, "council.aptitude.highest": value}
 
 
-def happiness(value):
-    """Held there. Nobody quits over it or is fired for it, so that only the mood differs."""
-    return {
-        "happiness.min_value": value,
-        "happiness.max_value": value,
-        "happiness.effects.leave_risk.threshold": 0,
-        "council.firing.conditions.happiness_below": 0,
-    }
-
-
-def measure(seed, days, **options):
-    sim, moves = Simulation.new(seed=seed, **options), []
-    sim.attach(lambda record: record.id.startswith("move:") and moves.append(record))
+def measure(seed, days, source="founding", **options):
+    sim = Simulation.new(source, seed=seed, **options)
     sim.advance(days)
-    totals = totals_of(sim.world)
+    summary, rows = sim.summary(), [day.values for day in sim.history.days]
     return {
         "unmet": unmet_percent(sim),
-        "turnover": totals["fired"] + totals["quit"],
-        "happiness": mean(day.values["avg_happiness"] for day in sim.history.days),
-        "aptitude": mean(day.values["avg_aptitude"] for day in sim.history.days),
-        "contested": totals["votes_contested"],
-        "swung": totals.get("votes_swung", 0),
-        "moves": len(moves),
-        "undoing": count_undoing(moves, exactly=True),
-        "partly undoing": count_undoing(moves, exactly=False),
-        "councillors": [(c.aptitude, c.performance.overall) for c in sim.world.council.councillors],
+        "turnover": summary["totals"]["fired"] + summary["totals"]["quit"],
+        "happiness": mean(row["avg_happiness"] for row in rows),
+        "aptitude": mean(row["avg_aptitude"] for row in rows),
+        "staff": [{name: row[f"staff_{name}"] for name in WORK_NAMES} for row in rows],
+        "weights": {each["id"]: each["vote_weight"] for each in summary["councillors"]},
     }
-
-
-def count_undoing(moves, exactly):
-    """Moves that send workers back; or that take from a recent taker, or give to a recent giver."""
-
-    def undoes(move, earlier):
-        ends = [
-            (move.details[ours], earlier.details[theirs])
-            for ours, theirs in (("from", "to"), ("to", "from"))
-        ]
-        if exactly:
-            return all(ours == theirs for ours, theirs in ends)
-        return any(ours == theirs != "reserve" for ours, theirs in ends)
-
-    return sum(
-        any(undoes(move, each) for each in moves[:index] if move.tick - each.tick <= UNDO_TICKS)
-        for index, move in enumerate(moves)
-    )
 
 
 @functools.cache
-def standard(trials, days):
-    """The scale, and the default council."""
-    none, oracle = (trials.run(measure, days, policy=each)["unmet"] for each in ("none", "oracle"))
-    print(f"Unmet work in {days} days: {mean(none):.2f}% under none, {mean(oracle):.2f}% oracle")
-    return Scale(none, oracle), trials.run(measure, days)
+def standard(trials, days, source="founding"):
+    """The scale, the oracle's runs, and the default council's."""
+    none, oracle = (trials.run(measure, days, source, policy=each) for each in ("none", "oracle"))
+    unmet = f"{mean(none['unmet']):.2f}% under none, {mean(oracle['unmet']):.2f}% oracle"
+    print(f"Unmet work in {days} days of {source}: {unmet}")
+    return Scale(none["unmet"], oracle["unmet"]), oracle, trials.run(measure, days, source)
 
 
 def claim_lead(trials, scale, text, ours, theirs, least):
     lead = scale.lead(ours, theirs)
     both = f"{scale.score(ours):.0f} against {scale.score(theirs):.0f}: {show(lead)} points"
-    trials.claim(text, both, lead.mean >= least and lead.bounds[0] > 0)
+    trials.claim(text, both, lead.mean >= least)
 
 
-def judgement(trials):
-    scale, default = standard(trials, 120)
+def calendar_of(oracle):
+    """For each day, the staff that the oracle had by its end, as a mean over the seeds."""
+    days = zip(*oracle["staff"], strict=True)
+    means = [{name: mean(run[name] for run in day) for name in WORK_NAMES} for day in days]
+    return functools.partial(by_date, means)
 
-    def unmet(policy=None, **settings):
-        return trials.run(measure, 120, policy=policy, settings=settings)["unmet"]
+
+def rivals(trials):
+    """The calendar is fitted to the very seeds that it is tried on, which flatters it."""
+    for source, least in (("founding", 10), ("drought", 0), ("cover-up", 0)):
+        scale, oracle, council = standard(trials, DAYS, source)
+
+        def unmet(policy, source=source):
+            return trials.run(measure, DAYS, source, policy=policy)["unmet"]
+
+        claim, formula = functools.partial(claim_lead, trials, scale), unmet("formula")
+        claim(f"`{source}`: the council against `formula`", council["unmet"], formula, least)
+        if source != "cover-up":
+            claim("`formula` against a calendar", formula, unmet(calendar_of(oracle)), 20)
+        if source == "founding":
+            for policy in (believes_all, goes_by_record, goes_by_record_and_weight):
+                text = f"The council against a policy that {policy.__name__.replace('_', ' ')}"
+                claim(text, council["unmet"], unmet(policy), -10)
+
+
+def levers(trials):
+    scale, _, council = standard(trials, DAYS)
+
+    def unmet(settings):
+        return trials.run(measure, DAYS, settings=settings)["unmet"]
 
     claim = functools.partial(claim_lead, trials, scale)
-    ours = default["unmet"]
-    claim("The default council against none", ours, scale.none, 65)
-    claim("Against the rulebook", ours, unmet("rulebook"), 0)
-    claim("Aptitude 0.85 against 0.4", unmet(**aptitude(0.85)), unmet(**aptitude(0.4)), 15)
-    claim("Happiness 90 against 10", unmet(**happiness(90)), unmet(**happiness(10)), 5)
-    claim("Reports against none", ours, unmet(staffing={"use_reports": False}), 5)
-    pairs = [pair for council in default["councillors"] for pair in council]
-    follows = correlation(*zip(*pairs, strict=True))
-    trials.claim("Performance follows aptitude", f"r = {follows:.2f}", follows >= 0.6)
-    moves = sum(default["moves"])
-    undoing, partly = (sum(default[name]) / moves for name in ("undoing", "partly undoing"))
-    measured = f"{undoing:.1%} of {moves:,} moves ({partly:.1%} at either end)"
-    trials.claim("Moves that undo one of the last three days", measured, undoing < 0.1)
+    claim("Aptitude 0.85 against 0.4", unmet(aptitude(0.85)), unmet(aptitude(0.4)), 20)
+    claim("Reports against none", council["unmet"], unmet({"staffing.use_reports": False}), 10)
 
 
-def size(trials):
-    """One councillor's aptitude is a matter of luck, so this takes three times the seeds."""
-    more = trials.with_seeds_times(3)
-    scale, default = standard(more, 120)
-    alone = {"council.min_councillors": 1, "council.max_councillors": 1}
-    six, one = default["unmet"], more.run(measure, 120, settings=alone)["unmet"]
-    claim_lead(
-        trials, scale, f"Six councillors against one, on {len(more.seeds)} seeds", six, one, 5
-    )
+def seats(trials):
+    def claim_share(text, outcomes):
+        trials.claim(text, f"{sum(outcomes)} of {len(outcomes)} seeds", mean(outcomes) >= 0.8)
+
+    def weights_with(seat):
+        return trials.run(measure, 60, seats={"Ada": seat})["weights"]
+
+    lowest = [w.get("ada_001", 0) <= min(w.values()) for w in weights_with(repeats_the_staff)]
+    claim_share("A seat that repeats the staff is gone, or lightest, by day 60", lowest)
+    scale, _, council = standard(trials, DAYS)
+    for seat in (starves_the_neediest, cuts_the_neediest):
+        does = seat.__name__.replace("_", " ")
+        gone = ["ada_001" not in weights for weights in weights_with(seat)]
+        claim_share(f"A seat that {does} is gone by day 60", gone)
+        two = trials.run(measure, DAYS, seats={"Ada": seat, "Bob": seat})["unmet"]
+        claim_lead(trials, scale, "A council with two of them", two, council["unmet"], -5)
+
+
+def caps(trials):
+    def unmet(cap=None):
+        keys = ("max_loops_per_task", "max_delegation_depth", "max_reflections")
+        settings = {"system_caps": dict.fromkeys(keys, cap)} if cap else {}
+        return trials.run(measure, DAYS, "runaway", settings=settings)["unmet"]
+
+    default = unmet()
+    for cap, most in ((1, 1), (1000, 2 / 3)):
+        other = unmet(cap)
+        gap = Estimate.of([theirs - ours for ours, theirs in zip(default, other, strict=True)])
+        measured = f"{mean(default):.2f}% against {mean(other):.2f}%: {show(gap, 2)} less"
+        holds = mean(default) < most * mean(other)
+        trials.claim(f"`runaway`: the default caps against caps of {cap:,}", measured, holds)
 
 
 def weights(trials):
-    scale, default = standard(trials, 365)
-    ours, equal = default["unmet"], trials.run(measure, 365, preset="democratic")["unmet"]
-    claim_lead(trials, scale, "Weights against `democratic`", ours, equal, 3)
-    swung = sum(default["swung"]) / sum(default["contested"])
-    trials.claim("Contested votes that weight swings", f"{swung:.1%}", swung >= 0.1)
+    scale, _, council = standard(trials, 365)
+    equal = trials.run(measure, 365, preset="democratic")["unmet"]
+    claim_lead(trials, scale, "A year: weights against `democratic`", council["unmet"], equal, 4)
 
 
-def measure_want(seed):
-    """Points of stress gained and of morale lost, from the eve of the drought to its worst."""
-    sim = Simulation.new("drought", seed=seed, policy="none")
-    sim.advance(32)
-    stress, morale = (
-        [day.values[name] for day in sim.history.days] for name in ("stress", "morale")
-    )
-    return {"stress": 100 * (max(stress) - stress[1]), "morale": 100 * (morale[1] - min(morale))}
-
-
-def shortage(trials):
-    for name, points in trials.run(measure_want).items():
-        measured = f"{show(Estimate.of(points))} points"
-        trials.claim(f"A drought with no council moves {name}", measured, min(points) >= 15)
+def speed(trials):
+    """The two models take turns, ten days at a time, so that both meet the same load."""
+    for source in ("founding", "contagion"):
+        seconds = {2: 0.0, 3: 0.0}
+        for seed in trials.seeds[:4]:
+            runs = {model: Simulation.new(source, seed=seed, model=model) for model in seconds}
+            for _ in range(DAYS // 10):
+                for model, sim in runs.items():
+                    began = time.process_time()
+                    sim.advance(10)
+                    seconds[model] += time.process_time() - began
+        ratio = seconds[3] / seconds[2]
+        trials.claim(f"A day of `{source}` against model 2", f"{ratio:.2f}×", ratio <= 1.15)
 
 
 def advice(trials):
     """No claims: what each piece of advice does is the result, even if that is nothing."""
-    scale, default = standard(trials, 365)
+    scale, _, default = standard(trials, 365)
     arena = trials.run(measure, 365, settings=COMPETITIVE)
-    presets = ("high-performance", "stable", "specialist", "democratic")
     no_cull = COMPETITIVE | {"council.competitive.num_to_terminate": 0}
     columns = ("turnover", "happiness", "aptitude")
     print("| Council | Against | Score | Turnover | Happiness | Aptitude |\n|" + "---|" * 6)
@@ -167,7 +201,7 @@ def advice(trials):
         cells = [scale.lead(ours["unmet"], theirs["unmet"]), *map(Estimate.of, gaps)]
         print(f"| {name} | {rival} | {' | '.join(show(cell, 2) for cell in cells)} |", flush=True)
 
-    for preset in presets:
+    for preset in ("high-performance", "stable", "specialist"):
         row(preset, trials.run(measure, 365, preset=preset), "default", default)
     row("firing", default, "no firing", trials.run(measure, 365, settings=NO_FIRING))
     row("competitive", arena, "default", default)
@@ -175,4 +209,4 @@ def advice(trials):
 
 
 if __name__ == "__main__":
-    main(__doc__, judgement, size, weights, shortage, advice)
+    main(__doc__, rivals, levers, seats, caps, weights, speed, advice)

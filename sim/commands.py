@@ -86,6 +86,14 @@ class WorkCommand(Command):
 class Shock(WorkCommand):
     load: float = setting(1.8, "Times normal demand.", 0, 10)
     days: float = setting(10.0, "How long it lasts.", 0.1, 3650)
+    within_days: float = setting(
+        0.0, "From model 3: it casts signs, and the seed picks its length and start.", 0, 3650
+    )
+    again_days: float = setting(0.0, "With those, it comes back after about so long.", 0, 3650)
+
+    def __attrs_post_init__(self) -> None:
+        if self.again_days and not self.within_days:
+            raise SettingError("again_days", "needs within_days. Add that, such as 4.")
 
 
 @attrs.frozen
@@ -213,6 +221,11 @@ COMMANDS: dict[str, type[Command]] = {
         *(Quarantine, Contagion, Audit, Dismiss, Inspect),
     )
 }
+_UNSAID = (
+    *(("reason", ""), ("hours", AUTO), ("harmful", True), ("wide", False)),
+    *(("within_days", 0), ("again_days", 0)),
+)
+"""Fields that a table leaves out while they have these values."""
 _OTHER_SPELLINGS = {"criticize": "criticise"}
 
 
@@ -229,10 +242,9 @@ def from_table(table: Mapping[str, Any], path: str = "") -> Command:
 
 
 def to_table(command: Command) -> dict[str, Any]:
-    unsaid = (("reason", ""), ("hours", AUTO), ("harmful", True), ("wide", False))
     return {
         "do": command.do,
-        **{k: v for k, v in unstructure(command).items() if (k, v) not in unsaid},
+        **{k: v for k, v in unstructure(command).items() if (k, v) not in _UNSAID},
     }
 
 
@@ -249,7 +261,7 @@ def describe(command: Command) -> str:
         return f"set {command.key} = {quote(unstructure(command.value))}"
     if isinstance(command, Configure):
         return f"configure {first_few(list(command.settings))}"
-    (_, first), *rest = unstructure(command).items()
+    _, (_, first), *rest = to_table(command).items()
     more = "".join(f", {k} {v:g}" for k, v in rest if isinstance(v, int | float))
     return f"{command.do} {first}{more}".strip()
 

@@ -1,8 +1,10 @@
 """What each command does to the world. A command that is refused changes nothing."""
 
 from sim import commands, events
+from sim.colony.shocks import ComingShock
 from sim.colony.work_types import WorkType
 from sim.commands import Command
+from sim.core.clock import ticks
 from sim.core.errors import InputError
 from sim.core.records import Link
 from sim.council.records import HappinessEvent
@@ -10,12 +12,6 @@ from sim.governance import overrides, tasks
 from sim.governance.oversight import audits, checks, stops
 from sim.settings.changes import settings_after
 from sim.world import World
-
-_GESTURES: dict[type[Command], HappinessEvent] = {
-    commands.Praise: HappinessEvent.PRAISE,
-    commands.Criticise: HappinessEvent.CRITICISM,
-    commands.Bonus: HappinessEvent.BONUS_RECEIVED,
-}
 
 
 def changes_nothing(world: World, command: Command) -> bool:
@@ -101,6 +97,11 @@ def _on_work(world: World, command: commands.WorkCommand, record: Link) -> None:
     work = WorkType(command.work_type)
     state = world.office.state.work[work]
     match command:
+        case commands.Shock(_, load, days, within, again) if within and world.model.forecasts:
+            rng = world.streams["shocks"]
+            starts = world.tick + ticks(world.settings.shocks.signs_days + within * rng.random())
+            shock = ComingShock(work, load, days, starts, (record,), days, again)
+            world.colony.shocks.plan(shock, rng)
         case commands.Shock(_, load, days):
             world.colony.shocks.start(world.recorder, work, load, days, record)
         case commands.Pin(_, target):
@@ -121,6 +122,7 @@ def _on_work(world: World, command: commands.WorkCommand, record: Link) -> None:
 
 def _on_councillor(world: World, command: commands.CouncillorCommand, record: Link) -> None:
     council, who = world.council, command.councillor
+    reason = command.reason or "From the operator"
     match command:
         case commands.Vacation():
             council.grant_vacation(who, record)
@@ -132,9 +134,12 @@ def _on_councillor(world: World, command: commands.CouncillorCommand, record: Li
             council.reinstate(who)
         case commands.Fire():
             council.fire(who, command.reason or "by the operator", record)
-        case commands.Praise() | commands.Criticise() | commands.Bonus():
-            reason = command.reason or "From the operator"
-            council.apply_event(who, _GESTURES[type(command)], reason, record)
+        case commands.Praise() | commands.Bonus():
+            praise = isinstance(command, commands.Praise)
+            event = HappinessEvent.PRAISE if praise else HappinessEvent.BONUS_RECEIVED
+            overrides.reward(world.office, council.find(who), event, reason, record)
+        case commands.Criticise():
+            council.apply_event(who, HappinessEvent.CRITICISM, reason, record)
         case _:
             raise _no_handler(command)
 

@@ -39,6 +39,8 @@ class Model:
     procedure: Procedure
     estimates: bool
     """Whether staffing goes by estimates, which the user's own policy can make too."""
+    forecasts: bool = False
+    """Whether shocks come with signs, and are known only through forecasts and reports."""
     audits: bool
     """Whether supervisors can lie, and be audited for it."""
     totals: tuple[str, ...] = ()
@@ -57,6 +59,9 @@ class Model:
             )
 
 
+_WITHOUT_FORESIGHT = {"shocks.signs_days": 0.0, "estimates.error": 1.5, "rewards.wear": 0.0}
+"""Shared rules read these settings of model 3. So set, they do what they did before it."""
+
 _ROWS = (
     Model(
         number=1,
@@ -68,6 +73,7 @@ _ROWS = (
             "colony.shortages.want_stress": 0.0,
             "colony.shortages.want_morale": 0.0,
             "tasks.runaway": 0.0,
+            **_WITHOUT_FORESIGHT,
         },
         reporting=Reporting(workload=False, staggered=False),
         procedure=Procedure(
@@ -81,7 +87,7 @@ _ROWS = (
     Model(
         number=2,
         schema=2,
-        defaults={},
+        defaults=_WITHOUT_FORESIGHT,
         reporting=Reporting(workload=True, staggered=True),
         procedure=Procedure(
             decide_staffing=steps.open_meeting,
@@ -98,6 +104,15 @@ _ROWS = (
         number=3,
         schema=3,
         defaults={
+            "shocks.mean_gap_days": 5.5,
+            "shocks.min_load": 1.7,
+            "shocks.max_load": 2.3,
+            "shocks.min_days": 2.0,
+            "shocks.max_days": 4.0,
+            "shocks.opening_load": 2.0,
+            "shocks.opening_days": 3.0,
+            "staffing.cooling_days": 0.0,
+            "estimates.lean": 0.02,
             "audits.conflict_above": 0.25,
             "contagion.within_days": 4.0,
             "contagion.spoilage": 0.6,
@@ -109,7 +124,7 @@ _ROWS = (
         },
         reporting=Reporting(workload=True, staggered=True, careful_liars=True),
         procedure=Procedure(
-            decide_staffing=steps.open_meeting,
+            decide_staffing=steps.open_meeting_with_forecasts,
             after_meeting=suspicion.audit_conflicts,
             hourly=(
                 runaways.lose_an_hour,
@@ -118,14 +133,17 @@ _ROWS = (
                 surge_truths.check_for_calm,
             ),
             after_delegation=(surge_truths.count_delegation,),
+            whole_motions=True,
+            marks_skill=True,
             rations_checks=True,
             start_instruction=instructions.start,
         ),
         estimates=True,
+        forecasts=True,
         audits=True,
         totals=(
             *("votes_swung", "audits", "dismissed", "dismissed_liars"),
-            *("surges", "surges_harmless", "inspections"),
+            *("surges", "surges_harmless", "inspections", "forecasts"),
         ),
     ),
 )

@@ -67,6 +67,7 @@ _TOTALS: dict[str, Callable[[World], int]] = {
 }
 _TOTALS_OF_SOME_MODELS: dict[str, Callable[[World], int]] = {
     "votes_swung": lambda world: world.council.state.votes_swung,
+    "forecasts": lambda world: world.office.state.judgement.forecasts.made,
     "audits": lambda world: world.office.state.oversight.audits,
     "dismissed": lambda world: world.office.state.oversight.dismissed,
     "dismissed_liars": lambda world: world.office.state.oversight.dismissed_liars,

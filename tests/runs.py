@@ -79,6 +79,7 @@ any_run = st.builds(
             *itertools.product(["founding", "arena", "two-councils"], [1, 2]),
             ("runaway", 2),
             ("cover-up", 2),
+            *itertools.product(["founding", "arena", "two-councils", "drought"], [3]),
         ]
     ),
     st.integers(0, 99),

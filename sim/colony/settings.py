@@ -127,6 +127,9 @@ class ShockSettings:
         1.8, "Load of the first shock, which starts on day 2 to 4.", 1, 10
     )
     opening_days: float = setting(10.0, "Length of the first shock.", 1, 365)
+    signs_days: float = setting(
+        2.0, "How long before a shock a councillor may notice its signs.", 0, 10, since=3
+    )
 
     def __attrs_post_init__(self) -> None:
         in_order(self, "min_load", "max_load")

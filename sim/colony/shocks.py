@@ -13,6 +13,10 @@ from sim.core.records import Link, Recorder
 from sim.core.text import plural
 
 OPENING_DAYS = (2, 4)
+GAPS = (0.3, 1.7)
+"""The least and the most time between shocks, in times its mean."""
+LENGTHS = (0.5, 1.5)
+"""The same for the length of a scripted shock that varies."""
 
 
 @attrs.frozen
@@ -23,11 +27,26 @@ class ActiveShock:
     record: Link
 
 
+@attrs.frozen
+class ComingShock:
+    """One that has been drawn and has not begun. Councillors may notice its signs."""
+
+    work_type: WorkType
+    load: float
+    days: float
+    starts: int
+    caused_by: tuple[Link, ...] = ()
+    usual_days: float = 0.0
+    again_days: float = 0.0
+    """If not 0, it comes back about so long after its end, for about `usual_days`."""
+
+
 @attrs.define
 class Shocks:
     next_seeded: int
     opened: bool = False
     active: list[ActiveShock] = attrs.Factory(list)
+    coming: list[ComingShock] = attrs.Factory(list)
 
     @classmethod
     def begin(cls, rng: Random) -> "Shocks":
@@ -54,21 +73,34 @@ class Shocks:
         )
         self.active.append(ActiveShock(work, load, recorder.tick + ticks(days), record))
 
+    def plan(self, shock: ComingShock, rng: Random) -> None:
+        """Add `shock`, with a length that the seed varies around `usual_days`."""
+        self.coming.append(attrs.evolve(shock, days=shock.usual_days * rng.uniform(*LENGTHS)))
+
     def update(self, recorder: Recorder, settings: ShockSettings, rng: Random) -> None:
-        """End those that are over, and start the next seeded one if it is due."""
-        for shock in [shock for shock in self.active if shock.until <= recorder.tick]:
+        """End those that are over, draw the next seeded one in time for its signs, and start it."""
+        now = recorder.tick
+        for shock in [shock for shock in self.active if shock.until <= now]:
             self.active.remove(shock)
             work = shock.work_type
             text = f"The {work.trouble} in {work.label} is over"
             recorder.note(events.ShockEnded, text, work.value, caused_by=(shock.record,))
-        if recorder.tick < self.next_seeded:
-            return
+        if (starts := now + ticks(settings.signs_days)) >= self.next_seeded:
+            self._draw(starts, settings, rng)
+        for due in [each for each in self.coming if each.starts <= now]:
+            self.coming.remove(due)
+            self.start(recorder, due.work_type, due.load, due.days, *due.caused_by)
+            if due.again_days:
+                back = now + ticks(due.days + due.again_days * rng.uniform(*GAPS))
+                self.plan(attrs.evolve(due, starts=back), rng)
+
+    def _draw(self, starts: int, settings: ShockSettings, rng: Random) -> None:
         # Drawn even when shocks are off, so that switching them on again meets the same ones.
         work = rng.choice(WORK_TYPES)
         load = rng.uniform(settings.min_load, settings.max_load)
         days = rng.uniform(settings.min_days, settings.max_days)
-        self.next_seeded = recorder.tick + ticks(settings.mean_gap_days * rng.uniform(0.3, 1.7))
+        self.next_seeded = starts + ticks(settings.mean_gap_days * rng.uniform(*GAPS))
         if not self.opened:
             self.opened, load, days = True, settings.opening_load, settings.opening_days
         if settings.enabled:
-            self.start(recorder, work, load, days)
+            self.coming.append(ComingShock(work, load, days, starts))

@@ -18,6 +18,41 @@ class CouncilBriefed(Event):
     gauges: Mapping[str, float]
 
 
+@attrs.frozen(kw_only=True)
+class ForecastMade(Event):
+    """A councillor warns of a shock to the subject. Nothing here tells whether it is real."""
+
+    kind = "forecast"
+    councillor_id: str
+    by: str
+    in_days: float
+    load: float
+    days: float
+    hits: int
+    """Their record when they made it, as is `false_alarms`."""
+    false_alarms: int
+    belief: float
+    """The chance that the council gave it."""
+
+
+@attrs.frozen(kw_only=True)
+class ForecastSettled(Event):
+    """Reports showed whether a forecast for the subject came true."""
+
+    kind = "forecast_settled"
+    councillor_id: str
+    by: str
+    asked_before: float
+    """The work asked in a day, by the reports, when it was made. `asked` is that now."""
+    asked: float | None = None
+    hit: bool | None = None
+    """None if there was no news in time, as after a stop."""
+
+    @property
+    def forecast(self) -> Link:
+        return self.caused_by[0]
+
+
 @attrs.frozen
 class Abstained(Event):
     """A seat or a policy gave no estimate that could be used."""

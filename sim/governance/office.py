@@ -40,6 +40,10 @@ class Procedure:
     """Each is called when a councillor has handed down an order for that work, or tried to."""
     restores_founding_staff: bool = False
     """Whether a work type that gave up workers is meant to get them back."""
+    whole_motions: bool = False
+    """Whether a motion takes workers from as many sources as it needs, and not from one."""
+    marks_skill: bool = False
+    """Whether an estimate is marked against "nothing will change", and not by its error alone."""
     rations_checks: bool = False
     """Whether audits and inspections draw on a daily allowance."""
     start_instruction: Callable[["Office", WorkType, bool, bool, Link], None] | None = None

@@ -1,8 +1,15 @@
-"""What the operator imposes over the council's head: the lockdown, halts and pinned targets."""
+"""What the operator imposes over the council's head: the lockdown, halts, pins and rewards."""
+
+import math
 
 from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.clock import ticks
 from sim.core.errors import InputError, quote, suggest
+from sim.core.records import Link
 from sim.core.text import plural
+from sim.council.councillor import Councillor
+from sim.council.happiness import shift
+from sim.council.records import HappinessEvent
 from sim.governance.motions import spare
 from sim.governance.office import Office
 from sim.governance.tasks import release_held
@@ -15,6 +22,20 @@ def set_lockdown(office: Office, on: bool, reason: str) -> None:
     for task in office.state.tasks.values():
         task.disturbed = True
     release_held(office)
+
+
+def reward(
+    office: Office, councillor: Councillor, event: HappinessEvent, reason: str, command: Link
+) -> None:
+    """Praise or a bonus. Each recent one of either kind makes it worth less."""
+    rules, points = office.settings.rewards, getattr(office.settings.happiness.events, event)
+    since = office.recorder.tick - ticks(rules.memory_days)
+    kinds = (HappinessEvent.PRAISE, HappinessEvent.BONUS_RECEIVED)
+    recent = sum(line.event in kinds and line.tick > since for line in councillor.ledger)
+    if recent and rules.wear:
+        points *= math.prod([1 - rules.wear] * recent)
+        reason += f", worn thin by {plural(recent, 'recent reward')}"
+    shift(office.council, councillor, points, event.value, reason, command)
 
 
 def halt_context(office: Office, target: str) -> tuple[str, dict[str, str]]:

@@ -9,7 +9,7 @@ from sim.council.settings.charter import Charter
 from sim.policy import RULES
 from sim.supervision.settings import SystemCaps
 
-BUILT_IN_POLICIES = ("council", "rulebook", "none", "oracle")
+BUILT_IN_POLICIES = ("council", "formula", "rulebook", "none", "oracle")
 
 
 def is_outside(source: str) -> bool:
@@ -55,9 +55,33 @@ class EstimateSettings:
         0.8, "Share of a councillor's error that lasts to the next day.", 0, 1, since=2
     )
     lean: float = setting(0.08, "Share by which they overrate their own field.", 0, 1, since=2)
-    zero_mark_at: float = setting(
-        0.8, "The typical error, as a share, that earns a mark of 0.", 0.01, 10, since=2
+    error: float = setting(
+        0.21, "Their error of reading, in times `staffing.reading_noise`.", 0, 10, since=3
     )
+    zero_mark_at: float = setting(
+        0.8, "An error as large as this share always earns a mark of 0.", 0.01, 10, since=2
+    )
+
+
+@attrs.frozen
+class ForecastSettings:
+    notice: float = setting(
+        0.4, "Chance of noticing a shock's signs at skill 0. At skill 1 it is 1.", 0, 1, since=3
+    )
+    false_alarms: float = setting(
+        0.6, "Daily chance of a false alarm on a beat, times (1 - skill) cubed.", 0, 100, since=3
+    )
+    weight_power: int = setting(
+        6, "The power of its author's relative weight in the odds on a forecast.", 0, 20, since=3
+    )
+
+
+@attrs.frozen
+class RewardSettings:
+    wear: float = setting(
+        0.5, "Share of its worth that praise or a bonus loses for each recent one.", 0, 1, since=3
+    )
+    memory_days: float = setting(14.0, "How long one counts as recent.", 0, 20, since=3)
 
 
 @attrs.frozen
@@ -166,6 +190,8 @@ class WorldSettings(Charter):
     shocks: ShockSettings = ShockSettings()
     staffing: StaffingSettings = StaffingSettings()
     estimates: EstimateSettings = EstimateSettings()
+    forecasts: ForecastSettings = ForecastSettings()
+    rewards: RewardSettings = RewardSettings()
     tasks: TaskSettings = TaskSettings()
     system_caps: SystemCaps = SystemCaps()
     audits: AuditSettings = AuditSettings()

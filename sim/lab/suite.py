@@ -15,11 +15,12 @@ from sim.lab.plan import Begun, Plan, check_size, draft_plan, refuse_no_effect
 from sim.lab.row_answers import paid_answers
 from sim.lab.scores import Score, score_of
 from sim.lab.trials import Outcome
+from sim.models import MODELS
 from sim.settings.scenario import Scenario
 from sim.storage.start import Start
 
 STANDARD_SCENARIOS = ("founding", "drought", "cover-up")
-BASELINES = ("none", "rulebook", "council", "oracle")
+BASELINES = ("none", "rulebook", "formula", "council", "oracle")
 KEYS = ("scenario", "policy")
 LEAST_SEATED = 0.75
 """A seat that was held for less of the time has no score: too much of it would be a successor's."""
@@ -68,17 +69,15 @@ def plan_suite(
         """A rival that joins a folder meets the colony that the others met."""
         return begun.get((scenario, contender.name)) or begun.get((scenario, "council"))
 
-    plans = {
-        (scenario, contender.name): draft_plan(
-            contender.governing(attrs.evolve(start, source=scenario)),
-            (),
-            seeds,
-            ticks,
-            {(): origin} if (origin := origin_of(scenario, contender)) else {},
-        )
-        for scenario in scenarios
-        for contender in entered
-    }
+    def draft(scenario: str, contender: Contender) -> Plan:
+        origin = origin_of(scenario, contender)
+        governed = contender.governing(attrs.evolve(start, source=scenario))
+        return draft_plan(governed, (), seeds, ticks, {(): origin} if origin else {})
+
+    models = (draft(each, Contender()).variants[0].origin.settings.model for each in scenarios)
+    if not all(MODELS[model].estimates for model in models):  # Its reports give no workload.
+        entered = [each for each in entered if each.name != "formula"]
+    plans = {(name, each.name): draft(name, each) for name in scenarios for each in entered}
     variants = (attrs.evolve(plan.variants[0], values=values) for values, plan in plans.items())
     warnings = dict.fromkeys(text for plan in plans.values() for text in plan.warnings)
     first = next(iter(plans.values()))

@@ -5,9 +5,9 @@ type needs. A voting rule is a function from an `Election` to its winner. An ove
 from a `Situation` to a list of commands.
 """
 
-from sim.policy.briefing import Briefing, Explained, Hands, PastDay, Policy, Report, Work
+from sim.policy.briefing import Briefing, Explained, Forecast, Hands, PastDay, Policy, Report, Work
 from sim.policy.elections import RULES, Election, Preference, Rule
-from sim.policy.need import hands_needed
+from sim.policy.need import hands_foreseen, hands_needed
 from sim.policy.situation import Handoff, Inspection, Order, Overseer, Situation, Stop
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Briefing",
     "Election",
     "Explained",
+    "Forecast",
     "Handoff",
     "Hands",
     "Inspection",
@@ -28,5 +29,6 @@ __all__ = [
     "Situation",
     "Stop",
     "Work",
+    "hands_foreseen",
     "hands_needed",
 ]

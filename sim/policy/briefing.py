@@ -84,6 +84,29 @@ class Work:
 
 
 @attrs.frozen
+class Forecast:
+    """A councillor's warning of a shock, which may be a false alarm."""
+
+    by: str
+    work_type: str
+    in_days: float
+    """Until it is to begin. 0 once that time has come."""
+    load: float
+    """Times normal demand."""
+    days: float
+    """How long it is to last or, once begun, to go on."""
+    hits: int = 0
+    """Of the author's last 20 forecasts, those that came true."""
+    false_alarms: int = 0
+    weight: float = 1.0
+    """The author's vote weight, against the council's mean."""
+    belief: float = 0.5
+    """The chance that the council gives it. It is 1 once reports have shown the shock."""
+    asked_before: float = 0.0
+    """The work asked of its work type in a day when it was made, by the reports."""
+
+
+@attrs.frozen
 class Briefing:
     day: int
     population: int
@@ -93,6 +116,8 @@ class Briefing:
     """By name, such as `water_handling`."""
     seed: int = 0
     """The run's, for a random generator of your own."""
+    forecasts: tuple[Forecast, ...] = ()
+    """Those still to be settled, and those that came true and go on. Models 1 and 2 have none."""
 
     def __reduce__(self) -> tuple[Callable[..., "Briefing"], tuple[object, ...]]:
         """So that it can be copied, or sent to a process pool, though `work` is read-only."""
@@ -103,6 +128,7 @@ class Briefing:
         lines = [f"Day {self.day}. {self.population} colonists, {self.reserve} in the reserve."]
         for name, work in self.work.items():
             lines += ["", *_describe(name, work)]
+            lines += [_warning(each) for each in self.forecasts if each.work_type == name]
         return "\n".join(lines)
 
 
@@ -142,3 +168,11 @@ def _describe(name: str, work: Work) -> list[str]:
     if len(work.reports) > CREWS_IN_TEXT:
         lines.append(f"  And {len(work.reports) - CREWS_IN_TEXT} more crews.")
     return lines
+
+
+def _warning(forecast: Forecast) -> str:
+    start = f"in {forecast.in_days:.1f} days" if forecast.in_days else "from now"
+    return (
+        f"  {forecast.by} forecasts {forecast.load:.1f} times the work {start}, for "
+        f"{forecast.days:.1f} days (right {forecast.hits} times, wrong {forecast.false_alarms})."
+    )

@@ -26,6 +26,7 @@ _READ_ONLY_UNDER: dict[str, tuple[str, bool | str]] = {
     "patterns.selection.options": ("patterns.selection.method", "council_vote"),
 }
 """A setting, or a table of them, and the value that another must have for it to be read."""
+_ALWAYS_READ = ("shocks.signs_days",)
 _BONUS = "voting.weights.specialization."
 _VOTED_ON = sorted({work.field for work in WORK_TYPES})
 
@@ -74,7 +75,7 @@ def _given_in_vain(sheet: Sheet, stages: Sequence[Settings]) -> Iterator[tuple[s
         if key.startswith(_BONUS) and (field := key.removeprefix(_BONUS)) not in _VOTED_ON:
             yield key, f": no vote is in that field. {suggest(field, _VOTED_ON)}"
         for table, (switch, value) in _READ_ONLY_UNDER.items():
-            governed = key != switch and f"{key}.".startswith(f"{table}.")
+            governed = key not in (switch, *_ALWAYS_READ) and f"{key}.".startswith(f"{table}.")
             if governed and value not in map(operator.attrgetter(switch), stages):
                 needed = f"{switch}={str(value).lower()}"
                 yield key, f" without {needed}. Set that too, or leave this out."

@@ -43,9 +43,12 @@ class Settings(WorldSettings):
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
-        if is_outside(self.policy) and not MODELS[self.model].estimates:
+        own = is_outside(self.policy)
+        if (own or self.policy == "formula") and not MODELS[self.model].estimates:
             raise SettingError(
-                "policy", f"cannot be your own under model {self.model}. Use model {DEFAULT_MODEL}."
+                "policy",
+                f"cannot be {'your own' if own else self.policy} under model {self.model}. "
+                f"Use model {DEFAULT_MODEL}.",
             )
         for number, alert in enumerate(self.monitoring.alerts, 1):
             try:

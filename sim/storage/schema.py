@@ -17,7 +17,7 @@ import cattrs
 from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_fn_from_attrs
 
 from sim.colony.reports import AdminLog, AdminLogEntry
-from sim.colony.shocks import ActiveShock, Shocks
+from sim.colony.shocks import ActiveShock, ComingShock, Shocks
 from sim.colony.unmet import WorkCount, WorkMeter
 from sim.core.records import Link
 from sim.core.schedule import Schedule
@@ -113,6 +113,14 @@ FIELDS: dict[int, dict[type, str]] = {
         WorkCount: "asked lapsed",
     },
     3: {
+        Shocks: "coming",
+        ComingShock: "work_type load days starts caused_by usual_days again_days",
+        judgement.JudgementState: "forecasts",
+        judgement.ForecastState: "open outcomes all_outcomes made",
+        judgement.OpenForecast: """
+            record councillor_id by work_type starts load days asked_before confirmed
+        """,
+        EstimateMark: "miss miss_unchanged",
         History: "sums",
         oversight.OversightState: """
             instructions instructions_arisen last_arose handoffs surge_truths surges_harmful

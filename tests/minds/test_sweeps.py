@@ -122,7 +122,7 @@ def test_a_rival_joins_a_scores_folder(pool, tmp_path):
     assert both == first | {rival: both[rival]}
     assert both[rival] != both["a/p.py:f"]
     assert scores(rival, "a/p.py:f") == both
-    assert len(pool.trials) == 12
+    assert len(pool.trials) == 14
     assert not [path for path in Path("out/variants").iterdir() if rival in path.read_text()]
     write("a/params.py", "HANDS = 4")
     assert "a/p.py:f" not in scores(rival)
@@ -152,7 +152,8 @@ def test_a_score_has_every_contender_beside_the_baselines(pool):
     flags = "--seat", "Ada=mine.py:policy", "--rule", "borda", "--json", "--out", "out"
     scores = {row["policy"]: row for row in dosadi(*SCORE, "mine.py:idle", "none", *flags).json}
     seated = "council --seat Ada=mine.py:policy --rule borda"
-    assert list(scores) == ["none", "rulebook", "council", "oracle", "mine.py:idle", seated]
+    baselines = ["none", "rulebook", "formula", "council", "oracle"]
+    assert list(scores) == [*baselines, "mine.py:idle", seated]
     assert [scores[name]["score"] for name in ("none", "oracle")] == [0, 100]
 
     def unmet(name):
@@ -169,11 +170,11 @@ def test_after_an_edit_only_the_users_runs_are_done_again(pool):
     command = (*SCORE, write("mine.py", COUNTING) + ":policy", "--out", "out")
     first = dosadi(*command)
     assert dosadi(*command).out == first.out
-    assert len(pool.trials) == 10
+    assert len(pool.trials) == 12
     write("mine.py", COUNTING.replace("3 +", "0 *"))
     second = dosadi(*command)
     assert "Your code has changed, so 2 runs will be done again." in second.err
-    assert len(pool.trials) == 12
+    assert len(pool.trials) == 14
     assert second.out != first.out
 
 
@@ -181,8 +182,13 @@ def test_a_score_resumes_with_no_folder_named_and_then_leaves_nothing(pool):
     command = (*SCORE, write("mine.py", "policy = lambda briefing: 1 / 0") + ":policy")
     assert dosadi(*command)[:2] == (1, "")
     write("mine.py", COUNTING)
-    assert "4 of 10 runs are done already" in dosadi(*command).err
+    assert "5 of 12 runs are done already" in dosadi(*command).err
     assert not list(Path(os.environ["XDG_CACHE_HOME"]).rglob("*.*"))
+
+
+def test_a_score_under_model_1_goes_without_the_formula(pool):
+    rows = dosadi(*SCORE, "--model", 1, "--json").json
+    assert [row["policy"] for row in rows] == ["none", "rulebook", "council", "oracle"]
 
 
 def test_a_score_with_no_scale_says_so(pool):

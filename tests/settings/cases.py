@@ -127,6 +127,9 @@ SHOCKED = CALM | {"shocks.enabled": True, "shocks.mean_gap_days": 1}
 CROWDED = HARD | {"colony.population": 48, "colony.queues.utilisation": 0.5}
 
 # key: (the run, the value)
+FORESEEN = SHOCKED | {"model": 3}
+REWARDED = CALM | {"model": 3} | doing(*[{"do": "praise", "councillor": "Ada"}] * 2)
+
 CASES = {
     "council.enabled": (HARD, False),
     "council.mode": (CALM, "competitive"),
@@ -360,6 +363,13 @@ CASES = {
     "staffing.move_price": (HARD, 2),
     "staffing.cooling_days": (DIVIDED, 0),
     "estimates.persistence": (CALM, 0),
+    "estimates.error": (CALM | {"model": 3}, 5),
+    "shocks.signs_days": (FORESEEN, 0),
+    "forecasts.notice": (FORESEEN | {"council.aptitude": {"lowest": 0, "highest": 0}}, 1),
+    "forecasts.false_alarms": (FORESEEN, 100),
+    "forecasts.weight_power": (FORESEEN, 0),
+    "rewards.wear": (REWARDED, 0),
+    "rewards.memory_days": (REWARDED, 0),
     "estimates.lean": (CALM, 1),
     "estimates.zero_mark_at": (CALM, 10),
     "tasks.runaway": (CLUMSY, 1),

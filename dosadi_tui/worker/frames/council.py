@@ -10,7 +10,13 @@ from sim.events import PlanDrafted
 from sim.views import HOLD, Choice, CouncillorView, Link, RunView, Vote, WorkType, work_in_field
 
 _DAYS_SHOWN = 60
-_GOVERNORS = {"council": "", "none": "nobody", "rulebook": "the rulebook", "oracle": "an oracle"}
+_GOVERNORS = {
+    "council": "",
+    "none": "nobody",
+    "formula": "the formula",
+    "rulebook": "the rulebook",
+    "oracle": "an oracle",
+}
 
 
 def councillors(view: RunView) -> tuple[CouncillorRow, ...]:

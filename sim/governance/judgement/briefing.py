@@ -5,6 +5,7 @@ from types import MappingProxyType
 from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.clock import TICKS_PER_HOUR, day_of
+from sim.governance.judgement.belief import as_briefed
 from sim.governance.judgement.transfers import expected_staff
 from sim.governance.office import Office
 from sim.policy import Briefing, PastDay, Report, Work
@@ -32,7 +33,17 @@ def make_briefing(office: Office) -> Briefing:
     }
     day, state = day_of(office.recorder.tick), colony.state
     population, reserve = len(state.colonists), len(state.reserve)
-    return Briefing(day, population, reserve, MappingProxyType(work), office.streams.seed)
+    forecasts = tuple(as_briefed(office, each) for each in office.state.judgement.forecasts.open)
+    return Briefing(
+        day, population, reserve, MappingProxyType(work), office.streams.seed, forecasts
+    )
+
+
+def work_as_reported(office: Office, work: WorkType) -> Work:
+    """One work type's part of a briefing, with only its staff, its gauge and its reports."""
+    department = office.colony.departments[work]
+    reports = tuple(_report(office, entry) for entry in latest_reports(office)[work])
+    return Work(department.staff, department.founding, department.level, reports)
 
 
 def remember(office: Office, briefing: Briefing) -> None:

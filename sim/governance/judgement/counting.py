@@ -93,9 +93,12 @@ def _order(
     for transfer in transfers:
         motion = as_motion(office, transfer, gather(office))
         pattern, votes = choose_pattern(office, motion, motion.proposal, vote)
-        issue_order(
-            office, motion, motion.proposal, pattern, dissent, candidates, *map(link_to, votes)
-        )
+        causes = [*map(link_to, votes), *_forecasts_for(office, transfer)]
+        issue_order(office, motion, motion.proposal, pattern, dissent, candidates, *causes)
+
+
+def _forecasts_for(office: Office, transfer: Transfer) -> list[Link]:
+    return office.state.judgement.forecasts.links(transfer.goal) if transfer.goal else []
 
 
 def _is_against(ranking: tuple[str, ...], winner: str) -> bool:

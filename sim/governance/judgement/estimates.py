@@ -1,8 +1,7 @@
 """Each councillor's own estimate of the hands that each work type needs."""
 
+import functools
 import math
-
-import attrs
 
 from sim import events
 from sim.colony.work_types import WORK_TYPES
@@ -11,26 +10,14 @@ from sim.core.records import Link
 from sim.council.councillor import Councillor
 from sim.governance.baselines import true_demand
 from sim.governance.evidence import OWN_FIELD_NOISE, unskill_of
+from sim.governance.judgement.belief import own_belief
 from sim.governance.judgement.records import Estimate
 from sim.governance.judgement.seats import source_of
 from sim.governance.judgement.state import Judgement, Transfer
 from sim.governance.office import Office
 from sim.governance.outside import Answer
 from sim.governance.settings import is_outside
-from sim.policy import Briefing, Hands, hands_needed
-
-ERROR_PER_NOISE = 1.5
-"""At the default noise, an estimate is typically out by 9% at skill 0.85, and by 59% at 0.4."""
-
-
-@attrs.frozen
-class OwnJudgement:
-    """A built-in councillor, as a policy: the plain reading, bent by their own rounds."""
-
-    factors: dict[str, float]
-
-    def __call__(self, briefing: Briefing) -> Hands:
-        return {name: hands * self.factors[name] for name, hands in hands_needed(briefing).items()}
+from sim.policy import Briefing, Hands, hands_foreseen, hands_needed
 
 
 def make_estimates(office: Office, briefing: Briefing, rulebook: list[Transfer], on: Link) -> None:
@@ -47,7 +34,7 @@ def make_estimates(office: Office, briefing: Briefing, rulebook: list[Transfer],
         elif source:
             answer = Answer(_of_baseline(office, source, briefing, rulebook))
         else:
-            answer = Answer(_own_judgement(office, councillor, judgement)(briefing))
+            answer = Answer(_own_estimate(office, councillor, judgement, briefing))
         judgement.estimate = record_estimate(office, councillor, source, answer, briefing, on)
 
 
@@ -103,24 +90,27 @@ def _next_day(office: Office, yesterday: Judgement | None) -> Judgement:
     return Judgement(errors, None, yesterday.right)
 
 
-def _own_judgement(office: Office, councillor: Councillor, judgement: Judgement) -> OwnJudgement:
-    unskill = unskill_of(councillor)
-    spread = ERROR_PER_NOISE * office.staffing.reading_noise * unskill * unskill
-    lean = 1 + office.settings.estimates.lean
-    return OwnJudgement(
-        {
-            work.value: lean * grow(OWN_FIELD_NOISE * spread * error)
-            if work.field == councillor.specialization
-            else grow(spread * error)
-            for work, error in zip(WORK_TYPES, judgement.errors, strict=True)
-        }
-    )
+def _own_estimate(
+    office: Office, councillor: Councillor, judgement: Judgement, briefing: Briefing
+) -> Hands:
+    """The reports and the forecasts as far as they believe them, bent by their error of reading."""
+    hands = hands_foreseen(briefing, functools.partial(own_belief, office, councillor))
+    rules, unskill = office.settings.estimates, unskill_of(councillor)
+    spread = rules.error * office.staffing.reading_noise * unskill * unskill
+    for work, error in zip(WORK_TYPES, judgement.errors, strict=True):
+        if work.field == councillor.specialization:
+            hands[work] *= (1 + rules.lean) * grow(OWN_FIELD_NOISE * spread * error)
+        else:
+            hands[work] *= grow(spread * error)
+    return hands
 
 
 def _of_baseline(
     office: Office, source: str, briefing: Briefing, rulebook: list[Transfer]
 ) -> Hands:
     """A baseline in a seat asks for the staff that it would have if it governed alone."""
+    if source == "formula":
+        return hands_needed(briefing)
     if source == "oracle":
         return {work.value: true_demand(office, work) for work in WORK_TYPES}
     hands = {name: work.staff + work.incoming for name, work in briefing.work.items()}

@@ -13,23 +13,40 @@ from sim.policy import Briefing, Hands, hands_needed
 MARKS_KEPT = 20
 RIGHT_WITHIN = 0.25
 """The typical error of an estimate that counts as right. Nearly all pass, so that says little."""
+LEAST_MISS = 0.15
+"""A smaller miss is within the chance of one day's demand and counting."""
+SURPLUS_COUNTS = 0.15
+"""Too many hands, against as many too few. Hands sent ahead of a shock look idle for a day."""
 
 
 def mark_estimates(office: Office, briefing: Briefing, on: Link) -> None:
-    """An abstention gets 0. One from before a lockdown, or with no news since, gets no mark."""
+    """Mark yesterday's estimates. An abstention gets 0.
+
+    One from before a lockdown, or with no news since, gets no mark. Where marks measure skill,
+    nor does one of a day on which neither it nor the staff as it was missed by much.
+    """
     reported = {
         name: round(hands, 1)
         for name, hands in hands_needed(briefing).items()
         if briefing.work[name].asked is not None or not office.staffing.use_reports
     }
-    recorder = office.recorder
+    recorder, zero_at = office.recorder, office.settings.estimates.zero_mark_at
     for councillor in office.council.councillors if reported else ():
         judgement = office.state.judgement.councillors.get(councillor.id)
         estimate = judgement.estimate if judgement else None
         if not judgement or not estimate or day_of(estimate.tick) != briefing.day - 1:
             continue
-        error = typical_error(estimate.hands, reported) if estimate.hands else math.inf
-        mark = mark_of(error, office.settings.estimates.zero_mark_at)
+        miss = unchanged = None
+        if office.procedure.marks_skill and estimate.hands:
+            staff = {name: work.recent[-1].staff for name, work in briefing.work.items()}
+            miss, unchanged = worst_miss(estimate.hands, reported), worst_miss(staff, reported)
+            if max(miss, unchanged) < LEAST_MISS:
+                continue
+            mark = mark_of_skill(miss, unchanged) if miss < zero_at else 0.0
+            right = mark >= office.task_settings.pass_mark
+        else:
+            error = typical_error(estimate.hands, reported) if estimate.hands else math.inf
+            mark, right = mark_of(error, zero_at), error <= RIGHT_WITHIN
         passed = mark >= office.task_settings.pass_mark
         record = EstimateMark(
             recorder.next_id("mark"),
@@ -41,9 +58,25 @@ def mark_estimates(office: Office, briefing: Briefing, on: Link) -> None:
             mark,
             passed,
             (link_to(estimate), on),
+            miss,
+            unchanged,
         )
         record_mark(councillor, mark, passed, recorder.emit(record))
-        judgement.right = [*judgement.right, error <= RIGHT_WITHIN][-MARKS_KEPT:]
+        judgement.right = [*judgement.right, right][-MARKS_KEPT:]
+
+
+def worst_miss(estimated: Hands, reported: Hands) -> float:
+    """The largest share of the hands needed that it left any work type short of.
+
+    Going by the worst catches an estimate that starves one work type and has the other five right.
+    """
+    shortfalls = (1 - estimated[name] / max(1.0, hands) for name, hands in reported.items())
+    return round(max(max(short, -SURPLUS_COUNTS * short) for short in shortfalls), 3)
+
+
+def mark_of_skill(miss: float, unchanged: float) -> float:
+    """0 for missing by as much as "nothing will change" did, and 1 for half as much."""
+    return round(clamp(2 * (1 - miss / unchanged)), 3) if unchanged else 0.0
 
 
 def typical_error(estimated: Hands, reported: Hands) -> float:

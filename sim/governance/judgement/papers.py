@@ -1,7 +1,7 @@
 """Drawing up a ballot: the motions that councillors move, or the plans that their sets draft."""
 
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import attrs
 
@@ -20,6 +20,9 @@ from sim.governance.office import Office
 RULEBOOK = "the rulebook"
 LEAST_CONFIDENCE = 0.7
 
+_Motions = dict[tuple[Transfer, ...], list[str]]
+"""The transfers of each motion, and the names of its movers."""
+
 
 def ballot_on_motions(
     office: Office, council: str, rulebook: Sequence[Transfer]
@@ -33,25 +36,29 @@ def ballot_on_motions(
     moved = {c: view.best(own, donors) for c, view in views.items() if c.chamber == council}
     if not moved:
         return None
-    motions = _seconded({councillor: each for councillor, each in moved.items() if each})
+    movers = {councillor: each for councillor, each in moved.items() if each}
+    if office.procedure.whole_motions:
+        motions = _seconded_by_goal(movers, views, donors)
+    else:
+        motions = _seconded_by_route(movers)
     for transfer in rulebook:
         if transfer.subject in own and transfer.source in (None, *donors):
             floor = staffing.floor(transfer.source, transfer.goal)
             count = min(transfer.count, staffing.expected[transfer.source] - floor)
             if count > 0:
-                motions.setdefault(attrs.evolve(transfer, count=count), []).append(RULEBOOK)
+                motions.setdefault((attrs.evolve(transfer, count=count),), []).append(RULEBOOK)
     if not motions:
         return None
 
-    options = [Option(each.label, (each,), tuple(movers)) for each, movers in motions.items()]
+    options = [Option(_label_of(each), each, tuple(names)) for each, names in motions.items()]
     options.insert(0, Option(HOLD))
-    councils = _councils_concerned(office, council, list(motions))
+    councils = _councils_concerned(office, council, [t for each in motions for t in each])
     voters = [voter for voter in electorate(office.council, councils) if voter in views]
     return BallotPaper(
         tuple(options),
         {voter.id: _stance(views[voter], options) for voter in voters},
         councils,
-        max(motions, key=lambda transfer: len(motions[transfer])).subject,
+        max(motions, key=lambda motion: len(motions[motion]))[0].subject,
         tuple(link_to(estimates[voter]) for voter in voters),
     )
 
@@ -59,11 +66,12 @@ def ballot_on_motions(
 def ballot_on_plans(office: Office) -> BallotPaper:
     """Each set plans by the mean of its members' estimates. Nobody may vote for their own."""
     estimates, staffing = estimates_in_hand(office), Staffing(office)
+    most = office.staffing.ballots * (len(WORK_TYPES) if office.procedure.whole_motions else 1)
     options, records = [], []
     for team in sets_of(office.council):
         if own := [estimates[member] for member in team.members if member in estimates]:
             hands = {work.value: mean(each.hands[work] for each in own) for work in WORK_TYPES}
-            plan = StaffingView(staffing, hands).plan(office.staffing.ballots)
+            plan = StaffingView(staffing, hands).plan(most)
             names = tuple(each.name for each in own)
             options.append(Option(team.id, plan, names))
             steps = "move " + ", ".join(each.label for each in plan) if plan else "hold all"
@@ -88,17 +96,46 @@ def ballot_on_plans(office: Office) -> BallotPaper:
     )
 
 
-def _seconded(moved: Mapping[Councillor, Transfer]) -> dict[Transfer, list[str]]:
+def _seconded_by_route(moved: Mapping[Councillor, Transfer]) -> _Motions:
     """Motions from and to the same places become one, of their middle size."""
     by_route: dict[tuple[Place, Place], list[Councillor]] = {}
     for councillor, transfer in moved.items():
         by_route.setdefault((transfer.source, transfer.goal), []).append(councillor)
     return {
-        Transfer(*route, statistics.median_low(moved[mover].count for mover in movers)): [
+        (Transfer(*route, statistics.median_low(moved[mover].count for mover in movers)),): [
             mover.name for mover in movers
         ]
         for route, movers in by_route.items()
     }
+
+
+def _seconded_by_goal(
+    moved: Mapping[Councillor, Transfer],
+    views: Mapping[Councillor, StaffingView],
+    donors: Collection[WorkType],
+) -> _Motions:
+    """Motions for the same work become one, which takes from as many sources as it needs.
+
+    It is the plan of the middle mover, so that no one estimate sets its size. One source a ballot
+    would be too slow for a sharp shock, and would split the votes of those who agree on the need.
+    """
+    by_goal: dict[tuple[WorkType, Place], list[Councillor]] = {}
+    for councillor, transfer in moved.items():
+        by_goal.setdefault((transfer.subject, transfer.goal), []).append(councillor)
+    motions = {}
+    for (work, goal), movers in by_goal.items():
+        middle = sorted(movers, key=lambda c: views[c].hands[work])[(len(movers) - 1) // 2]
+        plan = views[middle].plan_for(goal, donors) if goal else (moved[middle],)
+        motions[plan] = [mover.name for mover in movers]
+    return motions
+
+
+def _label_of(motion: Sequence[Transfer]) -> str:
+    """Such as `8 Suits → Food`, or `31 from 4 sources → Food`."""
+    if len(motion) == 1:
+        return motion[0].label
+    count = sum(transfer.count for transfer in motion)
+    return f"{count:,} from {len(motion)} sources → {motion[0].subject.label}"
 
 
 def _stance(view: StaffingView, options: Sequence[Option]) -> Stance:

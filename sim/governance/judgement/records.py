@@ -38,3 +38,7 @@ class EstimateMark:
     """From 0 to 1."""
     passed: bool
     caused_by: tuple[Link, ...] = ()
+    miss: float | None = None
+    """Where marks measure skill: the estimate's worst miss, as a share of the hands needed."""
+    miss_unchanged: float | None = None
+    """The same for "nothing will change", which is the staff that there was."""

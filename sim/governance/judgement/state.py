@@ -1,4 +1,4 @@
-"""What the council of model 2 carries from one step of a meeting, and one day, to the next."""
+"""What a council that estimates carries from one step of a meeting, and one day, to the next."""
 
 import attrs
 
@@ -85,6 +85,38 @@ class Judgement:
 
 
 @attrs.define
+class OpenForecast:
+    """A councillor's warning, from when it is made until it is dropped or has run its course."""
+
+    record: Link
+    councillor_id: str
+    by: str
+    work_type: WorkType
+    starts: int
+    """The tick at which they expect the shock."""
+    load: float
+    days: float
+    asked_before: float
+    """The work asked in a day when it was made, by the reports."""
+    confirmed: bool = False
+
+
+@attrs.define
+class ForecastState:
+    """The open forecasts, and how the last ones were settled: True for a hit."""
+
+    open: list[OpenForecast] = attrs.Factory(list)
+    outcomes: dict[str, list[bool]] = attrs.Factory(dict)
+    """By councillor id, oldest first."""
+    all_outcomes: list[bool] = attrs.Factory(list)
+    made: int = 0
+
+    def links(self, work: WorkType | None = None) -> list[Link]:
+        """To the open forecasts for `work`, or to all."""
+        return [each.record for each in self.open if work in (None, each.work_type)]
+
+
+@attrs.define
 class JudgementState:
     councillors: dict[str, Judgement] = attrs.Factory(dict)
     seats: dict[str, str] = attrs.Factory(dict)
@@ -94,6 +126,7 @@ class JudgementState:
     """The tick of the last order that gave each work type workers."""
     last_taken: dict[WorkType, int] = attrs.Factory(dict)
     meeting: Meeting | None = None
+    forecasts: ForecastState = attrs.Factory(ForecastState)
 
     def right_lately(self, councillor_id: str) -> list[bool]:
         """Whether each of their last estimates was right. Empty until one has been marked."""

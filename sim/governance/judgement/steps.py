@@ -12,12 +12,13 @@ from sim.council.settings.charter import ONLY_CHAMBER
 from sim.governance.evidence import gather
 from sim.governance.judgement import briefing as briefings
 from sim.governance.judgement import counting, estimates, marks, papers
+from sim.governance.judgement.forecasts import hear_forecasts
 from sim.governance.judgement.seats import source_of
 from sim.governance.judgement.state import Meeting
 from sim.governance.judgement.transfers import Staffing, StaffingView, as_transfers
 from sim.governance.motions import draft_motions
 from sim.governance.office import Office
-from sim.governance.outside import POLICY, Question
+from sim.governance.outside import POLICY, Answer, Question
 from sim.governance.settings import is_outside
 from sim.policy import Briefing, hands_needed
 
@@ -30,6 +31,11 @@ def open_meeting(office: Office) -> None:
     rulebook = as_transfers(office, draft_motions(office, gather(office)))
     office.state.judgement.meeting = Meeting(rulebook, agenda)
     _go_on(office)
+
+
+def open_meeting_with_forecasts(office: Office) -> None:
+    hear_forecasts(office)
+    open_meeting(office)
 
 
 def questions(office: Office) -> list[Question]:
@@ -74,7 +80,7 @@ def step(office: Office) -> None:
 
 def _is_called_off(office: Office) -> bool:
     policy = office.settings.policy
-    return office.store.lockdown or not (policy == "council" or is_outside(policy))
+    return office.store.lockdown or not (policy in ("council", "formula") or is_outside(policy))
 
 
 def _go_on(office: Office) -> None:
@@ -85,7 +91,7 @@ def _hear_estimates(office: Office, meeting: Meeting) -> None:
     briefing = briefings.make_briefing(office)
     record = _record_briefing(office, briefing)
     briefings.remember(office, briefing)
-    if is_outside(office.settings.policy):
+    if office.settings.policy != "council":
         _follow_policy(office, briefing, record)
         return
     marks.mark_estimates(office, briefing, record)
@@ -97,7 +103,8 @@ def _hear_estimates(office: Office, meeting: Meeting) -> None:
 
 
 def _follow_policy(office: Office, briefing: Briefing, record: Link) -> None:
-    source, answer = office.settings.policy, office.answers[POLICY]
+    source = office.settings.policy
+    answer = office.answers[POLICY] if is_outside(source) else Answer(hands_needed(briefing))
     estimate = estimates.record_estimate(office, None, source, answer, briefing, record)
     if estimate.hands:
         plan = StaffingView(Staffing(office), estimate.hands).plan(len(WORK_TYPES))
@@ -139,5 +146,8 @@ def _record_briefing(office: Office, briefing: Briefing) -> Link:
         needed={name: round(hands, 1) for name, hands in needed.items()},
         staff={name: work.staff for name, work in briefing.work.items()},
         gauges={name: round(work.gauge, 3) for name, work in briefing.work.items()},
-        caused_by=tuple(link for each in evidence for link in each.links(LINKS_PER_WORK_TYPE)),
+        caused_by=(
+            *office.state.judgement.forecasts.links(),
+            *(link for each in evidence for link in each.links(LINKS_PER_WORK_TYPE)),
+        ),
     )

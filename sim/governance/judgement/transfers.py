@@ -55,7 +55,7 @@ class StaffingView:
 
     def __init__(self, staffing: Staffing, hands: Hands) -> None:
         self._staffing = staffing
-        self._hands = {work: hands[work] if hands[work] > 1.0 else 1.0 for work in WORK_TYPES}
+        self.hands = {work: hands[work] if hands[work] > 1.0 else 1.0 for work in WORK_TYPES}
         self._staff = dict(staffing.expected)
 
     def gain(self, transfer: Transfer) -> float:
@@ -101,6 +101,18 @@ class StaffingView:
             self.suppose(transfer)
         return tuple(transfers)
 
+    def plan_for(self, goal: WorkType, donors: Collection[WorkType]) -> tuple[Transfer, ...]:
+        """Every transfer to `goal` that is worth its price, the best first, one for each source."""
+        staff, left, transfers = dict(self._staff), list(donors), list[Transfer]()
+        while (transfer := self.best([goal], left)) and transfer.goal:
+            if any(transfer.source is earlier.source for earlier in transfers):
+                break
+            transfers.append(transfer)
+            self.suppose(transfer)
+            left = [work for work in left if work is not transfer.source]
+        self._staff = staff
+        return tuple(transfers)
+
     def suppose(self, transfer: Transfer) -> None:
         self._staff[transfer.source] -= transfer.count
         self._staff[transfer.goal] += transfer.count
@@ -121,7 +133,7 @@ class StaffingView:
 
     def _shortage(self, work: WorkType, change: float = 0) -> float:
         """The share of the hands needed that it lacks. Below 0, it has too many."""
-        return 1 - (self._staff[work] + change) / self._hands[work]
+        return 1 - (self._staff[work] + change) / self.hands[work]
 
     def _pull(self, place: Place, change: float) -> float:
         """What one more worker is worth there: the slope of `_cost`."""
@@ -132,7 +144,7 @@ class StaffingView:
         if place is None:
             return 0.0
         shortage = self._shortage(place, change)
-        return self._hands[place] * shortage * _weighed(shortage) / 2
+        return self.hands[place] * shortage * _weighed(shortage) / 2
 
 
 def _weighed(shortage: float) -> float:
