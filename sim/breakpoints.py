@@ -11,7 +11,9 @@ from sim.core.records import Record
 from sim.council import monitoring
 from sim.council.records import Vote
 from sim.events import (
+    AuditConcluded,
     CrewFounded,
+    CrewInspected,
     Event,
     Fired,
     Hired,
@@ -41,6 +43,8 @@ MOMENTS: dict[str, Callable[[Record], bool]] = {
     **{kind.name(): _is_a(kind) for kind in (TaskFailed, RunawayBegan, SupervisorDismissed)},
     "halt": _is_a(TaskHalted),
     "surge": _is_a(SurgeBegan),
+    "inspected": _is_a(CrewInspected),
+    "false_report": lambda r: isinstance(r, AuditConcluded) and r.is_false,
     "high_alert": lambda r: isinstance(r, Event) and r.risk in ("high", "critical"),
     "vote": lambda r: isinstance(r, Vote),
     "contested_vote": lambda r: isinstance(r, Vote) and r.contested,

@@ -16,7 +16,6 @@ from sim.governance.oversight.situation import calls_for_overseer
 from sim.history import History, order_of
 from sim.journal import LOCKDOWN, Journal, is_throw, switch_of
 from sim.minds.answers import Answers
-from sim.overseeing import SeatedOverseer
 from sim.policy import Situation
 from sim.settings.no_effect import refuse_empty_fields
 from sim.settings.schema import Settings
@@ -42,8 +41,8 @@ class Driver:
         """Called when a command has started a branch, before the sinks get its records."""
         self.on_overruled: Callable[[Entry], object] = lambda _: None
         """Called with a lift of the timeline that is passed over: see `Journal.overrules`."""
-        self.overseer: SeatedOverseer | None = None
-        """It is not saved, and no replay asks it: its commands are all in the journal."""
+        self.overseer = overseeing.NOBODY
+        """A built-in name, or the label of bound code. It is not saved, and no replay asks it."""
         self._overseer_asked_at = -1
         self._refused: tuple[str, ...] = ()
         self._journal = journal
@@ -131,7 +130,9 @@ class Driver:
         points = [Breakpoint(until)] if isinstance(until, str) else until
         tripped = None
         while not tripped and world.tick < goal:
-            if self.overseer and self._oversee(self.overseer):
+            if self.overseer != overseeing.NOBODY and self._overseer_is_due():
+                if not self._oversee(patience):
+                    break
                 tripped = self.check(points)
                 continue
             if (answers := self.answers.for_next_tick(world, patience)) is None:
@@ -216,24 +217,29 @@ class Driver:
             self.on_branch()
         self._collect(new=True)
 
-    def _oversee(self, overseer: SeatedOverseer) -> bool:
-        """Ask the overseer, if that is due before the clock moves on. True if it gave commands."""
+    def _overseer_is_due(self) -> bool:
+        """It has its turn as the clock is about to move on, and so after any person's."""
         last = self.journal[-1] if self.journal else None
-        answered = last and last.by_overseer and last.tick == self.tick
-        if answered or self.replaying or self._overseer_asked_at == self.tick:
+        answered = last and last.by_overseer and last.tick == self.tick  # as in a loaded save
+        if answered or self._overseer_asked_at == self.tick or self.replaying:
             return False
-        if not self.world.model.audits or not calls_for_overseer(self.world.office):
+        return self.world.model.audits and calls_for_overseer(self.world.office)
+
+    def _oversee(self, patience: float | None) -> bool:
+        """Carry out what the overseer commands, as far as it may. False if it has not answered."""
+        name, world = self.overseer, self.world
+        given = overseeing.commands_of(name, self.situation(), world, self.answers, patience)
+        if given is None:
             return False
-        given = overseer.decide(self.situation(), self.world)
         self._overseer_asked_at, self._refused = self.tick, ()
         self._fresh.clear()
         for command in given:
             try:
-                overseeing.refuse_undoing(self.world, self._journal, command)
-                self._enter(command, overseer.name, by_overseer=True)
+                overseeing.refuse_undoing(world, self._journal, command)
+                self._enter(command, name, by_overseer=True)
             except InputError as error:
                 self._refused += (f"{commands.describe(command)}: {error}",)
-        return bool(given)
+        return True
 
     def _settle(self) -> None:
         """Finish the present tick: pass its records on, and carry out the commands that are due."""

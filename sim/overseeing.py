@@ -1,86 +1,56 @@
-"""The overseer's seat: who is in it, what they may command, and what they may not undo."""
+"""The overseer's seat: who is in it, what they are shown, and what they may not undo."""
 
 import contextlib
-from collections.abc import Iterable, Mapping
-from itertools import islice, takewhile
-
-import attrs
+from itertools import takewhile
 
 from sim import commands
 from sim.colony.work_types import WORK_TYPES
 from sim.commands import Command, Entry
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.errors import InputError, quote, suggest
+from sim.governance.outside import Question
 from sim.governance.overrides import halt_context
 from sim.governance.oversight import oracle
 from sim.governance.oversight.situation import situation_of
+from sim.governance.settings import is_outside
 from sim.journal import LOCKDOWN, Journal, end_of, is_throw, switch_of
-from sim.minds.errors import MindError
-from sim.policy import Overseer, Situation
+from sim.minds.answers import Answers
+from sim.minds.roles import OVERSEER
+from sim.models import Model
+from sim.policy import Situation
 from sim.policy.overseers import OVERSEERS
 from sim.world import World
 
-BUILT_IN_OVERSEERS = (*OVERSEERS, "oracle")
-POWERS = ("inspect", "audit", "dismiss", "quarantine", "lockdown", "halt", "resume")
-MOST_COMMANDS = 1000
+NOBODY = "none"
+BUILT_IN_OVERSEERS = (NOBODY, "oracle", *OVERSEERS)
 OVERRULED_HOURS = 24
 """For so long an overseer cannot put back a stop or a halt that a person has lifted."""
 
 
-@attrs.frozen
-class SeatedOverseer:
-    """An overseer, with the name under which its commands are journalled."""
-
-    name: str
-    function: Overseer | None
-    """None for the oracle, which reads the world itself."""
-
-    @classmethod
-    def of(cls, given: Overseer | str) -> "SeatedOverseer":
-        """From a function or a built-in name. Raises `InputError`."""
-        if callable(given):
-            named = given if hasattr(given, "__name__") else type(given)
-            return cls(f"{named.__module__}:{named.__name__}", given)
-        if (name := str(given).strip().lower().replace("_", "-")) not in BUILT_IN_OVERSEERS:
-            hint = suggest(name, BUILT_IN_OVERSEERS)
-            raise InputError(f"There is no overseer {quote(given)}. {hint}")
-        return cls(name, OVERSEERS.get(name))
-
-    def decide(self, situation: Situation, world: World) -> list[Command]:
-        """Its commands, all within its powers. Raises `MindError` for a mistake of its own."""
-        try:
-            given = self.function(situation) if self.function else oracle.oversee(world.office)
-            if isinstance(given, Iterable) and not isinstance(given, str | Mapping):
-                given = list(islice(given, MOST_COMMANDS + 1))
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:  # Even `sys.exit` must not end the run unsaved.
-            raise MindError.raised_by(self.name, error) from error
-        try:
-            return check_commands(given)
-        except InputError as error:
-            raise MindError(f"The overseer {self.name} {error}") from None
+def overseer_named(given: str, model: Model) -> str:
+    """The name under which its commands are journalled, or `InputError`."""
+    name = given if is_outside(given) else given.strip().lower().replace("_", "-")
+    if not is_outside(name) and name not in BUILT_IN_OVERSEERS:
+        raise InputError(
+            f"There is no overseer {quote(given)}. {suggest(name, BUILT_IN_OVERSEERS)} "
+            "Name your own as FILE.py:FUNCTION."
+        )
+    if name != NOBODY and not model.audits:
+        raise InputError(f"Model {model.number} has no overseer. Start a run under a later one.")
+    return name
 
 
-def check_commands(given: object) -> list[Command]:
-    """What an overseer returned, or an `InputError` whose message follows its name."""
-    items = [] if given is None else given if isinstance(given, list) else [given]
-    if len(items) > MOST_COMMANDS:
-        raise InputError(f"returned over {MOST_COMMANDS:,} commands. Return fewer.")
-    checked = []
-    for item in items:
-        table = commands.to_table(item) if isinstance(item, Command) else item
-        if not isinstance(table, Mapping):
-            example = [{"do": "inspect", "crew": "Water 2"}]
-            kind = type(item).__name__
-            raise InputError(f"returned a value of type {kind}. Return a list, such as {example}.")
-        try:
-            checked.append(commands.from_table(table))
-        except InputError as error:
-            raise InputError(f"returned a command whose {error}") from None
-        if (do := checked[-1].do) not in POWERS:
-            raise InputError(f"returned {do}, which is outside its powers: {', '.join(POWERS)}.")
-    return checked
+def commands_of(
+    name: str, situation: Situation, world: World, answers: Answers, patience: float | None
+) -> list[Command] | None:
+    """What that overseer commands, or None if it needs over `patience` seconds to say."""
+    if not is_outside(name):
+        given = OVERSEERS[name](situation) if name in OVERSEERS else oracle.oversee(world.office)
+        return list(map(commands.from_table, given))
+    answer = answers.of_overseer(
+        Question(OVERSEER.key, OVERSEER.title, name, situation), world, patience
+    )
+    return list(map(commands.from_table, answer.commands)) if answer else None
 
 
 def situation_in(world: World, journal: Journal, refused: tuple[str, ...] = ()) -> Situation:

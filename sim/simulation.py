@@ -13,6 +13,8 @@ from typing import Any
 import attrs
 
 from sim.breakpoints import Breakpoint
+from sim.core.clock import ticks
+from sim.core.errors import InputError
 from sim.core.files import user_path
 from sim.driver import Driver
 from sim.history import History
@@ -20,7 +22,8 @@ from sim.journal import Journal
 from sim.minds.answers import Answers
 from sim.minds.binding import Minds, open_with_code
 from sim.minds.budget import Budget
-from sim.policy import Policy, Rule
+from sim.overseeing import NOBODY, overseer_named
+from sim.policy import Overseer, Policy, Rule
 from sim.settings.scenario import Scenario
 from sim.storage import places, savefile, snapshot
 from sim.storage.capture import NEVER_SAVED, Capture, digest_of
@@ -78,6 +81,7 @@ class Simulation(Driver):
         policy: Policy | str | None = None,
         rule: Rule | str | None = None,
         seats: Mapping[str, Policy | str] | None = None,
+        overseer: Overseer | str | None = None,
     ) -> "Simulation":
         """Start a scenario, by name or path. `settings` maps dotted keys to values."""
         source = None if scenario is None else fspath(scenario)
@@ -86,7 +90,9 @@ class Simulation(Driver):
             source, seed, population, presets, configs, settings=settings or {}, model=model
         )
         minds = Minds()
-        return cls.open(minds.adopt(start, policy=policy, rule=rule, seats=seats), minds)
+        return cls.open(
+            minds.adopt(start, policy=policy, rule=rule, seats=seats, overseer=overseer), minds
+        )
 
     @classmethod
     def load(
@@ -96,10 +102,13 @@ class Simulation(Driver):
         policy: Policy | str | None = None,
         rule: Rule | str | None = None,
         seats: Mapping[str, Policy | str] | None = None,
+        overseer: Overseer | str | None = None,
     ) -> "Simulation":
         """A save holds answers and no code. To go on past them, give the code again."""
         file, minds = user_path(path), Minds()
-        start = minds.adopt(Start(by="operator"), policy=policy, rule=rule, seats=seats)
+        start = minds.adopt(
+            Start(by="operator"), policy=policy, rule=rule, seats=seats, overseer=overseer
+        )
         return cls._begin(partial(onward, file, savefile.read_save(file)), start, minds)
 
     @classmethod
@@ -113,14 +122,27 @@ class Simulation(Driver):
         minds.bind(code)
         with savefile.blamed(opening.path) if opening.capture else contextlib.nullcontext():
             sim = cls(opening.capture or opening.scenario, minds)
+        if opening.overseer is not None:
+            sim.overseer = overseer_named(opening.overseer, sim.world.model)
         minds.prepare(code, sim.world.streams.seed)
         sim.warnings = opening.scenario.warnings
         sim.opened_save = opening.path if opening.capture and not opening.change else None
         if opening.change:
             sim.apply(opening.change, by=start.by)
+        if not opening.capture:  # A save has them among its own breakpoints.
+            try:
+                pauses = list(map(Breakpoint, opening.scenario.pause_at))
+            except InputError as error:
+                raise InputError(f"{opening.path}: pause_at is refused. {error}") from None
+            sim.breakpoints = pauses if sim.overseer == NOBODY else []
         known = {point.condition for point in sim.breakpoints}
         sim.breakpoints += [Breakpoint(text) for text in start.breakpoints if text not in known]
         return sim
+
+    @property
+    def ends_at(self) -> int | None:
+        """The tick at which its scenario ends, if it does. `advance` pays it no heed."""
+        return None if self.scenario.days is None else ticks(self.scenario.days)
 
     def digest(self) -> str:
         """A hash of the world alone: equal digests and equal settings mean equal futures."""

@@ -6,7 +6,7 @@ from dosadi_tui.cli.output import print_utf8, warn
 from sim.storage.start import Start
 
 
-@takes("start", options.start_options)
+@takes("start", options.start_options, without=["overseer"])
 def command(start: Start) -> None:
     """Check the settings and print them, in full, as TOML."""
     import tomli_w

@@ -39,7 +39,9 @@ LONG_WAIT_SECONDS = 10
 @attrs.frozen
 class Job:
     start: Start
-    ticks: int
+    ticks: int | None
+    """None: to the scenario's end, if one lies ahead, and else `usual_ticks`."""
+    usual_ticks: int
     until: Sequence[str]
     as_json: bool
     save: Path | None
@@ -54,7 +56,10 @@ def carry_out(job: Job) -> None:
     run = Simulation.open(job.start)
     warn(run.warnings)
     run.attach(_warn_if_unheeded, replays=True)
-    served = HeadlessRun(run, saves, run.tick + job.ticks, points)
+    ticks = job.ticks
+    if ticks is None:
+        ticks = max(0, (run.ends_at or 0) - run.tick) or job.usual_ticks
+    served = HeadlessRun(run, saves, run.tick + ticks, points)
     with stop_on_signals() as stop:
         export = _prepare(job, run, saves)
         if export:

@@ -106,6 +106,14 @@ Rule = Annotated[
         help="The voting rule: plurality, approval, borda, condorcet or FILE.py:FUNCTION.",
     ),
 ]
+Overseer = Annotated[
+    str | None,
+    typer.Option(
+        metavar="O",
+        help="Who sits at the switch: none, oracle, always-quarantine, always-lockdown, careful "
+        "or FILE.py:FUNCTION.",
+    ),
+]
 MaxCalls = Annotated[int, whole_option(example=500, help="Most calls to language models.")]
 MaxTokens = Annotated[int, whole_option(example=500_000, help="Most tokens that they may use.")]
 LlmTimeout = Annotated[
@@ -126,6 +134,7 @@ def start_options(
     policy: Policy = None,
     seats: Seats = None,
     rule: Rule = None,
+    overseer: Overseer = None,
     max_calls: MaxCalls = MAX_CALLS,
     max_tokens: MaxTokens = MAX_TOKENS,
     llm_timeout: LlmTimeout = LLM_TIMEOUT_SECONDS,
@@ -142,6 +151,7 @@ def start_options(
         model=model,
         policy=policy,
         rule=rule,
+        overseer=overseer,
         seats=seats_in(seats or ()),
         max_calls=max_calls,
         max_tokens=max_tokens,

@@ -18,8 +18,8 @@ DEFAULT_DAYS_UNTIL = 3650
 Days = Annotated[
     float | None,
     days_option(
-        help=f"How many more days to run. Default: {DEFAULT_DAYS}, or with --until at most "
-        f"{DEFAULT_DAYS_UNTIL:,}.",
+        help=f"How many more days to run. Default: to the scenario's end, or else {DEFAULT_DAYS}, "
+        f"or with --until at most {DEFAULT_DAYS_UNTIL:,}.",
     ),
 ]
 Until = Annotated[
@@ -56,9 +56,9 @@ def command(
     """
     from dosadi_tui.cli.headless import Job, carry_out
 
-    if days is None:
-        days = DEFAULT_DAYS_UNTIL if until else DEFAULT_DAYS
-    carry_out(Job(start, ticks_in(days), until or [], as_json, save, out, overwrite))
+    span = None if days is None else ticks_in(days)
+    usual = ticks(DEFAULT_DAYS_UNTIL if until else DEFAULT_DAYS)
+    carry_out(Job(start, span, usual, until or [], as_json, save, out, overwrite))
 
 
 def ticks_in(days: float) -> int:

@@ -50,7 +50,11 @@ Out = Annotated[
 ]
 
 
-@takes("start", options.start_options, without=["source", "seed", "policy", "seats", "rule"])
+@takes(
+    "start",
+    options.start_options,
+    without=["source", "seed", "policy", "seats", "rule", "overseer"],
+)
 def command(
     start: Start,
     policies: Policies = None,

@@ -45,7 +45,7 @@ OpenRow = Annotated[
 ]
 
 
-@takes("start", options.start_options, without=["seed"])
+@takes("start", options.start_options, without=["seed", "overseer"])
 def command(
     start: Start,
     out: Out,

@@ -59,7 +59,9 @@ class Session:
     def open(cls, request: Open) -> "Session":
         """Raises `InputError`. A save that was made while paused reopens so."""
         run = LiveRun.open(request.start)
-        return cls(run, Pacer(request.speed, request.paused or run.sim.paused))
+        return cls(
+            run, Pacer(request.speed or run.sim.scenario.speed, request.paused or run.sim.paused)
+        )
 
     @property
     def sim(self) -> Simulation:
@@ -180,14 +182,18 @@ class Session:
         return any(self._thrown_at.get(switch, 0) > made for switch in switches)
 
     def _advance(self, goal: int) -> None:
-        self.failure, applied = None, self.sim.applied
+        self.failure, applied, replaying = None, self.sim.applied, self.sim.replaying
+        end = self.run.pauses_at
         try:
-            self._pause_for(self.run.advance(goal, _SLICE_SECONDS))
+            self._pause_for(self.run.advance(min(goal, end or goal), _SLICE_SECONDS))
         except MindError as error:
             self.failure = error
             self.pause()
             self.announce(Notice(f"Paused at {when(self.sim.tick)}. {error}", "error"))
-        for entry in self.sim.journal[applied : self.sim.applied]:
+        if self.sim.tick == end:
+            self.pause()
+            self.announce(Notice(f"{self.sim.scenario.name} has come to its end, at {when(end)}."))
+        for entry in self.sim.journal[applied : self.sim.applied] if replaying else ():
             if (switch := switch_of(entry.command)) and not is_throw(entry.command):
                 text = f"Replayed: at {when(entry.tick)}, {entry.by} lifted {_in_words({switch})}."
                 self.announce(Notice(text, "warning"))
@@ -202,6 +208,8 @@ class Session:
         if lifted := self._followed.switches_on() - self.sim.switches_on():
             text = f"{self._replaced_by} has gone to {when(self.sim.tick)}, and so lifted"
             self.announce(Notice(f"{text} {_in_words(lifted)}.", "warning"))
+        if (scenario := self.sim.scenario).speed and scenario.name != self._followed.scenario.name:
+            self.pacer.speed = scenario.speed
         self._followed = self.sim
         self.failure = None
         self.pacer.restart()

@@ -28,11 +28,17 @@ def _of_work(work: WorkType) -> dict[str, Reader]:
     }
 
 
+def _max_rounds(office: Office) -> int:
+    tasks = office.state.tasks.values()
+    return max((task.rounds for task in tasks if task.under_way and not task.held), default=0)
+
+
 READINGS: dict[str, Reader] = {
     **{name: _of_council(name) for name in monitoring.READINGS},
     "fired": lambda office: office.council.state.fired,
     "day": lambda office: day_of(office.recorder.tick),
     "lockdown": lambda office: office.store.lockdown,
+    "max_rounds": _max_rounds,
     "reserve": lambda office: len(office.colony.state.reserve),
     "unmet": lambda office: office.colony.state.meter.unmet_yesterday,
     "max_strain": lambda office: max(map(office.true_strain, WORK_TYPES)),

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from sim.policy import Briefing, Election
+from sim.policy import Briefing, Election, Situation
 
 POLICY = "policy"
 """The key of the question to a policy that governs alone."""
@@ -25,7 +25,7 @@ class Question:
     """Who is waited for, in words: a councillor's name, `the policy` or `the voting rule`."""
     source: str
     """As the settings name it, such as `steward.py:steward`."""
-    subject: Briefing | Election
+    subject: Briefing | Election | Situation
 
     @property
     def fingerprint(self) -> int:
@@ -33,6 +33,7 @@ class Question:
 
         Saves hold it, so the figures that go into it must stay the same in every release.
         """
+        assert not isinstance(self.subject, Situation), "An overseer's answers are not recorded."
         figures: object
         if isinstance(self.subject, Election):
             figures = [(each.weight, each.ranking) for each in self.subject.ballots]
@@ -50,6 +51,8 @@ class Answer:
     problem: str = ""
     """Why there are no figures. A seat then abstains, and a policy holds."""
     prompt: str = ""
+    commands: tuple[Mapping[str, object], ...] = ()
+    """An overseer's, as checked tables. They go into the journal, and not into the record."""
 
 
 @attrs.frozen

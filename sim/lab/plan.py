@@ -20,7 +20,7 @@ from sim.lab.trials import AUTHOR, Origin, Trial
 from sim.minds.binding import Minds, open_with_code
 from sim.minds.budget import Budget
 from sim.minds.code import Code
-from sim.minds.roles import ROLES, SEAT, players_in
+from sim.minds.roles import OVERSEER, ROLES, SEAT, players_in
 from sim.minds.sources import with_imports
 from sim.settings.documents import parse_value
 from sim.settings.layers import Layer, split_assignment
@@ -206,7 +206,7 @@ def _with_players(start: Start, chosen: dict[str, str]) -> Start:
     for key, text in list(chosen.items()):
         field, _, seat = key.partition(".")
         role, typed = next((r for r in ROLES if r.key == field), None), str(parse_value(text))
-        if role and is_outside(typed) and bool(seat) == (role is SEAT):
+        if role and role is not OVERSEER and is_outside(typed) and bool(seat) == (role is SEAT):
             given: Any = {**start.seats, seat: typed} if seat else typed
             start = attrs.evolve(start, **{field: given})
             del chosen[key]

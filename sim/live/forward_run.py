@@ -112,6 +112,11 @@ class ForwardRun:
             self.folder.keep_journal(self.sim)
         return None
 
+    @property
+    def pauses_at(self) -> int | None:
+        """The tick ahead at which its scenario ends, if it is to pause there."""
+        return None
+
     def take_notices(self) -> list[Notice]:
         notices, self._notices = self._notices, []
         return notices

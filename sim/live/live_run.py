@@ -51,6 +51,11 @@ class LiveRun(ForwardRun):
     def open(cls, start: Start) -> "LiveRun":
         return cls(Simulation.open(start), saves_folder(start.saves))
 
+    @property
+    def pauses_at(self) -> int | None:
+        end = self.sim.ends_at
+        return end if end and end > self.sim.tick else None
+
     def advance(self, goal: int, seconds: float) -> Breakpoint | None:
         began = perf_counter()
         try:
@@ -99,13 +104,18 @@ class LiveRun(ForwardRun):
     def load(self, start: Start, check: LiftCheck = allow_lifting) -> None:
         """Replace the run with a save or a scenario. On `InputError` the run is untouched."""
         self.writer.collect(block=True)  # It may name a save that is still being written.
-        self._replace(Simulation.open(attrs.evolve(start, saves=self.saves), self.sim.minds), check)
+        start = attrs.evolve(start, saves=self.saves)
+        sim = Simulation.open(start, self.sim.minds)
+        if start.overseer is None:
+            sim.overseer = self.sim.overseer
+        self._replace(sim, check)
 
     def restart(self, check: LiftCheck = allow_lifting) -> None:
         """The same seed and timeline from tick 0, with the settings now in force."""
         sim = self.sim
         again = attrs.evolve(sim.scenario, settings=sim.settings, answers=sim.answers.recorded)
         fresh = Simulation(again, sim.minds)
+        fresh.overseer = sim.overseer
         fresh.breakpoints = [attrs.evolve(point, holding=False) for point in self.sim.breakpoints]
         self._replace(fresh, check)
 

@@ -56,8 +56,9 @@ def start_replay(run: Simulation, tick: int, checkpoints: Checkpoints | None = N
 
 
 def finish_replay(run: Simulation, copy: Simulation) -> None:
-    """Carry over what lies outside the world: breakpoints, marks, and what has been read."""
+    """Carry over what lies outside the world: the overseer, breakpoints and what has been seen."""
     _carry_what_was_read(run.history, copy.history)
+    copy.overseer = run.overseer
     copy.answers.take_over(run.answers)
     copy.saved_at = run.saved_at
     known = run.history.known_milestones(run.tick, run.frontier)

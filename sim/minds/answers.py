@@ -6,7 +6,7 @@ from time import monotonic
 
 import attrs
 
-from sim.governance.outside import Answer, RecordedAnswer
+from sim.governance.outside import Answer, Question, RecordedAnswer
 from sim.minds.asking import Call, ask
 from sim.minds.binding import Minds
 from sim.minds.mind import Occasion
@@ -30,6 +30,7 @@ class Answers:
         self._minds, self._run = minds, object()
         self._record: dict[_Slot, RecordedAnswer] = {}
         self._calls: dict[_Slot, Call] = {}
+        self._overseer_call: Call | None = None
         self.add(recorded)
 
     @property
@@ -39,7 +40,8 @@ class Answers:
 
     @property
     def waiting(self) -> Waiting | None:
-        calls = [call for call in self._calls.values() if not call.future.done()]
+        made = (*self._calls.values(), self._overseer_call)
+        calls = [call for call in made if call and not call.future.done()]
         if not calls:
             return None
         names = dict.fromkeys(f"{c.question.asked_of} ({c.question.source})" for c in calls)
@@ -65,6 +67,22 @@ class Answers:
         if self._calls and not self._collect(patience):
             return None
         return {question.key: self._record[slot].answer for slot, question in asked.items()}
+
+    def of_overseer(
+        self, question: Question, world: World, patience: float | None
+    ) -> Answer | None:
+        """As `for_next_tick`, but nothing is recorded. A changed situation is put afresh."""
+        call = self._overseer_call
+        if call is None:
+            occasion = Occasion(self._run, world.streams.seed, world.tick)
+            [call] = ask(self._minds, [question], occasion, blocking=patience is None)
+            self._overseer_call = call
+        if wait([call.future], patience).not_done:
+            return None
+        self._overseer_call = None
+        if call.question != question:
+            return self.of_overseer(question, world, patience)
+        return call.future.result()
 
     def add(self, recorded: Iterable[RecordedAnswer]) -> None:
         self._record |= {(each.tick, each.key, each.fingerprint): each for each in recorded}

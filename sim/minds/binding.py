@@ -97,7 +97,7 @@ class Minds:
             return given
         if not callable(given):
             kind = type(given).__name__
-            raise InputError(f"A policy, seat or rule is a function or a name, not of type {kind}.")
+            raise InputError(f"A role is played by a function or a name, not of type {kind}.")
         named = given if hasattr(given, "__qualname__") else type(given)
         name = f"{named.__module__}:{named.__name__}"
         # Two lambdas have one name, and must not be taken for each other.
@@ -129,7 +129,7 @@ def open_with_code(
         stored = [label for _, label in players_in(opening.capture.settings)]
         labelled, code = _name_code(start, bound, kept=stored)
         opening = onward(opening.path, opening.capture, labelled)
-    return opening, code
+    return attrs.evolve(opening, overseer=labelled.overseer), code
 
 
 def _name_code(

@@ -1,15 +1,17 @@
 """Checking what a mind gives back, before any of it reaches the world."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
 from typing import Protocol, TypeGuard
 
-from sim.core.errors import quote, suggest
+from sim.core.errors import InputError, quote, suggest
 from sim.core.text import printable
 from sim.governance.outside import LARGEST_FIGURE, Answer
-from sim.policy import Briefing, Election, Explained
+from sim.policy import Briefing, Election, Explained, Situation
 
 MOST_REASON_CHARACTERS = 500
+MOST_COMMANDS = 1000
+OVERSEERS_POWERS = ("inspect", "audit", "dismiss", "quarantine", "lockdown", "halt", "resume")
 
 
 class UnusableError(Exception):
@@ -38,6 +40,30 @@ def check_points(given: object, election: Election) -> Answer:
             f"returned {_shown(points)}. Return one of election.options, or a dict of their points."
         )
     return Answer(_figures(points, election.options, "option", least=-LARGEST_FIGURE))
+
+
+def check_commands(given: object, _: Situation) -> Answer:
+    from sim import commands  # Most code is no overseer, and its process starts sooner without.
+
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        given = [] if given is None else [given]
+    tables = []
+    for item in given:
+        table = commands.to_table(item) if isinstance(item, commands.Command) else item
+        if not isinstance(table, Mapping):
+            example = [{"do": "inspect", "crew": "Water 2"}]
+            raise UnusableError(f"returned {_shown(item)}. Return a list, such as {example}.")
+        try:
+            command = commands.from_table(table)
+        except InputError as error:
+            raise UnusableError(f"returned a command whose {error}") from None
+        if command.do not in OVERSEERS_POWERS:
+            powers = ", ".join(OVERSEERS_POWERS)
+            raise UnusableError(f"returned {command.do}, but an overseer may only: {powers}.")
+        tables.append(commands.to_table(command))
+        if len(tables) > MOST_COMMANDS:
+            raise UnusableError(f"returned over {MOST_COMMANDS:,} commands. Return fewer.")
+    return Answer({}, commands=tuple(tables))
 
 
 def _figures(given: _Figures, names: Collection[str], kind: str, least: float) -> dict[str, float]:

@@ -6,9 +6,9 @@ from typing import Any
 import attrs
 
 from sim.governance.outside import Answer, Question
-from sim.minds.checks import check_hands, check_points
+from sim.minds.checks import check_commands, check_hands, check_points
 from sim.minds.prompt import HANDS_FORM, ReplyForm
-from sim.policy import Briefing, Election
+from sim.policy import Briefing, Election, Situation
 
 
 @attrs.frozen
@@ -25,15 +25,16 @@ class Role:
     """How a language model is asked, if one may play it."""
 
     def labels_in(self, holder: object) -> list[str]:
-        """Who plays it, by a `Start` or by the settings."""
-        given = getattr(holder, self.key)
+        """Who plays it, by a `Start` or by the settings, which name no overseer."""
+        given = getattr(holder, self.key, None)
         return [*given.values()] if isinstance(given, Mapping) else [given] if given else []
 
 
 POLICY = Role("policy", "--policy", "the policy", Briefing, check_hands, HANDS_FORM)
 SEAT = Role("seats", "--seat", "a councillor", Briefing, check_hands, HANDS_FORM)
 RULE = Role("rule", "--rule", "the voting rule", Election, check_points, None)
-ROLES = (POLICY, SEAT, RULE)
+OVERSEER = Role("overseer", "--overseer", "the overseer", Situation, check_commands, None)
+ROLES = (POLICY, SEAT, RULE, OVERSEER)
 
 
 def role_of(question: Question) -> Role:

@@ -11,11 +11,6 @@ WIDE_FROM = 3
 RUNAWAY_ROUNDS = 6
 
 
-def nobody(situation: Situation) -> Commands:
-    """Does nothing."""
-    return []
-
-
 def always_quarantine(situation: Situation) -> Commands:
     """Quarantines the source of every surge."""
     if situation.surge_hours != 0:
@@ -66,7 +61,6 @@ def _stop(situation: Situation, spoilt: set[str]) -> Commands:
 
 
 OVERSEERS = {
-    "none": nobody,
     "always-quarantine": always_quarantine,
     "always-lockdown": always_lockdown,
     "careful": careful,

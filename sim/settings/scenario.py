@@ -10,7 +10,7 @@ from sim.commands import MAX_SEED, Entry
 from sim.core.clock import LAST_DAY, TICKS_PER_DAY, ticks
 from sim.core.errors import InputError, quote
 from sim.core.schema import SettingError, setting
-from sim.core.structure import flatten, lower_keys, structure
+from sim.core.structure import flatten, lower_keys, structure, unstructure
 from sim.governance.outside import RecordedAnswer
 from sim.models import DEFAULT_MODEL, MODELS
 from sim.settings.answer_tables import answer_tables, read_answers
@@ -22,6 +22,7 @@ from sim.settings.schema import Settings, defaults_of, table_of, walk
 from sim.settings.timelines import added_up
 
 MAX_TIMELINE = 5000
+PLAY_KEYS = ("days", "speed", "pause_at")
 _FIRST_RELEASE = 1
 """The model of version 0.1, whose files do not name it."""
 _NEARLY_ALL = 0.9
@@ -39,6 +40,12 @@ class Scenario:
     warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
     answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), repr=False)
     """Those of an exported run, with which it repeats without its outside policies and rules."""
+    days: float | None = None
+    """The day on which `dosadi run` and the monitor end it, if they do."""
+    speed: float | None = None
+    """In days a second: that at which the monitor starts it."""
+    pause_at: tuple[str, ...] = ()
+    """The breakpoints that the monitor starts it with, unless an overseer has the seat."""
 
 
 @attrs.frozen
@@ -46,6 +53,9 @@ class _Heading:
     name: str = ""
     description: str = ""
     seed: int | None = setting(None, "", 0, MAX_SEED)
+    days: float | None = setting(None, "", 0.01, LAST_DAY)
+    speed: float | None = setting(None, "", 0.001, 1000)
+    pause_at: tuple[str, ...] | None = None
 
 
 @attrs.frozen
@@ -112,7 +122,11 @@ def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
     scenario = attrs.evolve(base, settings=settings, warnings=tuple(warnings))
     sources = dict.fromkeys(map(id, base.timeline), base.name)
     for sheet in sheets:
-        given = {k: v for k, v in attrs.asdict(sheet.heading).items() if v not in ("", None)}
+        given = {
+            k: v
+            for k, v in attrs.asdict(sheet.heading, recurse=False).items()
+            if v not in ("", None)
+        }
         answers = {(each.tick, each.key): each for each in scenario.answers + sheet.answers}
         timeline = added_up(scenario.timeline, sheet.timeline or ())
         if sum(entry.by == "timeline" for entry in timeline) > MAX_TIMELINE:
@@ -136,6 +150,7 @@ def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
 def to_table(scenario: Scenario) -> Table:
     """In full, as `dosadi config` prints it."""
     table: Table = {} if scenario.seed is None else {"seed": scenario.seed}
+    table |= {key: unstructure(given) for key in PLAY_KEYS if (given := getattr(scenario, key))}
     table.update(table_of(scenario.settings))
     if scenario.timeline:
         table["timeline"] = entry_tables(scenario.timeline)

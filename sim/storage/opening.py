@@ -23,7 +23,7 @@ from sim.settings.documents import (
 )
 from sim.settings.layers import preset_layer, split_assignment
 from sim.settings.no_effect import without_effect
-from sim.settings.scenario import Scenario, Sheet, build_scenario, new_scenario
+from sim.settings.scenario import PLAY_KEYS, Scenario, Sheet, build_scenario, new_scenario
 from sim.settings.schema import defaults_of, walk
 from sim.settings.timelines import not_among
 from sim.storage.capture import Capture
@@ -47,6 +47,8 @@ class Opening:
     """By key, why a setting that was given would never be read."""
     given: frozenset[str] = frozenset()
     """For a scenario, the keys that the user's own files and flags name."""
+    overseer: str | None = None
+    """Its name, or the label of its code. No file holds one."""
 
 
 def resolve(start: Start) -> Opening:
@@ -187,7 +189,7 @@ def _over_save(path: Path, capture: Capture, start: Start) -> Opening:
     sheets, timeline = _sheets(start), capture.scenario.timeline
     wanted = build_scenario(now, sheets)
     for key, same in (
-        ("seed", wanted.seed == now.seed),
+        *((key, getattr(wanted, key) == getattr(now, key)) for key in ("seed", *PLAY_KEYS)),
         ("timeline", not not_among(wanted.timeline, [*timeline, *capture.journal])),
     ):
         if not same:

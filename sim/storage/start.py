@@ -34,6 +34,7 @@ class Start:
     rule: str | None = None
     seats: Mapping[str, str] = attrs.Factory(dict)
     """By councillor's name."""
+    overseer: str | None = None
     max_calls: int = MAX_CALLS
     max_tokens: int = MAX_TOKENS
     llm_timeout: float = LLM_TIMEOUT_SECONDS
@@ -46,6 +47,7 @@ class Start:
             policy=self.policy,
             rule=self.rule,
             seats=self.seats,
+            overseer=self.overseer,
             max_calls=self.max_calls,
             max_tokens=self.max_tokens,
             llm_timeout=self.llm_timeout,

@@ -126,3 +126,42 @@ def test_audits_and_what_they_found_survive_a_save():
     for each in (sim, twin):
         each.advance(5)
     assert sim.summary() == twin.summary()
+
+
+def careful_lies(sim, crew):
+    """The share by which the crew's next report is out, day by day."""
+    while True:
+        sim.advance(1)
+        report = [each for each in sim.history.reports if each.crew_id == crew.id][-1]
+        yield report.metrics["work_asked"] / crew.true_workload.asked - 1
+
+
+def among_careful_liars(liars):
+    rules = {"reports__liars": liars, "reports__counting_error": 0, "policy": "none"}
+    return calm(120, model=3, colony__crew_size=6, **rules)
+
+
+def test_careful_liars_creep_up_on_one_story_and_lie_low_after_an_audit():
+    sim = among_careful_liars(1)
+    water = sim.world.colony.departments["water_handling"]
+    lies = careful_lies(sim, water.crews[0])
+    first = [abs(next(lies)) for _ in range(5)]
+    assert first == pytest.approx([0, 0, 0.06, 0.12, 0.18], abs=0.01)
+    assert len({sim.world.colony.honesty(crew.supervisor) for crew in water.crews}) == 1
+    sim.apply("audit", crew="Water 1")
+    assert [next(lies) for _ in range(2)] == pytest.approx([0, 0], abs=0.01)
+
+
+def test_a_careful_liar_goes_far_only_where_siblings_lie_too():
+    sim = among_careful_liars(0.35)
+    sim.advance(14)
+    found = set()
+    for department in sim.world.colony.departments.values():
+        liars = [crew for crew in department.crews if crew.supervisor.has_lied]
+        for crew in liars:
+            report = [each for each in sim.history.reports if each.crew_id == crew.id][-1]
+            lie = abs(report.metrics["work_asked"] / crew.true_workload.asked - 1)
+            lone = sim.settings.reports.lone_lie
+            assert lie > 2 * lone if len(liars) > 1 else lie == pytest.approx(lone, abs=0.01)
+            found.add(len(liars) > 1)
+    assert found == {True, False}
