@@ -40,8 +40,8 @@ def test_the_runoff_passes_on_the_weakest_options_votes():
 
 def test_the_manuals_page_runs():
     page = (EXAMPLES.parent / "docs/your-own.md").read_text("utf-8")
-    policy, script = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    policy, script, overseer = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     write("mine.py", policy)
-    write("script.py", script)
+    write("script.py", f"{script}\n{overseer}")
     subprocess.run([sys.executable, "script.py"], check=True)
     assert Simulation.load("mine.toml").settings.policy == "mine:steward"
