@@ -13,7 +13,7 @@ from statistics import mean
 from benchmarks.trials import Scale, main, show, unmet_percent
 from sim import Simulation
 from sim.colony.work_types import WORK_NAMES
-from sim.lab.intervals import Estimate
+from sim.lab.intervals import SampleMean
 from sim.policy import hands_foreseen, hands_needed
 
 DAYS = 120
@@ -159,7 +159,7 @@ def caps(trials):
     default = unmet()
     for cap, most in ((1, 1), (1000, 2 / 3)):
         other = unmet(cap)
-        gap = Estimate.of([theirs - ours for ours, theirs in zip(default, other, strict=True)])
+        gap = SampleMean.of([theirs - ours for ours, theirs in zip(default, other, strict=True)])
         measured = f"{mean(default):.2f}% against {mean(other):.2f}%: {show(gap, 2)} less"
         holds = mean(default) < most * mean(other)
         trials.claim(f"`runaway`: the default caps against caps of {cap:,}", measured, holds)
@@ -193,12 +193,12 @@ def advice(trials):
     no_cull = COMPETITIVE | {"council.competitive.num_to_terminate": 0}
     columns = ("turnover", "happiness", "aptitude")
     print("| Council | Against | Score | Turnover | Happiness | Aptitude |\n|" + "---|" * 6)
-    levels = (show(Estimate.of(default[name]), 2) for name in columns)
+    levels = (show(SampleMean.of(default[name]), 2) for name in columns)
     print(f"| default | | {scale.score(default['unmet']):.1f} | {' | '.join(levels)} |")
 
     def row(name, ours, rival, theirs):
         gaps = ([a - b for a, b in zip(ours[c], theirs[c], strict=True)] for c in columns)
-        cells = [scale.lead(ours["unmet"], theirs["unmet"]), *map(Estimate.of, gaps)]
+        cells = [scale.lead(ours["unmet"], theirs["unmet"]), *map(SampleMean.of, gaps)]
         print(f"| {name} | {rival} | {' | '.join(show(cell, 2) for cell in cells)} |", flush=True)
 
     for preset in ("high-performance", "stable", "specialist"):

@@ -13,7 +13,7 @@ from sim.colony.work_types import WORK_NAMES
 from sim.commands import Lockdown, Quarantine
 from sim.core.clock import TICKS_PER_DAY
 from sim.events import SurgeBegan
-from sim.lab.intervals import Estimate
+from sim.lab.intervals import SampleMean
 from sim.summary import totals_of
 
 
@@ -62,7 +62,7 @@ def measure_false_alarm(seed, locked):
 
 def gap(ours, theirs):
     """How much more work is unmet in `theirs`, seed by seed, in percent of the work asked."""
-    return Estimate.of([b - a for a, b in zip(ours["unmet"], theirs["unmet"], strict=True)])
+    return SampleMean.of([b - a for a, b in zip(ours["unmet"], theirs["unmet"], strict=True)])
 
 
 def against(ours, theirs):

@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from statistics import mean
 
-from sim.lab.intervals import Estimate
+from sim.lab.intervals import SampleMean
 
 
 def seed_range(text):
@@ -33,7 +33,7 @@ class Scale:
 
     def lead(self, ours, theirs):
         """Of one list of unmet work over another, seed by seed, in points."""
-        return Estimate.of([100 * (b - a) / self.span for a, b in zip(ours, theirs, strict=True)])
+        return SampleMean.of([100 * (b - a) / self.span for a, b in zip(ours, theirs, strict=True)])
 
 
 class Trials:

@@ -7,7 +7,7 @@ from dosadi_tui.cli.tables import print_table
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.text import plural, printable
 from sim.lab.findings import Finding, Verdict
-from sim.lab.intervals import Estimate
+from sim.lab.intervals import SampleMean
 from sim.lab.plan import Plan, Variant
 from sim.lab.trials import MEASURES
 from sim.storage.capture import Capture
@@ -30,7 +30,7 @@ def print_findings(plan: Plan, findings: Sequence[Finding]) -> None:
         _print_conclusions(plan, findings)
 
 
-def plot(estimate: Estimate | None, low: float, high: float) -> str:
+def plot(estimate: SampleMean | None, low: float, high: float) -> str:
     """An interval on a scale from `low` to `high`, which takes in zero."""
 
     def place(value: float) -> int:
@@ -76,7 +76,7 @@ def _print_measure(plan: Plan, findings: Sequence[Finding]) -> None:
     print_table(rows, "<>>>><<"[: len(rows[0])])
 
 
-def _figures(estimate: Estimate | None, spec: str) -> list[str]:
+def _figures(estimate: SampleMean | None, spec: str) -> list[str]:
     if estimate is None:
         return ["", ""]
     margin = "" if estimate.margin is None else f"±{estimate.margin:{spec.lstrip('+')}}"

@@ -29,13 +29,13 @@ class Connection:
 
     def __init__(self, channel: socket.socket) -> None:
         self._channel = channel
-        self._reader = wire.MessageReader(channel, wire.Answer, wire.MAX_ANSWER_BYTES)
+        self._reader = wire.MessageReader(channel, wire.AnswerMessage, wire.MAX_ANSWER_BYTES)
         self._numbers = count(1)
-        self._waiting: dict[int, asyncio.Future[wire.Answer | None]] = {}
+        self._waiting: dict[int, asyncio.Future[wire.AnswerMessage | None]] = {}
         self._sending = asyncio.Lock()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._ended = False
-        self._farewell: wire.Answer | None = None
+        self._farewell: wire.AnswerMessage | None = None
         self._name = self._latch = ""
 
     def ask(self, request: Request[T]) -> T:
@@ -114,7 +114,7 @@ class Connection:
         except (OSError, EOFError, wire.WireError):
             self._end()
 
-    def _settle(self, number: int, answer: wire.Answer | None) -> None:
+    def _settle(self, number: int, answer: wire.AnswerMessage | None) -> None:
         waiting = self._waiting.pop(number, None)
         if waiting and not waiting.done():
             waiting.set_result(answer)
@@ -134,7 +134,7 @@ def _plain_lockdown(request: Give) -> Lockdown | None:
     return plain if plain and plain == command else None
 
 
-def _reply(request: Request[T], answer: wire.Answer | None) -> T:
+def _reply(request: Request[T], answer: wire.AnswerMessage | None) -> T:
     if answer is None:
         raise WorkerGoneError("The simulation has stopped.")
     if answer.failure:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from dosadi_tui.monitor.charts import plot
 from dosadi_tui.monitor.compare.screen import CATCH_UP, Compare
-from dosadi_tui.monitor.council.screen import Council
+from dosadi_tui.monitor.council.screen import CouncilScreen
 from dosadi_tui.monitor.dialogs import breakpoints, commands, files, saves
 from dosadi_tui.monitor.dialogs.go_to_day import go_to_day, go_to_moment, has_moment
 from dosadi_tui.monitor.dialogs.row_actions import (
@@ -14,7 +14,7 @@ from dosadi_tui.monitor.dialogs.row_actions import (
     on_crew,
     on_work,
 )
-from dosadi_tui.monitor.graveyard.screen import Graveyard
+from dosadi_tui.monitor.graveyard.screen import GraveyardScreen
 from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.monitor.trends.screen import ONLY_SERIES, Trends
@@ -112,9 +112,9 @@ ACTIONS: tuple[Action, ...] = (
     ),
     _action("latest_vote", "B", "Open the latest vote's ballots", "Panes", _open_latest_vote),
     _screen("trends", "t", "Plot any recorded series", Trends, 77),
-    _screen("council", "c", "Status, votes, performance and the leaderboard", Council, 76),
+    _screen("council", "c", "Status, votes, performance and the leaderboard", CouncilScreen, 76),
     _screen("tuning", "o", "Search and change the settings", Tuning, 59),
-    _screen("graveyard", "x", "The councillors who are gone", Graveyard, 12),
+    _screen("graveyard", "x", "The councillors who are gone", GraveyardScreen, 12),
     _screen("compare", "C", "A branch against the future that it replaced", Compare, 11),
     _action(
         "act",

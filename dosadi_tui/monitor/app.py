@@ -29,8 +29,8 @@ from dosadi_tui.text.page import Entry, Link, entry, section
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, Handlers
 from dosadi_tui.ui.base_app import BaseApp, DeclinedError
+from dosadi_tui.ui.dialogs.page_dialog import PageDialog
 from dosadi_tui.ui.dialogs.questions import Confirm, ConfirmByKey
-from dosadi_tui.ui.dialogs.sheet import Sheet
 from sim.commands import Lockdown, Quarantine
 from sim.core.clock import day_of
 from sim.core.errors import DosadiError, StorageError, WouldLiftError
@@ -186,7 +186,7 @@ class MonitorApp(BaseApp):
 
     def _show_failure(self, frame: Frame) -> None:
         if frame.failure:
-            self.push_screen(Sheet(frame.failure))
+            self.push_screen(PageDialog(frame.failure))
 
     @property
     def lockdown_on(self) -> bool:
@@ -244,11 +244,11 @@ class MonitorApp(BaseApp):
             self.push_screen(Details(link, raw=raw))
 
     def offer_rewind(self, tick: int) -> None:
-        self.carry_out(partial(offer_rewind, self, tick))
+        self.run_handler(partial(offer_rewind, self, tick))
 
     def acknowledge(self, ids: list[str]) -> None:
         if not self.frame.read_only:  # A read-only viewer's marks stay on its own screen.
-            self.carry_out(partial(self.call, Acknowledge(tuple(ids))))
+            self.run_handler(partial(self.call, Acknowledge(tuple(ids))))
 
     def more_help(self) -> list[Entry]:
         how = f"From another terminal: dosadi attach {self.frame.run_name}. Its files are in:"

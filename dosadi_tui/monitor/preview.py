@@ -28,4 +28,4 @@ class Preview(Reader, can_focus=False):
 
     def follow_cursor(self) -> None:
         if self.display and self._wanted() != self._showing:
-            self._monitor.carry_out(self.fetch)
+            self._monitor.run_handler(self.fetch)

@@ -44,7 +44,7 @@ class RunEndedError(WorkerGoneError):
     """The run was brought to an end in good order."""
 
 
-class Call(NamedTuple):
+class CallMessage(NamedTuple):
     number: int
     request: str
     """The name of its class."""
@@ -66,7 +66,7 @@ class Failure(NamedTuple):
         return _ERRORS.get(self.kind, DosadiError)(*self.args)
 
 
-class Answer(NamedTuple):
+class AnswerMessage(NamedTuple):
     number: int
     reply: Any = None
     failure: Failure | None = None
@@ -88,14 +88,14 @@ _ERRORS: dict[str, type[DosadiError]] = {
 
 
 def pack_call(number: int, request: Request[Any]) -> bytes:
-    return pack(Call(number, type(request).__name__, request))
+    return pack(CallMessage(number, type(request).__name__, request))
 
 
 def pack_failure(number: int, error: DosadiError) -> bytes:
-    return pack(Answer(number, failure=Failure.of(error)))
+    return pack(AnswerMessage(number, failure=Failure.of(error)))
 
 
-def pack(message: Call | Answer) -> bytes:
+def pack(message: CallMessage | AnswerMessage) -> bytes:
     return json.dumps(message, default=_plain, separators=(",", ":")).encode() + b"\n"
 
 

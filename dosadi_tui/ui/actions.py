@@ -84,8 +84,12 @@ SORT = Action("sort", ("s",), "Sort", "Sort by the next column", "Lists", 20)
 REVERSE = Action("reverse", ("S",), "Reverse", "Reverse the sort", "Lists")
 ZOOM = Action("zoom", ("z",), "Zoom", "Give the pane the whole screen, and back", "Lists", 25)
 FOLLOW = Action("follow", ("f",), "Follow", "Follow the newest row, or stop", "Lists", 28)
-MARK = Action("mark", ("m",), "Mark", "Mark a report read, or acknowledge an alert", "Lists", 45)
-MARK_ALL = Action("mark_all", ("M",), "Mark all", "Mark every row that the filter shows", "Lists")
+ACKNOWLEDGE = Action(
+    "mark", ("m",), "Mark", "Mark a report read, or acknowledge an alert", "Lists", 45
+)
+ACKNOWLEDGE_ALL = Action(
+    "mark_all", ("M",), "Mark all", "Mark every row that the filter shows", "Lists"
+)
 NEXT_UNREAD = Action(
     "next_unread", ("n",), "Next unread", "Go to the next unmarked row", "Lists", 30
 )
@@ -107,8 +111,8 @@ LISTS = (
     REVERSE,
     ZOOM,
     FOLLOW,
-    MARK,
-    MARK_ALL,
+    ACKNOWLEDGE,
+    ACKNOWLEDGE_ALL,
     NEXT_UNREAD,
     RAW,
     COPY,

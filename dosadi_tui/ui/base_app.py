@@ -20,8 +20,8 @@ from dosadi_tui.ui.actions import Action, AppAction, Handler, Handlers, Responde
 from dosadi_tui.ui.dialogs.dialog import Dialog
 from dosadi_tui.ui.dialogs.help import help_page
 from dosadi_tui.ui.dialogs.menu import run_menu
+from dosadi_tui.ui.dialogs.page_dialog import PageDialog
 from dosadi_tui.ui.dialogs.questions import ConfirmByKey
-from dosadi_tui.ui.dialogs.sheet import Sheet
 from dosadi_tui.ui.dialogs.theme_picker import pick_theme
 from dosadi_tui.ui.driver import TerminalDriver
 from dosadi_tui.ui.keymap import ALWAYS_QUITS, default_keymap, key_label, rebind, stray_key_hint
@@ -136,7 +136,7 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         if key == ALWAYS_QUITS:
             self.exit(0)
         elif action is actions.LOCKDOWN and (self._waiting or not (entry and event.is_printable)):
-            self.carry_out(self._throw_lockdown)
+            self.run_handler(self._throw_lockdown)
         elif entry and not (action and action.in_dialogs and not event.is_printable):
             await entry.type_key(event)
         elif (isinstance(screen, ConfirmByKey) and screen.take_key(event)) or (
@@ -204,7 +204,7 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         return {
             actions.LOCKDOWN: self._throw_lockdown,
             actions.REPAINT: self._repaint,
-            actions.HELP: lambda: self.push_screen(Sheet(help_page(self))),
+            actions.HELP: lambda: self.push_screen(PageDialog(help_page(self))),
             actions.MENU: partial(run_menu, self),
             actions.THEME: partial(pick_theme, self),
             actions.SUSPEND_APP: self.action_suspend_process,
@@ -221,10 +221,10 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         if handler and by_capital and isinstance(action, AppAction) and action.run_asking:
             handler = partial(action.run_asking, self)
         if handler:
-            self.carry_out(handler)
+            self.run_handler(handler)
         return handler is not None
 
-    def carry_out(self, work: Handler) -> None:
+    def run_handler(self, work: Handler) -> None:
         """Call `work`, in the background if it is a coroutine. A refusal becomes a message."""
         try:
             result = work()
@@ -243,7 +243,7 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
             self.say(str(error), "error")
 
     def ask(self, dialog: Screen[T | None]) -> Awaitable[T | None]:
-        """Open a dialog at once, and give its answer to await. For what `carry_out` runs."""
+        """Open a dialog at once, and give its answer to await. For what `run_handler` runs."""
         return self.push_screen(dialog, wait_for_dismiss=True)
 
     def say(self, text: str, severity: Severity = "information") -> None:

@@ -66,7 +66,7 @@ class Keyboard:
         self._arrived = now
         found = self._cut(self._rest + text)
         last = self._recent[-1] if self._recent else ("", 0.0)
-        found, self._held = self._mark_bursts(self._held + found), []
+        found, self._held = self._flag_bursts(self._held + found), []
         if last[0] in YES and now - last[1] < _FIRST_REPEAT_SECONDS and _is_one_yes(found):
             # A key's first repeat comes late, like a second press. Only what follows tells.
             found, self._held = [], found
@@ -118,7 +118,7 @@ class Keyboard:
         begun = text.rfind("\x1b", max(at, len(text) - len(_PASTE_END)))
         return len(text) if begun < 0 else begun, None
 
-    def _mark_bursts(self, found: list[Message]) -> list[Message]:
+    def _flag_bursts(self, found: list[Message]) -> list[Message]:
         """Keys that came together, a repeat, and the third of three within one short pause."""
         keys = {at: e for at, e in enumerate(found) if isinstance(e, events.Key) and e.character}
         for at, event in keys.items():

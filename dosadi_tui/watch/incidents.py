@@ -13,7 +13,7 @@ from dosadi_tui.text.page import Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
-from dosadi_tui.ui.dialogs.sheet import Sheet
+from dosadi_tui.ui.dialogs.page_dialog import PageDialog
 from dosadi_tui.ui.panes.alerts import AlertsPane
 from dosadi_tui.watch.entries import UNKNOWN, CapUse, LogEntry
 from dosadi_tui.watch.tally import KEPT_ALERTS
@@ -155,7 +155,7 @@ class LogAlerts(AlertsPane):
         events = grid([(Span(each.short_moment(), "dim"), sentence(each)) for each in newest_first])
         entries = (entry(Span(row.text, "strong")), entry(), *about, *section("Events", events))
         self.listing.following = False
-        self.app.push_screen(Sheet(Page("Alert", entries, _raw(newest_first[0])), raw=raw))
+        self.app.push_screen(PageDialog(Page("Alert", entries, _raw(newest_first[0])), raw=raw))
 
 
 def _gravity(logged: LogEntry) -> int:

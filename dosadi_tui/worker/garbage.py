@@ -16,7 +16,7 @@ class Collector:
         self._due = monotonic() + _TIME_PER_SCAN * first_cost
         self._generation = 0
 
-    def tend(self, generation: int) -> None:
+    def collect_if_due(self, generation: int) -> None:
         """A run that has been replaced is full of cycles and may be large, so it goes at once."""
         if generation != self._generation or monotonic() >= self._due:
             began, self._generation = monotonic(), generation

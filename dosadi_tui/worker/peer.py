@@ -27,8 +27,8 @@ class Peer:
         self.channel = channel
         self.client = client
         self.heard_at = monotonic()
-        self._reader = wire.MessageReader(channel, wire.Call, wire.MAX_CALL_BYTES)
-        self._calls: deque[wire.Call] = deque()
+        self._reader = wire.MessageReader(channel, wire.CallMessage, wire.MAX_CALL_BYTES)
+        self._calls: deque[wire.CallMessage] = deque()
         self._unanswered: dict[int, Later[bytes]] = {}
         self._unsent = bytearray()
 
@@ -70,7 +70,7 @@ class Peer:
             if monotonic() > deadline:
                 return
 
-    def _handle(self, call: wire.Call) -> Later[bytes]:
+    def _handle(self, call: wire.CallMessage) -> Later[bytes]:
         kind = REQUESTS.get(call.request, Request)
         self.client.check_allowed(kind)
         if kind is Request:
@@ -79,7 +79,7 @@ class Peer:
         reply = HANDLERS[kind](self.client, wire.restore(call.fields, kind))
         if inspect.isgenerator(reply):
             reply = yield from reply
-        return wire.pack(wire.Answer(call.number, reply))
+        return wire.pack(wire.AnswerMessage(call.number, reply))
 
     def _step(self, number: int, later: Later[bytes]) -> float:
         self._unanswered[number] = later

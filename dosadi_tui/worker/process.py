@@ -28,7 +28,7 @@ def main(channel: socket.socket) -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     version()  # The files that it is read from may be upgraded while the run goes on.
 
-    call = wire.MessageReader(channel, wire.Call, wire.MAX_CALL_BYTES).wait()
+    call = wire.MessageReader(channel, wire.CallMessage, wire.MAX_CALL_BYTES).wait()
     request, began = wire.restore(call.fields, Open), time.monotonic()
     try:
         session = Session.open(request)
@@ -43,13 +43,13 @@ def main(channel: socket.socket) -> None:
     for number in ENDING_SIGNALS:
         signal.signal(number, stop)
     with contextlib.suppress(ConnectionError):
-        channel.sendall(wire.pack(wire.Answer(call.number)))
+        channel.sendall(wire.pack(wire.AnswerMessage(call.number)))
     server.add(channel, owner=True)
     farewell = ""
     try:
         # After a crash in here the state is in doubt, and must not replace a good autosave.
         while not session.ending:
-            collector.tend(session.run.generation)
+            collector.collect_if_due(session.run.generation)
             server.turn()
             _trim_stderr()
         session.close()

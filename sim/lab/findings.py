@@ -8,7 +8,7 @@ import attrs
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.numbers import mean
 from sim.core.text import plural, printable
-from sim.lab.intervals import Estimate
+from sim.lab.intervals import SampleMean
 from sim.lab.plan import Plan, Variant
 from sim.lab.safe_csv import Cell, csv_line
 from sim.lab.trials import MEASURES, Measure, Outcome
@@ -27,8 +27,8 @@ class Verdict(StrEnum):
 class Finding:
     measure: Measure
     variant: Variant
-    level: Estimate
-    difference: Estimate | None
+    level: SampleMean
+    difference: SampleMean | None
     """From the first variant, seed by seed, over the seeds that both have run."""
     verdict: Verdict
 
@@ -50,14 +50,14 @@ def find(plan: Plan, outcomes: Mapping[int, Outcome]) -> list[Finding]:
         for variant, sample in zip(plan.variants, samples, strict=True):
             if sample:
                 gaps = [sample[seed] - first[seed] for seed in sample if seed in first]
-                difference = Estimate.of(gaps) if gaps and sample is not first else None
+                difference = SampleMean.of(gaps) if gaps and sample is not first else None
                 verdict = Verdict.BASELINE if sample is first else judge(difference, measure)
-                level = Estimate.of(list(sample.values()))
+                level = SampleMean.of(list(sample.values()))
                 findings.append(Finding(measure, variant, level, difference, verdict))
     return findings
 
 
-def judge(difference: Estimate | None, measure: Measure) -> Verdict:
+def judge(difference: SampleMean | None, measure: Measure) -> Verdict:
     if difference is None or difference.margin is None:
         return Verdict.UNKNOWN
     if difference.mean == difference.margin == 0:
@@ -113,7 +113,7 @@ def findings_csv(plan: Plan, findings: Sequence[Finding]) -> str:
     return "".join(lines)
 
 
-def _cells(estimate: Estimate | None) -> list[Cell]:
+def _cells(estimate: SampleMean | None) -> list[Cell]:
     if estimate is None:
         return [None] * 4
     bounds = [None if estimate.margin is None else round(end, 4) for end in estimate.bounds]

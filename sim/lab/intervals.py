@@ -11,7 +11,9 @@ CONFIDENCE = 0.95
 
 
 @attrs.frozen
-class Estimate:
+class SampleMean:
+    """The mean of some runs, with its confidence interval."""
+
     count: int
     mean: float
     margin: float | None
@@ -20,7 +22,7 @@ class Estimate:
     """How much further than `margin` the interval reaches below the mean."""
 
     @classmethod
-    def of(cls, values: Sequence[float]) -> "Estimate":
+    def of(cls, values: Sequence[float]) -> "SampleMean":
         count = len(values)
         if count == 1:
             return cls(1, values[0], None)

@@ -10,7 +10,7 @@ import cattrs
 
 from sim.core.errors import InputError
 from sim.core.files import read_text
-from sim.lab.intervals import Estimate
+from sim.lab.intervals import SampleMean
 
 SCORES = "scores.json"
 _MOST_BYTES = 10_000_000
@@ -39,7 +39,7 @@ class Score:
 
     @classmethod
     def of(
-        cls, policy: str, scenario: str, score: Estimate | None, unmet: float, held: float | None
+        cls, policy: str, scenario: str, score: SampleMean | None, unmet: float, held: float | None
     ) -> "Score":
         point = None if score is None else round(score.mean, 1)
         low = high = None
@@ -50,7 +50,7 @@ class Score:
 
 def score_of(
     unmet: Sequence[float], none: Sequence[float], oracle: Sequence[float]
-) -> Estimate | None:
+) -> SampleMean | None:
     """From the unmet work of a policy and of the two baselines, each on the same seeds in order.
 
     It is a ratio of two means. A bad seed is rare and very bad, so a dozen often hold none. The
@@ -62,11 +62,11 @@ def score_of(
     if scale <= 0:
         return None
     points = _points_by_seed(prevented, preventable)
-    score = Estimate.of(points)
+    score = SampleMean.of(points)
     if score.margin is None:
         return score
     unseen = score.mean - _UNSEEN_WORSE * (score.mean - min(points))
-    low, _ = Estimate.of([*points, unseen]).bounds
+    low, _ = SampleMean.of([*points, unseen]).bounds
     return attrs.evolve(score, further_down=max(0.0, score.bounds[0] - low))
 
 

@@ -16,7 +16,7 @@ MAX_OTHER_BYTES = 3_000_000
 """Besides the snapshot, and the commands and answers that a run has recorded."""
 MAX_ENTRY_BYTES = 32_000
 """The room that each of those commands and answers is given."""
-_ENTRY_MARKS = ('\nby = "', ', by = "', "\nfingerprint = ", ", fingerprint = ")
+_SIGNS_OF_AN_ENTRY = ('\nby = "', ', by = "', "\nfingerprint = ", ", fingerprint = ")
 _BASE64 = f"{string.ascii_letters}{string.digits}+/=".encode()
 
 
@@ -27,7 +27,7 @@ def read_run_file(path: Path) -> str:
 
 def count_entries(text: str) -> int:
     """How many recorded commands and answers there are: the first have an author."""
-    return sum(map(text.count, _ENTRY_MARKS))
+    return sum(map(text.count, _SIGNS_OF_AN_ENTRY))
 
 
 @attrs.define

@@ -30,7 +30,7 @@ FORMAT_VERSION = 1
 MAX_NOTE_CHARACTERS = 500
 TREND_DAYS = 24
 _SAVE_KEYS = ("format", "session", "journal", "snapshot")
-_MARKS_OF_A_SAVE = re.compile(r"^(?:format ?=|\[session\]|\[snapshot\])", re.MULTILINE)
+_SIGNS_OF_A_SAVE = re.compile(r"^(?:format ?=|\[session\]|\[snapshot\])", re.MULTILINE)
 _SEAL = "# crc32 {:08x}\n"
 """A save's last line, which only a listing reads. Checking the real checksum means parsing the
 whole file: that is fifty times slower, and takes seconds for one save near `MAX_SAVE_BYTES`."""
@@ -66,7 +66,7 @@ class Heading:
 
 
 def is_save(text: str) -> bool:
-    return bool(_MARKS_OF_A_SAVE.search(text))
+    return bool(_SIGNS_OF_A_SAVE.search(text))
 
 
 def write_save(path: Path, capture: Capture, *, private: bool = False) -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from dosadi_tui.cli.findings import plot, print_findings
 from sim.lab.findings import Verdict, find, findings_csv
-from sim.lab.intervals import Estimate, critical_t
+from sim.lab.intervals import SampleMean, critical_t
 from sim.lab.trials import MEASURES, Outcome
 from tests.lab.support import plan_of
 
@@ -19,14 +19,14 @@ def test_students_table(freedom, t):
 
 
 def test_an_interval():
-    estimate = Estimate.of([2, 4, 6])  # s = 2, so the margin is 4.303 × 2 / √3
+    estimate = SampleMean.of([2, 4, 6])  # s = 2, so the margin is 4.303 × 2 / √3
     assert (estimate.mean, estimate.margin) == (4, pytest.approx(4.968, abs=1e-3))
-    assert Estimate.of([7]).margin is None
+    assert SampleMean.of([7]).margin is None
 
 
 def test_nineteen_intervals_in_twenty_hold_the_true_mean():
     rng = random.Random(1)
-    bounds = [Estimate.of([rng.gauss(3, 2) for _ in range(4)]).bounds for _ in range(2000)]
+    bounds = [SampleMean.of([rng.gauss(3, 2) for _ in range(4)]).bounds for _ in range(2000)]
     assert 0.935 < sum(low <= 3 <= high for low, high in bounds) / 2000 < 0.965
 
 
@@ -86,6 +86,6 @@ def test_the_table_owns_up_to_noise_and_to_missing_runs(plan, capsys):
 
 
 def test_the_plot_crosses_zero_only_if_the_interval_does():
-    assert plot(Estimate(3, 4, 6), -4, 12) == "  ──┼───●──────  "
-    assert plot(Estimate(3, 4, 3.9), -4, 12) == "    │───●────    "
+    assert plot(SampleMean(3, 4, 6), -4, 12) == "  ──┼───●──────  "
+    assert plot(SampleMean(3, 4, 3.9), -4, 12) == "    │───●────    "
     assert plot(None, 0, 0) == "        │        "

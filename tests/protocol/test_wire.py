@@ -94,10 +94,10 @@ def test_text_is_not_taken_for_a_switch():
 
 
 def test_messages_are_whole_however_the_bytes_are_cut():
-    sent = [wire.Call(1, "A", {"text": "a\nb"}), wire.Call(2, "B", {})]
+    sent = [wire.CallMessage(1, "A", {"text": "a\nb"}), wire.CallMessage(2, "B", {})]
     ours, theirs = socket.socketpair()
     with ours, theirs:
-        reader, read = wire.MessageReader(theirs, wire.Call, limit=100), []
+        reader, read = wire.MessageReader(theirs, wire.CallMessage, limit=100), []
         for byte in b"".join(map(wire.pack, sent)):
             ours.send(bytes([byte]))
             read += reader.read()

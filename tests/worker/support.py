@@ -71,7 +71,7 @@ def ask(client, request):
 
 
 def over_the_wire(value, kind):
-    return wire.restore(json.loads(wire.pack(wire.Answer(1, value)))[1], kind)
+    return wire.restore(json.loads(wire.pack(wire.AnswerMessage(1, value)))[1], kind)
 
 
 def frame_of(client):

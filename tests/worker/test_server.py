@@ -96,9 +96,9 @@ def test_the_worker_refuses_a_read_only_viewer_all_but_queries(client, owner):
         viewer = Connection(channel)
         viewer.ask(Hello(version(), "ilse", read_only=True))
         assert viewer.ask(NextFrame()).read_only
-        answers = wire.MessageReader(channel, wire.Answer, 10_000)
+        answers = wire.MessageReader(channel, wire.AnswerMessage, 10_000)
         for name in changes:
-            channel.sendall(wire.pack(wire.Call(1, name, {})))
+            channel.sendall(wire.pack(wire.CallMessage(1, name, {})))
             assert re.search("read-only|hello once", str(answers.wait().failure.error()))
 
 

@@ -151,7 +151,7 @@ class Compare(PlotView):
     def _follow(self, link: Link) -> None:
         if link.kind == "future":
             self._against = int(link.id)
-            self.monitor.carry_out(self.fetch)
+            self.monitor.run_handler(self.fetch)
         else:
             self.monitor.open(link)
 
@@ -192,4 +192,4 @@ class Compare(PlotView):
                 await monitor.call(ForgetBranching())
 
         if self.app.is_running:
-            monitor.carry_out(forget)
+            monitor.run_handler(forget)

@@ -49,10 +49,10 @@ class _Ballots(RecordTable[BallotRow]):
         return left or join(sums, "  "), right
 
 
-class Council(LiveView):
+class CouncilScreen(LiveView):
     DEFAULT_CSS = """
-    Council #status { width: 3fr; }
-    Council #beside { width: 4fr; }
+    CouncilScreen #status { width: 3fr; }
+    CouncilScreen #beside { width: 4fr; }
     """
 
     def __init__(self) -> None:

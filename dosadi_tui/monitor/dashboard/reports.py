@@ -97,7 +97,7 @@ class ReportsPane(Inbox[ReportRow]):
     def waits(self, row: ReportRow) -> bool:
         return row.unread
 
-    def mark(self, rows: Sequence[ReportRow]) -> None:
+    def acknowledge(self, rows: Sequence[ReportRow]) -> None:
         if rows:
             self.add([row._replace(unread=False) for row in rows])
             self._monitor.acknowledge([row.record for row in rows])
@@ -106,7 +106,7 @@ class ReportsPane(Inbox[ReportRow]):
         """Unfold it, or fold it again."""
         if self._unfolded.pop(day.key, None) is None:
             self._unfolded[day.key] = ()
-            self.mark([day] if day.unread else [])
+            self.acknowledge([day] if day.unread else [])
             await self._fetch_crews(day)
             self.listing.reveal_below(len(self._unfolded.get(day.key, ())))
         self.publish()

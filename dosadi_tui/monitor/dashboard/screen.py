@@ -26,7 +26,7 @@ from sim.core.clock import day_of
 _PREVIEW_FROM_WIDTH = 170
 _VITALS_FROM_HEIGHT = 30
 _WELCOME_DAYS = 10
-_MARKS_UP_TO_SPEED = 1.0
+_HIGHLIGHTS_UP_TO_SPEED = 1.0
 """In days a second. Any faster and every value would be marked all the time."""
 
 
@@ -79,7 +79,7 @@ class Dashboard(LiveView):
             self.welcome.begin(frame)
         elif day_of(frame.tick) >= _WELCOME_DAYS:
             self.welcome.clear()
-        marks = not fresh and (frame.pace.paused or frame.pace.speed <= _MARKS_UP_TO_SPEED)
+        marks = not fresh and (frame.pace.paused or frame.pace.speed <= _HIGHLIGHTS_UP_TO_SPEED)
         self.staffing.reveal(self.monitor.reveals)
         self.staffing.reserve = frame.reserve
         self.staffing.show(frame.staffing, mark_changes=marks)

@@ -126,7 +126,7 @@ class Breakpoints(Dialog[None]):
         yield from (self.field, self.tickbox, self.problem, self.points, self.names)
 
     def on_mount(self) -> None:
-        self.host.carry_out(self._fill)
+        self.host.run_handler(self._fill)
 
     async def _fill(self) -> None:
         monitor = monitor_of(self)

@@ -74,7 +74,7 @@ _COLUMNS: list[Column[GraveRow]] = [
 ]
 
 
-class Graveyard(LiveView):
+class GraveyardScreen(LiveView):
     def __init__(self) -> None:
         super().__init__()
         self.figures = Reader()

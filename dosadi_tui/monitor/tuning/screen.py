@@ -141,7 +141,7 @@ class Tuning(LiveView):
         await self._describe()
 
     def on_rows_selected(self) -> None:
-        self.monitor.carry_out(self._describe)
+        self.monitor.run_handler(self._describe)
 
     on_descendant_focus = on_rows_selected
 

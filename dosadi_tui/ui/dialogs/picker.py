@@ -57,7 +57,7 @@ class Picker(Dialog[R]):
         yield self.table
 
     def on_mount(self) -> None:
-        self.host.carry_out(self._list)
+        self.host.run_handler(self._list)
 
     async def _list(self) -> None:
         try:

@@ -120,7 +120,7 @@ class AlertsPane(Inbox[AlertRow]):
     def waits(self, row: AlertRow) -> bool:
         return not (row.acknowledged or row.over)
 
-    def mark(self, rows: Sequence[AlertRow]) -> None:
+    def acknowledge(self, rows: Sequence[AlertRow]) -> None:
         if rows:
             self.add([row._replace(acknowledged=True) for row in rows])
             self._acknowledged([record for row in rows for record in row.records])

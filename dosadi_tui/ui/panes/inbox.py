@@ -34,25 +34,25 @@ class Inbox(RecordTable[R]):
         """Whether the row is unread, or not acknowledged."""
         raise NotImplementedError
 
-    def mark(self, rows: Sequence[R]) -> None:
+    def acknowledge(self, rows: Sequence[R]) -> None:
         raise NotImplementedError
 
     def handlers(self) -> Handlers:
         if self.selected is None:
             return super().handlers()
         return super().handlers() | {
-            actions.MARK: self.do_mark,
-            actions.MARK_ALL: self.do_mark_all,
+            actions.ACKNOWLEDGE: self.do_acknowledge,
+            actions.ACKNOWLEDGE_ALL: self.do_acknowledge_all,
             actions.NEXT_UNREAD: self.do_next_unread,
         }
 
-    def do_mark(self) -> None:
+    def do_acknowledge(self) -> None:
         if row := self.selected:
-            self.mark([row] if self.waits(row) else [])
+            self.acknowledge([row] if self.waits(row) else [])
             self.do_down()
 
-    def do_mark_all(self) -> None:
-        self.mark([row for row in self.listing.rows if self.waits(row)])
+    def do_acknowledge_all(self) -> None:
+        self.acknowledge([row for row in self.listing.rows if self.waits(row)])
 
     def do_next_unread(self) -> None:
         rows, start = self.listing.rows, self.listing.cursor + (not self.listing.following)

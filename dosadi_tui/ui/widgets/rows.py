@@ -203,7 +203,7 @@ class Rows(Pane, TextEntry, Generic[R]):
             listing.move_to(listing.top + row)
             self.moved()
             if double and self.can_open:
-                self.host.carry_out(self.do_open)
+                self.host.run_handler(self.do_open)
 
 
 _FOLLOWING = Span("following", "dim", "follow")

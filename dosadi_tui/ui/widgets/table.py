@@ -14,7 +14,7 @@ from dosadi_tui.ui.widgets.listing import R
 from dosadi_tui.ui.widgets.query import compile_query
 from dosadi_tui.ui.widgets.rows import Rows
 
-_MARK_SECONDS = 1.2
+_HIGHLIGHT_SECONDS = 1.2
 
 
 class RecordTable(Rows[R]):
@@ -64,12 +64,12 @@ class RecordTable(Rows[R]):
 
     def show(self, records: Sequence[R], *, mark_changes: bool = True) -> None:
         if mark_changes:
-            self._mark_changes(records)
+            self._highlight_changes(records)
         self.records = records
         self.arrange_rows()
         self.redraw()
 
-    def _mark_changes(self, records: Sequence[R]) -> None:
+    def _highlight_changes(self, records: Sequence[R]) -> None:
         marked = [(at, column) for at, column in enumerate(self.columns) if column.marked]
         before = {row.key: row for row in self.listing.visible} if marked else {}
         changes = {
@@ -80,10 +80,10 @@ class RecordTable(Rows[R]):
         }
         if changes and self.is_mounted:
             self._changed_at |= changes
-            self.set_timer(_MARK_SECONDS, self._fade_marks)
+            self.set_timer(_HIGHLIGHT_SECONDS, self._fade_highlights)
 
-    def _fade_marks(self) -> None:
-        oldest = time.monotonic() - _MARK_SECONDS * 0.9
+    def _fade_highlights(self) -> None:
+        oldest = time.monotonic() - _HIGHLIGHT_SECONDS * 0.9
         self._changed_at = {cell: at for cell, at in self._changed_at.items() if at > oldest}
         self.redraw()
 

@@ -9,8 +9,8 @@ from dosadi_tui.ui.widgets.footer import Footer
 from dosadi_tui.ui.widgets.reader import Reader
 
 
-class Sheet(Dialog[None]):
-    DEFAULT_CSS = "Sheet > Reader { width: 100; max-width: 100%; max-height: 48; }"
+class PageDialog(Dialog[None]):
+    DEFAULT_CSS = "PageDialog > Reader { width: 100; max-width: 100%; max-height: 48; }"
 
     def __init__(self, page: Page, *, raw: bool = False) -> None:
         super().__init__(page.title, accept="")
