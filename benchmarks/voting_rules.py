@@ -18,7 +18,8 @@ from pref_voting.margin_based_methods import minimax
 from pref_voting.profiles import Profile
 from pref_voting.scoring_methods import borda, plurality
 
-from sim.policy import RULES, Election, Preference
+from sim.policy import Election, Preference
+from sim.policy.elections import RULES
 
 PROFILES = 2000
 QUARTERS = 4

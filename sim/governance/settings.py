@@ -6,7 +6,7 @@ from sim.colony.settings import ColonySettings, ReportSettings, ShockSettings
 from sim.core.errors import quote, suggest
 from sim.core.schema import SettingError, setting
 from sim.council.settings.charter import Charter
-from sim.policy import RULES
+from sim.policy.elections import RULES
 from sim.supervision.settings import SystemCaps
 
 BUILT_IN_POLICIES = ("council", "formula", "rulebook", "none", "oracle")

@@ -6,12 +6,11 @@ from a `Situation` to a list of commands.
 """
 
 from sim.policy.briefing import Briefing, Explained, Forecast, Hands, PastDay, Policy, Report, Work
-from sim.policy.elections import RULES, Election, Preference, Rule
+from sim.policy.elections import Election, Preference, Rule
 from sim.policy.need import hands_foreseen, hands_needed
 from sim.policy.situation import Handoff, Inspection, Order, Overseer, Situation, Stop
 
 __all__ = [
-    "RULES",
     "Briefing",
     "Election",
     "Explained",

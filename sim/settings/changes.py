@@ -5,7 +5,7 @@ from typing import Any
 from sim.commands import Command, Configure, Preset, Set
 from sim.core.errors import InputError
 from sim.governance.settings import BUILT_IN_POLICIES
-from sim.policy import RULES
+from sim.policy.elections import RULES
 from sim.settings.documents import Table
 from sim.settings.layers import Layer, compose, preset_layer
 from sim.settings.schema import Settings, defaults_of, walk

@@ -3,7 +3,8 @@
 import pytest
 
 from sim import InputError, Simulation
-from sim.policy import RULES, Explained, hands_needed
+from sim.policy import Explained, hands_needed
+from sim.policy.elections import RULES
 from tests.minds.support import drought, estimates_of
 from tests.runs import audit, events
 

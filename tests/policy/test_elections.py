@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.policy import RULES, Election
+from sim.policy import Election
+from sim.policy.elections import RULES
 from tests.policy.support import election
 
 # Where to put Tennessee's capital: Memphis, Nashville, Chattanooga or Knoxville, by nearness.

@@ -15,7 +15,8 @@ from sim.governance.office import Office
 from sim.governance.orders import issue_order
 from sim.governance.patterns import choose_pattern
 from sim.governance.settings import is_outside
-from sim.policy import RULES, Election, Preference
+from sim.policy import Election, Preference
+from sim.policy.elections import RULES
 
 WEIGHTED, UNWEIGHTED = "rule", "rule, unweighted"
 
