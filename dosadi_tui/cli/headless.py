@@ -49,7 +49,7 @@ class Job:
     overwrite: bool
 
 
-def carry_out(job: Job) -> None:
+def run_headless(job: Job) -> None:
     points = [Breakpoint(condition) for condition in job.until]
     # Fixed now, since the current folder may be another by the end.
     saves, save = saves_folder(job.start.saves), job.save and job.save.absolute()

@@ -71,12 +71,12 @@ def guarded_stderr() -> contextlib.AbstractContextManager[object]:
 
 
 def stdout_has_failed() -> bool:
-    """For a command that would otherwise print for ever."""
+    """Whether output is being lost, for a command that would otherwise print for ever."""
     return isinstance(sys.stdout, _GuardedStream) and sys.stdout.failure is not None
 
 
 def print_utf8(text: str) -> None:
-    """For a format that is always UTF-8, whatever the terminal's encoding."""
+    """Print in UTF-8 whatever the terminal's encoding, for a format that is always so."""
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(encoding="utf-8")
     print(text, end="")

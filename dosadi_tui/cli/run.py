@@ -54,11 +54,11 @@ def command(
 
     Ctrl+c ends the run early, and still saves, exports and sums up what was done.
     """
-    from dosadi_tui.cli.headless import Job, carry_out
+    from dosadi_tui.cli.headless import Job, run_headless
 
     span = None if days is None else ticks_in(days)
     usual = ticks(DEFAULT_DAYS_UNTIL if until else DEFAULT_DAYS)
-    carry_out(Job(start, span, usual, until or [], as_json, save, out, overwrite))
+    run_headless(Job(start, span, usual, until or [], as_json, save, out, overwrite))
 
 
 def ticks_in(days: float) -> int:

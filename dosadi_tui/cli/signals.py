@@ -17,7 +17,7 @@ class Interruption:
         return bool(self.signal)
 
     def exit_if_asked(self) -> None:
-        """With the code that a shell gives a program ended by that signal."""
+        """Exit if a signal has come, with the code that a shell gives a program ended by it."""
         if self.signal:
             raise typer.Exit(128 + self.signal)
 

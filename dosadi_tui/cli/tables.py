@@ -6,7 +6,7 @@ from sim.core.text import printable
 
 
 def print_table(rows: Sequence[Sequence[str]], align: str) -> None:
-    """`align` has a `<` or a `>` for each column."""
+    """Print rows in aligned columns. `align` has a `<` or a `>` for each column."""
     from rich.cells import cell_len
 
     cells = [[printable(cell, 300) for cell in row] for row in rows]

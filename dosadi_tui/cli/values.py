@@ -27,7 +27,7 @@ def days_option(help: str) -> Any:
 
 
 def seats_in(given: Sequence[str]) -> dict[str, str]:
-    """By councillor, from each `--seat NAME=P`."""
+    """Who plays each councillor's seat, from each `--seat NAME=P`."""
     seats: dict[str, str] = {}
     for text in given:
         name, _, policy = map(str.strip, text.partition("="))

@@ -22,8 +22,9 @@ _LATCH_AFTER_SECONDS = 0.05
 
 
 class Connection:
-    """Use `ask` where waiting does no harm, and `call` from then on in an app.
+    """A client's connection to a worker.
 
+    Use `ask` where waiting does no harm, and `call` from then on in an app.
     Both raise the `DosadiError` that the request's handler raised, or else `WorkerGoneError`.
     """
 
@@ -83,7 +84,7 @@ class Connection:
         return _reply(request, await answer)
 
     def wait_for_end(self) -> str:
-        """Returns the worker's last words, if it had any."""
+        """Wait until the worker hangs up, and return its last words if it had any."""
         with contextlib.suppress(EOFError, OSError):
             while True:
                 self._farewell = self._reader.wait()

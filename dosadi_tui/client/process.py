@@ -14,7 +14,7 @@ _BRIEF_SECONDS = 1
 
 
 class WorkerProcess:
-    """It begins at once, so that it founds the colony while the screen imports Textual."""
+    """A worker's process. It begins at once, and founds the colony while Textual is imported."""
 
     def __init__(self, opening: Open, idle: IdleWorker | None = None) -> None:
         self.opening = opening
@@ -27,7 +27,7 @@ class WorkerProcess:
         self.connection.send(opening)
 
     def wait_until_open(self) -> None:
-        """Raises what the worker raised if the run cannot be opened."""
+        """Wait for the run to open. If it cannot, raise what the worker raised."""
         try:
             self.connection.receive(self.opening)
             self.connection.ask(Hello(version(), "operator"))

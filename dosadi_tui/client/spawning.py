@@ -7,7 +7,7 @@ import tempfile
 
 
 class IdleWorker:
-    """It imports the engine, and then waits to be told on `channel` which run to open."""
+    """A worker that imports the engine, and waits to be told on `channel` which run to open."""
 
     def __init__(self) -> None:
         self.channel, theirs = socket.socketpair()

@@ -66,7 +66,7 @@ class Hello(Request[RunStatus]):
 
 @attrs.frozen
 class Intervene(Timed[RunStatus]):
-    """Answered once it is in force."""
+    """Lock down, lift, halt or resume, from outside. It is answered once that is in force."""
 
     act: Intervention
 

@@ -46,7 +46,7 @@ class Card:
 
 
 def folder() -> Path:
-    """It has nothing to do with the saves folder, whose path may be too long for a socket."""
+    """Where live runs are listed. A saves folder's path may be too long for a socket."""
     base = Path(os.environ.get("XDG_RUNTIME_DIR") or os.environ.get("TMPDIR") or "/tmp")
     own = base / f"dosadi-{os.getuid()}"
     # After `su`, or in a container, the variable may name a folder that is not there to use.

@@ -17,6 +17,6 @@ class Recorded(NamedTuple):
 
 @attrs.frozen
 class GetSeries(Query[Recorded]):
-    """`known` is the stamp of the curves that the screen has already."""
+    """Ask for the series. `known` is the stamp of the curves that the screen has already."""
 
     known: str = ""

@@ -54,7 +54,7 @@ class WeightChange(NamedTuple):
     """Of the weight of all who have a vote."""
 
 
-class Forecast(NamedTuple):
+class RetunePreview(NamedTuple):
     changes: tuple[tuple[str, str, str], ...] = ()
     """Each key, with its value now and afterwards."""
     weights: tuple[WeightChange, ...] = ()
@@ -70,7 +70,7 @@ class GetTuning(Query[SettingsInForce | None]):
 
 
 @attrs.frozen
-class GetForecast(Query[Forecast]):
+class GetForecast(Query[RetunePreview]):
     """What `Retune` would do."""
 
     change: Change

@@ -9,7 +9,7 @@ from dosadi_tui.text.page import Link, Page
 
 @attrs.frozen
 class NextFrame(Query[Frame]):
-    """Answered once something has changed, so a slow screen gets fewer frames and none queue up."""
+    """Ask for a frame. It comes once something has changed, so none queue up for a slow screen."""
 
     gap: float = 0.0
     """Seconds to leave after the frame before, unless an operator did something."""

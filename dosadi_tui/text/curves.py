@@ -62,7 +62,10 @@ def finest_step(unit: str) -> float:
 
 
 def range_of(values: Iterable[float], unit: str) -> tuple[float, float]:
-    """Their own, so that change shows; but wide enough that noise does not look like news."""
+    """The range over which to draw some values.
+
+    Their own, so that change shows; but wide enough that noise does not look like news.
+    """
     known = [value for value in values if math.isfinite(value)] or [0.0]
     low, high, least = min(known), max(known), _LEAST_RANGES.get(unit, _LEAST_RANGE_OF_COUNTS)
     if high - low >= least:

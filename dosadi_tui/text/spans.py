@@ -63,7 +63,7 @@ def tinted(spans: Line, tone: str) -> Line:
 
 
 def cut(spans: Line, width: int) -> Line:
-    """At most `width` cells, ending in an ellipsis if cut. Half a number is never left."""
+    """Cut a line to `width` cells, ending in an ellipsis. Half a number is never left."""
     if width_of(spans) <= width:
         return spans
     kept: list[Span] = []

@@ -52,7 +52,10 @@ class BurstKey(events.Key):
 
 
 class Keyboard:
-    """`feed` it text as it arrives, and call `idle` whenever none has come for `PAUSE_SECONDS`."""
+    """The reader that cuts a terminal's input into keys, clicks and pastes.
+
+    `feed` it text as it arrives, and call `idle` whenever none has come for `PAUSE_SECONDS`.
+    """
 
     def __init__(self) -> None:
         self._rest = ""

@@ -18,7 +18,10 @@ _BARE_TONES = {"dim", "strong", "accent", "good", "warn", "bad", "border"}
 
 
 class Palette:
-    """`plain` is for terminals with 16 colours or none, where two dark grounds look alike."""
+    """A theme's style for each tone.
+
+    `plain` is for terminals with 16 colours or none, where two dark grounds look alike.
+    """
 
     def __init__(self, theme: Theme, *, plain: bool = False, colorless: bool = False) -> None:
         self.theme = theme

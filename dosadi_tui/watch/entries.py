@@ -69,7 +69,7 @@ class CapUse:
         return self.cap is not None and self.used > self.cap
 
     def figures(self, between: str) -> str:
-        """Such as `4 of 3`, or only the first where there is no cap."""
+        """A count against its cap, such as `4 of 3`, or the count alone where there is no cap."""
         return between.join(_figure(each) for each in (self.used, self.cap) if each is not None)
 
 
@@ -113,7 +113,7 @@ class LogEntry:
     raw: bytes
 
     def moment(self) -> str:
-        """In full: the colony's time for a simulated event, else UTC."""
+        """When an event happened, in full: the colony's time if it was simulated, else UTC."""
         if self.tick is not None:
             return clock.when(self.tick)
         return clock.timestamp(self.time) if self.time else "-"

@@ -66,7 +66,7 @@ class CapRow:
 
     @property
     def nearness(self) -> float:
-        """From 0 to 1, which is at the cap, past it, or halted."""
+        """How near it is to a cap, from 0 to 1, which is at the cap, past it, or halted."""
         return 1.0 if self.halted else self.share
 
 

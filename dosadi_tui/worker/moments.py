@@ -13,7 +13,7 @@ _LIFTS = {"lifted": "lockdown", "quarantine_lifted": "quarantine"}
 
 
 def timeline_milestones(milestones: Sequence[Milestone], now: int) -> tuple[MilestoneSpan, ...]:
-    """No more of any kind than a bar has room for."""
+    """The milestones for the timeline: no more of any kind than a bar has room for."""
     places = {
         (milestone.kind, milestone.tick * _TIMELINE_PLACES // max(1, now)): milestone
         for milestone, _ in _with_stoppages_joined(milestones, now)

@@ -20,7 +20,10 @@ _TURN_SECONDS = 0.001
 
 
 class Peer:
-    """Its methods raise `OSError`, `EOFError` or `WireError` once the connection is of no use."""
+    """The worker's end of one client's connection.
+
+    Its methods raise `OSError`, `EOFError` or `WireError` once the connection is of no use.
+    """
 
     def __init__(self, channel: socket.socket, client: Client) -> None:
         channel.setblocking(False)

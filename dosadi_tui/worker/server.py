@@ -18,7 +18,7 @@ _ACCEPTED_A_TURN = 8
 
 
 class Server:
-    """It lists the run at once, and until it is closed."""
+    """The worker's loop, which serves clients and advances the run. It lists the run while open."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -56,7 +56,7 @@ class Server:
                 self._selector.modify(peer.channel, wanted, peer)
 
     def close(self, farewell: str = "") -> None:
-        """Without a `farewell`, its clients take the end for a failure."""
+        """Stop serving. Without a `farewell`, the clients take the end for a failure."""
         self.session.registration.close()
         for peer in self._peers:
             peer.close(farewell)

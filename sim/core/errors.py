@@ -37,7 +37,7 @@ class StorageError(DosadiError):
 
 
 def missing_extra(needs: str, extra: str) -> DosadiError:
-    """`needs` says what lacks which optional package, as in `plot needs matplotlib`."""
+    """The error for a missing extra. `needs` is such as `plot needs matplotlib`."""
     return DosadiError(
         f"{needs}, which comes with the extra dosadi[{extra}]. In Dosadi's checkout: "
         f"pip install '.[{extra}]'"

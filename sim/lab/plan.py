@@ -111,7 +111,7 @@ class Plan:
         return Trial(origin, self.seed_of(row), self.ticks, code=variant.code)
 
     def label(self, variant: Variant) -> str:
-        """Such as `preset=stable`. Empty if nothing is varied."""
+        """What is varied in it, such as `preset=stable`. Empty if nothing is."""
         return _label(self.keys, variant.values)
 
     def describe(self, row: int) -> str:
@@ -125,7 +125,10 @@ def describe_row(row: int, keys: Sequence[str], values: Sequence[str], seed: int
 def make_plan(
     start: Start, axes: Sequence[Axis], seeds: int, ticks: int, begun: Begun | None = None
 ) -> Plan:
-    """Raises `InputError` for the first variant that could not run. `start.seed` is the first."""
+    """Plan a sweep.
+
+    Raises `InputError` for the first variant that could not run. `start.seed` is the first.
+    """
     return refuse_no_effect(draft_plan(start, axes, seeds, ticks, begun or {}))
 
 

@@ -32,7 +32,7 @@ def cores() -> int:
 
 
 class LocalPool:
-    """Each process has an executor of its own, so that its death fails one run and no other.
+    """Local processes. Each has its own executor, so that its death fails one run and no other.
 
     With pebble or loky we would still need the lifeline, the signal mask and the safe path.
     """

@@ -40,7 +40,10 @@ _GRAVES_A_TRANSACTION = 50
 
 
 class RecordFiles:
-    """`write` is called in mid-tick, so it never raises: after a `failure` it writes no more."""
+    """The files of an export that are written record by record.
+
+    `write` is called in mid-tick, so it never raises: after a `failure` it writes no more.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.failure: StorageError | None = None
@@ -60,7 +63,7 @@ class RecordFiles:
             self._fail(error)
 
     def write(self, record: Record | CouncillorDay, by: str = "") -> None:
-        """`by` is the author of the latest command."""
+        """Write one record. `by` is the author of the latest command."""
         if self.failure is None:
             try:
                 self._route(record, by)

@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
 def csv_line(cells: Iterable[Cell]) -> str:
-    """None is an empty cell. Text that would be taken for a formula gets a leading apostrophe."""
+    """One line of CSV. None is an empty cell, and text like a formula gets a leading apostrophe."""
     line = io.StringIO()
     # The writer quotes only those line breaks that its own terminator has.
     csv.writer(line, lineterminator="\r\n").writerow(map(_inert, cells))

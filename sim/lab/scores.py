@@ -51,7 +51,7 @@ class Score:
 def score_of(
     unmet: Sequence[float], none: Sequence[float], oracle: Sequence[float]
 ) -> SampleMean | None:
-    """From the unmet work of a policy and of the two baselines, each on the same seeds in order.
+    """A policy's score, from its unmet work and the two baselines', on the same seeds in order.
 
     It is a ratio of two means. A bad seed is rare and very bad, so a dozen often hold none. The
     interval's lower end therefore allows for one more seed, which is worse than any that was run.

@@ -62,7 +62,7 @@ def plan_suite(
     ticks: int,
     begun: Begun,
 ) -> Plan:
-    """Raises `InputError` for the first contender or scenario that could not run."""
+    """Plan a score. Raises `InputError` for the first contender or scenario that could not run."""
     check_size(len(scenarios) * len(entered), seeds)
 
     def origin_of(scenario: str, contender: Contender) -> Scenario | None:

@@ -26,7 +26,7 @@ def run_missing(
     carry_on: Callable[[], bool] = lambda: True,
     on_failure: Callable[[int, str], object] = lambda row, why: None,
 ) -> None:
-    """Until each has been tried once, or `carry_on`, asked about ten times a second, says no.
+    """Try each missing run once, until `carry_on`, asked about ten times a second, says no.
 
     A row that fails stays missing, and so is tried again on a resume. A `MindError` ends
     the sweep, for a fault in the user's code or server would fail the other rows too.

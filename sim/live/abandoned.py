@@ -23,7 +23,7 @@ class AbandonedFuture:
         return self._played_out or self._first.result()
 
     def write(self) -> None:
-        """Raises `StorageError`, and may then be called again.
+        """Write the abandoned future. After a `StorageError` it may be called again.
 
         A run that was saved in the middle of a replay holds its future as a journal only. That is
         written first, so that quitting need not wait, and again once it has been played out.
@@ -36,7 +36,7 @@ class AbandonedFuture:
                 self._replay.start()
 
     def wait(self) -> None:
-        """After `write`: until `capture` stands at the end of that future."""
+        """Wait, after `write`, until `capture` stands at the end of that future."""
         if self._replay.is_alive():
             self._replay.join()
 

@@ -54,7 +54,7 @@ class Comparison:
 
     @property
     def totals(self) -> dict[str, tuple[int, int]]:
-        """Those that both runs count, which under two models is not all."""
+        """The totals that both runs count, which under two models is not all."""
         a, b = self.a.totals, self.b.totals
         return {name: (a[name], b[name]) for name in a if name in b}
 

@@ -25,7 +25,7 @@ class OldRun:
 
 
 def is_run_folder(path: Path) -> bool:
-    """Its name counts too: a folder that was removed under a run comes back without its mark."""
+    """Whether it is a run's folder, by its marker or by its name: the marker may be lost."""
     named = path.parent.name == "runs" and _RUN_FOLDER.fullmatch(path.name)
     return bool(named) or os.path.lexists(path / layout.RUN_LOCK)
 
@@ -35,7 +35,7 @@ def is_in_use(path: Path) -> bool:
 
 
 def run_folders(folder: Path) -> list[Path]:
-    """Those in a saves folder, or in its `runs`, the oldest first."""
+    """The runs' folders in a saves folder, or in its `runs`, the oldest first."""
     runs = folder if folder.name == "runs" else folder / "runs"
     try:
         return sorted(path for path in runs.iterdir() if is_run_folder(path))

@@ -65,7 +65,7 @@ class WrittenJournal:
 
     @classmethod
     def read(cls, folder: Path) -> "WrittenJournal | None":
-        """None if there is no whole line. One that a kill has cut short was never confirmed."""
+        """Read a journal file, or None if it has no whole line. A cut line was never confirmed."""
         lines = []
         with contextlib.suppress(OSError, ValueError), disk.open_regular(folder / JOURNAL) as file:
             for line in file.read().splitlines():

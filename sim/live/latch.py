@@ -30,7 +30,7 @@ def set_latch(path: Path, throw: Throw) -> None:
 
 
 def read_latch(path: Path) -> Throw | None:
-    """None unless it is set, or was being taken. One that cannot be read still counts."""
+    """The latch's throw, if it is set or was being taken. One that cannot be read still counts."""
     for file in filter(os.path.lexists, (_being_taken(path), path)):
         match disk.read_note(file):
             case {"by": str(by), "reason": str(reason), "made": float(made)}:
@@ -50,7 +50,7 @@ def taking(path: Path) -> Iterator[Throw | None]:
 
 
 def clear_latch(path: Path) -> None:
-    """For a run that is no longer live. A worker uses `taking`."""
+    """Remove the latch of a run that is no longer live. A worker uses `taking`."""
     disk.discard(path)
     disk.discard(_being_taken(path))
 

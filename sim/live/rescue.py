@@ -11,7 +11,7 @@ from sim.storage.savefile import write_save
 
 
 def rescue(run: Simulation, saves: Path) -> str:
-    """After a save has failed. Returns a sentence on how this one went."""
+    """Try to save elsewhere after a save has failed. Returns a sentence on how that went."""
     path = save_somewhere(run, saves)
     if path is None:
         return "It could not be saved anywhere else either."

@@ -32,7 +32,10 @@ _AUTOSAVE = re.compile(r"autosave-(\d+)\.toml")
 
 
 class RunFolder:
-    """Nothing here raises when the disk fails: it tells `complain`, and the run goes on."""
+    """A live run's folder: its autosaves, its journal and its audit log.
+
+    Nothing here raises when the disk fails: it tells `complain`, and the run goes on.
+    """
 
     def __init__(
         self,
@@ -107,13 +110,13 @@ class RunFolder:
         return autosave_path(self.path, self._written)
 
     def autosaved(self, path: Path) -> None:
-        """Only now that a new one is whole is the oldest one deleted."""
+        """Note that a new autosave is whole, and only now delete the oldest."""
         self._autosaves.append(path)
         while len(self._autosaves) > AUTOSAVES_KEPT:
             disk.discard(self._autosaves.pop(0))
 
     def close(self) -> None:
-        """Until now, its lock has told any Dosadi that looks at the folder that it is in use."""
+        """Release the lock that has told any Dosadi that the folder is in use."""
         self._log_late()
         if self._lock is not None:
             disk.release(self._lock)
@@ -151,7 +154,7 @@ def autosave_path(folder: Path, number: int) -> Path:
 
 
 def autosaves_in(folder: Path) -> dict[int, Path]:
-    """Those in a run's folder by their numbers, the newest first."""
+    """The autosaves in a run's folder, by their numbers, the newest first."""
     named = ((_AUTOSAVE.fullmatch(path.name), path) for path in folder.glob("autosave-*.toml"))
     return dict(sorted(((int(found[1]), path) for found, path in named if found), reverse=True))
 
@@ -161,6 +164,6 @@ def last_autosave(folder: Path) -> Path | None:
 
 
 def short_name(run: Simulation) -> str:
-    """Such as `drought-7`. It is safe in a file's name and on a command line."""
+    """A run's name, such as `drought-7`. It is safe in a file's name and on a command line."""
     scenario = re.sub(r"[^a-z0-9-]+", "", run.scenario.name.lower()).lstrip("-")[:20]
     return f"{scenario or 'run'}-{run.seed}"

@@ -31,7 +31,7 @@ class Writer:
         done: Callable[[T], object],
         failed: Callable[[StorageError], object],
     ) -> Future[T]:
-        """`collect` calls `done` or `failed`, so those two run in the run's own thread."""
+        """Queue a write. `collect` calls `done` or `failed`, so they run in the run's thread."""
         future = self._pool.submit(work)
         self._jobs.append(_Job(future, done, failed))
         return future

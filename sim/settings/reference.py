@@ -26,7 +26,7 @@ _PROSE = Path(__file__).with_name("reference.md")
 
 
 @attrs.frozen
-class SettingRow:
+class ReferenceRow:
     key: str
     """`[]` stands for each entry of a list, and `NAME` for a name that the user chooses."""
     default: Any
@@ -35,7 +35,7 @@ class SettingRow:
     rule: Rule
 
 
-def rows(cls: type = Settings, defaults: object = None, path: str = "") -> Iterator[SettingRow]:
+def rows(cls: type = Settings, defaults: object = None, path: str = "") -> Iterator[ReferenceRow]:
     """Every setting, and every key of the tables that lists and names hold."""
     for field in attrs.fields(cls):
         key, rule = join(path, key_of(field)), rule_of(field)
@@ -49,13 +49,13 @@ def rows(cls: type = Settings, defaults: object = None, path: str = "") -> Itera
                 if attrs.has(inner):
                     yield from rows(inner, item, join(key, name))
                 else:
-                    yield SettingRow(join(key, name), item, inner, rule)
+                    yield ReferenceRow(join(key, name), item, inner, rule)
             if not value:
-                yield SettingRow(key, value, kind, rule)
+                yield ReferenceRow(key, value, kind, rule)
             if not value and attrs.has(inner):
                 yield from rows(inner, None, join(key, "NAME"))
         else:
-            yield SettingRow(key, unstructure(value), kind, rule)
+            yield ReferenceRow(key, unstructure(value), kind, rule)
             if isinstance(value, tuple) and attrs.has(inner := get_args(kind)[0]):
                 yield from rows(inner, None, f"{key}[]")
 
@@ -90,7 +90,7 @@ _LIMITS = (
 )
 
 
-def _section(row: SettingRow) -> str:
+def _section(row: ReferenceRow) -> str:
     first = row.key.partition(".")[0]
     return "Who governs" if first in ("model", "policy", "rule", "seats") else f"`{first}`"
 
@@ -106,12 +106,12 @@ def _commands() -> Iterator[tuple[str, str]]:
         yield ", ".join(f"`{name}`" for name in names), listed
 
 
-def _cells(row: SettingRow) -> tuple[str, ...]:
+def _cells(row: ReferenceRow) -> tuple[str, ...]:
     signs = (" †" if row.rule.fixed else "") + (" ²" if row.rule.since == 2 else "")
     return f"`{row.key}`{signs}", _default(row), _allowed(row), row.rule.doc
 
 
-def _default(row: SettingRow) -> str:
+def _default(row: ReferenceRow) -> str:
     value = row.default
     if value is attrs.NOTHING:
         return "required"
@@ -123,7 +123,7 @@ def _default(row: SettingRow) -> str:
     return f"`{value:g}`" if isinstance(value, float) else f"`{json.dumps(value)}`"
 
 
-def _allowed(row: SettingRow) -> str:
+def _allowed(row: ReferenceRow) -> str:
     kind, *rest = get_args(row.kind) or (row.kind,)
     choices = ", ".join(f"`{choice}`" for choice in row.rule.choices)
     if isinstance(row.default, dict):

@@ -19,7 +19,7 @@ def added_up(earlier: Sequence[Entry], later: Sequence[Entry]) -> tuple[Entry, .
 
 
 def not_among(entries: Iterable[Entry], others: Iterable[Entry]) -> list[Entry]:
-    """Those left when each of `others` has cancelled one like it. Authors do not count."""
+    """The entries left when each of `others` has cancelled one like it. Authors do not count."""
     unpaired, left = Counter(map(_identity, others)), []
     for entry in entries:
         if unpaired[identity := _identity(entry)]:

@@ -18,7 +18,7 @@ NEVER_SAVED = datetime.fromtimestamp(0, UTC)
 
 @attrs.frozen(eq=False)
 class Capture:
-    """It shares nothing that changes with the run, so another thread may write it out."""
+    """A run at one moment. It shares nothing that changes, so another thread may write it out."""
 
     scenario: Scenario
     """The seed, the settings at tick 0, and the timeline."""

@@ -13,7 +13,10 @@ LLM_TIMEOUT_SECONDS = 600.0
 
 @attrs.frozen
 class Start:
-    """Later layers win: defaults, the source, presets, configs, assignments, then the rest."""
+    """What a run is started with: a source, and the flags that are laid over it.
+
+    Later layers win: defaults, the source, presets, configs, assignments, then the rest.
+    """
 
     source: str | None = None
     seed: int | None = None
@@ -40,7 +43,10 @@ class Start:
     llm_timeout: float = LLM_TIMEOUT_SECONDS
 
     def going_on_from(self, save: Path) -> "Start":
-        """Only with what a save cannot hold: the saves folder, the user's code, and its caps."""
+        """The options for going on from a save.
+
+        Only with what a save cannot hold: the saves folder, the user's code, and its caps.
+        """
         return Start(
             str(save),
             saves=self.saves,

@@ -21,10 +21,10 @@ from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
 from dosadi_tui.protocol.saves import ListScenarios, ScenarioRow
 from dosadi_tui.protocol.series import GetSeries, Recorded
 from dosadi_tui.protocol.tuning import (
-    Forecast,
     GetForecast,
     GetTuning,
     PresetRow,
+    RetunePreview,
     SettingRow,
     SettingsInForce,
     WeightChange,
@@ -160,7 +160,7 @@ TUNING = SettingsInForce(
     ),
     (PresetRow("democratic", "Nearly equal votes"), PresetRow("stable", "Lenient", True)),
 )
-FORECAST = Forecast(
+FORECAST = RetunePreview(
     ((SLOPE, "1.5", "0.2"), ("voting.weights.specialization.coding", "1.3", "1")),
     tuple(
         WeightChange(c.name, (c.weight, 1.2), (c.weight * 1.3, 1.2), (c.weight / 9.5, 1 / 6))

@@ -19,7 +19,7 @@ def round_step(rough: float) -> float:
 
 
 class Days(NamedTuple):
-    """From day `first` to day `last` over the columns in `track`, at two dots to a column."""
+    """The axis of days: `first` to `last` over the columns in `track`, at two dots to a column."""
 
     first: float
     last: float
@@ -42,7 +42,7 @@ class Days(NamedTuple):
 
 
 class Scale(NamedTuple):
-    """`low` lies in the middle of the last row. Each row is four dots high."""
+    """The axis of values. `low` lies in the middle of the last row, and a row is four dots high."""
 
     rows: int
     low: float

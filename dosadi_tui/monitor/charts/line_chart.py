@@ -38,7 +38,7 @@ def plot(
     cursor: int | None = None,
     dots: bool = True,
 ) -> tuple[list[Line], Days]:
-    """Without `dots`, curves are drawn with their letters: for no colour, or no braille."""
+    """Draw curves as lines of spans: in braille, or without `dots` in their letters."""
     (first, last), (width, height) = window, size
     units = list(dict.fromkeys(curve.unit for curve in curves))
     charts = [[curve for curve in curves if curve.unit == unit] for unit in units]

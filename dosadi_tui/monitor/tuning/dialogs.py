@@ -7,7 +7,14 @@ from functools import partial
 from textual.app import ComposeResult
 
 from dosadi_tui.monitor.host import monitor_of
-from dosadi_tui.protocol.tuning import Change, Forecast, GetForecast, PresetRow, Retune, SettingRow
+from dosadi_tui.protocol.tuning import (
+    Change,
+    GetForecast,
+    PresetRow,
+    Retune,
+    RetunePreview,
+    SettingRow,
+)
 from dosadi_tui.protocol.wire import WorkerGoneError
 from dosadi_tui.text.page import Entry, Page, entry, grid
 from dosadi_tui.text.spans import Line, Span, fit, join, line
@@ -33,13 +40,13 @@ def _pair(values: tuple[float, float], form: str) -> Line:
     return fit(line(now, Span(" → ", "dim"), after), _PAIR_WIDTH)
 
 
-def moves_weights(forecast: Forecast) -> bool:
+def moves_weights(forecast: RetunePreview) -> bool:
     return any(
         now != then for each in forecast.weights for now, then in (each.usual, each.in_field)
     )
 
 
-def weight_entries(forecast: Forecast) -> list[Entry]:
+def weight_entries(forecast: RetunePreview) -> list[Entry]:
     rows = [
         (each.name, _pair(each.usual, ".2f"), _pair(each.in_field, ".2f"), _pair(each.share, ".0%"))
         for each in forecast.weights
@@ -50,7 +57,7 @@ def weight_entries(forecast: Forecast) -> list[Entry]:
     return table
 
 
-def change_entries(forecast: Forecast) -> list[Entry]:
+def change_entries(forecast: RetunePreview) -> list[Entry]:
     if forecast.refusal:
         return [entry(refusal(forecast.refusal))]
     changes = [
@@ -98,7 +105,7 @@ class _RetuneDialog(Dialog[None]):
     def change(self) -> Change:
         raise NotImplementedError
 
-    def show_forecast(self, forecast: Forecast) -> None:
+    def show_forecast(self, forecast: RetunePreview) -> None:
         raise NotImplementedError
 
     def show_preview(self, entries: list[Entry], room_taken: int) -> None:
@@ -124,7 +131,7 @@ class _RetuneDialog(Dialog[None]):
             except WorkerGoneError:
                 return  # The app says so, and offers the autosave.
             except DosadiError as error:
-                forecast = Forecast(refusal=str(error))
+                forecast = RetunePreview(refusal=str(error))
             if self._refused and self._refused[0] == change:
                 forecast = forecast._replace(refusal=self._refused[1])
             if change == self.change:
@@ -174,7 +181,7 @@ class ChangeSetting(_RetuneDialog):
     def change(self) -> Change:
         return Change(self.setting.key, self.field.value.strip())
 
-    def show_forecast(self, forecast: Forecast) -> None:
+    def show_forecast(self, forecast: RetunePreview) -> None:
         steps = self.change.typed != nudged(self.field.value.strip(), 1, self.setting.choices)
         up, down = ("Previous", "Next") if self.setting.choices else ("More", "Less")
         keys = line(hint("↑", up, "up"), hint("↓", down, "down")) if steps else ()
@@ -209,7 +216,7 @@ class ApplyPreset(_RetuneDialog):
     def change(self) -> Change:
         return Change(self.preset.key)
 
-    def show_forecast(self, forecast: Forecast) -> None:
+    def show_forecast(self, forecast: RetunePreview) -> None:
         self.show_preview(preset_entries(forecast), room_taken=5)
 
     def handlers(self) -> Handlers:
@@ -219,7 +226,7 @@ class ApplyPreset(_RetuneDialog):
         }
 
 
-def preset_entries(forecast: Forecast) -> list[Entry]:
+def preset_entries(forecast: RetunePreview) -> list[Entry]:
     if forecast.refusal or not forecast.changes:
         return change_entries(forecast)
     count = entry(Span(f"It changes {plural(len(forecast.changes), 'setting')}", "accent strong"))

@@ -15,8 +15,9 @@ from dosadi_tui.ui.widgets.table import RecordTable
 
 
 class Picker(Dialog[R]):
-    """`rows` may be a function that fetches them. The picker takes keys while it waits for that.
+    """A dialog for choosing one row of a list.
 
+    `rows` may be a function that fetches them. The picker takes keys while it waits for that.
     `highlighted` is told of each row that the cursor comes to, for a live preview.
     """
 

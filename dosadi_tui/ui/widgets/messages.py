@@ -13,7 +13,7 @@ _SIGNS = {
 
 
 class Messages(Drawing):
-    """It replaces Textual's toasts, which cover the panes and stay in memory once shown."""
+    """The app's messages. Textual's toasts would cover the panes, and stay in memory once shown."""
 
     DEFAULT_CSS = """
     Messages { layer: messages; dock: bottom; offset-y: -1; height: auto; max-height: 50%; }

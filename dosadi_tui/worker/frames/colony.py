@@ -34,7 +34,7 @@ def vitals(view: RunView) -> tuple[Vital, ...]:
 
 
 def staffing(view: RunView) -> tuple[StaffRow, ...]:
-    """Without the hidden truth, which `truth.py` fills in."""
+    """The rows of Staffing, without the hidden truth, which `truth.py` fills in."""
     return tuple(
         StaffRow(
             kind.value,

@@ -16,7 +16,7 @@ _ONE_SOURCE_FROM = 2 / 3
 
 
 def lockdown(view: RunView, entry: commands.Entry | None) -> LockdownRow:
-    """`entry` is the command that began the lockdown, if there is one."""
+    """The state of the lockdown. `entry` is the command that began it, if there is one."""
     outlook, quarantines = view.outlook, view.quarantined_since
     starts = [*quarantines.values(), *([view.locked_since or 0] if view.lockdown else [])]
     by = reason = ""

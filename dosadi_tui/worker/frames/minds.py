@@ -6,7 +6,7 @@ from dosadi_tui.worker.session import Session
 
 
 def held_up(session: Session) -> Line:
-    """In place of the headline, if the clock stands still for an outside answer."""
+    """What replaces the headline while the clock stands still for an outside answer."""
     if session.sim.view.lockdown:
         return ()
     if session.failure:

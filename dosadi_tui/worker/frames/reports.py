@@ -51,7 +51,7 @@ class ReportFeed:
         self._latest_news: dict[tuple[WorkType, bool], ReportRow] = {}
 
     def rows(self, view: RunView, new: Iterable[AdminLogEntry]) -> tuple[ReportRow, ...]:
-        """Those that are new or have changed, oldest first."""
+        """The reports that are new or have changed, oldest first."""
         batches: dict[tuple[int, WorkType], list[AdminLogEntry]] = {}
         for report in new:
             batches.setdefault((day_of(report.tick), report.work_type), []).append(report)

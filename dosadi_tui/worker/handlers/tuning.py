@@ -6,11 +6,11 @@ import re
 
 from dosadi_tui.protocol.tuning import (
     Change,
-    Forecast,
     GetForecast,
     GetTuning,
     PresetRow,
     Retune,
+    RetunePreview,
     SettingRow,
     SettingsInForce,
     WeightChange,
@@ -46,16 +46,16 @@ def get_tuning(client: Client, request: GetTuning) -> SettingsInForce | None:
     return SettingsInForce(stamp, tuple(rows), tuple(strategies))
 
 
-def get_forecast(client: Client, request: GetForecast) -> Forecast:
+def get_forecast(client: Client, request: GetForecast) -> RetunePreview:
     now, view = client.sim.settings, client.sim.view
     try:
         then = settings_after(now, _command(request.change))
     except InputError as error:
-        return Forecast(weights=_weigh(view, now), refusal=str(error))
+        return RetunePreview(weights=_weigh(view, now), refusal=str(error))
     old = {setting.key: written(setting.value) for setting in walk(now)}
     changes = [(key, old.get(key, ""), written(v)) for key, v in differences(now, then).items()]
     warnings = [text for text in warnings_about(then) if text not in warnings_about(now)]
-    return Forecast(tuple(changes), _weigh(view, then), tuple(warnings))
+    return RetunePreview(tuple(changes), _weigh(view, then), tuple(warnings))
 
 
 def retune(client: Client, request: Retune) -> None:

@@ -16,7 +16,7 @@ from sim.views import RunView
 
 
 def page_for(view: RunView, link: Link, reveals: bool = False) -> Page:
-    """Only with `reveals` does a page say more than the council can know."""
+    """The page that a link opens. Only with `reveals` does it say more than the council knows."""
     page = _page(view, link, reveals)
     if reveals and not page.gone:
         return attrs.evolve(page, entries=(*truth_about(view, link), *page.entries))

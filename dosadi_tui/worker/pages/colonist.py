@@ -14,7 +14,7 @@ _EPISODES_SHOWN = 60
 
 
 def colonist_page(view: RunView, colonist_id: str, true_episodes: list[Episode] | None) -> Page:
-    """Only with `true_episodes` does it say how each stint went."""
+    """A colonist's page. Only with `true_episodes` does it say how each stint went."""
     if (person := view.colonist(colonist_id)) is None:
         return gone("Colonist", "There is no such colonist in this run.")
     hunger, water, sleep = person.hunger, person.hydration, person.sleep_pressure

@@ -117,7 +117,7 @@ def prompt_page(view: RunView, link: Link) -> Page:
 
 
 def marks_section(view: RunView, councillor_id: str, until: int) -> list[Entry]:
-    """Their latest by that tick, newest first."""
+    """A councillor's latest marks by that tick, newest first."""
     kept = reversed(view.records.marks)
     own = (mark for mark in kept if mark.councillor_id == councillor_id and mark.tick <= until)
     marks = list(islice(own, _MARKS_SHOWN))

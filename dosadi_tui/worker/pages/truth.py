@@ -22,7 +22,7 @@ _CREWS_NAMED = 12
 
 
 def truth_about(view: RunView, link: Link) -> list[Entry]:
-    """To stand above the page that `link` opens."""
+    """The hidden truth that stands above the page that `link` opens."""
     if not (entries := facts(*_facts(view, link))):
         return []
     return [

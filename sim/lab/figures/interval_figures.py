@@ -32,7 +32,7 @@ _SIGNS = {Verdict.BETTER: _DOT, Verdict.WORSE: _SQUARE}
 
 
 def sweep_figure(title: str, plan: Plan, findings: Sequence[Finding]) -> Figure:
-    """With one variant there is nothing to differ from, and its means are shown."""
+    """A sweep's figure of differences. With only one variant, its means are shown."""
     compared = len(plan.variants) > 1
     variants = plan.variants[1:] if compared else plan.variants
     rows = {variant.values: row for row, variant in enumerate(variants)}

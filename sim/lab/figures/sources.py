@@ -40,7 +40,7 @@ _MOST_SUMMARY_BYTES = 10_000_000
 
 
 def figure_of(source: Path, progress: Progress, warn: Warn) -> Figure:
-    """Raises `InputError`."""
+    """The figure for a source. Raises `InputError`."""
     if not source.is_dir():
         return _of_save(source, progress, warn)
     if present(source, [SCORES]):

@@ -26,7 +26,7 @@ class IncidentFeed:
         self._sent: dict[Incident, AlertRow] = {}
 
     def rows(self, view: RunView, new: Iterable[Event]) -> tuple[AlertRow, ...]:
-        """Those that are new or have changed, oldest first."""
+        """The incidents that are new or have changed, oldest first."""
         watched = {each: None for each in self._latest.values() if not self._is_over(each)}
         for event in new:
             if topic := topic_of(event):
@@ -66,7 +66,7 @@ class IncidentFeed:
 
 
 def topic_of(event: Event) -> Topic | None:
-    """None for an everyday event that is part of no incident."""
+    """The topic of an event's incident, or None for an everyday event that is part of none."""
     if is_hand_on(event):
         return colony.Spread, None
     match event:
