@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint check screenshot reference clean
+.PHONY: run quick test lint check screenshot reference clean
 
 run: .venv/.run  ## Open the monitor; pass flags as ARGS="--seed 7"
 	@$(BIN)/dosadi $(ARGS)
+
+quick: .venv/.dev  ## The tests that need no whole run, screen or subprocess
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --quick $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
