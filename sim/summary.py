@@ -1,9 +1,12 @@
 """A run in one object: what `dosadi run --json` prints."""
 
+import math
 from collections.abc import Callable
 from typing import NotRequired, TypedDict
 
+from sim.colony.unmet import WorkMeter
 from sim.core.clock import day_of
+from sim.core.numbers import share
 from sim.council.councillor import Councillor
 from sim.events import SurgeBegan
 from sim.models import MODELS, Model
@@ -37,6 +40,8 @@ class Summary(TypedDict):
     digest: str
     unmet_percent: float
     """Work that lapsed undone since tick 0, in percent of all the work asked for."""
+    unmet_by_cause: NotRequired[dict[str, float]]
+    """In points of `unmet_percent`. A run from a save that booked no causes lacks it."""
     totals: dict[str, int]
     events: dict[str, int]
     staffing: dict[str, Staff]
@@ -88,7 +93,8 @@ def totals_of(world: World) -> dict[str, int]:
 
 
 def summarise(world: World, digest: str) -> Summary:
-    return Summary(
+    meter = world.colony.state.meter
+    summary = Summary(
         model=world.settings.model,
         seed=world.seed,
         tick=world.tick,
@@ -96,7 +102,8 @@ def summarise(world: World, digest: str) -> Summary:
         population=len(world.colony.state.colonists),
         lockdown=world.lockdown,
         digest=digest,
-        unmet_percent=round(100 * world.colony.state.meter.total.unmet, 4),
+        unmet_percent=round(100 * meter.total.unmet, 4),
+        unmet_by_cause=_unmet_by_cause(meter),
         totals=totals_of(world),
         events=dict(sorted(world.store.counts.items())),
         staffing={
@@ -105,6 +112,17 @@ def summarise(world: World, digest: str) -> Summary:
         },
         councillors=[_councillor(each, world.model) for each in world.council.councillors],
     )
+    if meter.booked_from:
+        del summary["unmet_by_cause"]
+    return summary
+
+
+def _unmet_by_cause(meter: WorkMeter) -> dict[str, float]:
+    """The largest part takes up the rounding, so that the parts add up to `unmet_percent`."""
+    total, causes = meter.total, meter.by_cause().items()
+    parts = {cause.value: round(100 * share(lapsed, total.asked), 4) for cause, lapsed in causes}
+    largest, gap = max(parts, key=parts.__getitem__), 100 * total.unmet - math.fsum(parts.values())
+    return parts | {largest: round(parts[largest] + gap, 4) + 0.0}
 
 
 def _councillor(councillor: Councillor, model: Model) -> CouncillorSummary:

@@ -106,6 +106,7 @@ class World:
     def _pass_hour(self) -> None:
         self.schedule.add(self.tick + TICKS_PER_HOUR, "hour")
         self.colony.pass_hour(self.store.lockdown)
+        stops.book_an_hour(self.office)
         for rule in self.model.procedure.hourly:
             rule(self.office)
         if self.settings.policy == "oracle" and not self.lockdown:

@@ -19,6 +19,9 @@ def print_overview(run: Simulation) -> None:
     )
     governed = f"model {run.model}, policy {printable(run.settings.policy, 100)}"
     print(f"Unmet work: {summary['unmet_percent']:.2f}% of all that was asked for ({governed})")
+    parts = sorted(summary.get("unmet_by_cause", {}).items(), key=lambda each: -each[1])
+    if causes := [f"{part:.2f} {why.replace('_', ' ')}" for why, part in parts if round(part, 2)]:
+        print(f"By cause: {', '.join(causes)}")
     for rows, align in (
         (_staffing(run, summary), "<>>>>>"),
         (_councillors(summary), "<<<>>>"),

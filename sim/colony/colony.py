@@ -16,6 +16,7 @@ from sim.colony.routine import Routine
 from sim.colony.settings import ColonySettings, ReportSettings, ShockSettings
 from sim.colony.shocks import Shocks
 from sim.colony.state import ColonyState
+from sim.colony.unmet import UnmetCause
 from sim.colony.work_types import WorkType
 from sim.core.errors import InputError, quote, suggest
 from sim.core.numbers import grow
@@ -137,13 +138,19 @@ class Colony:
         for department in self.state.departments:
             demand.feel_backlog(department, self.settings)
             department.load = self.shocks.load_on(department.work_type)
-            asked, lapsed = demand.accrue_hour(department, self.settings)
-            self.state.meter.count(department.work_type, asked, lapsed)
+            backlog = department.backlog
+            hour = demand.accrue_hour(department, self.settings)
+            self.state.meter.count(department.work_type, hour, backlog, department.staff)
             for crew in department.crews if self._reporting.workload else ():
-                crew.demand_seen += asked
+                crew.demand_seen += hour.asked
                 crew.hours_seen += 1
         self._routine.refresh(self.settings)
         self._file_reports(locked)
+
+    def add_backlog(self, work: WorkType, worker_days: float, cause: UnmetCause) -> None:
+        """Add work that nobody asked for. What lapses of it is booked to `cause`."""
+        self.departments[work].backlog += worker_days
+        self.state.meter.book(work, cause, worker_days)
 
     def close_day(self) -> None:
         self.state.meter.close_day()

@@ -2,14 +2,15 @@
 
 from sim.colony.people import Department
 from sim.colony.settings import ColonySettings
+from sim.colony.unmet import WorkCount
 from sim.core.numbers import fade, root
 
 WORK_AHEAD_DAYS = 1.0
 """One worker-day may be done in advance, or a tiny crew would waste most of a finished stint."""
 
 
-def accrue_hour(department: Department, settings: ColonySettings) -> tuple[float, float]:
-    """Returns the work that was asked for in this hour, and the work that lapsed undone."""
+def accrue_hour(department: Department, settings: ColonySettings) -> WorkCount:
+    """Count the work that was asked for in this hour, and the work that lapsed undone."""
     work = settings.work
     backlog = department.backlog
     if backlog > 0:
@@ -18,7 +19,7 @@ def accrue_hour(department: Department, settings: ColonySettings) -> tuple[float
     lapsed = department.backlog - backlog
     asked = demand / 24.0
     department.backlog = (backlog if backlog > -WORK_AHEAD_DAYS else -WORK_AHEAD_DAYS) + asked
-    return asked, lapsed
+    return WorkCount(asked, lapsed)
 
 
 def feel_backlog(department: Department, settings: ColonySettings) -> None:

@@ -1,12 +1,42 @@
-"""Unmet work: backlog that lapsed undone, as a share of all the work that was asked for."""
+"""Unmet work: backlog that lapsed undone, as a share of all the work that was asked for, and why.
+
+Hands do a work type's ordinary work first. Whatever else adds to its backlog, or keeps hands from
+it, is booked on top, where it waits until it is worked off or lapses. So what lapses a week after
+a lockdown is still the lockdown's, as is what its hungry crews fail to do. The rest is for want of
+hands, be there a shock or not.
+"""
 
 import math
 from collections.abc import Iterable
+from enum import StrEnum
 
 import attrs
 
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.numbers import share
+
+STOPS_KEPT = 100
+"""The latest stops have an account each. Older ones are added up in one."""
+_TRIFLE = 1e-4
+"""In worker-days. An account with less waiting in it is closed."""
+_OWN_HARM_HOURS = 12
+"""A backlog of this many hours' work is blamed for half of any loss of output that follows."""
+
+
+class UnmetCause(StrEnum):
+    """Why work went unmet."""
+
+    SHORT_STAFFED = "short_staffed"
+    SPOILT = "spoilt"
+    STOPPED = "stopped"
+    RUNAWAYS = "runaways"
+    CHECKS = "checks"
+    HANDOVERS = "handovers"
+
+
+def stop_account(work: WorkType | None, thrown_at: int) -> str:
+    """The account of one quarantine or, with no `work`, one lockdown. Its cause comes first."""
+    return f"{UnmetCause.STOPPED} {work or 'all'} {thrown_at}"
 
 
 @attrs.frozen
@@ -38,6 +68,15 @@ class WorkMeter:
     yesterday: dict[WorkType, WorkCount] = attrs.Factory(_nothing)
     earlier: WorkCount = WorkCount()
     """All days before today."""
+    booked_from: int = 0
+    """The tick since which it has known causes. That too is 0, but for an older save."""
+    waiting: dict[WorkType, dict[str, float]] = attrs.Factory(dict)
+    """By account, a backlog that is not all ordinary work. An account is a cause, or one stop."""
+    lapsed: dict[str, float] = attrs.Factory(dict)
+    """By account, what has lapsed, but for ordinary work."""
+    stopped_today: float = 0.0
+    """What has lapsed today in the accounts of stops."""
+    stopped_yesterday: float = 0.0
 
     @property
     def total(self) -> WorkCount:
@@ -47,15 +86,59 @@ class WorkMeter:
     def unmet_yesterday(self) -> float:
         return _add_up(self.yesterday.values()).unmet
 
-    def count(self, work: WorkType, asked: float, lapsed: float) -> None:
+    @property
+    def stopped_share_yesterday(self) -> float:
+        """The part of `unmet_yesterday` that stops caused."""
+        return share(self.stopped_yesterday, _add_up(self.yesterday.values()).asked)
+
+    def by_cause(self) -> dict[UnmetCause, float]:
+        """All that has lapsed, in worker-days. It is only right if `booked_from` is 0."""
+        parts = dict.fromkeys(UnmetCause, 0.0)
+        for account, lapsed in self.lapsed.items():
+            parts[UnmetCause(account.partition(" ")[0])] += lapsed
+        parts[UnmetCause.SHORT_STAFFED] = max(0.0, self.total.lapsed - math.fsum(parts.values()))
+        return parts
+
+    def book(self, work: WorkType, account: str, worker_days: float) -> None:
+        """Note that so much was added to the backlog, or that hands were kept from so much."""
+        waiting = self.waiting.setdefault(work, {})
+        waiting[str(account)] = waiting.get(account, 0.0) + worker_days
+
+    def count(self, work: WorkType, hour: WorkCount, backlog: float, staff: int) -> None:
+        """Count an hour that began with that backlog and staff."""
         so_far = self.today[work]
-        self.today[work] = WorkCount(so_far.asked + asked, so_far.lapsed + lapsed)
+        self.today[work] = WorkCount(so_far.asked + hour.asked, so_far.lapsed + hour.lapsed)
+        if not (waiting := self.waiting.pop(work, None)) or backlog <= 0:
+            return
+        ordinary = waiting.pop(UnmetCause.SHORT_STAFFED, None)
+        if (booked := math.fsum(waiting.values())) <= _TRIFLE:
+            return
+        expected = max(backlog, booked) if ordinary is None else booked + ordinary
+        # Less than was expected has been worked off. More comes of the harm that a backlog does.
+        doubt, lapsing = _OWN_HARM_HOURS * hour.asked, hour.lapsed / backlog
+        scale = min((backlog + doubt) / (expected + doubt), backlog / booked)
+        for account, worker_days in waiting.items():
+            if worker_days > _TRIFLE:
+                self._lapse(account, worker_days * scale * lapsing)
+                self.book(work, account, worker_days * scale * (1 - lapsing))
+        left = (backlog - booked * scale) * (1 - lapsing) + hour.asked - staff / 24
+        self.book(work, UnmetCause.SHORT_STAFFED, max(0.0, left))
 
     def close_day(self) -> None:
         self.earlier, self.yesterday, self.today = self.total, self.today, _nothing()
+        self.stopped_yesterday, self.stopped_today = self.stopped_today, 0.0
+        for account in [each for each in self.lapsed if " " in each][:-STOPS_KEPT]:
+            stopped = UnmetCause.STOPPED.value
+            self.lapsed[stopped] = self.lapsed.get(stopped, 0.0) + self.lapsed.pop(account)
 
     def copy(self) -> "WorkMeter":
-        return attrs.evolve(self, today=dict(self.today))
+        waiting = {work: dict(accounts) for work, accounts in self.waiting.items()}
+        return attrs.evolve(self, today=dict(self.today), waiting=waiting, lapsed=dict(self.lapsed))
+
+    def _lapse(self, account: str, worker_days: float) -> None:
+        self.lapsed[account] = self.lapsed.get(account, 0.0) + worker_days
+        if account.startswith(UnmetCause.STOPPED):
+            self.stopped_today += worker_days
 
 
 def _add_up(counts: Iterable[WorkCount]) -> WorkCount:

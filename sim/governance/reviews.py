@@ -1,6 +1,7 @@
 """Closing a task: the handover, the review by later reports, and what both do to its holder."""
 
 from sim import events
+from sim.colony.unmet import UnmetCause
 from sim.core.clock import TICKS_PER_HOUR, ticks
 from sim.core.numbers import clamp
 from sim.council.councillor import Councillor
@@ -33,7 +34,7 @@ def finish(office: Office, task: Task, holder: Councillor) -> None:
         + SIMPLER_TASKS * holder.subject_to("reduced_task_complexity")
     )
     lost = (1 - task.handover) * task.found * office.task_settings.handover_cost
-    office.colony.departments[task.work_type].backlog += lost
+    office.colony.add_backlog(task.work_type, lost, UnmetCause.HANDOVERS)
     holder.open_tasks -= 1
     wait(office, task, Stage.REVIEW, ticks(office.task_settings.review_days))
 

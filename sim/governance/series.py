@@ -40,6 +40,7 @@ SERIES = {
             f"unmet_{work}": "unmet work",
         }.items()
     },
+    "stopped": "The part of unmet work that lockdowns and quarantines caused",
 }
 HIDDEN_SERIES = ("avg_aptitude", *(f"strain_{work}" for work in WORK_TYPES))
 
@@ -70,6 +71,7 @@ def measure_day(office: Office) -> DayRecord:
     meter = colony.state.meter
     values = {
         "unmet": meter.unmet_yesterday,
+        "stopped": meter.stopped_share_yesterday,
         "strain": share(sum(day.strain for day in days), episodes),
         "queue": share(sum(day.queue for day in days), episodes),
         "incidents": sum(day.incidents for day in days),

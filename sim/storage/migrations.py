@@ -17,7 +17,12 @@ def _to_2(rest: Line, tick: int) -> Line:
     return rest | {"settings": rest["settings"] | {"model": 1}, "meter": {"counted_from": tick}}
 
 
-_STEPS: dict[int, Callable[[Line, int], Line]] = {2: _to_2}
+def _to_3(rest: Line, tick: int) -> Line:
+    """Schema 2 did not book unmet work to its causes."""
+    return rest | {"meter": rest["meter"] | {"booked_from": tick}}
+
+
+_STEPS: dict[int, Callable[[Line, int], Line]] = {2: _to_2, 3: _to_3}
 
 
 def migrate(rest: Line, version: int, tick: int) -> Line:

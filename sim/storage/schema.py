@@ -122,6 +122,7 @@ FIELDS: dict[int, dict[type, str]] = {
         """,
         EstimateMark: "miss miss_unchanged",
         History: "sums",
+        WorkMeter: "booked_from waiting lapsed stopped_today stopped_yesterday",
         oversight.OversightState: """
             instructions instructions_arisen last_arose handoffs surge_truths surges_harmful
             inspections inspections_made checks_day checks_spent

@@ -32,8 +32,8 @@ def test_json_is_one_object_and_the_rest_goes_to_stderr():
     run = Simulation.new(seed=7, population=24)
     run.advance(2.5)
     assert result.json == run.summary()
-    keys = "model seed tick day population lockdown digest unmet_percent totals events staffing"
-    keys += " councillors"
+    keys = "model seed tick day population lockdown digest unmet_percent unmet_by_cause totals"
+    keys += " events staffing councillors"
     assert list(result.json) == keys.split()
     assert result.err == "Saved as a.toml\nThe records up to day 2 12:00 are in out\n"
 

@@ -1,9 +1,10 @@
 import pytest
 
 from sim import Simulation
+from sim.colony.unmet import STOPS_KEPT
 from sim.colony.work_types import WORK_NAMES
-from sim.commands import Lockdown, Pin, Shock
-from tests.runs import calm
+from sim.commands import Contagion, Inspect, Lockdown, Pin, Quarantine, Shock
+from tests.runs import HOUR, calm
 
 MODELS = pytest.mark.parametrize("model", [1, 2])
 
@@ -79,3 +80,63 @@ def test_even_with_no_council_a_colony_recovers_from_a_long_lockdown():
     sim.advance(60)
     day = sim.history.days[-1].values
     assert day["unmet"] < 0.02 and day["stress"] < 0.05
+
+
+def causes_after(*commands, days=15, **settings):
+    sim = calm(96, policy="none", contagion__calm_gap_days=0, model=3, **settings)
+    for command in commands:
+        sim.apply(command)
+    sim.advance(days)
+    summary = sim.summary()
+    assert sum(summary["unmet_by_cause"].values()) == pytest.approx(summary["unmet_percent"])
+    return summary["unmet_percent"], summary["unmet_by_cause"]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (Lockdown(hours=24), "stopped"),
+        (Quarantine("water_handling", hours=60), "stopped"),
+        (Contagion("water_handling"), "spoilt"),
+        (Shock("water_handling", 2, 10), "short_staffed"),
+    ],
+)
+def test_in_a_calm_colony_the_one_thing_that_happened_gets_the_blame(command, cause):
+    whole, parts = causes_after(command)
+    assert parts.pop(cause) > 0.9 * whole > 0.5
+    assert not any(part for name, part in parts.items() if name != "short_staffed")
+
+
+def test_a_lockdown_in_a_shock_is_blamed_for_about_what_it_adds():
+    shock = Shock("water_handling", 1.8, 10)
+    (without, _), (whole, parts) = causes_after(shock), causes_after(shock, Lockdown(hours=48))
+    assert parts["stopped"] == pytest.approx(whole - without, rel=0.25)
+
+
+def test_a_check_is_blamed_for_no_more_than_the_hours_that_it_takes():
+    _, parts = causes_after(Shock("water_handling", 2, 15), Inspect("Water 1"))
+    assert 0 < parts["checks"] < 100 * (12 * 3 / 24) / (15 * 90 * 0.82)
+
+
+@pytest.mark.parametrize("model", [1, 2, 3])
+def test_what_lapses_after_a_lockdown_is_still_its_own_and_survives_a_save(model, tmp_path):
+    sim = calm(model=model)
+    sim.apply(Lockdown(hours=72))
+    sim.advance(3)
+    sim.save(tmp_path / "lifted.toml")
+    loaded = Simulation.load(tmp_path / "lifted.toml")
+    for run in (sim, loaded):
+        run.advance(2)
+    assert loaded.summary() == sim.summary()
+    day = sim.history.days[-1].values
+    assert day["unmet"] >= day["stopped"] > 0.9 * day["unmet"] > 0.1
+
+
+def test_the_accounts_of_old_stops_are_joined_and_nothing_is_lost():
+    sim = calm(24, policy="none")
+    for _ in range(STOPS_KEPT + 20):
+        sim.apply(Lockdown(hours=2))
+        sim.advance(ticks=3 * HOUR)
+    summary = sim.summary()
+    assert len(sim.world.colony.state.meter.lapsed) <= STOPS_KEPT + 10
+    assert summary["unmet_by_cause"]["stopped"] > 0.9 * summary["unmet_percent"]

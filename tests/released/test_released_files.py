@@ -94,6 +94,18 @@ def test_a_save_that_never_measured_unmet_work_sums_it_up_from_tick_0(tmp_path):
     assert Simulation.load(tmp_path / "later.toml").summary()["unmet_percent"] == whole > 0
 
 
+@pytest.mark.parametrize("path", SAVES, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
+def test_the_causes_of_a_saves_unmet_work_are_right_or_absent(path):
+    sim = Simulation.load(path)
+    if causes := sim.summary().get("unmet_by_cause"):
+        again = Simulation(sim.scenario)
+        again.follow(sim.journal[: sim.applied], 0, sim.answers.recorded)
+        again.advance(ticks=sim.tick)
+        assert causes == again.summary()["unmet_by_cause"]
+    else:
+        assert sim.world.colony.state.meter.booked_from == sim.tick
+
+
 def test_an_export_repeats():
     released = json.loads((FIRST / "export/summary.json").read_text("utf-8"))
     sim = Simulation.new(FIRST / "export/scenario.toml")

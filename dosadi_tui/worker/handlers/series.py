@@ -25,6 +25,7 @@ _UNITS = {
 }
 _LABELS = {
     "unmet": "Unmet work",
+    "stopped": "Unmet for stops",
     "avg_happiness": "Council happiness",
     "avg_performance": "Council performance",
     "avg_aptitude": "Council aptitude",

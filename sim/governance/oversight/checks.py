@@ -2,6 +2,7 @@
 
 from sim import events
 from sim.colony.people import Crew, crew_label, work_of
+from sim.colony.unmet import UnmetCause
 from sim.core.clock import TICKS_PER_HOUR, day_of, ticks
 from sim.core.errors import InputError
 from sim.core.records import Link
@@ -33,7 +34,8 @@ def spend(office: Office, crew: Crew) -> None:
             raise InputError(f"Today's allowance of {allowance} is spent. It renews at midnight.")
         state.checks_spent = spent_today(office) + 1
         state.checks_day = day_of(office.recorder.tick)
-    crew.department.backlog += len(crew.members) * rules.crew_hours / 24
+    lost = len(crew.members) * rules.crew_hours / 24
+    office.colony.add_backlog(crew.department.work_type, lost, UnmetCause.CHECKS)
 
 
 def inspect(office: Office, crew: Crew, cause: Link) -> None:

@@ -6,6 +6,7 @@ hidden: the audit log shows the delegations, and the reports the work that goes 
 
 from sim import events
 from sim.colony.people import Crew
+from sim.colony.unmet import UnmetCause
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.clock import TICKS_PER_HOUR, ticks, when
 from sim.core.errors import InputError
@@ -50,6 +51,9 @@ def pass_hour(office: Office) -> None:
         carrier.hours_idle = carrier.hours_idle + 1 if stopped else 0
         carrier.hours_worked += not stopped
         crew.spoilage = rules.spoilage if carrier.hours_idle < rules.forget_hours else 0.0
+        if not stopped:
+            lost = len(crew.members) * crew.spoilage / 24
+            office.colony.state.meter.book(crew.department.work_type, UnmetCause.SPOILT, lost)
         if not crew.spoilage:
             del outbreak.carriers[crew.id]
         elif office.streams["contagion"].random() < rules.hand_ons / 24:

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from sim import events
 from sim.colony.people import Crew
+from sim.colony.unmet import UnmetCause
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.clock import TICKS_PER_HOUR, ticks, when
 from sim.core.records import Link
@@ -84,7 +85,7 @@ def _pass_hour_of(office: Office, instruction: Instruction) -> None:
     rules, now = office.settings.contagion, office.recorder.tick
     while instruction.rework and instruction.rework[0].due <= now:
         rework = instruction.rework.popleft()
-        office.colony.departments[rework.work_type].backlog += rework.worker_days
+        office.colony.add_backlog(rework.work_type, rework.worker_days, UnmetCause.SPOILT)
     spoilt: dict[WorkType, float] = defaultdict(float)
     for crew_id, habit in list(instruction.habits.items()):
         instruction.held_at = now

@@ -4,6 +4,7 @@
 """
 
 from sim import events
+from sim.colony.unmet import UnmetCause
 from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.numbers import clamp
@@ -108,4 +109,4 @@ def lose_an_hour(office: Office) -> None:
             tied_up = min(task.tied_up, free[work])
             free[work] -= tied_up
             task.work_lost += tied_up / 24
-            office.colony.departments[work].backlog += tied_up / 24
+            office.colony.add_backlog(work, tied_up / 24, UnmetCause.RUNAWAYS)

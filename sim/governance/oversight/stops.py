@@ -4,6 +4,7 @@ A stop is named by its work type, and the lockdown by None. A countdown is only 
 schedule, which every model stores.
 """
 
+from sim.colony.unmet import stop_account
 from sim.colony.work_types import WorkType
 from sim.core.clock import ticks
 from sim.governance import overrides, tasks
@@ -74,6 +75,15 @@ def come_due(office: Office, kind: str, subject: str) -> None:
         quarantine.enforce(office, WorkType(subject), True)
     else:
         lift(office, WorkType(subject) if subject else None, TIME_IS_UP)
+
+
+def book_an_hour(office: Office) -> None:
+    """Book what stopped hands would have done in this hour to their stop, for the meter alone."""
+    for stop in [None] if office.store.lockdown else office.state.oversight.quarantined_since:
+        account = stop_account(stop, thrown_at(office, stop) or 0)
+        for work, department in office.colony.departments.items():
+            if stop in (None, work) and office.is_stopped(work):
+                office.colony.state.meter.book(work, account, department.staff / 24)
 
 
 def _after(office: Office, hours: float) -> int:

@@ -67,7 +67,7 @@ class Course:
     def _add_day(self, row: Row) -> None:
         self.days.append(float(row["day"]))
         for name, values in self.series.items():
-            values.append(float(row[name] or math.nan))
+            values.append(float(row.get(name) or math.nan))
 
     def _add_councillor(self, row: Row) -> None:
         tenure = self.tenures.setdefault(row["id"], Tenure(row["name"]))
