@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from dosadi_tui.text.spans import Span
+
 
 class Limits(NamedTuple):
     """Where a worry begins, and a serious one. If `bad` is below `warn`, then less is worse."""
@@ -26,3 +28,15 @@ def grade(value: float, limits: Limits, fine: str = "good") -> str:
     warn, bad = limits
     sign = 1 if bad > warn else -1
     return "bad" if value * sign > bad * sign else "warn" if value * sign > warn * sign else fine
+
+
+def strain_tone(share: float) -> str:
+    return grade(share, STRAIN)
+
+
+def share_cell(share: float | None) -> Span:
+    """A share of strained or queuing work, as every table shows it."""
+    if share is None:
+        return Span("blind", "dim")
+    flagged = share > STRAIN.warn
+    return Span(f"{'▲' if flagged else ''}{share:.0%}", strain_tone(share) if flagged else "")

@@ -10,7 +10,6 @@ import time
 
 from dosadi_tui.protocol import wire
 from dosadi_tui.protocol.lifecycle import Open, version
-from dosadi_tui.worker.garbage import Collector
 from dosadi_tui.worker.server import Server
 from dosadi_tui.worker.session import Session
 from sim.core.errors import DosadiError, StorageError
@@ -18,6 +17,29 @@ from sim.core.signals import ENDING_SIGNALS
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _MOST_STDERR_BYTES = 1_000_000
+_TIME_PER_SCAN = 1000
+"""A full scan is made once this many times its own cost has passed."""
+
+
+class Collector:
+    """Keeps Python's garbage collector from holding the worker up.
+
+    Left alone, it now and then scans all colonists, and at 100,000 no key is answered for half a
+    second. Here it sees only what the last slice has made, and scans the rest on a slow schedule.
+    """
+
+    def __init__(self, first_cost: float) -> None:
+        self._due = time.monotonic() + _TIME_PER_SCAN * first_cost
+        self._generation = 0
+
+    def collect_if_due(self, generation: int) -> None:
+        """Scan everything if that is due, or if a run was replaced: it is full of cycles."""
+        if generation != self._generation or time.monotonic() >= self._due:
+            began, self._generation = time.monotonic(), generation
+            gc.unfreeze()
+            gc.collect()
+            self._due = began + _TIME_PER_SCAN * (time.monotonic() - began)
+        gc.freeze()
 
 
 def main(channel: socket.socket) -> None:

@@ -4,9 +4,8 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from dosadi_tui.monitor.charts.strain import share_cell, strain_tone
 from dosadi_tui.protocol.frames import StaffRow
-from dosadi_tui.text.grades import GAUGE, grade
+from dosadi_tui.text.grades import GAUGE, grade, share_cell, strain_tone
 from dosadi_tui.text.meters import meter, sparkline
 from dosadi_tui.text.spans import Cell, Line, Span, line
 from dosadi_tui.ui.widgets.columns import Column

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 import attrs
 
-from dosadi_tui.monitor.charts.strain import share_cell
 from dosadi_tui.monitor.dialogs.choices import Choices
 from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.protocol.commands import CrewRow, Give, ListCrews
 from dosadi_tui.protocol.frames import CouncillorRow, StaffRow
+from dosadi_tui.text.grades import share_cell
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import Span
 from dosadi_tui.ui.actions import AppAction
