@@ -27,6 +27,7 @@ def carry_out(
     plan: Plan,
     out: Path | None,
     begun: Path | None,
+    saves: Path | None,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -48,7 +49,7 @@ def carry_out(
             _print_scores(plan, scores)
         write_atomic(folder / SCORES, scores_json(scores))
 
-    sweep_runner.run_plan(plan, folder, jobs, scheduler, "Scoring", report)
+    sweep_runner.run_plan(plan, folder, saves, jobs, scheduler, "Scoring", report)
     if out:
         tell(f"The scores are in {out / SCORES}.")
         sweep_runner.point_to_rows(out)

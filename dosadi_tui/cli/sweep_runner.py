@@ -26,17 +26,20 @@ from sim.storage.places import TakenError, check_save
 from sim.storage.start import Start
 
 
-def carry_out(plan: Plan, out: Path, jobs: int | None, scheduler: str | None) -> None:
+def carry_out(
+    plan: Plan, out: Path, saves: Path | None, jobs: int | None, scheduler: str | None
+) -> None:
     def report(ledger: Ledger) -> None:
         print_findings(plan, find(plan, ledger.outcomes))
 
-    run_plan(plan, out, jobs, scheduler, "Sweeping", report)
+    run_plan(plan, out, saves, jobs, scheduler, "Sweeping", report)
     point_to_rows(out)
 
 
 def run_plan(
     plan: Plan,
     out: Path,
+    saves: Path | None,
     jobs: int | None,
     scheduler: str | None,
     label: str,
@@ -45,7 +48,7 @@ def run_plan(
     """It returns only if every run is done. `report` is called unless it was interrupted."""
     warn(plan.warnings)
     pool = LocalPool(jobs or cores()) if scheduler is None else DaskPool(scheduler, tell)
-    with stop_on_signals() as stop, contextlib.closing(pool), Ledger(out, plan) as ledger:
+    with stop_on_signals() as stop, contextlib.closing(pool), Ledger(out, plan, saves) as ledger:
         if ledger.outdated:
             tell(f"Your code has changed, so {plural(ledger.outdated, 'run')} will be done again.")
         if ledger.replaced:

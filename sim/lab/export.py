@@ -14,8 +14,7 @@ from pathlib import Path
 import attrs
 import tomli_w
 
-from sim.core.errors import StorageError
-from sim.core.files import real_path, write_atomic
+from sim.core.files import write_atomic
 from sim.core.records import Record
 from sim.governance.series import DayRecord
 from sim.history import order_of
@@ -53,7 +52,7 @@ class Export:
     """Call `catch_up` until it returns True, then `finish`. `cancel` undoes it at any point.
 
     Raises `TakenError` if the folder holds results already, and `PlaceError` if it is unusable.
-    With `overwrite`, those results go to the trash of `saves` once the new ones are whole.
+    With `overwrite`, those results go to the trash of `saves`.
     """
 
     def __init__(
@@ -134,14 +133,12 @@ class Export:
         self._remove_files(*FILES)
         with contextlib.suppress(OSError):
             if self._aside:
-                for name in present(self._aside, FILES):
-                    (self._aside / name).rename(self.folder / name)
-                self._aside.rmdir()
+                self._aside.move_out(self.folder)
             elif self._made_folder:
                 self.folder.rmdir()
 
-    def _clear(self, overwrite: bool) -> Path | None:
-        """Set earlier results aside until the new ones are whole, and return where."""
+    def _clear(self, overwrite: bool) -> trash.Trashed | None:
+        """Move earlier results to the trash, from where `cancel` brings them back."""
         folder = self.folder
         places.check_folder(folder)
         if is_run_folder(folder):
@@ -160,22 +157,19 @@ class Export:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise places.unwritable(folder, error) from None
-        return places.set_aside(folder, taken)
+        return places.set_aside(folder, taken, self._saves)
 
-    def _retire(self, aside: Path) -> None:
-        """Move the earlier results to the trash, unless the new ones are the very same."""
-        names = present(aside, FILES)
+    def _retire(self, earlier: trash.Trashed) -> None:
+        """The earlier results stay in the trash, unless the new ones are the very same."""
+        names = present(aside := earlier.content, FILES)
         for name in names:
             with contextlib.suppress(OSError):
                 shutil.copymode(aside / name, self.folder / name)
         disk.make_private(self.folder / LOG)
         if filecmp.cmpfiles(aside, self.folder, names, shallow=False)[0] == names:
-            shutil.rmtree(aside, ignore_errors=True)
-            return
-        try:
-            self.replaced = places.replaced(trash.put(self._saves, real_path(self.folder), aside))
-        except StorageError as error:
-            self.replaced = f"{error} The earlier results are in {aside}."
+            earlier.erase()
+        else:
+            self.replaced = places.replaced(earlier)
 
     def _begin(self) -> None:
         # The timeline is held back, so that tick 0's commands are heard each with its author.

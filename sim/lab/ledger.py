@@ -16,6 +16,7 @@ import attrs
 from sim.core.errors import InputError
 from sim.core.files import read_text, write_atomic
 from sim.lab.export import scenario_text
+from sim.lab.findings import find, findings_csv
 from sim.lab.manifest import MANIFEST, Manifest
 from sim.lab.plan import Plan
 from sim.lab.row_answers import ANSWERS, read_row_answers, write_row_answers
@@ -24,10 +25,11 @@ from sim.lab.scores import SCORES
 from sim.lab.trials import MEASURES, Outcome
 from sim.minds.code import checksum_of_file
 from sim.minds.sources import checksum_of
+from sim.storage import trash
 from sim.storage.capture import Capture
 from sim.storage.folders import saves_folder
-from sim.storage.places import check_folder, check_writable, keep_copies, present, unwritable
-from sim.storage.savefile import write_save
+from sim.storage.places import check_folder, check_writable, present, replaced, unwritable
+from sim.storage.savefile import save_text
 from sim.summary import total_names
 
 LEDGER, RUNS, SUMMARY = "ledger.jsonl", "runs.csv", "summary.csv"
@@ -40,14 +42,15 @@ _COLUMNS = [measure.column for measure in MEASURES]
 class Ledger:
     """Entering takes the folder, or raises `InputError` if it is another sweep's or is in use."""
 
-    def __init__(self, folder: Path, plan: Plan) -> None:
+    def __init__(self, folder: Path, plan: Plan, saves: Path | None = None) -> None:
         self.folder, self.plan = folder, plan
+        self._saves = saves_folder(saves)
         self.outcomes: dict[int, Outcome] = {}
         """By row."""
         self.outdated = 0
         """How many rows were dropped because the user's file has been edited since."""
         self.replaced = ""
-        """Where the results have gone that held those rows."""
+        """Where the files have gone that held those rows, or that were edited by hand."""
         self.budget = attrs.evolve(plan.budget)
         self._checksums: dict[Path, str] = {}
 
@@ -118,16 +121,13 @@ class Ledger:
             raise InputError(f"{self.folder} holds another {taken[0]}. Choose another --out.")
         else:
             write_atomic(self.folder / MANIFEST, json.dumps(attrs.asdict(manifest)) + "\n")
+        variants = {}
         for index, variant in enumerate(self.plan.variants):
-            path = variant_path(self.folder, index)
-            if not isinstance(variant.origin, Capture):
-                write_atomic(path, scenario_text(variant.origin))
-            else:
-                write_save(path, variant.origin)
+            origin = variant.origin
+            text = save_text(origin) if isinstance(origin, Capture) else scenario_text(origin)
+            variants[variant_path(self.folder, index)] = text
             for path in (path for code in variant.code for path in code.sources):
                 self._checksum(path)
-        if self.plan.joining:
-            write_atomic(self.folder / MANIFEST, json.dumps(attrs.asdict(manifest)) + "\n")
         found = read_outcomes(self.folder, self.plan.rows)
         for row, outcome in found.items():
             if not self._is_current(row, outcome):
@@ -137,9 +137,28 @@ class Ledger:
             else:  # Version 0.2 did not count them.
                 answers = read_row_answers(self.folder, row)
                 self.outcomes[row] = outcome.counting(answers, self.plan.variant_of(row).origin)
-        if len(self.outcomes) < len(found):
-            self.replaced = keep_copies(self.folder, _RESULTS, saves_folder())
+        self._keep_what_would_be_lost(found, variants)
+        for path, text in variants.items():
+            write_atomic(path, text)
+        if self.plan.joining:
+            write_atomic(self.folder / MANIFEST, json.dumps(attrs.asdict(manifest)) + "\n")
         self.tidy()
+
+    def _keep_what_would_be_lost(
+        self, found: dict[int, Outcome], variants: dict[Path, str]
+    ) -> None:
+        """Copy to the trash all results if some are outdated, and each file edited by hand."""
+        folder, texts = self.folder, dict(variants)
+        texts[folder / RUNS] = self._header() + "".join(map(self._csv_row, self.outcomes))
+        if present(folder, [SUMMARY]):
+            plan = self.plan.before_joining()
+            own = {row: outcome for row, outcome in found.items() if row in plan.rows}
+            texts[folder / SUMMARY] = findings_csv(plan, find(plan, own))
+        paths = {path for path, text in texts.items() if _says_more(path, text)}
+        if len(self.outcomes) < len(found):
+            paths |= {folder / name for name in _RESULTS} | set(folder.glob(f"{ANSWERS}/*"))
+        if names := [str(path.relative_to(folder)) for path in sorted(paths) if path.is_file()]:
+            self.replaced = replaced(trash.put_files(self._saves, folder, names, copy=True))
 
     def _measured(self, row: int, outcome: Outcome) -> bool:
         """Version 0.2 did not note when a seat was lost, which matters if anybody left."""
@@ -178,6 +197,16 @@ class Ledger:
         outcome, values = self.outcomes[row], self.plan.variant_of(row).values
         figures = [*map(outcome.totals.get, self._totals()), *map(outcome.measures.get, _COLUMNS)]
         return csv_line([row, *values, self.plan.seed_of(row), outcome.digest, *figures])
+
+
+def _says_more(path: Path, text: str) -> bool:
+    """Whether the file has a line that `text` lacks."""
+    try:
+        return not {*path.read_bytes().splitlines()} <= {
+            *text.encode(errors="replace").splitlines()
+        }
+    except OSError:
+        return False
 
 
 def variant_path(folder: Path, index: int) -> Path:

@@ -7,7 +7,6 @@ Dosadi's own goes to the trash when it is replaced, unless the new one holds all
 import contextlib
 import os
 import re
-import shutil
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -104,54 +103,30 @@ def store_save(path: Path, capture: Capture, saves: Path) -> str:
         return _write(path, save_text(capture, note), saves, keep_old)
 
 
-def keep_copies(folder: Path, names: Iterable[str], saves: Path) -> str:
-    """Copy results to the trash before they are rewritten. Returns a sentence that says so."""
-    try:
-        copies = Path(tempfile.mkdtemp(prefix=".replaced-", dir=folder))
-        for name in present(folder, names):
-            copy = shutil.copytree if (folder / name).is_dir() else shutil.copy2
-            copy(folder / name, copies / name)
-    except OSError as error:
-        raise unwritable(folder, error) from None
-    return replaced(trash.put(saves, real_path(folder), copies))
-
-
 def restore(item: trash.Trashed, target: Path) -> str:
     """Take `item` out of the trash. What stood at `target` goes in, as the result then says."""
     if item.content.is_dir():
         check_folder(target)
         if present(item.content, [layout.LOG]):
             check_no_agents(target)
-        aside = set_aside(target, [path.name for path in item.content.iterdir()])
-        displaced = trash.put(item.saves, target, aside) if aside else None
-        moves = [(path, target / path.name) for path in item.content.iterdir()]
+        displaced = set_aside(target, item.files, item.saves)
     else:
         target = real_path(target)
         displaced = trash.put(item.saves, target) if check_file(target) else None
-        moves = [(item.content, target)]
     try:
-        for source, place in moves:
-            place.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(source, place)
+        item.move_out(target)
     except OSError as error:
         raise unwritable(target.parent, error) from None
-    item.erase()
     return replaced(displaced)
 
 
-def set_aside(folder: Path, names: Iterable[str]) -> Path | None:
-    """Move those of `names` that exist into a new hidden folder, which is returned."""
+def set_aside(folder: Path, names: Iterable[str], saves: Path) -> trash.Trashed | None:
+    """Move those of `names` that exist to the trash."""
     if not (taken := present(folder, names)):
         return None
     for name in taken:
         check_writable(folder / name)
-    try:
-        aside = Path(tempfile.mkdtemp(prefix=".replaced-", dir=folder))
-        for name in taken:
-            (folder / name).rename(aside / name)
-    except OSError as error:
-        raise unwritable(folder, error) from None
-    return aside
+    return trash.put_files(saves, folder, taken)
 
 
 def replaced(item: trash.Trashed | None) -> str:

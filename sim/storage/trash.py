@@ -10,6 +10,7 @@ import json
 import os
 import shlex
 import shutil
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -53,31 +54,64 @@ class Trashed:
         flags += ["--"] if self.name.startswith("-") else []
         return f"To bring it back: dosadi saves restore {shlex.join([*flags, self.name])}"
 
+    @property
+    def files(self) -> list[str]:
+        """Of a folder of results, the path of each file within it."""
+        paths = (path for path in self.content.rglob("*") if path.is_symlink() or path.is_file())
+        return sorted(str(path.relative_to(self.content)) for path in paths)
+
+    def move_out(self, target: Path) -> None:
+        """Move it to `target`, where nothing may be in its way. Raises `OSError`."""
+        names = self.files if self.content.is_dir() else [""]
+        for name in names:
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(self.content / name, target / name)
+        self.erase()
+
     def erase(self) -> None:
         """Remove it for good."""
         shutil.rmtree(self.content.parent, ignore_errors=True)
         disk.discard(self.content.parent.with_suffix(".json"))
 
 
-def put(saves: Path, origin: Path, content: Path | None = None, *, copy: bool = False) -> Trashed:
-    """Move `origin` to the trash, from `content` if it has been set aside. Raises `StorageError`.
+def put(saves: Path, origin: Path, *, copy: bool = False) -> Trashed:
+    """Move a file to the trash. With `copy` it also stays, until it is replaced."""
+    with _filling(saves, real_path(origin.parent) / origin.name) as item:
+        (_copy if copy else shutil.move)(item.origin, item.content)
+    return item
 
-    With `copy` the file also stays, until it is replaced. Where the saves folder cannot be written,
-    the trash is made beside `origin`.
+
+def put_files(saves: Path, folder: Path, names: Iterable[str], *, copy: bool = False) -> Trashed:
+    """Move or copy some of a folder's files to the trash, as one item.
+
+    It is listed before the first file moves, so that a kill at any moment hides nothing.
     """
-    origin = real_path(origin.parent) / origin.name
+    with _filling(saves, real_path(folder)) as item:
+        item.content.mkdir()
+        try:
+            for name in names:
+                (item.content / name).parent.mkdir(exist_ok=True)
+                (shutil.copy2 if copy else shutil.move)(folder / name, item.content / name)
+        except OSError:
+            with contextlib.suppress(OSError):  # What cannot go back stays listed.
+                for still_there in filter(lambda name: (folder / name).exists(), item.files):
+                    (item.content / still_there).unlink()
+                item.move_out(folder)
+            raise
+    return item
+
+
+@contextlib.contextmanager
+def _filling(saves: Path, origin: Path) -> Iterator[Trashed]:
+    """A new item, beside `origin` if the saves folder cannot be written. Raises `StorageError`."""
     try:
         try:
             item = _new_item(real_path(saves), origin)
         except OSError:
             item = _new_item(origin.parent, origin)
-        if copy:
-            _copy(origin, item.content)
-        else:
-            shutil.move(content or origin, item.content)
+        yield item
     except OSError as error:
         raise StorageError(f"Cannot keep {origin} in the trash: {reason(error)}.") from None
-    return item
 
 
 def items(saves: Path) -> list[Trashed]:

@@ -18,6 +18,7 @@ from sim.lab.export import FILES, Export
 from sim.lab.record_files import LOG_KEYS, RecordFiles
 from sim.live.replay import rewound
 from sim.live.run_folder import RunFolder
+from sim.storage import trash
 from sim.storage.places import TakenError
 from tests.lab.support import contents, lines, table
 
@@ -222,3 +223,15 @@ def test_each_councillor_has_a_row_for_each_day_that_they_sat(tmp_path, model):
     assert [(int(r["day"]), r["name"], float(r["vote_weight"])) for r in rows] == expected
     assert [row["day"] for row in rows if row["name"] == "Bob"] == ["1", "2"]
     assert (bool(rows[-6]["right_lately"]), export.warning) == (model == 2, "")
+
+
+def test_the_old_export_is_in_the_trash_from_the_moment_that_it_is_overwritten(tmp_path):
+    folder, saves = tmp_path / "out", tmp_path / "saves"
+    export(Simulation.new(seed=1, population=24).capture(), folder)
+    before = {path.name: path.read_bytes() for path in folder.iterdir()}
+    unfinished = Export(Simulation.new(seed=2, population=24).capture(), folder, True, saves)
+    (item,) = trash.items(saves)
+    assert {name: (item.content / name).read_bytes() for name in item.files} == before
+    unfinished.cancel()
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == before
+    assert not trash.items(saves)

@@ -12,6 +12,7 @@ from sim.lab.ledger import Ledger
 from sim.lab.rows import Row
 from sim.lab.trials import run_trial
 from sim.live.replay import rewound, verify
+from sim.storage import places, trash
 from tests.lab.support import SMALL, InlinePool, contents, plan_of, started, sweep, table
 from tests.supervision.support import PATIENCE
 
@@ -191,3 +192,19 @@ def test_a_users_file_never_stands_in_for_one_of_pythons_modules(tmp_path, monke
         _, errors = process.communicate(timeout=PATIENCE)
     assert process.returncode == 0, errors
     assert not (tmp_path / "imported").exists()
+
+
+def test_a_resume_keeps_what_was_edited_by_hand_in_the_trash_that_was_named(tmp_path, plan):
+    folder, saves = sweep(tmp_path / "out", plan).folder, tmp_path / "mine"
+    with Ledger(folder, plan, saves) as untouched:
+        assert not untouched.replaced
+    edited = {}
+    for name in ("runs.csv", "variants/2.toml"):
+        edited[name] = (folder / name).read_text() + "# Mine\n"
+        (folder / name).write_text(edited[name])
+    with Ledger(folder, plan, saves):
+        (item,) = trash.items(saves)
+    assert {name: (item.content / name).read_text() for name in item.files} == edited
+    places.restore(item, folder)
+    assert (folder / "variants/1.toml").exists()
+    assert {name: (folder / name).read_text() for name in edited} == edited
