@@ -1,12 +1,13 @@
 """Breakpoints: conditions that stop a run at the tick at which they become true."""
 
+import functools
 from collections.abc import Callable, Sequence
 
 import attrs
 
 from sim.colony.reports import AdminLogEntry
-from sim.colony.work_types import WORK_NAMES
-from sim.core.conditions import condition
+from sim.colony.work_types import WORK_NAMES, condition_in_stored_names
+from sim.core.conditions import Condition, condition
 from sim.core.records import Record
 from sim.council import monitoring
 from sim.council.records import Vote
@@ -61,6 +62,11 @@ NAMES_BY_TOPIC = (
 )
 
 
+@functools.lru_cache(maxsize=256)
+def _parsed(text: str) -> Condition:
+    return condition(condition_in_stored_names(text))
+
+
 @attrs.define
 class Breakpoint:
     condition: str = attrs.field()
@@ -71,7 +77,7 @@ class Breakpoint:
 
     @condition.validator
     def _known_names(self, _field: object, text: str) -> None:
-        condition(text).check_names(NAMES)
+        _parsed(text).check_names(NAMES)
 
     def trips(self, world: World, records: Sequence[Record]) -> bool:
         """Whether it has just become true, given the records of this tick."""
@@ -82,7 +88,7 @@ class Breakpoint:
         def now(name: str) -> float:
             return sum(map(MOMENTS[name], records)) if name in MOMENTS else lasting(name)
 
-        parsed = condition(self.condition)
+        parsed = _parsed(self.condition)
         holds = parsed.holds(now)
         tripped = holds and not self.holding
         # A moment is over with its tick, so that the next firing, say, stops the run again.

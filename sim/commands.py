@@ -14,9 +14,10 @@ from sim.colony.work_types import WORK_NAMES, work_name
 from sim.core.errors import quote, suggest
 from sim.core.schema import Rule, SettingError, required, setting
 from sim.core.structure import AUTO, join, structure, unstructure
-from sim.core.text import first_few
+from sim.core.text import first_few, printable
 
 MAX_SEED = 2**63 - 1
+MAX_SHOCK_NAME = 60
 LEAST_HOURS, MOST_HOURS = 0.01, 100_000
 
 
@@ -90,8 +91,11 @@ class Shock(WorkCommand):
         0.0, "From model 3: it casts signs, and the seed picks its length and start.", 0, 3650
     )
     again_days: float = setting(0.0, "With those, it comes back after about so long.", 0, 3650)
+    name: str = setting("", "What the screen calls it.")
 
     def __attrs_post_init__(self) -> None:
+        if printable(self.name, MAX_SHOCK_NAME) != self.name:
+            raise SettingError("name", f"must be one line of {MAX_SHOCK_NAME} characters at most.")
         if self.again_days and not self.within_days:
             raise SettingError("again_days", "needs within_days. Add that, such as 4.")
 
@@ -222,7 +226,7 @@ COMMANDS: dict[str, type[Command]] = {
     )
 }
 _UNSAID = (
-    *(("reason", ""), ("hours", AUTO), ("harmful", True), ("wide", False)),
+    *(("reason", ""), ("name", ""), ("hours", AUTO), ("harmful", True), ("wide", False)),
     *(("within_days", 0), ("again_days", 0)),
 )
 """Fields that a table leaves out while they have these values."""

@@ -19,6 +19,7 @@ from sim.minds.answers import Answers
 from sim.policy import Situation
 from sim.settings.no_effect import refuse_empty_fields
 from sim.settings.schema import Settings
+from sim.settings.screen_words import command_in_stored_words
 from sim.views import RunView
 from sim.world import World
 
@@ -202,6 +203,7 @@ class Driver:
         self._settle()
 
     def _enter(self, command: Command, by: str, by_overseer: bool = False) -> None:
+        command = command_in_stored_words(command, self.settings.fields)
         held, now = is_throw(command) and not by_overseer, timestamp(datetime.now(UTC))
         entry = Entry(self.tick, command, printable(by, 100), now, held, by_overseer)
         refuse_empty_fields(self.settings, command)

@@ -97,13 +97,13 @@ def _on_work(world: World, command: commands.WorkCommand, record: Link) -> None:
     work = WorkType(command.work_type)
     state = world.office.state.work[work]
     match command:
-        case commands.Shock(_, load, days, within, again) if within and world.model.forecasts:
+        case commands.Shock(_, load, days, within, again, name) if within and world.model.forecasts:
             rng = world.streams["shocks"]
             starts = world.tick + ticks(world.settings.shocks.signs_days + within * rng.random())
-            shock = ComingShock(work, load, days, starts, (record,), days, again)
+            shock = ComingShock(work, load, days, starts, (record,), days, again, name)
             world.colony.shocks.plan(shock, rng)
-        case commands.Shock(_, load, days):
-            world.colony.shocks.start(world.recorder, work, load, days, record)
+        case commands.Shock(_, load, days, name=name):
+            world.colony.shocks.start(world.recorder, work, load, days, record, name=name)
         case commands.Pin(_, target):
             overrides.check_pin(world.office, work, target)
             state.pinned, state.pin_record = target, record

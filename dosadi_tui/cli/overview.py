@@ -6,7 +6,7 @@ from sim.core.numbers import share
 from sim.core.text import plural, printable
 from sim.simulation import Simulation
 from sim.summary import Summary
-from sim.views import WorkType
+from sim.views import WorkType, field_label
 from sim.views.truth import Truth
 
 
@@ -45,7 +45,8 @@ def _staffing(run: Simulation, summary: Summary) -> list[list[str]]:
 def _councillors(summary: Summary) -> list[list[str]]:
     rows = [["Councillor", "Field", "Status", "Performance", "Happiness", "Weight"]]
     for each in summary["councillors"]:
-        words = [printable(each[key], 30) for key in ("name", "specialization", "status")]
+        words = [each["name"], field_label(each["specialization"]), each["status"]]
+        words = [printable(word, 30) for word in words]
         figures = (
             f"{each['performance']:.0%}",
             f"{each['happiness']:.0f}",

@@ -14,6 +14,7 @@ from dosadi_tui.monitor.dialogs.row_actions import (
     on_crew,
     on_work,
 )
+from dosadi_tui.monitor.dialogs.save_manager import SAVE_KEYS, manage_saves
 from dosadi_tui.monitor.graveyard.screen import GraveyardScreen
 from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.monitor.live_view import LiveView
@@ -99,7 +100,7 @@ ACTIONS: tuple[Action, ...] = (
     ),
     actions.LOCKDOWN,
     _action("save", "ctrl+s", "Save the session", "Run", saves.save, footer=83),
-    _action("load", "ctrl+o", "Load a save or an autosave", "Run", saves.load, footer=79),
+    _action("load", "ctrl+o", "Load, rename or delete a save", "Run", manage_saves, footer=79),
     _DETACH,
     *pane_actions("Staffing", "Councillors", "Reports", "Alerts", "Lockdown"),
     _action(
@@ -170,6 +171,7 @@ ACTIONS: tuple[Action, ...] = (
     CATCH_UP,
     breakpoints.REMOVE,
     breakpoints.LOCKDOWN_TOO,
+    *SAVE_KEYS,
     *actions.LISTS,
     *actions.APP,
 )

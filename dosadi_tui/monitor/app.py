@@ -30,7 +30,7 @@ from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, Handlers
 from dosadi_tui.ui.base_app import BaseApp, DeclinedError
 from dosadi_tui.ui.dialogs.page_dialog import PageDialog
-from dosadi_tui.ui.dialogs.questions import Confirm, ConfirmByKey
+from dosadi_tui.ui.dialogs.questions import ConfirmByKey, ConfirmLoss
 from sim.commands import Lockdown, Quarantine
 from sim.core.clock import day_of
 from sim.core.errors import DosadiError, StorageError, WouldLiftError
@@ -279,7 +279,9 @@ class MonitorApp(BaseApp):
                 await self.call(Stop())
         except StorageError as error:
             question = f"{error} {self.key_for('save')} also takes a path, such as ~/run.toml."
-            if not await self.ask(Confirm("The run is not saved", question, "Quit anyway", "Stay")):
+            if not await self.ask(
+                ConfirmLoss("The run is not saved", question, "Quit anyway", "Stay")
+            ):
                 self._quitting = False
                 return
         self.exit(0)

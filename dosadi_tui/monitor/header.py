@@ -12,6 +12,7 @@ from sim.core.text import plural, printable
 
 _KEEPING_UP = 0.85
 _LONGEST_COMPANY = 32
+_LONGEST_SAVE_NAME = 20
 _GAP = Span("   ")
 
 
@@ -39,6 +40,12 @@ def _pace(pace: Pace) -> Line:
             " max" if pace.speed == math.inf else f", not {words}"
         )
     return line(Span("▶ ", "good", "pause"), Span(words, "", "pause"))
+
+
+def _save_name(frame: Frame) -> Line:
+    name = printable(frame.save_name.rpartition("/")[2], _LONGEST_SAVE_NAME)
+    state = Span(" ● unsaved", "warn", "save") if frame.unsaved else Span(" ✓ saved", "dim")
+    return line(Span(name, "strong"), state)
 
 
 def _company(names: Sequence[str]) -> str:
@@ -70,6 +77,7 @@ class Header(Drawing):
         left: list[tuple[int, Line]] = [
             (4, line(Span("Dosadi", "accent strong"))),
             (5, line(printable(frame.name, 24))),
+            *([(8, _save_name(frame))] if frame.save_name else []),
             (8, line(Span(f"seed {frame.seed}", "dim"))),
             (10, clock),
             (9, _pace(frame.pace)),

@@ -221,6 +221,10 @@ class Frame:
     """Where its audit log is, if it keeps one."""
     autosave: Path | None = None
     """The last one that this worker has written."""
+    save_name: str = ""
+    """The name or path under which it was last saved or loaded."""
+    unsaved: bool = False
+    """Whether it differs from the save of that name."""
     failure: Page | None = None
     """The user's own frames, while an exception of theirs holds the run paused."""
     llm_usage: str = ""

@@ -1,4 +1,4 @@
-"""Saving a run, and replacing it with another."""
+"""Saving a run, keeping the saves in order, and replacing the run with another."""
 
 from typing import NamedTuple
 
@@ -20,6 +20,11 @@ class SaveRow(NamedTuple):
     population: int = 0
     lockdown: bool = False
     problem: str = ""
+    trend: tuple[int, ...] = ()
+    """The lowest gauge, in percent, on each of its last days."""
+    note: str = ""
+    unread: bool = False
+    """Whether only its name and age are known so far."""
 
 
 class ScenarioRow(NamedTuple):
@@ -41,7 +46,42 @@ class Save(Request[bool]):
 
 @attrs.frozen
 class ListSaves(Query[tuple[SaveRow, ...]]):
-    pass
+    """Named saves and then automatic ones, the newest first."""
+
+    first: int | None = None
+    """How many of each kind to read, which is what takes time. None: all."""
+
+
+@attrs.frozen
+class ListTrash(Query[tuple[SaveRow, ...]]):
+    """What was deleted or replaced, the latest first. Its age is the time since then."""
+
+
+@attrs.frozen
+class RenameSave(Request[str]):
+    """Answers with its new path."""
+
+    path: str
+    name: str
+
+
+@attrs.frozen
+class NoteSave(Request[None]):
+    path: str
+    note: str
+
+
+@attrs.frozen
+class DeleteSaves(Request[None]):
+    """Move them to the trash."""
+
+    paths: tuple[str, ...]
+
+
+@attrs.frozen
+class RestoreSave(Request[None]):
+    path: str
+    """Where it is in the trash."""
 
 
 @attrs.frozen

@@ -118,6 +118,8 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
             if isinstance(event, events.Paste):
                 if entry := self._typing_into():
                     entry.paste_text(event.text)
+                elif isinstance(self.screen, BaseScreen):
+                    self.screen.own_paste(event.text)
                 return
             if isinstance(event, events.Key) and await self._route(event):
                 self.redraw_footer()

@@ -8,6 +8,7 @@ from dosadi_tui.protocol.lifecycle import LASTING, Hello, version
 from dosadi_tui.protocol.request import Query, Request
 from dosadi_tui.worker.frames.cursor import Cursor
 from dosadi_tui.worker.session import Session
+from dosadi_tui.worker.wording import in_screen_words
 from sim.commands import Command, describe
 from sim.core.clock import when
 from sim.core.errors import DosadiError
@@ -54,7 +55,7 @@ class Client:
         before = self.sim.last_entry
         self.session.apply(command, self.name, made)
         if self.sim.last_entry is not before:
-            text = f"At {when(self.sim.tick)}, by {self.name}: {describe(command)}"
+            text = f"At {when(self.sim.tick)}, by {self.name}: {in_screen_words(describe(command))}"
             self.session.announce(Notice(text), but=self.cursor)
 
     def tell(self, text: str) -> None:

@@ -151,7 +151,8 @@ class Session:
         run, pacer = self.run, self.pacer
         moment = run.generation, run.sim.tick, run.sim.applied, run.last_autosave
         pace = pacer.paused, pacer.speed, run.rewind and run.rewind.progress
-        return moment, pace, self.waiting, self.notices_made, list(self.screens)
+        named = run.named and (run.named.name, run.named.there)
+        return moment, pace, named, self.waiting, self.notices_made, list(self.screens)
 
     def close(self) -> None:
         """Autosave, and wait for every write. Raises `StorageError` if the run was not kept."""

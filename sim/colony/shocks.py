@@ -25,6 +25,12 @@ class ActiveShock:
     load: float
     until: int
     record: Link
+    name: str = ""
+
+    @property
+    def title(self) -> str:
+        """Its own name, or else what any shock to its work is called."""
+        return self.name or self.work_type.trouble.capitalize()
 
 
 @attrs.frozen
@@ -39,6 +45,7 @@ class ComingShock:
     usual_days: float = 0.0
     again_days: float = 0.0
     """If not 0, it comes back about so long after its end, for about `usual_days`."""
+    name: str = ""
 
 
 @attrs.define
@@ -58,20 +65,27 @@ class Shocks:
         return max(0.0, 1 + math.fsum(added)) if added else 1.0
 
     def start(
-        self, recorder: Recorder, work: WorkType, load: float, days: float, *causes: Link
+        self,
+        recorder: Recorder,
+        work: WorkType,
+        load: float,
+        days: float,
+        *causes: Link,
+        name: str = "",
     ) -> None:
         record = recorder.note(
             events.ShockBegan,
-            f"{work.trouble.capitalize()}: {work.label} has {load:.1f}× the work "
+            f"{name or work.trouble.capitalize()}: {work.label} has {load:.1f}× the work "
             f"for {plural(max(1, round(days)), 'day')}",
             work.value,
             risk="high",
             work_type=work.value,
             load=round(load, 3),
             days=round(days, 2),
+            title=name or None,
             caused_by=causes,
         )
-        self.active.append(ActiveShock(work, load, recorder.tick + ticks(days), record))
+        self.active.append(ActiveShock(work, load, recorder.tick + ticks(days), record, name))
 
     def plan(self, shock: ComingShock, rng: Random) -> None:
         """Add `shock`, with a length that the seed varies around `usual_days`."""
@@ -83,13 +97,13 @@ class Shocks:
         for shock in [shock for shock in self.active if shock.until <= now]:
             self.active.remove(shock)
             work = shock.work_type
-            text = f"The {work.trouble} in {work.label} is over"
+            text = f"{shock.name or f'The {work.trouble}'} in {work.label} is over"
             recorder.note(events.ShockEnded, text, work.value, caused_by=(shock.record,))
         if (starts := now + ticks(settings.signs_days)) >= self.next_seeded:
             self._draw(starts, settings, rng)
         for due in [each for each in self.coming if each.starts <= now]:
             self.coming.remove(due)
-            self.start(recorder, due.work_type, due.load, due.days, *due.caused_by)
+            self.start(recorder, due.work_type, due.load, due.days, *due.caused_by, name=due.name)
             if due.again_days:
                 back = now + ticks(due.days + due.again_days * rng.uniform(*GAPS))
                 self.plan(attrs.evolve(due, starts=back), rng)

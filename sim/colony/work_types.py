@@ -1,5 +1,7 @@
 """The six kinds of work."""
 
+import re
+from collections.abc import Collection
 from enum import StrEnum
 
 
@@ -42,7 +44,10 @@ _FACTS = {
 
 WORK_TYPES = tuple(WorkType)
 WORK_NAMES = tuple(work.value for work in WorkType)
-_NAME_BY_LABEL = {work.label.lower(): work.value for work in WorkType}
+_BY_WORD = {word: work for work in WorkType for word in (work.value, work.label.lower())}
+_LABEL_IN_A_NAME = re.compile(
+    rf"\b(\w+_)?({'|'.join(work.label for work in WorkType)})\b", re.IGNORECASE | re.ASCII
+)
 
 
 def work_in_field(field: str) -> str:
@@ -52,4 +57,32 @@ def work_in_field(field: str) -> str:
 
 def work_name(typed: str) -> str:
     """A work type's own name, also if `typed` is its label on screen. Other text is unchanged."""
-    return _NAME_BY_LABEL.get(str(typed).lower(), typed)
+    work = _BY_WORD.get(str(typed).strip().lower())
+    return work.value if work else typed
+
+
+def field_label(field: str) -> str:
+    """A councillor's field as the screen shows it: by its work, if it has any."""
+    return work_in_field(field) or field
+
+
+def field_name(typed: str, own: Collection[str] = ()) -> str:
+    """The field that knows the work `typed`, such as `Food` or `Water, Climate`.
+
+    Other text is unchanged, and so are the `own` fields of a run, whatever they are called.
+    """
+    works = [_BY_WORD.get(word.strip()) for word in typed.lower().split(",")]
+    fields = {work.field if work else typed for work in works}
+    return fields.pop() if len(fields) == 1 and typed.lower() not in own else typed
+
+
+def condition_in_stored_names(text: str) -> str:
+    """`staff_Food` becomes `staff_food_processing`, and a bare `Climate` its gauge, `comfort`."""
+
+    def stored(found: re.Match[str]) -> str:
+        work = _BY_WORD[found[2].lower()]
+        if found[0].lower() == work.gauge or found[0].lower().endswith(work.value):
+            return found[0]
+        return f"{found[1]}{work}" if found[1] else work.gauge
+
+    return _LABEL_IN_A_NAME.sub(stored, text)

@@ -22,3 +22,8 @@ def first_few(names: Sequence[str], most: int = 3) -> str:
 def plural(count: float, noun: str) -> str:
     figure = f"{count:,}" if isinstance(count, int) else f"{count:,g}"
     return f"{figure} {noun}" if figure == "1" else f"{figure} {noun}s"
+
+
+def name_order(name: str) -> list[tuple[str, int]]:
+    """A sort key under which numbers sort as numbers: `day-9` comes before `day-10`."""
+    return [(text.casefold(), int(n or -1)) for text, n in re.findall(r"(\D*)(\d*)", name)]

@@ -1,6 +1,7 @@
 """Who joins the council, and when."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import attrs
 
@@ -30,8 +31,12 @@ def found(roster: Roster) -> None:
         for seat in range(2 * council.competitive.num_sets):
             _seat_newcomer(roster, field_of_seat(roster, seat), seat).probation_days = None
         return
-    for founder in council.councillors[: council.max_councillors]:
-        _seat_founder(roster, founder)
+    founders = council.councillors[: council.max_councillors]
+    surplus = _surplus(roster, (founder.specialization for founder in founders))
+    for founder in founders:
+        field = founder.specialization or min(surplus, key=surplus.__getitem__)
+        surplus[field] += not founder.specialization
+        _seat_founder(roster, attrs.evolve(founder, specialization=field))
     fill_vacancies(roster)
 
 
@@ -112,9 +117,9 @@ def _vacancy(roster: Roster) -> tuple[str, str] | None:
     return None
 
 
-def _surplus(roster: Roster) -> dict[str, int]:
-    """For each field, how many more sit than it requires."""
-    sitting = Counter(councillor.specialization for councillor in roster.councillors)
+def _surplus(roster: Roster, coming: Iterable[str] = ()) -> dict[str, int]:
+    """For each field, how many more sit than it requires, counting the fields of those `coming`."""
+    sitting = Counter([*coming, *(councillor.specialization for councillor in roster.councillors)])
     return {
         field: sitting[field] - roster.settings.required_in(field)
         for field in roster.settings.fields
@@ -132,7 +137,7 @@ def _seat_founder(roster: Roster, founder: Founder) -> None:
     aptitude = roster.rng.normalvariate(score - FOUNDER_APTITUDE_SPREAD, FOUNDER_APTITUDE_SPREAD)
     councillor = Councillor(
         founder.id,
-        founder.name,
+        founder.name or founder.id,
         founder.specialization,
         PerformanceMetrics(score, score, score, score),
         roster.settings.happiness.initial_value if mood is None else mood,

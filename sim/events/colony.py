@@ -37,6 +37,8 @@ class ShockBegan(Event):
     load: float
     """Times normal demand."""
     days: float
+    title: str | None = None
+    """The name that its command gave it, if any."""
 
 
 @attrs.frozen

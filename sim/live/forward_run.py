@@ -12,8 +12,10 @@ from sim.breakpoints import Breakpoint
 from sim.commands import Command, Entry, describe
 from sim.core.clock import when
 from sim.core.errors import InputError, StorageError
+from sim.core.files import real_path
 from sim.live.abandoned import AbandonedFuture
 from sim.live.capturing import save_later
+from sim.live.named_save import NamedSave, file_version
 from sim.live.naming import claimed, save_path
 from sim.live.notices import Notice, Severity
 from sim.live.run_folder import RunFolder
@@ -54,15 +56,11 @@ class Kept:
 
     @version.default
     def _present_version(self) -> object:
-        try:
-            status = self.path.stat()
-        except OSError:
-            return object()
-        return status.st_ino, status.st_size, status.st_mtime_ns
+        return file_version(self.path)
 
     @property
     def intact(self) -> bool:
-        return self.version == self._present_version()
+        return self.version is not None and self.version == file_version(self.path)
 
 
 class ForwardRun:
@@ -87,11 +85,15 @@ class ForwardRun:
         self.replaced_futures: list[Path] = []
         """The file of each future that a branch has replaced since the run was opened."""
         self.writer = Writer()
+        self.named: NamedSave | None = None
+        """The save under whose name it was last saved or loaded."""
         self.last_autosave: Path | None = None
         self.autosave_problem = ""
         """Why the last autosave failed, if it did."""
         self._notices: list[Notice] = []
         self._kept: Kept | None = None
+        self._opened = 0
+        """How many runs it has begun, by a load or a restart."""
         remember(self.saves)
         sim.on_overruled = self._tell_overruled
 
@@ -108,6 +110,8 @@ class ForwardRun:
     def tend(self) -> Breakpoint | None:
         """Do what is due besides running. Returns a breakpoint that a command has tripped."""
         self.writer.collect()
+        if self.named:
+            self.named.follow()
         if self.folder:
             self.folder.keep_journal(self.sim)
         return None
@@ -127,6 +131,11 @@ class ForwardRun:
         kept = self._kept
         return kept.path if kept and kept.state == self._fingerprint() and kept.intact else None
 
+    @property
+    def unsaved(self) -> bool:
+        """Whether the run differs from the save of its name. Autosaves do not count."""
+        return not (self.named and self.named.there and self.named.state == self._fingerprint())
+
     def save(self, name: str, overwrite: bool = False, cwd: Path = Path()) -> Path:
         """Capture now and write in the background. A notice tells how that went.
 
@@ -134,9 +143,10 @@ class ForwardRun:
         """
         path, claim = save_path(name, self.saves, cwd), contextlib.ExitStack()
         check_file(path)
-        if not overwrite:
+        if not (overwrite or self._goes_on_from(path)):
             claim.enter_context(claimed(path))
         state, save = self._fingerprint(), save_later(self.sim, path, self.saves)
+        opened, generation = self._opened, self.generation
         text = f"Saved {when(self.sim.tick)} as {path.stem if path.parent == self.saves else path}"
 
         def write() -> str:
@@ -145,6 +155,8 @@ class ForwardRun:
 
         def done(replaced: str) -> None:
             self._kept = Kept(state, path)
+            if opened == self._opened:  # Or another run has been loaded meanwhile.
+                self.named = NamedSave(path, self.saves, state, generation)
             self._tell(f"{text}. {replaced}" if replaced else text)
 
         self.writer.submit(write, done, self._complain)
@@ -188,6 +200,14 @@ class ForwardRun:
 
     def cancel_rewind(self) -> None:
         self.rewind = None
+
+    def _goes_on_from(self, path: Path) -> bool:
+        """Whether `path` is its own last save, and it has not been rewound since."""
+        if (named := self.named) is None:
+            return False
+        named.follow()
+        same = real_path(named.path) == real_path(path)
+        return same and named.there and named.generation == self.generation
 
     def _open_folder(self) -> RunFolder:
         self.folder = RunFolder(self.saves, self.sim, self._complain, self.latch)

@@ -16,6 +16,7 @@ from sim.live import replay
 from sim.live.abandoned import AbandonedFuture
 from sim.live.capturing import capture_later
 from sim.live.forward_run import ForwardRun, Kept, LiftCheck, Rewind, allow_lifting
+from sim.live.named_save import NamedSave
 from sim.live.run_folder import RunFolder
 from sim.live.slices import advance_for
 from sim.minds.errors import MindError
@@ -157,6 +158,10 @@ class LiveRun(ForwardRun):
         self._autosaved = self._fingerprint() if self._untouched else None
         self._autosaved_at = self._clock()
         self._kept = Kept(self._autosaved, sim.opened_save.absolute()) if sim.opened_save else None
+        self._opened += 1
+        self.named = None
+        if self._kept and self._kept.path.parent.parent.name != RUNS:
+            self.named = NamedSave(self._kept.path, self.saves, self._autosaved, self.generation)
         for warning in sim.warnings:
             self._tell(warning)
 

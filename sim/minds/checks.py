@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
 from typing import Protocol, TypeGuard
 
+from sim.colony.work_types import work_name
 from sim.core.errors import InputError, quote, suggest
 from sim.core.text import printable
 from sim.governance.outside import LARGEST_FIGURE, Answer
@@ -68,10 +69,11 @@ def check_commands(given: object, _: Situation) -> Answer:
 
 def _figures(given: _Figures, names: Collection[str], kind: str, least: float) -> dict[str, float]:
     figures = {}
-    for name, figure in given.items():
+    for typed, figure in given.items():
+        name = typed if typed in list(names) else work_name(str(typed))
         if not isinstance(name, str) or name not in names:
-            hint = suggest(str(name), names)
-            raise UnusableError(f"returned the unknown {kind} {_shown(name)}. {hint}")
+            hint = suggest(str(typed), names)
+            raise UnusableError(f"returned the unknown {kind} {_shown(typed)}. {hint}")
         if name in figures:
             raise UnusableError(f"returned the {kind} {quote(str(name))} twice.")
         if getattr(figure, "shape", None) == () and hasattr(figure, "item"):

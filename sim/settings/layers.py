@@ -125,7 +125,7 @@ def warnings_about(settings: Settings, layers: Iterable[Layer] = ()) -> list[str
         if field not in usual and (near := difflib.get_close_matches(field, usual, 1, 0.82)):
             found.append(f"specializations.{field} makes a new field. Did you mean {near[0]!r}?")
     named = {field for chamber in settings.councils.values() for field in chamber.specializations}
-    unowned = [work.value for work in WORK_TYPES if work.field not in named]
+    unowned = [work.label for work in WORK_TYPES if work.field not in named]
     if settings.councils and unowned:
         first = next(iter(settings.councils))
         found.append(f"No council owns {', '.join(unowned)}; the first, {first}, takes them.")

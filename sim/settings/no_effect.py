@@ -4,7 +4,7 @@ import itertools
 import operator
 from collections.abc import Iterator, Sequence
 
-from sim.colony.work_types import WORK_TYPES
+from sim.colony.work_types import WORK_TYPES, field_name
 from sim.commands import Command, Hire
 from sim.core.errors import InputError, suggest
 from sim.core.structure import flatten
@@ -72,7 +72,9 @@ def _given_in_vain(sheet: Sheet, stages: Sequence[Settings]) -> Iterator[tuple[s
     if sheet.timeline == ():
         yield "timeline", " when empty, for timelines add up. Edit what `dosadi config` prints."
     for key in flatten(sheet.layer.table):
-        if key.startswith(_BONUS) and (field := key.removeprefix(_BONUS)) not in _VOTED_ON:
+        if key.startswith(_BONUS) and (
+            field_name(field := key.removeprefix(_BONUS), stages[0].fields) not in _VOTED_ON
+        ):
             yield key, f": no vote is in that field. {suggest(field, _VOTED_ON)}"
         for table, (switch, value) in _READ_ONLY_UNDER.items():
             governed = key not in (switch, *_ALWAYS_READ) and f"{key}.".startswith(f"{table}.")

@@ -19,6 +19,11 @@ from sim.settings.changes import settings_after
 from sim.settings.documents import Table
 from sim.settings.layers import Layer, compose, lists_added_up, model_named, warnings_about
 from sim.settings.schema import Settings, defaults_of, table_of, walk
+from sim.settings.screen_words import (
+    command_in_stored_words,
+    fields_defined,
+    layer_in_stored_words,
+)
 from sim.settings.timelines import added_up
 
 MAX_TIMELINE = 5000
@@ -113,6 +118,7 @@ def new_scenario(sheets: Sequence[Sheet], model: int, name: str = DEFAULT_SCENAR
 
 def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
     """Lay `sheets` over `base`, and check that the timeline's changes of settings would work."""
+    sheets = _in_stored_words(sheets, base.settings)
     layers = lists_added_up(base.settings, [sheet.layer for sheet in sheets])
     settings = compose(base.settings, layers) if layers else base.settings
     warnings = [
@@ -145,6 +151,26 @@ def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
             source, day = sources[id(entry)], entry.tick / TICKS_PER_DAY
             raise InputError(f"{source}: the timeline's entry for day {day:g}: {error}") from None
     return scenario
+
+
+def _in_stored_words(sheets: Sequence[Sheet], base: Settings) -> list[Sheet]:
+    own, turned = set(base.fields), []
+    for sheet in sheets:
+        # A save, an export or a sweep's variant has a name. What `dosadi config` prints has none.
+        stored = bool(sheet.heading.name) and sheet.written_by_dosadi
+        own |= fields_defined(sheet.layer, stored=stored)
+        timeline = sheet.timeline
+        if timeline and not stored:
+            try:
+                timeline = tuple(
+                    attrs.evolve(entry, command=command_in_stored_words(entry.command, own))
+                    for entry in timeline
+                )
+            except InputError as error:
+                raise sheet.layer.refusal(f"timeline: {error}") from None
+        layer = layer_in_stored_words(sheet.layer, own)
+        turned.append(attrs.evolve(sheet, layer=layer, timeline=timeline))
+    return turned
 
 
 def to_table(scenario: Scenario) -> Table:

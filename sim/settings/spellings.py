@@ -4,6 +4,7 @@ import re
 
 import attrs
 
+from sim.colony.work_types import work_name
 from sim.core.errors import quote
 from sim.core.schema import SettingError
 from sim.core.structure import MAX_KEY, join
@@ -34,6 +35,8 @@ DESCRIPTIVE = (
     "coordination.joint_votes.for_task_types",
 )
 _DESCRIBES = re.compile("|".join(map(re.escape, DESCRIPTIVE)).replace("NAME", "[^.]+"))
+_FOUNDERS = ("council", "councillors")
+_LONGEST_STEM = 20
 _NAMES_OF_THINGS = ("specialization", "specializations", "requires")
 
 
@@ -76,9 +79,24 @@ def _leaves(table: Table, prefix: _Path) -> list[tuple[_Path, object]]:
             found += [leaf for part in value for leaf in _leaves(part, path)]
         elif isinstance(value, dict) and value:
             found += _leaves(value, path)
+        elif path == _FOUNDERS and isinstance(value, list):
+            founders = [_founder(each, number) for number, each in enumerate(value, 1)]
+            found.append((path, _lower_names(path[-1], founders)))
         else:
             found.append((path, _lower_names(path[-1], value)))
     return found
+
+
+def _founder(given: object, number: int) -> object:
+    """A councillor needs only a name, which may stand alone. The id is made from it."""
+    table = {"name": given} if isinstance(given, str) else given
+    if not isinstance(table, dict):
+        return given
+    lowered = {str(key).strip().lower(): value for key, value in table.items()}
+    if "id" in lowered or "name" not in lowered:
+        return table
+    stem = re.sub(r"\W+", "_", str(lowered["name"]).lower())[:_LONGEST_STEM].strip("_")
+    return {"id": f"{stem or 'member'}_{number:03}", **table}
 
 
 def _lower_names(key: str, value: object) -> object:
@@ -91,6 +109,8 @@ def _lower_names(key: str, value: object) -> object:
 
 
 def _canonical(path: _Path) -> _Path:
+    if path[:-1] == ("colony", "shares"):
+        return (*path[:-1], work_name(path[-1]))
     for old, new in _MOVED_PATHS.items():
         if path[: len(old)] == old:
             return new + path[len(old) :]

@@ -14,7 +14,7 @@ import platformdirs
 
 from sim.core.errors import InputError, quote, suggest
 from sim.core.files import real_path, user_path
-from sim.core.text import printable
+from sim.core.text import name_order, printable
 from sim.settings.documents import parse_toml
 from sim.storage.limits import read_run_file
 from sim.storage.savefile import Heading, is_save, read_heading
@@ -60,11 +60,16 @@ class SaveInfo:
 
     def age(self, now: datetime | None = None) -> str:
         """Such as `5 min`."""
-        seconds = max(0, ((now or datetime.now(UTC)) - self.saved_at).total_seconds())
-        units = (("d", 86_400), ("h", 3600), ("min", 60))
-        return next(
-            (f"{seconds // s:.0f} {u}" for u, s in units if seconds >= s), f"{seconds:.0f} s"
-        )
+        return age_of(self.saved_at, now or datetime.now(UTC))
+
+
+def age_of(moment: datetime, now: datetime) -> str:
+    """The time since `moment`, in its largest whole unit."""
+    seconds = max(0, (now - moment).total_seconds())
+    for unit, size in (("d", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= size:
+            return f"{seconds // size:.0f} {unit}"
+    return f"{seconds:.0f} s"
 
 
 def saves_folder(given: Path | None = None) -> Path:
@@ -135,11 +140,6 @@ def find_save(folder: Path, typed: str) -> Path:
     return path
 
 
-def name_order(name: str) -> list[tuple[str, int]]:
-    """A sort key under which numbers sort as numbers: `day-9` comes before `day-10`."""
-    return [(text.casefold(), int(n or -1)) for text, n in re.findall(r"(\D*)(\d*)", name)]
-
-
 def dated_saves(folder: Path) -> list[DatedSave]:
     """The files that may be saves, the newest first, and in a tie the last name first.
 
@@ -184,6 +184,21 @@ def newest_first(folder: Path) -> Iterator[SaveInfo]:
     return filter(None, map(describe, dated_saves(folder)))
 
 
+def saved_at_of(path: Path) -> datetime | None:
+    """When the save at `path` was made, which tells it from any other. None if it has gone."""
+    with contextlib.suppress(OSError):
+        return _saved_at(str(path))
+    return None
+
+
+def toml_files_in(folder: Path | str) -> Iterator[tuple[str, str]]:
+    """The name and the path of each that is a regular file directly in `folder`, and not hidden."""
+    for entry in _entries(folder):
+        with contextlib.suppress(OSError):
+            if (name := without_suffix(entry.name)) != entry.name and entry.is_file():
+                yield name, entry.path
+
+
 def _chosen(given: Path | None) -> Path | None:
     chosen = given or os.environ.get("DOSADI_SAVES")
     return user_path(chosen) if chosen else None
@@ -197,10 +212,8 @@ def _toml_files(folder: Path) -> Iterator[tuple[str, str]]:
     """Names and paths, as plain text: a `Path` for each would double the cost of a listing."""
     runs = ((f"{RUNS}/{run.name}/", run.path) for run in _entries(folder / RUNS))
     for prefix, place in (("", str(folder)), *runs):
-        for entry in _entries(place):
-            with contextlib.suppress(OSError):
-                if (name := without_suffix(entry.name)) != entry.name and entry.is_file():
-                    yield prefix + name, entry.path
+        for name, path in toml_files_in(place):
+            yield prefix + name, path
 
 
 def _entries(folder: Path | str) -> list[os.DirEntry[str]]:

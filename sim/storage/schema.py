@@ -114,7 +114,8 @@ FIELDS: dict[int, dict[type, str]] = {
     },
     3: {
         Shocks: "coming",
-        ComingShock: "work_type load days starts caused_by usual_days again_days",
+        ComingShock: "work_type load days starts caused_by usual_days again_days name",
+        ActiveShock: "name",
         judgement.JudgementState: "forecasts",
         judgement.ForecastState: "open outcomes all_outcomes made",
         judgement.OpenForecast: """

@@ -50,7 +50,8 @@ def test_every_hint_names_an_action():
 @asynchronous
 async def test_every_action_has_a_handler_on_some_screen():
     tour = [
-        ("1", "Staffing"),
+        (["ctrl+o"], "Save manager"),
+        (["escape", "1"], "Staffing"),
         ("4/a", "found"),
         (["enter"], "found"),
         ("t", "Water gauge"),

@@ -116,7 +116,7 @@ async def test_lockdown_shows_on_every_screen_and_in_a_small_terminal():
         assert "LOCKDOWN ACTIVE" in screen_text(app)
 
 
-@pytest.mark.parametrize("field", ["/", ":", "T", "ctrl+s", "ctrl+o"])
+@pytest.mark.parametrize("field", ["/", ":", "T", "ctrl+s"])
 @asynchronous
 async def test_typing_ahead_into_any_field_triggers_no_action(field):
     app = monitor()

@@ -42,10 +42,10 @@ async def test_the_hand_by_key_by_palette_and_by_mouse(client, monitor_on):
         await click_on(pilot, "Charlie")
         await click_on(pilot, "a Act")
         await click_on(pilot, "Fire a councillor", times=2)
-        await click_on(pilot, "enter Fire")
+        await click_on(pilot, "y Fire")
         await until(pilot, "Charlie is fired")
-        send(app, "h", *"review", "enter")
-        await until(pilot, "joins the council for review")
+        send(app, "h", *"stores", "enter")
+        await until(pilot, "joins the council for Stores")
     assert [text.partition("_")[0] for text in journal(client)] == [
         "praise ada",
         "suspend bob",

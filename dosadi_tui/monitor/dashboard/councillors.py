@@ -126,7 +126,7 @@ class CouncillorsPane(RecordTable[CouncillorRow]):
             terms={
                 "status": lambda row: f"{row.status} {row.note}",
                 "id": lambda row: row.key,
-                "field": lambda row: row.field,
+                "field": lambda row: f"{row.knows} {row.field}",
             },
             about="They read the reports, vote on staffing and carry out the orders.",
             empty="The council has no members. Waiting for one to be hired.",

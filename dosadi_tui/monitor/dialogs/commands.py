@@ -8,7 +8,7 @@ from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.protocol.commands import CrewRow, FieldRow, Give, ListFields
 from dosadi_tui.protocol.frames import CouncillorRow, StaffRow
 from dosadi_tui.text.spans import Span, line
-from dosadi_tui.ui.dialogs.questions import Confirm, ConfirmByKey
+from dosadi_tui.ui.dialogs.questions import ConfirmByKey, ConfirmLoss
 from dosadi_tui.ui.widgets.columns import Column
 from sim.commands import Contagion, Dismiss, Fire, Hire, Quarantine, from_table
 from sim.core.text import plural, printable
@@ -16,7 +16,7 @@ from sim.core.typed_numbers import read_number
 
 _LONGEST_NAME = 40
 _FIELDS: list[Column[FieldRow]] = [
-    Column("Field", lambda row: Span(row.key, "strong"), least=8, most=24),
+    Column("Field", lambda row: Span(row.work or row.key, "strong"), least=8, fill=True),
     Column(
         "Sitting",
         lambda row: Span(str(row.sitting), "warn" if row.sitting < row.required else ""),
@@ -24,7 +24,6 @@ _FIELDS: list[Column[FieldRow]] = [
     ),
     Column("Required", lambda row: str(row.required), right=True),
     Column("Bonus", lambda row: f"{row.bonus:g}×", right=True, drop=1),
-    Column("On votes about", lambda row: Span(row.work, "dim"), least=8, fill=True, drop=2),
 ]
 
 
@@ -41,7 +40,7 @@ async def fire(monitor: Monitor, row: CouncillorRow) -> None:
         f", at {row.performance:.0%} performance? They go to the graveyard, "
         "and their colleagues take it badly.",
     )
-    if await monitor.ask(Confirm("Fire", question, accept="Fire")):
+    if await monitor.ask(ConfirmLoss("Fire", question, accept="Fire")):
         await monitor.call(Give(Fire(row.key)))
 
 
@@ -85,7 +84,7 @@ async def contagion(monitor: Monitor, row: StaffRow) -> None:
         f"Start a bad instruction in one crew of {row.label}? It spoils work, "
         "and spreads until a quarantine or a lockdown stops every crew that has it."
     )
-    if await monitor.ask(Confirm("Contagion", question, accept="Start")):
+    if await monitor.ask(ConfirmLoss("Contagion", question, accept="Start")):
         await monitor.call(Give(Contagion(row.key)))
 
 
@@ -95,5 +94,5 @@ async def dismiss(monitor: Monitor, row: CrewRow) -> None:
         Span(row.supervisor, "strong"),
         f", who leads {row.label}? Another of the crew takes over, who may be no more honest.",
     )
-    if await monitor.ask(Confirm("Dismiss", question, accept="Dismiss")):
+    if await monitor.ask(ConfirmLoss("Dismiss", question, accept="Dismiss")):
         await monitor.call(Give(Dismiss(row.key)))

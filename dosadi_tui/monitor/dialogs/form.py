@@ -14,7 +14,7 @@ from dosadi_tui.text.spans import Span, Text
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph, refusal
-from dosadi_tui.ui.dialogs.questions import Confirm
+from dosadi_tui.ui.dialogs.questions import ConfirmLoss
 from dosadi_tui.ui.widgets.field import Field
 from sim.core.clock import day_of
 from sim.core.errors import DosadiError, quote
@@ -95,7 +95,7 @@ async def write_or_ask(
     form = monitor.screen
     if await monitor.call(request(name, False)):
         return True
-    overwrite = Confirm("Overwrite", question.format(quote(name, 200)), accept="Overwrite")
+    overwrite = ConfirmLoss("Overwrite", question.format(quote(name, 200)), accept="Overwrite")
     if monitor.screen is form and await monitor.ask(overwrite):
         return await monitor.call(request(name, True))
     return False

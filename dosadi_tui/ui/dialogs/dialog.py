@@ -1,7 +1,7 @@
 """The base of every box over a screen. Escape, or a click outside, always answers None."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from textual import events
@@ -58,14 +58,15 @@ class Buttons(Drawing):
 
     DEFAULT_CSS = "Buttons { height: 1; margin-top: 1; dock: bottom; }"
 
-    def __init__(self, labels: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, labels: Sequence[tuple[str, str]], shown_keys: Mapping[str, str]) -> None:
         super().__init__()
-        self._labels = labels
+        self._labels, self._shown_keys = labels, shown_keys
 
     def draw(self, width: int, height: int) -> list[Line]:
         host = self.host
         # A field has its own enter and escape, whatever those actions have been rebound to.
         fixed = {"open": "enter", "back": "esc"} if isinstance(self.screen.focused, Field) else {}
+        fixed |= self._shown_keys
         hints = [
             hint(fixed.get(name) or host.key_for(name), label, name)
             if name
@@ -95,6 +96,8 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None], Generic[T]):
         self.submitted = False
         """Whether it only waits for the worker, so that the user is done typing into it."""
         self.buttons = [pair for pair in (("open", accept), ("back", cancel)) if pair[1]]
+        self.shown_keys: dict[str, str] = {}
+        """By action, the key that its button names in place of the action's own."""
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError
@@ -103,7 +106,7 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None], Generic[T]):
         with Vertical(id="box") as box:
             box.border_title = Content(printable(self.heading, 120))
             yield from self.fields()
-            yield Buttons(self.buttons)
+            yield Buttons(self.buttons, self.shown_keys)
 
     def on_mount(self) -> None:
         # Among 16 colours, a dimmed screen would come out all in the colour of its ground.

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.message import Message
 
 from dosadi_tui.text.spans import Span, Text
-from dosadi_tui.ui.actions import YES
+from dosadi_tui.ui.actions import OPEN, YES, Handlers
 from dosadi_tui.ui.dialogs.dialog import Dialog, Paragraph, refusal
 from dosadi_tui.ui.keyboard import BurstKey
 from dosadi_tui.ui.widgets.field import Field
@@ -44,8 +44,8 @@ class ConfirmByKey(Dialog[bool]):
     Whatever lifts a lockdown, a quarantine or a halt asks with this.
     """
 
-    def __init__(self, heading: str, question: Text, accept: str) -> None:
-        super().__init__(heading, accept="")
+    def __init__(self, heading: str, question: Text, accept: str, cancel: str = "Cancel") -> None:
+        super().__init__(heading, "", cancel)
         self.buttons.insert(0, ("", accept))
         self._question = question
         self._opened_at = Message().time  # By the clock that stamps the keys.
@@ -65,6 +65,21 @@ class ConfirmByKey(Dialog[bool]):
         else:
             return False
         return True
+
+
+class ConfirmLoss(ConfirmByKey):
+    """The question before anything is destroyed. It takes a click too, which no paste can make."""
+
+    def __init__(self, heading: str, question: Text, accept: str, cancel: str = "Cancel") -> None:
+        super().__init__(heading, question, accept, cancel)
+        self.buttons[0] = (OPEN.name, accept)
+        self.shown_keys = {OPEN.name: YES[0]}
+
+    def handlers(self) -> Handlers:
+        return super().handlers() | {OPEN: lambda: self.close(True)}
+
+    def own_key(self, key: str) -> bool:
+        return key in self.host.keymap[OPEN]
 
 
 class Prompt(Dialog[T]):

@@ -36,6 +36,9 @@ class BaseScreen(Screen[T], Responder, Generic[T]):
         """Take a key before the table of actions sees it, and return True."""
         return False
 
+    def own_paste(self, text: str) -> None:
+        """Take text that was pasted while no field had the focus."""
+
     def on_screen_suspend(self) -> None:
         # Textual holds on to the painted lines of its last thousand widgets, closed or not.
         # Marking them as out of date frees them, or memory would grow with every dialog.

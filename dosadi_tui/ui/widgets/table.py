@@ -111,7 +111,11 @@ class RecordTable(Rows[R]):
             column = self.columns[self._sorted_by]
             order = column.order or (lambda row: column.text(row).casefold())
             rows = sorted(rows, key=order, reverse=self._descending)
-        self.listing.replace(rows, rearranged=rearranged)
+        self.listing.replace(self.grouped(rows), rearranged=rearranged)
+
+    def grouped(self, rows: Sequence[R]) -> Sequence[R]:
+        """The rows to show, given those that pass the filter. Override it to fold some away."""
+        return rows
 
     def body(self, width: int, height: int) -> list[Line]:
         self.listing.resize(height - self.header_lines)

@@ -82,6 +82,8 @@ class Cursor:
             notices=notices,
             folder=str(run.log_folders[-1]) if run.log_folders else "",
             autosave=run.last_autosave,
+            save_name=run.named.name if run.named else "",
+            unsaved=run.unsaved,
             run_name=session.registration.name,
             others=tuple(name for key, name in session.screens.items() if key is not self),
             read_only=read_only,

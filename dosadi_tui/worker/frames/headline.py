@@ -7,6 +7,7 @@ from dosadi_tui.protocol.frames import LatestVote, StaffRow
 from dosadi_tui.text.grades import GAUGE
 from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.worker.frames.council import governor
+from dosadi_tui.worker.wording import in_screen_words
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.core.text import plural
 from sim.events import WorkersMoved
@@ -34,8 +35,7 @@ def _colony(view: RunView, staffing: Sequence[StaffRow]) -> Span:
     if behind:
         return Span(f"▲ {_named(behind)} far behind", "bad strong")
     if shocks := [shock for shock in view.shocks if shock.load > 1]:
-        work = shocks[-1].work_type
-        return Span(f"· {work.trouble.capitalize()} in {work.label}", "warn strong")
+        return Span(f"· {shocks[-1].title} in {shocks[-1].work_type.label}", "warn strong")
     return Span("✓ The colony is well", "good strong")
 
 
@@ -60,7 +60,7 @@ def _council(view: RunView, vote: LatestVote | None) -> str:
     since = view.tick - TICKS_PER_DAY
     for event in takewhile(lambda event: event.tick > since, reversed(view.records.events)):
         if isinstance(event, WorkersMoved):
-            return event.text
+            return in_screen_words(event.text)
     if other := governor(view):
         return f"{other} governs"
     if vote and vote.tick > since:

@@ -32,7 +32,18 @@ from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport,
 from dosadi_tui.protocol.graveyard import GetGraves
 from dosadi_tui.protocol.lifecycle import Detach, Hello, Intervene, Stop
 from dosadi_tui.protocol.request import Request
-from dosadi_tui.protocol.saves import ListSaves, ListScenarios, Load, Restart, Save
+from dosadi_tui.protocol.saves import (
+    DeleteSaves,
+    ListSaves,
+    ListScenarios,
+    ListTrash,
+    Load,
+    NoteSave,
+    RenameSave,
+    Restart,
+    RestoreSave,
+    Save,
+)
 from dosadi_tui.protocol.series import GetSeries
 from dosadi_tui.protocol.tuning import GetForecast, GetTuning, Retune
 from dosadi_tui.protocol.watching import Acknowledge, GetPage, NextFrame, UnfoldReports
@@ -76,6 +87,11 @@ HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
     ListCrews: commands.list_crews,
     Save: saves.save,
     ListSaves: saves.list_saves,
+    ListTrash: saves.list_trash,
+    RenameSave: saves.rename,
+    NoteSave: saves.note,
+    DeleteSaves: saves.delete,
+    RestoreSave: saves.restore,
     ListScenarios: saves.list_scenarios,
     Load: saves.load,
     Restart: saves.restart,

@@ -11,7 +11,7 @@ from dosadi_tui.worker.frames.lockdown import lockdown
 from sim import commands
 from sim.core.errors import InputError
 from sim.core.text import plural
-from sim.views import AdminLogEntry, CouncillorView, RunView, WorkType, work_in_field
+from sim.views import AdminLogEntry, CouncillorView, RunView, WorkType, field_label, work_in_field
 
 _DONE = {
     "praise": "is praised",
@@ -53,7 +53,7 @@ def _plain_outcome(command: commands.Command, view: RunView) -> str:
             return ""  # Its pane says so.
         case commands.Hire():
             *_, newcomer = view.councillors.values()
-            return f"{newcomer.name} joins the council for {newcomer.specialization}."
+            return f"{newcomer.name} joins the council for {field_label(newcomer.specialization)}."
         case commands.Pin(target=target):
             later = " They move once the lockdown is lifted." if view.lockdown else ""
             return f"{work} is pinned at {plural(target, 'worker')}.{later}"

@@ -15,6 +15,7 @@ from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers.series import curves_of
 from dosadi_tui.worker.handlers.tuning import written
 from dosadi_tui.worker.moments import plot_moments
+from dosadi_tui.worker.wording import in_screen_words
 from sim.commands import describe
 from sim.live.compare import KEY_SERIES, Side, compare
 from sim.simulation import Simulation
@@ -73,7 +74,9 @@ def _merged(a: tuple[Moment, ...], b: tuple[Moment, ...]) -> tuple[Moment, ...]:
 
 
 def _future(side: Side) -> Future:
-    commands = [(entry.tick, describe(entry.command), entry.by) for entry in side.commands]
+    commands = [
+        (entry.tick, in_screen_words(describe(entry.command)), entry.by) for entry in side.commands
+    ]
     return Future(side.tick, tuple(commands))
 
 

@@ -3,7 +3,7 @@
 from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
 from dosadi_tui.worker.client import Client
 from sim.core.clock import ticks
-from sim.views import GraveyardRecord, statistics_of, work_in_field
+from sim.views import GraveyardRecord, field_label, statistics_of
 
 _SECONDS_A_DAY = 86_400
 
@@ -35,7 +35,7 @@ def _row(grave: GraveyardRecord, last_tick: int) -> GraveRow:
         grave.id,
         grave.tick,
         grave.councillor_name,
-        work_in_field(metrics["specialization"]) or metrics["specialization"],
+        field_label(metrics["specialization"]),
         grave.reason,
         served,
         metrics["performance"],

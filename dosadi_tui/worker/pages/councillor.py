@@ -16,7 +16,7 @@ from dosadi_tui.worker.pages.records import record_page
 from dosadi_tui.worker.pages.summaries import listed
 from sim.core.text import plural
 from sim.events import Event, Fired, Resigned, SupervisionEvent
-from sim.views import DRIFTS, RIGHT_WITHIN, CouncillorView, RunView, work_in_field
+from sim.views import DRIFTS, RIGHT_WITHIN, CouncillorView, RunView, field_label
 
 _EVENTS_SHOWN, _TREND_DAYS = 6, 30
 
@@ -79,7 +79,7 @@ def _standing(member: CouncillorView) -> list[Text]:
 
 def _field(member: CouncillorView) -> str:
     """The work that they know, or the name of a field that has none."""
-    return work_in_field(member.specialization) or member.specialization
+    return field_label(member.specialization)
 
 
 def _judgement(member: CouncillorView) -> list[Entry]:

@@ -80,7 +80,7 @@ def _troubles(view: RunView, work: WorkType) -> list[Entry]:
     for shock in view.shocks:
         if shock.work_type is work:
             load = f"{shock.load:.1f}× the work until day {day_of(shock.until)}"
-            text = Span(f"▲ {work.trouble.capitalize()}: {load}", "bad")
+            text = Span(f"▲ {shock.title}: {load}", "bad")
             entries.append(entry(text, link=link_to(shock.record)))
     if (since := view.quarantined_since.get(work)) is not None:
         text = Span(f"■ In quarantine since {when(since)}", "bad")

@@ -48,7 +48,7 @@ class Charter:
             key = "councils" if self.councils else "specializations"
             raise SettingError(key, f"bring the fields to over {MOST_FIELDS}. Remove some.")
         for number, founder in enumerate(self.council.councillors, 1):
-            if founder.specialization not in fields:
+            if founder.specialization and founder.specialization not in fields:
                 raise SettingError(
                     f"council.councillors[{number}].specialization",
                     f"{quote(founder.specialization)} is not under `specializations`. "

@@ -3,7 +3,7 @@
 import attrs
 
 from sim.core.errors import quote
-from sim.core.schema import SettingError, in_order, required, setting
+from sim.core.schema import SettingError, in_order, setting
 from sim.council.settings.rules import DynamicWeights
 
 TEMPLATE_FIELDS = {
@@ -18,13 +18,15 @@ MOST_COUNCILLORS = 100
 
 @attrs.frozen
 class Founder:
-    id: str = required("A unique id, such as 'ada_001'.")
-    name: str = required("The name on screen.")
-    specialization: str = required("Their field, such as 'coding'.")
+    id: str = setting("", "A unique id, such as 'ada_001'. If left out, it is made from the name.")
+    name: str = setting("", "The name on screen. A councillor needs nothing else.")
+    specialization: str = setting("", "Their field, such as 'Food'. If left out, the shortest one.")
     initial_performance: float = setting(0.7, "All four scores at the start.", 0, 1)
     initial_happiness: float | None = setting(None, "Auto is `happiness.initial_value`.", 0, 100)
 
     def __attrs_post_init__(self) -> None:
+        if not (self.id or self.name):
+            raise SettingError("name", "is missing. Add it, such as name = 'Ada'.")
         if not self.id.strip():
             raise SettingError("id", "is empty. Give a unique id, such as 'ada_001'.")
 

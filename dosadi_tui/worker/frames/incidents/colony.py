@@ -37,9 +37,9 @@ class ShockIncident(Incident):
 
     def sentence(self, view: RunView) -> str:
         work, shock = WorkType(self.first.subject), self.first
-        trouble = work.trouble.capitalize()
         if not isinstance(shock, ShockBegan):  # Its beginning has aged out.
             return self.latest.text
+        trouble = shock.title or work.trouble.capitalize()
         end = self.first.tick + round(shock.days * TICKS_PER_DAY)
         unmet = _unmet(view, f"unmet_{work}", self.first.tick, end)
         if not self.goes_on(view):

@@ -4,6 +4,7 @@ from collections import Counter, deque
 from typing import TypeGuard
 
 from dosadi_tui.protocol.frames import AlertRow
+from dosadi_tui.worker.wording import in_screen_words
 from sim.core.clock import TICKS_PER_DAY, day_of
 from sim.core.records import risk_rank
 from sim.events import AlertRaised, Event, RunawayBegan, RunawayEnded, SupervisionEvent
@@ -60,7 +61,7 @@ class Incident:
     def sentence(self, view: RunView) -> str:
         """What it cost comes first, since a narrow pane shows only the start."""
         repeats = self.kinds[type(self.latest)]
-        return self.latest.text + (f" ({repeats:,} times)" if repeats > 1 else "")
+        return in_screen_words(self.latest.text) + (f" ({repeats:,} times)" if repeats > 1 else "")
 
     def row(self, view: RunView) -> AlertRow:
         since_alarm = [self.alarm, *[each for each in self.events if each.tick > self.alarm.tick]]
