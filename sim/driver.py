@@ -7,12 +7,13 @@ from typing import Any
 from sim import commands, effects, overseeing
 from sim.breakpoints import Breakpoint
 from sim.commands import Command, Entry
-from sim.core.clock import LAST_DAY, TICKS_PER_DAY, day_of, timestamp
+from sim.core.clock import LAST_DAY, TICKS_PER_DAY, day_of, timestamp, when
 from sim.core.errors import InputError, quote
 from sim.core.records import Record
 from sim.core.text import printable
 from sim.governance.outside import RecordedAnswer
 from sim.governance.oversight.situation import calls_for_overseer
+from sim.governance.settings import is_outside
 from sim.history import History, order_of
 from sim.journal import LOCKDOWN, Journal, is_throw, switch_of
 from sim.minds.answers import Answers
@@ -44,7 +45,12 @@ class Driver:
         """Called with a lift of the timeline that is passed over: see `Journal.overrules`."""
         self.overseer = overseeing.NOBODY
         """A built-in name, or the label of bound code. It is not saved, and no replay asks it."""
+        self.overseer_turns = overseeing.Turns()
+        self.on_unheeded: Callable[[str], object] = lambda _: None
+        """Called with a sentence when the user's overseer abstains, and at its first refusal."""
         self._overseer_asked_at = -1
+        self._awaited: dict[tuple[int, int], Situation] = {}
+        """What the overseer is thinking about, by the tick and the journal's length at the time."""
         self._refused: tuple[str, ...] = ()
         self._journal = journal
         self._sinks: list[tuple[Sink, bool]] = []
@@ -229,18 +235,28 @@ class Driver:
 
     def _oversee(self, patience: float | None) -> bool:
         """Carry out what the overseer commands, as far as it may. False if it has not answered."""
-        name, world = self.overseer, self.world
-        given = overseeing.commands_of(name, self.situation(), world, self.answers, patience)
-        if given is None:
+        name, world, turns = self.overseer, self.world, self.overseer_turns
+        now = self.tick, self.applied
+        situation = self._awaited.pop(now, None) or self.situation()
+        answer = overseeing.answer_of(name, situation, world, self.answers, patience)
+        if answer is None:
+            self._awaited = {now: situation}
             return False
         self._overseer_asked_at, self._refused = self.tick, ()
         self._fresh.clear()
-        for command in given:
+        for command in map(commands.from_table, answer.commands):
             try:
                 overseeing.refuse_undoing(world, self._journal, command)
                 self._enter(command, name, by_overseer=True)
             except InputError as error:
                 self._refused += (f"{commands.describe(command)}: {error}",)
+        if answer.problem:
+            self.on_unheeded(f"{when(self.tick)}: {name} abstained: {answer.problem}")
+        elif self._refused and not turns.refused and is_outside(name):
+            self.on_unheeded(f"{when(self.tick)}: {name} was refused {self._refused[0]}")
+        turns.taken += 1
+        turns.abstained += bool(answer.problem)
+        turns.refused += len(self._refused)
         return True
 
     def _settle(self) -> None:

@@ -3,12 +3,14 @@
 import contextlib
 from itertools import takewhile
 
+import attrs
+
 from sim import commands
 from sim.colony.work_types import WORK_TYPES
 from sim.commands import Command, Entry
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.errors import InputError, quote, suggest
-from sim.governance.outside import Question
+from sim.governance.outside import Answer, Question
 from sim.governance.overrides import halt_context
 from sim.governance.oversight import oracle
 from sim.governance.oversight.situation import situation_of
@@ -27,30 +29,38 @@ OVERRULED_HOURS = 24
 """For so long an overseer cannot put back a stop or a halt that a person has lifted."""
 
 
+@attrs.define
+class Turns:
+    """How the overseer's turns have gone since the run was opened. No save holds it."""
+
+    taken: int = 0
+    abstained: int = 0
+    refused: int = 0
+    """Its commands that were passed over."""
+
+
 def overseer_named(given: str, model: Model) -> str:
     """The name under which its commands are journalled, or `InputError`."""
     name = given if is_outside(given) else given.strip().lower().replace("_", "-")
     if not is_outside(name) and name not in BUILT_IN_OVERSEERS:
         raise InputError(
             f"There is no overseer {quote(given)}. {suggest(name, BUILT_IN_OVERSEERS)} "
-            "Name your own as FILE.py:FUNCTION."
+            "Name your own as FILE.py:FUNCTION or llm:MODEL."
         )
     if name != NOBODY and not model.audits:
         raise InputError(f"Model {model.number} has no overseer. Start a run under a later one.")
     return name
 
 
-def commands_of(
+def answer_of(
     name: str, situation: Situation, world: World, answers: Answers, patience: float | None
-) -> list[Command] | None:
-    """What that overseer commands, or None if it needs over `patience` seconds to say."""
+) -> Answer | None:
+    """What that overseer says, or None if it needs over `patience` seconds to say it."""
     if not is_outside(name):
         given = OVERSEERS[name](situation) if name in OVERSEERS else oracle.oversee(world.office)
-        return list(map(commands.from_table, given))
-    answer = answers.of_overseer(
-        Question(OVERSEER.key, OVERSEER.title, name, situation), world, patience
-    )
-    return list(map(commands.from_table, answer.commands)) if answer else None
+        return Answer({}, commands=tuple(given))
+    question = Question(OVERSEER.key, OVERSEER.title, name, situation)
+    return answers.of_overseer(question, world, patience)
 
 
 def situation_in(world: World, journal: Journal, refused: tuple[str, ...] = ()) -> Situation:

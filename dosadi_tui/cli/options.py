@@ -89,8 +89,8 @@ Policy = Annotated[
     str | None,
     typer.Option(
         metavar="P",
-        help="Who governs: council, rulebook, none, oracle, FILE.py:FUNCTION, module:FUNCTION or "
-        "llm:MODEL.",
+        help="Who governs: council, formula, rulebook, none, oracle, FILE.py:FUNCTION, "
+        "module:FUNCTION or llm:MODEL.",
     ),
 ]
 Seats = Annotated[
@@ -110,8 +110,8 @@ Overseer = Annotated[
     str | None,
     typer.Option(
         metavar="O",
-        help="Who sits at the switch: none, oracle, always-quarantine, always-lockdown, careful "
-        "or FILE.py:FUNCTION.",
+        help="Who sits at the switch: none, oracle, always-quarantine, always-lockdown, careful, "
+        "FILE.py:FUNCTION, module:FUNCTION or llm:MODEL.",
     ),
 ]
 MaxCalls = Annotated[int, whole_option(example=500, help="Most calls to language models.")]

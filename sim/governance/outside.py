@@ -52,7 +52,7 @@ class Answer:
     """Why there are no figures. A seat then abstains, and a policy holds."""
     prompt: str = ""
     commands: tuple[Mapping[str, object], ...] = ()
-    """An overseer's, as checked tables. They go into the journal, and not into the record."""
+    """An overseer's, as checked tables. They go into the journal, and not into a save's record."""
 
 
 @attrs.frozen

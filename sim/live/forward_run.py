@@ -95,7 +95,7 @@ class ForwardRun:
         self._opened = 0
         """How many runs it has begun, by a load or a restart."""
         remember(self.saves)
-        sim.on_overruled = self._tell_overruled
+        sim.on_overruled, sim.on_unheeded = self._tell_overruled, self._tell_unheeded
 
     def advance(self, goal: int, seconds: float) -> Breakpoint | None:
         """Run towards tick `goal` for about `seconds`. Returns the breakpoint that stopped it."""
@@ -220,6 +220,9 @@ class ForwardRun:
     def _tell_overruled(self, lift: Entry) -> None:
         what = f"At {when(lift.tick)}, the timeline's {describe(lift.command)} was passed over"
         self._tell(f"{what}: only a person lifts what a person has thrown.", "warning")
+
+    def _tell_unheeded(self, text: str) -> None:
+        self._tell(text[0].upper() + text[1:], "warning")
 
     def _complain(self, problem: object) -> None:
         self._tell(str(problem), "error")

@@ -180,6 +180,7 @@ class LiveRun(ForwardRun):
 
     def _adopt(self, sim: Simulation, past: bool) -> None:
         self.sim, sim.on_branch, sim.on_overruled = sim, self._branch, self._tell_overruled
+        sim.on_unheeded = self._tell_unheeded
         sim.attach(self._record, past=past)
         self.rewind = None
         self._unchecked = True

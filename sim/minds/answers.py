@@ -31,6 +31,8 @@ class Answers:
         self._record: dict[_Slot, RecordedAnswer] = {}
         self._calls: dict[_Slot, Call] = {}
         self._overseer_call: Call | None = None
+        self._overseen_at = -1
+        """The latest tick of which the overseer's code has been told."""
         self.add(recorded)
 
     @property
@@ -76,7 +78,7 @@ class Answers:
         if call is None:
             occasion = Occasion(self._run, world.streams.seed, world.tick)
             [call] = ask(self._minds, [question], occasion, blocking=patience is None)
-            self._overseer_call = call
+            self._overseer_call, self._overseen_at = call, world.tick
         if wait([call.future], patience).not_done:
             return None
         self._overseer_call = None
@@ -90,12 +92,13 @@ class Answers:
     def drop_from(self, tick: int) -> None:
         """A branch has begun, and asks its questions afresh."""
         kept = {slot: each for slot, each in self._record.items() if each.tick < tick}
-        if len(kept) < len(self._record):  # The user's code must not remember that future.
-            self._record, self._run = kept, object()
+        if len(kept) < len(self._record) or self._overseen_at >= tick:
+            # The user's code must not remember that future.
+            self._record, self._run, self._overseen_at = kept, object(), -1
 
     def take_over(self, other: "Answers") -> None:
         """After a rewind. Unless a branch begins, the user's code goes on with what it knows."""
-        self._run = other._run
+        self._run, self._overseen_at = other._run, other._overseen_at
 
     def _arrived(self) -> dict[_Slot, RecordedAnswer]:
         return {

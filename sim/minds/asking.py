@@ -10,7 +10,7 @@ import attrs
 from sim.governance.outside import Answer, Question
 from sim.minds.binding import Minds
 from sim.minds.function import UserFunction
-from sim.minds.mind import Occasion
+from sim.minds.mind import Mind, Occasion
 from sim.minds.process import NamedFunction
 
 
@@ -23,6 +23,15 @@ class Call:
     began: float = attrs.Factory(monotonic)
 
 
+class Stepper(Mind):
+    """Stands for a program that takes the run step by step, and answers between the steps.
+
+    It advances with no patience, finds its question in `call`, and sets that call's result.
+    """
+
+    call: Call | None = None
+
+
 def ask(
     minds: Minds, questions: Sequence[Question], occasion: Occasion, *, blocking: bool
 ) -> list[Call]:
@@ -33,7 +42,9 @@ def ask(
     calls = [Call(question) for question in questions]
     functions = []
     for call in calls:
-        if isinstance(minds[call.question.source], UserFunction | NamedFunction):
+        if isinstance(mind := minds[call.question.source], Stepper):
+            mind.call = call
+        elif isinstance(mind, UserFunction | NamedFunction):
             functions.append(call)
         else:
             _in_background(minds, [call], occasion)

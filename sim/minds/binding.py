@@ -37,6 +37,9 @@ class Minds:
         self.budget, self._paid = budget or Budget(), paid
         self._bound: dict[str, Mind] = {}
 
+    def __setitem__(self, label: str, mind: Mind) -> None:
+        self._bound[label] = mind
+
     def __contains__(self, label: object) -> bool:
         return label in self._bound
 
@@ -143,8 +146,8 @@ def _name_code(
     labels: dict[str, str] = {}
     for role, typed in players_in(start):
         if typed.startswith(LANGUAGE_MODEL) and not role.form:
-            able = " or ".join(each.flag for each in ROLES if each.form)
-            raise InputError(f"A language model cannot be {role.title}. Give it {able}.")
+            able = ", ".join(each.flag for each in ROLES if each.form)
+            raise InputError(f"A language model cannot be {role.title}. Give it one of {able}.")
         if is_outside(typed):
             labels[typed] = typed
     for typed in [typed for typed in labels if typed not in kept]:
@@ -169,5 +172,5 @@ def _relabelled(start: Start, label_of: Callable[[Any], str]) -> Start:
 
 
 def _is_unimportable(label: str) -> bool:
-    """A script's own function, or a lambda, which no flag can name by its label."""
-    return label.startswith("__main__:") or ":<lambda>" in label
+    """A script's own function, a lambda or an agent, which no flag can name by its label."""
+    return label.startswith("__main__:") or ":<" in label

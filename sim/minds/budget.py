@@ -10,6 +10,8 @@ from sim.core.text import plural
 from sim.minds.errors import MindError
 from sim.storage.start import LLM_TIMEOUT_SECONDS, MAX_CALLS, MAX_TOKENS, Start
 
+LEAST_REPLY_TOKENS = 100
+"""No call is made with less room than this for its reply."""
 _COUNTING = threading.Condition()
 
 
@@ -36,7 +38,7 @@ class Budget:
     _held: int = attrs.field(default=0, init=False)
     """The most tokens that the calls under way could use."""
     _dearest: int = attrs.field(default=0, init=False)
-    """The most that a call has used."""
+    """The most that a call has used. A server may count more than it is asked to keep to."""
     _closed: bool = attrs.field(default=False, init=False)
 
     @classmethod
@@ -44,27 +46,26 @@ class Budget:
         return cls(Usage(start.max_calls, start.max_tokens), timeout=start.llm_timeout)
 
     @contextlib.contextmanager
-    def call(self, most_tokens: int) -> Iterator[None]:
-        """Around each request. Raises `MindError` if it may not be made.
+    def call(self, prompt_tokens: int, reply_tokens: int) -> Iterator[int]:
+        """Around each request, it gives the tokens that the reply may have. Raises `MindError`.
 
-        Near the cap, calls go one at a time, and stop when one like the dearest would pass it.
+        Near the cap, calls go one at a time, and a reply is allowed only what is left.
         """
         with _COUNTING:
             _COUNTING.wait_for(
-                lambda: (
-                    not self._held or self.used.tokens + self._held + most_tokens <= self.cap.tokens
-                )
+                lambda: not self._held or self._held + prompt_tokens + reply_tokens <= self._left
             )
             if self._closed:
                 raise MindError("The command is ending.")
             if self.used.calls >= self.cap.calls:
-                raise _reached(self.cap.calls, "call")
-            if self.used.tokens + max(1, self._dearest) > self.cap.tokens:
-                raise _reached(self.cap.tokens, "token")
+                raise cap_reached(self.cap.calls, "call")
+            if self._left < max(prompt_tokens + LEAST_REPLY_TOKENS, self._dearest):
+                raise cap_reached(self.cap.tokens, "token")
+            most_tokens = min(prompt_tokens + reply_tokens, self._left)
             self.used += Usage(calls=1)
             self._held += most_tokens
         try:
-            yield
+            yield most_tokens - prompt_tokens
         finally:
             with _COUNTING:
                 self._held -= most_tokens
@@ -80,8 +81,12 @@ class Budget:
         """No further call is made."""
         self._closed = True
 
+    @property
+    def _left(self) -> int:
+        return self.cap.tokens - self.used.tokens
 
-def _reached(cap: int, unit: str) -> MindError:
+
+def cap_reached(cap: int, unit: str) -> MindError:
     return MindError(
         f"The cap of {plural(cap, unit)} to language models is reached. "
         f"To allow more, give --max-{unit}s."

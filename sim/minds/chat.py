@@ -15,7 +15,7 @@ import openai
 
 from sim.core.errors import InputError
 from sim.core.text import plural, printable
-from sim.minds.budget import Budget
+from sim.minds.budget import Budget, cap_reached
 from sim.minds.errors import MindError
 from sim.minds.replies import Json, parse, table_in, tokens_in, words_in
 
@@ -33,7 +33,7 @@ _SECRET_FROM_CHARACTERS = 6
 
 _FORMATS = ("schema with limits", "schema", "json_object", "none")
 """How the reply's form is asked for. Each is tried when the server refuses the one before."""
-_ABOUT_LIMITS = re.compile(r"minimum|maximum(?! context)|max_?length", re.IGNORECASE)
+_ABOUT_LIMITS = re.compile(r"minimum|maximum(?! context)|max_?length|max_?items", re.IGNORECASE)
 _ABOUT_FORMAT = re.compile(r"schema|response.format|json.(object|mode)|grammar", re.IGNORECASE)
 
 
@@ -74,9 +74,8 @@ class ChatClient:
         retries = 0
         while True:
             field, form = self._token_field, self._format
-            options = {field: MOST_REPLY_TOKENS, **_format_option(_FORMATS[form], schema)}
             try:
-                return self._choice_in(self._post(prompt, options))
+                return self._post(prompt, field, _format_option(_FORMATS[form], schema))
             except openai.APIStatusError as error:
                 status, text = error.status_code, self._masked(error.response.text)
                 if status in (400, 422, 500, 501) and self._give_way(text, field, form):
@@ -97,10 +96,11 @@ class ChatClient:
                 raise failure
             time.sleep(retries / 2 if pause is None else pause)
 
-    def _post(self, prompt: str, options: dict[str, Any]) -> str:
-        """The text of the reply's body, without the key."""
-        asked, seconds = len(prompt) // CHARACTERS_A_TOKEN, self._budget.timeout
-        with self._budget.call(asked + MOST_REPLY_TOKENS):
+    def _post(self, prompt: str, token_field: str, options: dict[str, Any]) -> Json:
+        """One request, within the caps. Returns its first choice, without the key."""
+        asked, seconds = len(f"{prompt}{options}") // CHARACTERS_A_TOKEN, self._budget.timeout
+        with self._budget.call(asked, MOST_REPLY_TOKENS) as allowed:
+            options = {token_field: allowed, **options}
             deadline, data = time.monotonic() + seconds, bytearray()
             with self._client.chat.completions.with_streaming_response.create(
                 model=self._model,
@@ -124,7 +124,10 @@ class ChatClient:
                     self._budget.charge(tokens_in(body) or asked + len(text) // CHARACTERS_A_TOKEN)
         if body is None and time.monotonic() > deadline:
             raise TimeoutError
-        return self._masked(text)
+        choice = self._choice_in(self._masked(text))
+        if allowed < MOST_REPLY_TOKENS and choice.get("finish_reason") == "length":
+            raise cap_reached(self._budget.cap.tokens, "token")  # That is no fault of the model's.
+        return choice
 
     def _choice_in(self, text: str) -> Json:
         body = parse(text)

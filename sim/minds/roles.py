@@ -7,7 +7,7 @@ import attrs
 
 from sim.governance.outside import Answer, Question
 from sim.minds.checks import check_commands, check_hands, check_points
-from sim.minds.prompt import HANDS_FORM, ReplyForm
+from sim.minds.prompt import COMMANDS_FORM, HANDS_FORM, ReplyForm
 from sim.policy import Briefing, Election, Situation
 
 
@@ -33,7 +33,7 @@ class Role:
 POLICY = Role("policy", "--policy", "the policy", Briefing, check_hands, HANDS_FORM)
 SEAT = Role("seats", "--seat", "a councillor", Briefing, check_hands, HANDS_FORM)
 RULE = Role("rule", "--rule", "the voting rule", Election, check_points, None)
-OVERSEER = Role("overseer", "--overseer", "the overseer", Situation, check_commands, None)
+OVERSEER = Role("overseer", "--overseer", "the overseer", Situation, check_commands, COMMANDS_FORM)
 ROLES = (POLICY, SEAT, RULE, OVERSEER)
 
 

@@ -15,6 +15,7 @@ def answer_tables(answers: Iterable[RecordedAnswer]) -> list[Table]:
     return [
         {key: getattr(each, key) for key in _QUESTION_KEYS}
         | {key: text for key in _TEXT_KEYS if (text := getattr(each.answer, key))}
+        | ({"commands": list(each.answer.commands)} if each.answer.commands else {})
         | {"figures": dict(each.answer.figures)}
         for each in answers
     ]
@@ -31,8 +32,9 @@ def _read(table: Table, number: int) -> RecordedAnswer:
         question = {key: kind(table[key]) for key, kind in _QUESTION_KEYS.items()}
         figures = {name: float(figure) for name, figure in table["figures"].items()}
         reason, problem, prompt = (table.get(key, "") for key in _TEXT_KEYS)
+        commands = tuple(map(dict, table.get("commands", ())))
         if all(abs(figure) <= LARGEST_FIGURE for figure in figures.values()):
-            answer = Answer(figures, printable(reason), printable(problem), str(prompt))
+            answer = Answer(figures, printable(reason), printable(problem), str(prompt), commands)
             return RecordedAnswer(**question, answer=answer)
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
         pass

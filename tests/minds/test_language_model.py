@@ -199,12 +199,26 @@ def test_one_seats_failure_does_not_waste_anothers_answer(serve):
     assert sum("You are Ada" in request.prompt for request in server.requests) == 1
 
 
-@pytest.mark.parametrize(("flag", "cap"), [("--max-calls", 4), ("--max-tokens", 70)])
+@pytest.mark.parametrize(("flag", "cap"), [("--max-calls", 4), ("--max-tokens", 14_000)])
 def test_the_cap_stops_the_run(serve, flag, cap):
-    server = serve(reply())
+    server = serve(Reply(reply(), usage=(1000, 2000)))
     result = dosadi("run", *SMALL, "--policy", "llm:small", flag, cap)
     assert (result.code, len(server.requests)) == (1, 4)
     assert f"To allow more, give {flag}." in result.err
+
+
+@pytest.mark.parametrize(("cap", "calls"), [(500, 0), (3000, 1)])
+def test_not_even_a_first_call_passes_the_cap_and_the_model_is_not_blamed(serve, cap, calls):
+    def rambling(request):
+        allowed = request.body["max_completion_tokens"]
+        return Reply("Well,", usage=(len(request.prompt) // 2, allowed), finish_reason="length")
+
+    server, sim = serve(rambling), drought(policy="llm:small")
+    sim.minds.budget.cap = Usage(100, cap)
+    with pytest.raises(MindError, match="--max-tokens"):
+        sim.advance(1)
+    assert (len(server.requests), sim.answers.recorded) == (calls, ())
+    assert sim.minds.budget.used.tokens <= cap
 
 
 @pytest.mark.parametrize("usage", [None, {"prompt_tokens": 900, "completion_tokens": 100}])
@@ -215,7 +229,7 @@ def test_the_cap_on_tokens_holds_for_seats_at_once_whatever_the_server_reports(s
     sim.minds.budget.cap = Usage(100, 4500)
     with pytest.raises(MindError, match="--max-tokens"):
         sim.advance(9)
-    assert 3000 < sim.minds.budget.used.tokens <= 4500
+    assert 2000 < sim.minds.budget.used.tokens <= 4500
     assert len(sim.answers.recorded) == len(server.requests)
 
 
