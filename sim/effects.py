@@ -36,9 +36,10 @@ def apply_command(world: World, command: Command) -> None:
     """Carry out a command and record it, or raise `InputError` and change nothing."""
     world.model.check_command(command)
     recorder = world.recorder
-    serial, emitted = recorder.serial, len(recorder.outbox)
+    serial, hidden, emitted = recorder.serial, recorder.hidden, len(recorder.outbox)
     text, arguments = commands.describe(command), commands.to_table(command)
-    record = recorder.note(
+    makes_trouble = isinstance(command, commands.Shock | commands.Contagion)
+    record = (recorder.note_hidden if makes_trouble else recorder.note)(
         events.CommandGiven, text[0].upper() + text[1:], do=arguments.pop("do"), arguments=arguments
     )
     try:
@@ -46,7 +47,7 @@ def apply_command(world: World, command: Command) -> None:
             _dispatch(world, command, record)
     except InputError:
         # Every refusal comes before its first change, so only the command's own record is undone.
-        recorder.serial = serial
+        recorder.serial, recorder.hidden = serial, hidden
         while len(recorder.outbox) > emitted:
             recorder.outbox.pop()
         raise

@@ -60,6 +60,8 @@ class Simulation(Driver):
         """Saved with the run, for the monitor. `advance` heeds only those that it is given."""
         self.paused = False
         """Saved with the run, for the monitor. `advance` pays it no heed."""
+        self.truth_revealed = False
+        """Whether a screen has been shown its hidden truth. It is saved, and outlasts a rewind."""
         self.saved_at = NEVER_SAVED
         """When it was last saved, in this process or before it was loaded."""
         if isinstance(origin, Capture):
@@ -175,6 +177,7 @@ class Simulation(Driver):
             self.answers.recorded,
             self.paused,
             self.saved_at,
+            self.truth_revealed,
         )
 
     def save(self, path: AnyPath) -> None:
@@ -207,7 +210,7 @@ class Simulation(Driver):
 
     def _restore(self, capture: Capture) -> None:
         self.scenario, self.paused = capture.scenario, capture.paused
-        self.saved_at = capture.saved_at
+        self.saved_at, self.truth_revealed = capture.saved_at, capture.truth_revealed
         self.breakpoints = list(map(attrs.evolve, capture.breakpoints))
         super().__init__(
             snapshot.decode_world(capture.world, capture.settings, capture.meter.copy()),

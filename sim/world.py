@@ -61,6 +61,7 @@ class World:
         parts = WorldParts(
             found_colony(settings.colony, streams["colonists"]), Shocks.begin(streams["shocks"])
         )
+        parts.recorder.hidden = (0, 0) if MODELS[settings.model].forecasts else None
         world = cls(seed, settings, streams, parts)
         world.schedule.add(TICKS_PER_HOUR, "hour")
         world.colony.pass_hour(locked=False)

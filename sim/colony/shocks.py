@@ -73,7 +73,7 @@ class Shocks:
         *causes: Link,
         name: str = "",
     ) -> None:
-        record = recorder.note(
+        record = recorder.note_hidden(
             events.ShockBegan,
             f"{name or work.trouble.capitalize()}: {work.label} has {load:.1f}× the work "
             f"for {plural(max(1, round(days)), 'day')}",
@@ -98,7 +98,7 @@ class Shocks:
             self.active.remove(shock)
             work = shock.work_type
             text = f"{shock.name or f'The {work.trouble}'} in {work.label} is over"
-            recorder.note(events.ShockEnded, text, work.value, caused_by=(shock.record,))
+            recorder.note_hidden(events.ShockEnded, text, work.value, caused_by=(shock.record,))
         if (starts := now + ticks(settings.signs_days)) >= self.next_seeded:
             self._draw(starts, settings, rng)
         for due in [each for each in self.coming if each.starts <= now]:

@@ -47,6 +47,8 @@ class Recorder:
 
     tick: int = 0
     serial: int = 0
+    hidden: tuple[int, int] | None = None
+    """The tick of the last hidden event, and how many it has had. None if none are hidden."""
     outbox: deque[Record] = attrs.Factory(deque)
 
     def next_id(self, kind: str) -> str:
@@ -60,3 +62,11 @@ class Recorder:
     def note(self, event: EventClass[P], *args: P.args, **fields: P.kwargs) -> Link:
         """Emit an event of that class, with the next id and the present tick."""
         return self.emit(event(self.next_id(event.kind), self.tick, *args, **fields))
+
+    def note_hidden(self, event: EventClass[P], *args: P.args, **fields: P.kwargs) -> Link:
+        """As `note`, but it uses up no serial number, since the gap would tell of the event."""
+        if self.hidden is None:
+            return self.note(event, *args, **fields)
+        self.hidden = self.tick, 1 + self.hidden[1] * (self.hidden[0] == self.tick)
+        identity = f"{event.kind}:{self.tick}.{self.hidden[1]}:{self.serial}"
+        return self.emit(event(identity, self.tick, *args, **fields))

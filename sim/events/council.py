@@ -31,6 +31,8 @@ class ForecastMade(Event):
     hits: int
     """Their record when they made it, as is `false_alarms`."""
     false_alarms: int
+    weight: float
+    """Of their vote, in times the council's mean."""
     belief: float
     """The chance that the council gave it."""
 

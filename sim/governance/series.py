@@ -42,7 +42,6 @@ SERIES = {
     },
     "stopped": "The part of unmet work that lockdowns and quarantines caused",
 }
-HIDDEN_SERIES = ("avg_aptitude", *(f"strain_{work}" for work in WORK_TYPES))
 
 
 @attrs.frozen

@@ -15,6 +15,7 @@ from sim.settings.timelines import not_among
 from sim.simulation import Simulation
 from sim.summary import totals_of
 from sim.views import RecordsView
+from sim.views.veil import Veil
 
 KEY_SERIES = (
     "unmet",
@@ -85,7 +86,7 @@ def compare_in_full(a: Simulation, b: Simulation) -> Comparison:
         means = (side.records.mean(name, since, until) for name in KEY_SERIES)
         if since == until or None not in means:
             return side
-        return attrs.evolve(side, records=rewound(run, found.shared_until).view.records)
+        return attrs.evolve(side, records=_records_of(rewound(run, found.shared_until)))
 
     return attrs.evolve(found, a=summed(found.a, a), b=summed(found.b, b))
 
@@ -126,9 +127,12 @@ def _act(entry: Entry | None) -> object:
 
 def _side(run: Simulation, other: Simulation) -> Side:
     own = not_among(run.entries(), other.entries())
-    return Side(
-        run.seed, run.tick, tuple(own), totals_of(run.world), RecordsView(run.history.copy())
-    )
+    return Side(run.seed, run.tick, tuple(own), totals_of(run.world), _records_of(run))
+
+
+def _records_of(run: Simulation) -> RecordsView:
+    """A comparison holds the truth. The screen takes from it only what it may show."""
+    return RecordsView(run.history.copy(), Veil(run.world, run.journal, lifted=True))
 
 
 def _differing(a: Settings, b: Settings) -> dict[str, tuple[Any, Any]]:

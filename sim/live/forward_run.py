@@ -231,7 +231,7 @@ class ForwardRun:
         sim, history = self.sim, self.sim.history
         marks = frozenset(history.unread), frozenset(history.acknowledged)
         points = [(point.condition, point.lockdown) for point in sim.breakpoints]
-        return self.generation, sim.tick, sim.applied, marks, points
+        return self.generation, sim.tick, sim.applied, marks, points, sim.truth_revealed
 
 
 def _only_forward() -> NoReturn:

@@ -94,6 +94,8 @@ class Situation:
     orders: tuple[Order, ...] = ()
     daily_work: Mapping[str, float] = attrs.Factory(dict)
     """The price of a stop: the worker-days that each work type is said to be asked for in a day."""
+    unmet: Mapping[str, float] = attrs.Factory(dict)
+    """The share of each work type's work that lapsed undone yesterday."""
     refused: tuple[str, ...] = ()
     """Why any of the commands in the overseer's last answer were not carried out."""
 

@@ -40,6 +40,7 @@ class Capture:
     paused: bool = False
     saved_at: datetime = NEVER_SAVED
     """When the run was last saved, or is being saved now."""
+    truth_revealed: bool = False
 
     @property
     def model(self) -> int:

@@ -101,6 +101,8 @@ def save_text(capture: Capture, note: str = "") -> str:
     document |= {"description": scenario.description, "session": session}
     if capture.paused:
         document["session"]["paused"] = True
+    if capture.truth_revealed:
+        document["session"]["truth_revealed"] = True
     document |= scenarios.to_table(scenario)
     if capture.journal:
         document["journal"] = scenarios.entry_tables(capture.journal)
@@ -151,6 +153,7 @@ def read_save(path: Path, text: str | None = None) -> Capture:
             unpacked.answers,
             document["session"].get("paused") is True,
             datetime.fromisoformat(heading.saved_at).astimezone(UTC),
+            document["session"].get("truth_revealed") is True,
         )
     if capture.digest != heading.digest:
         raise damaged(path, "its snapshot does not match its digest")

@@ -136,7 +136,7 @@ FIELDS: dict[int, dict[type, str]] = {
         oversight.Rework: "due work_type worker_days",
         oversight.SurgeTruth: "record ended instructions harmful wide origin",
         oversight.HandoffSeen: "tick giver taker",
-        oversight.CrewInspection: "record crew_id due spoilt done",
+        oversight.CrewInspection: "record crew_id due spoilt instructions done",
     },
 }
 """The fields that each version of the schema added."""

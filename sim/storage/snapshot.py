@@ -31,6 +31,7 @@ def encode_world(world: World) -> bytes:
                 "seed": world.seed,
                 "tick": world.tick,
                 "serial": world.recorder.serial,
+                **({"hidden": world.recorder.hidden} if world.recorder.hidden else {}),
                 "stream_seed": world.streams.seed,
                 "streams": world.streams.dump(),
                 "schedule": plain(world.schedule),
@@ -57,7 +58,7 @@ def decode_world(encoded: bytes, settings: Settings, meter: WorkMeter) -> World:
             build(data["office"], OfficeState),
             build(data["supervision"], MemoryStore),
             build(data["schedule"], Schedule),
-            Recorder(data["tick"], data["serial"]),
+            Recorder(data["tick"], data["serial"], tuple(data.get("hidden", ())) or None),
         )
     parts.colony.meter = meter
     return World(data["seed"], settings, streams, parts)

@@ -12,8 +12,8 @@ from sim.colony.reports import AdminLogEntry
 from sim.core.records import Record
 from sim.council.records import GraveyardRecord
 from sim.events import Event
-from sim.governance.series import HIDDEN_SERIES
 from sim.history import Caused, History, Milestone, order_of
+from sim.views.veil import Veil
 
 R = TypeVar("R")
 
@@ -21,19 +21,19 @@ R = TypeVar("R")
 class RecordsView:
     """Each kind of record, oldest first. The records are frozen, and so are shared."""
 
-    def __init__(self, history: History) -> None:
-        self._history = history
+    def __init__(self, history: History, veil: Veil) -> None:
+        self._history, self._veil = history, veil
         self.reports, self.votes = tuple(history.reports), tuple(history.votes)
-        self.alerts, self.events = tuple(history.alerts), tuple(history.events)
+        self.alerts, self.events = veil.known(history.alerts), veil.known(history.events)
         self.estimates, self.marks = tuple(history.estimates), tuple(history.estimate_marks)
 
     @functools.cached_property
     def graves(self) -> tuple[GraveyardRecord, ...]:
-        return tuple(map(_as_known, self._history.graves))
+        return tuple(map(_without_aptitude, self._history.graves))
 
     def get(self, record_id: str) -> Record | None:
-        """The record, unless it has aged out."""
-        return _as_known(self._history.get(record_id))
+        """The record, unless it has aged out or is hidden."""
+        return self._as_known(self._history.get(record_id))
 
     def causes_of(self, record: Caused, kind: type[R]) -> list[R]:
         """Its causes of one class, unless they have aged out."""
@@ -41,7 +41,7 @@ class RecordsView:
 
     def effects_of(self, record_id: str) -> list[Record]:
         """The records that name this one among their causes, oldest first."""
-        return list(map(_as_known, self._history.effects_of(record_id)))
+        return list(filter(None, map(self._as_known, self._history.effects_of(record_id))))
 
     def newest_events(self) -> Iterator[Event]:
         """Events of any risk, newest first."""
@@ -56,7 +56,8 @@ class RecordsView:
 
     def known_milestones(self, now: int, frontier: int) -> list[Milestone]:
         """The timeline's milestones: those of the past, and those ahead up to `frontier`."""
-        return self._history.known_milestones(now, frontier)
+        milestones = self._history.known_milestones(now, frontier)
+        return [each for each in milestones if not self._veil.hides_milestone(each)]
 
     def days(self) -> tuple[int, ...]:
         """The days for which `series` has a figure."""
@@ -64,23 +65,24 @@ class RecordsView:
 
     def series(self, name: str, last: int = 0) -> tuple[float, ...]:
         """A figure for each day, or for the `last` days. NaN where a day lacks it."""
-        _refuse_hidden(name)
+        self._refuse_hidden(name)
         return tuple([row.values.get(name, math.nan) for row in self._history.days[-last:]])
 
     def mean(self, name: str, since: int, until: int) -> float | None:
         """The mean of a series after day `since`, up to day `until`. None if a day is missing."""
-        _refuse_hidden(name)
+        self._refuse_hidden(name)
         return self._history.mean(name, since, until)
 
+    def _refuse_hidden(self, series: str) -> None:
+        if series in self._veil.series:
+            raise KeyError(f"{series} is hidden truth.")
 
-def _refuse_hidden(series: str) -> None:
-    if series in HIDDEN_SERIES:
-        raise KeyError(f"{series} is hidden truth.")
+    def _as_known(self, record: Record | None) -> Record | None:
+        if isinstance(record, Event):
+            return next(iter(self._veil.known([record])), None)
+        return _without_aptitude(record) if isinstance(record, GraveyardRecord) else record
 
 
-def _as_known(record: R) -> R:
-    """A grave holds its councillor's aptitude, which nobody ever learns."""
-    if isinstance(record, GraveyardRecord):
-        known = {key: value for key, value in record.final_metrics.items() if key != "aptitude"}
-        return attrs.evolve(record, final_metrics=known)
-    return record
+def _without_aptitude(grave: GraveyardRecord) -> GraveyardRecord:
+    known = {key: value for key, value in grave.final_metrics.items() if key != "aptitude"}
+    return attrs.evolve(grave, final_metrics=known)

@@ -1,6 +1,7 @@
 """A run as somebody at the switch may know it."""
 
 import copy
+from collections.abc import Sequence
 from functools import cached_property
 
 import attrs
@@ -8,13 +9,19 @@ import attrs
 from sim.colony.episodes import Episode
 from sim.colony.reports import AdminLogEntry, crews_due
 from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.commands import Entry, describe
 from sim.core.clock import day_of
 from sim.core.numbers import mean
 from sim.core.records import Link
+from sim.events import CommandGiven
+from sim.governance.judgement.belief import belief_in
+from sim.governance.judgement.briefing import make_briefing
 from sim.governance.oversight.outlook import Outlook, outlook_of
 from sim.governance.oversight.state import Credibility
 from sim.governance.oversight.surge import recent_delegations
+from sim.governance.state import Choice
 from sim.history import History
+from sim.policy import hands_needed
 from sim.settings.schema import Settings
 from sim.views.records import RecordsView
 from sim.views.subjects import (
@@ -25,6 +32,7 @@ from sim.views.subjects import (
     TaskView,
     WorkView,
 )
+from sim.views.veil import Veil
 from sim.world import World
 
 _COLONISTS_SAMPLED = 240
@@ -36,14 +44,21 @@ class RunView:
     Read it before the run moves on, and then take a new one. What it gave stays as it was.
     """
 
-    def __init__(self, world: World, history: History) -> None:
-        self._world, self._history = world, history
+    def __init__(
+        self, world: World, history: History, journal: Sequence[Entry], *, unveiled: bool = False
+    ) -> None:
+        self._world, self._history, self._journal = world, history, journal
+        self.veil = veil = Veil(world, journal, lifted=unveiled)
         self._office, self._colony = office, colony = world.office, world.colony
         self.tick, self.day, self.settings = world.tick, day_of(world.tick), world.settings
         self.has_estimates, self.has_audits = world.model.estimates, world.model.audits
+        self.has_forecasts = world.model.forecasts
         self.reports_tell_workload = world.model.reporting.workload
         self.reserve = len(colony.state.reserve)
-        self.shocks = tuple(colony.shocks.active)
+        self.shocks = tuple(
+            [s for s in colony.shocks.active if not veil.hides_shock(s.record.tick, s.work_type)]
+        )
+        """Those under way that are not hidden."""
         self.raised_alerts = tuple(world.council.state.raised_alerts)
         self.lockdown, self.locked_since = world.lockdown, office.state.locked_since
         self.meeting_held_up = office.state.meeting_held_up
@@ -53,17 +68,21 @@ class RunView:
 
     @cached_property
     def records(self) -> RecordsView:
-        return RecordsView(self._history)
+        return RecordsView(self._history, self.veil)
 
     @cached_property
     def work(self) -> dict[WorkType, WorkView]:
         readings = self._colony.readings()
-        return {work: WorkView.of(self._office, work, readings.get(work)) for work in WORK_TYPES}
+        orders = [task for task in self.tasks.values() if task.choice is not Choice.HOLD]
+        return {
+            work: WorkView.of(self._office, work, readings.get(work), orders) for work in WORK_TYPES
+        }
 
     @cached_property
     def tasks(self) -> dict[str, TaskView]:
         """The open ones, by id."""
-        return {key: TaskView.of(task) for key, task in self._office.state.tasks.items()}
+        tasks = self._office.state.tasks.items()
+        return {key: TaskView.of(task, veiled=self.veil.is_down) for key, task in tasks}
 
     @cached_property
     def outlook(self) -> Outlook:
@@ -78,6 +97,10 @@ class RunView:
         """Those who sit, by id."""
         return {c.id: CouncillorView.of(self._office, c) for c in self._world.council.councillors}
 
+    def belief_in(self, councillor_id: str) -> float:
+        """The chance that the council would give a warning of theirs."""
+        return belief_in(self._office, councillor_id)
+
     def councillors_under(self, settings: Settings) -> list[CouncillorView]:
         """Those who sit, as they would be if `settings` were in force."""
         doubles = [copy.copy(member) for member in self._world.council.councillors]
@@ -87,8 +110,17 @@ class RunView:
         return [CouncillorView.of(self._office, double) for double in doubles]
 
     def shock_load(self, work: WorkType) -> float:
-        """Times normal demand. Unlike `WorkView.load`, it counts a shock begun within the hour."""
-        return self._colony.shocks.load_on(work)
+        """Times normal demand. Only the shocks that are not hidden count."""
+        return attrs.evolve(self._colony.shocks, active=list(self.shocks)).load_on(work)
+
+    def hands_needed(self) -> dict[str, float]:
+        """By work type, the workers that the reports call for now. Empty if they do not tell."""
+        return hands_needed(make_briefing(self._office)) if self.reports_tell_workload else {}
+
+    def given_by(self, event: CommandGiven) -> str:
+        """Who gave that command. Empty for one of the timeline."""
+        given = (e for e in self._journal if e.tick == event.tick and e.command.do == event.do)
+        return next((e.by for e in given if describe(e.command).lower() == event.text.lower()), "")
 
     def stress_and_morale(self) -> tuple[float, float]:
         """The colonists' means. In a large colony, those of a sample."""

@@ -20,6 +20,7 @@ from sim.council.council import CouncilStatus
 from sim.council.councillor import Councillor, CouncillorStatus, FormalWarning
 from sim.council.records import HappinessChange
 from sim.council.weights import WeightFactors
+from sim.governance.judgement.forecasts import beat_of
 from sim.governance.judgement.seats import source_of
 from sim.governance.office import Office
 from sim.governance.state import Choice, Task
@@ -49,11 +50,14 @@ class TaskView:
     held: bool
     rounds: int
     runaway: str | None
+    """How it runs away. Under the veil, nobody knows that or its cost until it is over."""
     tied_up: int
     work_lost: float
 
     @classmethod
-    def of(cls, task: Task) -> "TaskView":
+    def of(cls, task: Task, *, veiled: bool) -> "TaskView":
+        if veiled and task.runaway:
+            return _copy(cls, task, runaway=None, tied_up=0, work_lost=0.0)
         return _copy(cls, task)
 
 
@@ -67,8 +71,6 @@ class WorkView:
     target: int
     pinned: int | None
     level: float
-    load: float
-    """In this hour, in times normal demand."""
     unmet_yesterday: float
     reading: Reading | None
     """None if no report is recent enough."""
@@ -78,7 +80,9 @@ class WorkView:
     orders: tuple[TaskView, ...]
 
     @classmethod
-    def of(cls, office: Office, work: WorkType, reading: Reading | None) -> "WorkView":
+    def of(
+        cls, office: Office, work: WorkType, reading: Reading | None, orders: list[TaskView]
+    ) -> "WorkView":
         state = office.state.work[work]
         return _copy(
             cls,
@@ -89,7 +93,7 @@ class WorkView:
             reading=reading,
             stopped=office.is_stopped(work),
             stranded=state.stranded,
-            orders=tuple(map(TaskView.of, office.orders(work))),
+            orders=tuple([order for order in orders if order.work_type is work]),
         )
 
 
@@ -181,6 +185,10 @@ class CouncillorView:
     source: str
     """The policy in their seat. Empty for a built-in councillor."""
     right_lately: tuple[bool, ...]
+    beat: tuple[WorkType, ...]
+    """The work types in which they look for the signs of a shock."""
+    forecasts: tuple[bool, ...]
+    """Whether each of their last warnings came true."""
 
     @classmethod
     def of(cls, office: Office, member: Councillor) -> "CouncillorView":
@@ -203,6 +211,8 @@ class CouncillorView:
             weight_in_field=member.weight_factors(member.specialization),
             source=source_of(office, member),
             right_lately=tuple(office.state.judgement.right_lately(member.id)),
+            beat=tuple(beat_of(member)),
+            forecasts=tuple(office.state.judgement.forecasts.outcomes.get(member.id, ())),
         )
 
 

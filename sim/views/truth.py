@@ -9,7 +9,6 @@ from sim.colony.honesty import Honesty as Honesty
 from sim.colony.people import Crew, Workload
 from sim.colony.work_types import WorkType
 from sim.governance.oversight.instructions import spoilage_of
-from sim.governance.series import HIDDEN_SERIES
 from sim.views.run import RunView
 
 
@@ -49,6 +48,12 @@ class Truth:
 
     def __init__(self, view: RunView) -> None:
         self._world, self._history, self._colony = view._world, view._history, view._colony
+        self._view = view
+
+    @property
+    def unveiled(self) -> RunView:
+        """The same view, with its hidden events, shocks, runaways and series."""
+        return RunView(self._world, self._history, self._view._journal, unveiled=True)
 
     def of_work(self, work: WorkType) -> WorkTruth:
         department = self._colony.departments[work]
@@ -94,8 +99,8 @@ class Truth:
 
     def series(self) -> dict[str, tuple[float, ...]]:
         """The hidden daily series, by name."""
-        days = self._history.days
-        return {name: tuple([day.values[name] for day in days]) for name in HIDDEN_SERIES}
+        records = self.unveiled.records
+        return {name: records.series(name) for name in self._view.veil.series}
 
     def _spoilage(self, crew: Crew) -> float:
         return spoilage_of(self._world.office, crew)

@@ -33,7 +33,7 @@ def work_page(view: RunView, name: str) -> Page:
         "target": state.target,
         "founding": state.founding,
         "pinned": state.pinned,
-        "load": state.load,
+        "load": view.shock_load(work),
         "gauge": state.level,
         "reported_strain": state.reading and state.reading.strain,
         "reported_queue": state.reading and state.reading.queue,

@@ -10,7 +10,7 @@ from sim.core.text import plural
 from sim.council.councillor import Councillor
 from sim.council.performance import record_mark
 from sim.governance.evidence import unskill_of
-from sim.governance.judgement.belief import belief_in, record_of
+from sim.governance.judgement.belief import belief_in, record_of, relative_weight
 from sim.governance.judgement.briefing import work_as_reported
 from sim.governance.judgement.state import OpenForecast
 from sim.governance.office import Office
@@ -86,6 +86,7 @@ def _warn(
         days=days,
         hits=hits,
         false_alarms=false_alarms,
+        weight=round(relative_weight(office, councillor.id), 3),
         belief=round(belief_in(office, councillor.id), 3),
     )
     reported = work_as_reported(office, work)

@@ -54,7 +54,8 @@ def inspect(office: Office, crew: Crew, cause: Link) -> None:
     odds = rules.finds if instructions.spoilage_of(office, crew) else rules.accuses
     spoilt = office.streams.chance("inspection", crew.id, now // TICKS_PER_HOUR) < odds
     due = now + rules.hours * TICKS_PER_HOUR
-    state.inspections.append(CrewInspection(record, crew.id, due, spoilt))
+    habits = [each.number for each in state.instructions if crew.id in each.habits]
+    state.inspections.append(CrewInspection(record, crew.id, due, spoilt, habits))
     state.inspections_made += 1
 
 
@@ -83,5 +84,5 @@ def _conclude(office: Office, inspection: CrewInspection) -> None:
         spoilt=spoilt,
     )
     for instruction in office.state.oversight.instructions:
-        if crew_id in instruction.habits:
+        if instruction.number in inspection.instructions:
             instruction.link(inspection.record)

@@ -51,7 +51,7 @@ def may_begin(office: Office, task: Task, holder: Councillor) -> None:
     else:
         why = "confused by a divided council" if task.doubt >= DIVIDED_DOUBT else "confused"
         causes = holder.failures
-    task.runaway_record = office.recorder.note(
+    task.runaway_record = office.recorder.note_hidden(
         events.RunawayBegan,
         f"{holder.name}, {why}, loses track of the {task.title}: "
         + _HOW[task.runaway].format(work=task.work_type.label),

@@ -68,6 +68,7 @@ def situation_of(
         ),
         orders=tuple(_order(office, task) for task in tasks if task.under_way),
         daily_work={work.value: asked for work, asked in outlook.daily_work.items()},
+        unmet={w.value: office.colony.state.meter.yesterday[w].unmet for w in WORK_TYPES},
         refused=refused,
     )
 

@@ -160,6 +160,8 @@ class CrewInspection:
     due: int
     spoilt: bool
     """What it finds, which may be wrong. Hidden until it is `done`."""
+    instructions: list[int]
+    """Hidden: the numbers of those that the crew worked by when it began."""
     done: bool = False
 
 
