@@ -8,8 +8,8 @@ from dosadi_tui.protocol.lifecycle import LASTING, Hello, version
 from dosadi_tui.protocol.request import Query, Request
 from dosadi_tui.worker.frames.cursor import Cursor
 from dosadi_tui.worker.session import Session
-from dosadi_tui.worker.wording import in_screen_words
-from sim.commands import Command, describe
+from dosadi_tui.worker.wording import command_text
+from sim.commands import Command
 from sim.core.clock import when
 from sim.core.errors import DosadiError
 from sim.core.files import user_path
@@ -55,7 +55,8 @@ class Client:
         before = self.sim.last_entry
         self.session.apply(command, self.name, made)
         if self.sim.last_entry is not before:
-            text = f"At {when(self.sim.tick)}, by {self.name}: {in_screen_words(describe(command))}"
+            what = command_text(self.sim.view, command)
+            text = f"At {when(self.sim.tick)}, by {self.name}: {what}"
             self.session.announce(Notice(text), but=self.cursor)
 
     def tell(self, text: str) -> None:

@@ -7,9 +7,17 @@ the records that a view holds, and what it takes to read them.
 
 from sim.colony.episodes import Episode, EpisodeChannel, EpisodeVerb
 from sim.colony.needs import MAX_HUNGER
+from sim.colony.people import crew_label
 from sim.colony.readings import Reading, ReportTotals
 from sim.colony.reports import AdminLogEntry
-from sim.colony.work_types import WORK_NAMES, WORK_TYPES, WorkType, field_label, work_in_field
+from sim.colony.work_types import (
+    WORK_NAMES,
+    WORK_TYPES,
+    WorkType,
+    condition_in_stored_names,
+    field_label,
+    work_in_field,
+)
 from sim.core.records import Link, Record
 from sim.council.graveyard import statistics_of
 from sim.council.happiness import DRIFTS

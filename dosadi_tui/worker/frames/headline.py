@@ -7,7 +7,7 @@ from dosadi_tui.protocol.frames import LatestVote, StaffRow
 from dosadi_tui.text.grades import GAUGE
 from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.worker.frames.council import governor
-from dosadi_tui.worker.wording import in_screen_words
+from dosadi_tui.worker.wording import event_text
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.core.text import plural
 from sim.events import WorkersMoved
@@ -60,7 +60,7 @@ def _council(view: RunView, vote: LatestVote | None) -> str:
     since = view.tick - TICKS_PER_DAY
     for event in takewhile(lambda event: event.tick > since, reversed(view.records.events)):
         if isinstance(event, WorkersMoved):
-            return in_screen_words(event.text)
+            return event_text(view, event)
     if other := governor(view):
         return f"{other} governs"
     if vote and vote.tick > since:

@@ -8,6 +8,7 @@ from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.frames.crews import crew_rows
 from dosadi_tui.worker.frames.lockdown import lockdown
+from dosadi_tui.worker.wording import command_text
 from sim import commands
 from sim.core.errors import InputError
 from sim.core.text import plural
@@ -70,7 +71,7 @@ def _plain_outcome(command: commands.Command, view: RunView) -> str:
         case commands.Audit(crew=crew):
             label = view.find_crew(crew).label
             return f"{label}'s last report is being audited. The finding will be in Alerts."
-    return f"Done: {commands.describe(command)}."
+    return f"Done: {command_text(view, command)}."
 
 
 def _councillor_outcome(

@@ -15,11 +15,10 @@ from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers.series import curves_of
 from dosadi_tui.worker.handlers.tuning import written
 from dosadi_tui.worker.moments import plot_moments
-from dosadi_tui.worker.wording import in_screen_words
-from sim.commands import describe
+from dosadi_tui.worker.wording import command_text, setting_in_words
 from sim.live.compare import KEY_SERIES, Side, compare
 from sim.simulation import Simulation
-from sim.views import WORK_NAMES
+from sim.views import WORK_NAMES, RunView
 
 
 def get_branching(client: Client, request: GetBranching) -> Branching | None:
@@ -31,16 +30,21 @@ def get_branching(client: Client, request: GetBranching) -> Branching | None:
     replaced = _replaced_future(client, against)
     found = compare(replaced, client.sim)
     a, b = found.a, found.b
-    names = (*KEY_SERIES, "stress", "morale", *(f"staff_{work}" for work in WORK_NAMES))
+    view = client.sim.view
+    wanted = (*KEY_SERIES, "stress", "morale", *(f"staff_{work}" for work in WORK_NAMES))
+    names = [name for name in wanted if name not in view.veil.series]
+    totals = {name: pair for name, pair in found.totals.items() if name not in view.veil.totals}
     curves = zip(names, *(curves_of(side.records, names) for side in (a, b)), strict=True)
     return Branching(
         found.parts_at,
         found.verdict,
-        _future(a),
-        _future(b),
-        tuple((key, _value(old), _value(new)) for key, (old, new) in found.settings.items()),
+        _future(a, replaced.view),
+        _future(b, view),
+        tuple(
+            (setting_in_words(key), _value(a), _value(b)) for key, (a, b) in found.settings.items()
+        ),
         tuple(SeriesPair(name, old, new, found.means(name)) for name, old, new in curves),
-        tuple(TotalPair(name, *pair, a.tick == b.tick) for name, pair in found.totals.items()),
+        tuple(TotalPair(name, *pair, a.tick == b.tick) for name, pair in totals.items()),
         _merged(plot_moments(replaced), plot_moments(client.sim)),
         branches,
         against,
@@ -73,11 +77,9 @@ def _merged(a: tuple[Moment, ...], b: tuple[Moment, ...]) -> tuple[Moment, ...]:
     return (*sorted(both), *own)
 
 
-def _future(side: Side) -> Future:
-    commands = [
-        (entry.tick, in_screen_words(describe(entry.command)), entry.by) for entry in side.commands
-    ]
-    return Future(side.tick, tuple(commands))
+def _future(side: Side, view: RunView) -> Future:
+    known = (entry for entry in side.commands if not view.veil.hides_entry(entry))
+    return Future(side.tick, tuple((e.tick, command_text(view, e.command), e.by) for e in known))
 
 
 def _value(value: object) -> str:

@@ -9,7 +9,7 @@ from dosadi_tui.worker.pages import estimates, oversight
 from dosadi_tui.worker.pages.parts import link_to
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.votes import votes_on
-from dosadi_tui.worker.wording import in_screen_words
+from dosadi_tui.worker.wording import event_text
 from sim.core.clock import ticks, when
 from sim.events import (
     AuditBegan,
@@ -42,7 +42,7 @@ def event_entries(view: RunView, event: Event) -> list[Entry]:
     moment = Span(when(event.tick).capitalize(), "dim")
     body = _BODIES.get(type(event))
     return [
-        entry(Span(in_screen_words(event.text), "strong")),
+        entry(Span(event_text(view, event), "strong")),
         entry(join([moment, risk if event.risk != "low" else ""])),
         *(body(view, event) if body else ()),
     ]

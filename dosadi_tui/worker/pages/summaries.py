@@ -6,7 +6,7 @@ from itertools import islice
 from dosadi_tui.text.page import Entry, grid
 from dosadi_tui.text.spans import Line, Span, Text, join, line
 from dosadi_tui.worker.pages.parts import link_to, reported_share, stamp, vote_result
-from dosadi_tui.worker.wording import councillor_name, in_screen_words
+from dosadi_tui.worker.wording import councillor_name, event_text
 from sim.events import Event
 from sim.views import (
     AdminLogEntry,
@@ -53,7 +53,7 @@ def summary(view: RunView, record: Record) -> Line:
         case GraveyardRecord():
             return line(f"The grave of {record.councillor_name}")
         case Event():
-            return line(_RISK_MARKS.get(record.risk, ""), in_screen_words(record.text))
+            return line(_RISK_MARKS.get(record.risk, ""), event_text(view, record))
     return line(record.id)
 
 

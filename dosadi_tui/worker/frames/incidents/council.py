@@ -1,7 +1,7 @@
 """Incidents of the council: a task that loops, a councillor in trouble, a change of members."""
 
 from dosadi_tui.worker.frames.incidents.incident import Incident, task_of
-from dosadi_tui.worker.wording import and_list, councillor_name, in_screen_words
+from dosadi_tui.worker.wording import and_list, councillor_name, event_text
 from sim.core.text import plural
 from sim.events import (
     AlertRaised,
@@ -135,7 +135,7 @@ class Turnover(Incident):
         leavings = [event for event in self.events if not isinstance(event, Hired)]
         hires = [councillor_name(view, e.subject) for e in self.events if isinstance(e, Hired)]
         if not leavings:
-            one = in_screen_words(self.first.text)
+            one = event_text(view, self.first)
             return one if len(hires) == 1 else f"{and_list(hires)} join the council"
         leavers = and_list([councillor_name(view, event.subject) for event in leavings])
         goes = self.first.text if len(leavings) == 1 else f"{leavers} leave the council"

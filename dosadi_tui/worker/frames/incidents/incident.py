@@ -4,7 +4,7 @@ from collections import Counter, deque
 from typing import TypeGuard
 
 from dosadi_tui.protocol.frames import AlertRow
-from dosadi_tui.worker.wording import in_screen_words
+from dosadi_tui.worker.wording import event_text
 from sim.core.clock import TICKS_PER_DAY, day_of
 from sim.core.records import risk_rank
 from sim.events import AlertRaised, Event, RunawayBegan, RunawayEnded, SupervisionEvent
@@ -61,7 +61,7 @@ class Incident:
     def sentence(self, view: RunView) -> str:
         """What it cost comes first, since a narrow pane shows only the start."""
         repeats = self.kinds[type(self.latest)]
-        return in_screen_words(self.latest.text) + (f" ({repeats:,} times)" if repeats > 1 else "")
+        return event_text(view, self.latest) + (f" ({repeats:,} times)" if repeats > 1 else "")
 
     def row(self, view: RunView) -> AlertRow:
         since_alarm = [self.alarm, *[each for each in self.events if each.tick > self.alarm.tick]]
