@@ -3,6 +3,7 @@
 A tone is one or more of these words, which the theme turns into colour:
 
     dim  strong  accent  good  warn  bad  border     the text
+    match                                            what a filter has found
     selected  changed  bar  alarm  chip              the ground behind it
     faint                                            for the area of a chart, never for words
 """

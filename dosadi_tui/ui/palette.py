@@ -40,6 +40,7 @@ class Palette:
             "selected": Style(bgcolor=colors.selection),
             "changed": Style(bgcolor=colors.selection, bold=True),
             "chip": Style(color=colors.background, bgcolor=colors.accent, bold=True),
+            "match": Style(color=colors.accent, bold=True, underline=True),
             "alarm": Style(color=colors.background, bgcolor=colors.bad, bold=True),
         }
         if plain or colorless:
@@ -50,6 +51,7 @@ class Palette:
                 "selected": inverse,
                 "changed": Style(bold=True, underline=True),
                 "chip": inverse + Style(bold=True),
+                "match": Style(bold=True, underline=True),
             }
             self._tones |= _basic_colors(theme.dark)
         if colorless:

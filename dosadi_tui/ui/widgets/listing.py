@@ -16,6 +16,7 @@ class Listing(Generic[R]):
     """A cursor and a window that hold on to records, not to row numbers.
 
     In a `feed` new rows arrive at the top. The cursor rides on the newest until the reader moves.
+    The first few rows may be pinned: they stay in view, and the rest scroll beneath them.
     """
 
     def __init__(self, *, feed: bool = False) -> None:
@@ -28,21 +29,33 @@ class Listing(Generic[R]):
         self.fresh = 0
         """Rows that arrived since the reader stopped following."""
         self._places: dict[str, int] = {}
+        self._pinned = 0
 
     @property
     def selected(self) -> R | None:
         return self.rows[self.cursor] if self.rows else None
 
     @property
-    def visible(self) -> Sequence[R]:
-        return self.rows[self.top : self.top + self.height]
+    def pinned(self) -> int:
+        """How many rows stay in view. They leave the rest a line, or a quarter of the room."""
+        return min(self._pinned, self.height - max(1, self.height // 4))
 
-    def replace(self, rows: Sequence[R], *, rearranged: bool = False) -> None:
+    @property
+    def window(self) -> list[int]:
+        """The place of the row on each line."""
+        end = min(len(self.rows), self.top + self.height)
+        return [*range(self.pinned), *range(self.top + self.pinned, end)]
+
+    @property
+    def visible(self) -> Sequence[R]:
+        return [self.rows[at] for at in self.window]
+
+    def replace(self, rows: Sequence[R], *, rearranged: bool = False, pinned: int = 0) -> None:
         """Take the new rows. `rearranged` means that the reader sorted or filtered them."""
         places = {row.key: at for at, row in enumerate(rows)}
-        selected, window, known = self.selected, self.visible, self._places
-        in_view = self.top <= self.cursor < self.top + self.height
-        self.rows, self._places = rows, places
+        selected, known, in_view = self.selected, self._places, self.cursor in self.window
+        scrolling = list(enumerate(self.visible))[self.pinned :]
+        self.rows, self._places, self._pinned = rows, places, pinned
         if self.following or not rows:
             self.cursor = self.top = self.fresh = 0
             return
@@ -52,7 +65,7 @@ class Listing(Generic[R]):
             self.cursor = len(rows) - 1 if selected else 0  # It aged out; the oldest is nearest.
         else:
             self.cursor = 0 if rearranged else min(self.cursor, len(rows) - 1)
-        anchors = [places[row.key] - y for y, row in enumerate(window) if row.key in places]
+        anchors = [places[row.key] - y for y, row in scrolling if row.key in places]
         if self.feed and not rearranged:
             self.fresh = min(len(rows), self.fresh + len(places.keys() - known.keys()))
         if self.feed and not rearranged and anchors and len(rows) > self.height:
@@ -95,4 +108,4 @@ class Listing(Generic[R]):
         self.top = max(0, min(self.top, len(self.rows) - self.height))
 
     def _reveal(self) -> None:
-        self.top = max(0, self.cursor - self.height + 1, min(self.top, self.cursor))
+        self.top = max(0, self.cursor - self.height + 1, min(self.top, self.cursor - self.pinned))

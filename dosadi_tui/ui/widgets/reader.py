@@ -9,7 +9,7 @@ from dosadi_tui.text.page import Entry, Link, Page, entry
 from dosadi_tui.text.spans import Line, Span, cut, line, plain, wrap
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
-from dosadi_tui.ui.widgets.query import compile_query
+from dosadi_tui.ui.widgets.query import Query
 from dosadi_tui.ui.widgets.rows import Rows
 
 MARGINS = 4
@@ -65,11 +65,12 @@ class Reader(Rows[PageLine]):
     def arrange_rows(self, *, rearranged: bool = False) -> None:
         if not self._wrapped_for:
             return
-        passes = compile_query(self.filter_text, _words_of, {})
+        passes = Query(self.filter_text, _words_of, {})
         seen: Counter[str] = Counter()
         lines = []
         width = self._wrapped_for - MARGINS
         for text, link, hang, tabular in filter(passes, self._entries()):
+            text = passes.highlight(text) if passes else text
             name = f"{link.kind} {link.id}" if link else ""
             for at, spans in enumerate([cut(text, width)] if tabular else wrap(text, width, hang)):
                 seen[name] += 1

@@ -46,6 +46,11 @@ class Rows(Pane, TextEntry, Generic[R]):
     def selected(self) -> R | None:
         return self.listing.selected
 
+    @property
+    def found(self) -> Sequence[R]:
+        """The rows that pass the filter."""
+        return self.listing.rows
+
     def arrange_rows(self, *, rearranged: bool = False) -> None:
         """Give the listing the rows that pass the filter, in order."""
         raise NotImplementedError
@@ -62,8 +67,8 @@ class Rows(Pane, TextEntry, Generic[R]):
     def with_cursor(self, lines: Sequence[Line], width: int) -> list[Line]:
         """The visible rows, with the cursor as a mark and, in the focused pane, as a bar."""
         drawn = [(Span(" "), *spans) for spans in lines]
-        y = self.listing.cursor - self.listing.top
-        if 0 <= y < len(lines):
+        if self.listing.cursor in (window := self.listing.window[: len(lines)]):
+            y = window.index(self.listing.cursor)
             if self.active or not self.can_focus:
                 drawn[y] = tinted(fit((Span("▌", "accent"), *lines[y]), width), "selected")
             elif self.listing.feed and not self.listing.following:
@@ -79,7 +84,7 @@ class Rows(Pane, TextEntry, Generic[R]):
         count = len(listing.rows)
         place = f"{listing.cursor + 1:,}/{count:,}" if count > listing.height or left else ""
         if listing.following:
-            return left, line(Span(f"{count:,} found", "dim") if left else _FOLLOWING)
+            return left, line(Span(f"{len(self.found):,} found", "dim") if left else _FOLLOWING)
         fresh = Span(f"↑ {listing.fresh:,} new", "warn strong", "follow") if listing.fresh else ""
         return left, join([fresh, Span(place, "dim") if place and count else ""])
 
@@ -200,7 +205,7 @@ class Rows(Pane, TextEntry, Generic[R]):
             listing.scroll(round(share * (len(listing.rows) - listing.height)) - listing.top)
             self.redraw()
         else:
-            listing.move_to(listing.top + row)
+            listing.move_to(listing.window[row])
             self.moved()
             if double and self.can_open:
                 self.host.run_handler(self.do_open)

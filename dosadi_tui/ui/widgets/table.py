@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from rich.cells import cell_len
 
 from dosadi_tui.text.page import Entry, entry, facts, section
-from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of
+from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of, wrap
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.columns import Column, share_width
 from dosadi_tui.ui.widgets.listing import R
-from dosadi_tui.ui.widgets.query import compile_query
+from dosadi_tui.ui.widgets.query import Query
 from dosadi_tui.ui.widgets.rows import Rows
 
 _HIGHLIGHT_SECONDS = 1.2
@@ -45,6 +45,8 @@ class RecordTable(Rows[R]):
         """The keys of rows that pass any filter."""
         self._own_terms = dict(terms or {})
         self._filtered: dict[str, tuple[R, bool]] = {}
+        self._found: Sequence[R] = ()
+        self._problem = ""
         self._changed_at: dict[tuple[str, int], float] = {}
         self._widths: dict[int, int] = {}
         self._gap = 1
@@ -57,6 +59,7 @@ class RecordTable(Rows[R]):
         self._natural = [cell_len(column.title) for column in columns]
         named = {column.title.lower(): column.text for column in columns if column.title.isalpha()}
         self._terms: dict[str, Callable[[R], str]] = {**named, **self._own_terms}
+        self.filter = Query(self.filter_text, self._words, self._terms)
 
     def set_columns(self, columns: Sequence[Column[R]]) -> None:
         self._adopt(columns)
@@ -92,26 +95,44 @@ class RecordTable(Rows[R]):
             [of(row) for of in (*[c.text for c in self.columns], *self._own_terms.values())]
         )
 
+    @property
+    def found(self) -> Sequence[R]:
+        return self._found
+
+    def candidates(self) -> Sequence[R]:
+        """The rows that are put to the filter, which may have a say in which they are."""
+        return self.records
+
+    def stays_in_view(self, row: R) -> bool:
+        """Whether the row is pinned above the rest, whatever is filtered, sorted or scrolled."""
+        return False
+
     def arrange_rows(self, *, rearranged: bool = False) -> None:
-        rows = self.records
-        passes = compile_query(self.filter_text, self._words, self._terms)
+        if rearranged:
+            self.filter = Query(self.filter_text, self._words, self._terms)
+        rows = everything = self.candidates()
         known, self._filtered = {} if rearranged else self._filtered, {}
-        if passes:
+        if self.filter:
             for row in rows:
                 result = known.get(row.key)
                 self._filtered[row.key] = (
-                    result if result and result[0] is row else (row, passes(row))
+                    result if result and result[0] is row else (row, self.filter(row))
                 )
             rows = [
                 row
                 for row, passed in self._filtered.values()
                 if passed or row.key in self.unfiltered
             ]
+        if rearranged or self._problem:
+            self._problem = self.filter.problem(everything)
         if self._sorted_by is not None:
             column = self.columns[self._sorted_by]
             order = column.order or (lambda row: column.text(row).casefold())
             rows = sorted(rows, key=order, reverse=self._descending)
-        self.listing.replace(self.grouped(rows), rearranged=rearranged)
+        self._found = rows
+        if pinned := list(filter(self.stays_in_view, everything)):
+            rows = [*pinned, *[row for row in rows if not self.stays_in_view(row)]]
+        self.listing.replace(self.grouped(rows), rearranged=rearranged, pinned=len(pinned))
 
     def grouped(self, rows: Sequence[R]) -> Sequence[R]:
         """The rows to show, given those that pass the filter. Override it to fold some away."""
@@ -119,14 +140,17 @@ class RecordTable(Rows[R]):
 
     def body(self, width: int, height: int) -> list[Line]:
         self.listing.resize(height - self.header_lines)
-        rows = self.listing.visible
-        if not rows:
+        missed = ""
+        if self.filter and self.records and not self.found:
             keys = ", ".join(self._own_terms or self._terms)
             how = f" Filter by a word, or by KEY:VALUE. Keys: {keys}." if keys else ""
-            missed = f"Nothing matches.{how}"
-            return self.centred(
-                (self.no_match or missed) if self.records else self.empty, width, height
-            )
+            missed = self.no_match or self._problem or f"Nothing matches.{how}"
+        if not self.listing.rows:
+            return self.centred(missed or self.empty, width, height)
+        why = wrap(line(" ", Span(missed, "dim")), width, 1) if missed else []
+        return self._table(self.listing.visible, width) + why
+
+    def _table(self, rows: Sequence[R], width: int) -> list[Line]:
         cells = [[column.cell(row) for column in self.columns] for row in rows]
         texts = [[cell if callable(cell) else line(cell) for cell in row] for row in cells]
         for at in range(len(self.columns)):
@@ -144,6 +168,8 @@ class RecordTable(Rows[R]):
                 drawn = text(size) if callable(text) else text
                 if (row.key, at) in self._changed_at:
                     drawn = tinted(drawn, "changed")
+                if self.filter.seeks:
+                    drawn = self.filter.highlight(drawn, self.columns[at].title.lower())
                 spans += (*fit(drawn, size, right=self.columns[at].right), gap)
             lines.append(tuple(spans[:-1]))
         return [self._header()] * self.header_lines + self.with_cursor(lines, width)
@@ -163,12 +189,16 @@ class RecordTable(Rows[R]):
         if self._sorted_by is not None and not (left or self.header_lines):
             title = self.columns[self._sorted_by].title + "↑↓"[self._descending]
             left = line(Span(f"by {title}", "accent", "sort"))
+        if self._problem and self.found and not (self.typing or self.no_match):
+            left = line(left, " ", Span(self._problem, "warn"))
         return left, right
 
     def explain(self) -> list[Entry]:
         columns = facts(*[(column.title, column.help) for column in self.columns])
         keys = ", ".join(f"{key}:" for key in self._terms)
-        how = f'Words, "a phrase", -not, and the terms {keys} as in key:one,other.'
+        how = (
+            f'Words, "a phrase", -not, and the terms {keys} as in key:one,other, key:3-6 or key:>3.'
+        )
         return [entry(self.about), *section("Columns", columns), *section("Filter", [entry(how)])]
 
     def handlers(self) -> Handlers:

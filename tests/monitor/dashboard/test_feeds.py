@@ -87,7 +87,7 @@ async def test_the_terms_of_the_filter():
         await press(pilot, "enter", *"4/risk:med", "enter")
         assert [row.key for row in board.alerts.listing.rows] == ["a10", "a7", "a4", "a1"]
         await press(pilot, *"/zzz")
-        assert "Nothing matches" in screen_text(app)
+        assert "No row has 'risk:medzzz'" in screen_text(app)
         await press(pilot, "escape")
         assert len(board.alerts.listing.rows) == 13
 

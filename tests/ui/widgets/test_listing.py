@@ -94,3 +94,19 @@ def test_whatever_happens_a_list_with_rows_shows_some_and_has_one_selected(is_fe
         assert bool(listing.visible) == bool(listing.rows) == (listing.selected is not None)
         if name == "replace" and before in listing.rows and not following:
             assert listing.selected == before
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.integers(0, 6), st.lists(STEPS, max_size=12))
+def test_pinned_rows_stay_in_view_and_the_cursor_reaches_every_row(pinned, steps):
+    listing = Listing(feed=True)
+    for name, value in steps:
+        if name == "replace":
+            listing.replace([Row(str(n)) for n in value], pinned=min(pinned, len(value)))
+        else:
+            getattr(listing, name)(value)
+        held = min(pinned, len(listing.rows), listing.height * 3 // 4)
+        assert listing.visible[:held] == list(listing.rows[:held])
+        assert len(set(listing.window)) == len(listing.window) <= listing.height
+        if name == "move_to" and listing.rows:
+            assert listing.selected in listing.visible
