@@ -149,5 +149,4 @@ _ROWS = (
 )
 MODELS = {model.number: model for model in _ROWS}
 NEWEST_MODEL = max(MODELS)
-DEFAULT_MODEL = 2
-"""That of whatever names none."""
+"""Whatever names no model runs under this one."""

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from sim.core.files import user_path
-from sim.models import DEFAULT_MODEL
+from sim.models import NEWEST_MODEL
 from sim.settings.documents import read_document
 from sim.settings.layers import preset_layer
 from sim.settings.scenario import Sheet, new_scenario
@@ -25,7 +25,7 @@ def load_settings(
         sheets.append(Sheet.of(str(config), read_document(user_path(config))))
     if settings:
         sheets.append(Sheet.of("settings", dict(settings)))
-    scenario = new_scenario(sheets, DEFAULT_MODEL)
+    scenario = new_scenario(sheets, NEWEST_MODEL)
     for warning in scenario.warnings:
         warnings.warn(warning, stacklevel=2)
     return scenario.settings

@@ -12,7 +12,7 @@ from sim.core.errors import InputError, quote
 from sim.core.schema import SettingError, setting
 from sim.core.structure import flatten, lower_keys, structure, unstructure
 from sim.governance.outside import RecordedAnswer
-from sim.models import DEFAULT_MODEL, MODELS
+from sim.models import MODELS, NEWEST_MODEL
 from sim.settings.answer_tables import answer_tables, read_answers
 from sim.settings.catalogue import DEFAULT_SCENARIO
 from sim.settings.changes import settings_after
@@ -40,7 +40,7 @@ class Scenario:
     description: str = ""
     seed: int | None = None
     """None: a fresh one for each run."""
-    settings: Settings = defaults_of(DEFAULT_MODEL)
+    settings: Settings = defaults_of(NEWEST_MODEL)
     timeline: tuple[Entry, ...] = ()
     warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
     answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), repr=False)

@@ -12,7 +12,7 @@ from sim.core.schema import Rule, SettingError, rule_of, setting
 from sim.core.structure import join, key_of, unstructure
 from sim.governance.condition_names import READINGS
 from sim.governance.settings import WorldSettings, is_outside
-from sim.models import DEFAULT_MODEL, MODELS, NEWEST_MODEL
+from sim.models import MODELS, NEWEST_MODEL
 
 
 @attrs.frozen
@@ -36,7 +36,7 @@ class Settings(WorldSettings):
     """All settings of a run. `defaults_of` gives those that a model starts from."""
 
     model: int = setting(
-        DEFAULT_MODEL, "The rules of the world.", 1, NEWEST_MODEL,
+        NEWEST_MODEL, "The rules of the world.", 1, NEWEST_MODEL,
         fixed=True,
     )  # fmt: skip
     history: HistorySettings = HistorySettings()
@@ -48,7 +48,7 @@ class Settings(WorldSettings):
             raise SettingError(
                 "policy",
                 f"cannot be {'your own' if own else self.policy} under model {self.model}. "
-                f"Use model {DEFAULT_MODEL}.",
+                f"Use model {NEWEST_MODEL}.",
             )
         for number, alert in enumerate(self.monitoring.alerts, 1):
             try:

@@ -11,7 +11,7 @@ from sim.commands import Command
 from sim.core.errors import InputError, UnknownSourceError, quote, suggest
 from sim.core.files import user_path
 from sim.core.structure import flatten
-from sim.models import DEFAULT_MODEL
+from sim.models import NEWEST_MODEL
 from sim.settings.catalogue import DEFAULT_SCENARIO, SCENARIOS
 from sim.settings.changes import command_for, differences
 from sim.settings.documents import (
@@ -63,7 +63,7 @@ def read_layers(start: Start) -> Opening:
     if _holds_save(path, text):
         return _over_save(path, read_save(path, text), start)
     sheets = [_source_sheet(path, text), *_sheets(start)]
-    scenario = new_scenario(sheets, DEFAULT_MODEL, _name_of(path))
+    scenario = new_scenario(sheets, NEWEST_MODEL, _name_of(path))
     idle = without_effect(defaults_of(scenario.settings.model), sheets, scenario)
     given = sheets[1:] if path.parent == SCENARIOS else sheets
     return Opening(scenario, path, no_effect=idle, given=_keys_in(given))

@@ -7,7 +7,7 @@ import pytest
 
 from sim import InputError, Simulation, commands, effects
 from sim.lab.export import scenario_text
-from sim.models import DEFAULT_MODEL
+from sim.models import NEWEST_MODEL
 from sim.settings.schema import lacked_by
 
 
@@ -26,7 +26,7 @@ def test_a_file_with_no_model_has_the_newest_however_it_is_opened(write, scenari
         Simulation.new(seed=7, population=24),
     ]
     assert {(run.model, run.digest(), run.warnings) for run in runs} == {
-        (DEFAULT_MODEL, runs[0].digest(), ())
+        (NEWEST_MODEL, runs[0].digest(), ())
     }
     assert scenario(path, model=1).settings.model == 1
 

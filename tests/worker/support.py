@@ -21,7 +21,7 @@ from dosadi_tui.worker.server import Server
 from dosadi_tui.worker.session import Session
 from sim.commands import describe
 from sim.live.live_run import LiveRun
-from sim.models import DEFAULT_MODEL
+from sim.models import NEWEST_MODEL
 from sim.storage.start import Start
 
 under_both_models = pytest.mark.parametrize("model", [1, 2])
@@ -30,7 +30,7 @@ under_both_models = pytest.mark.parametrize("model", [1, 2])
 @pytest.fixture(autouse=True)
 def model():
     """Used by every test, so that `under_both_models` can mark a whole module."""
-    return DEFAULT_MODEL
+    return NEWEST_MODEL
 
 
 @pytest.fixture
