@@ -8,7 +8,7 @@ run: .venv/.run  ## Open the monitor; pass flags as ARGS="--seed 7"
 	@$(BIN)/dosadi $(ARGS)
 
 quick: .venv/.dev  ## The tests that need no whole run, screen or subprocess
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --quick $(ARGS)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --quick --snapshot-warn-unused $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)

@@ -11,10 +11,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def _homes(tmp_path_factory):
+    """One folder for all: `mktemp` lists those that it has made, and so slows with every test."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def _own_folders(tmp_path_factory, monkeypatch, request):
+def _own_folders(_homes, monkeypatch, request):
     """No test reads or writes the folders of whoever runs it."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(dir=_homes))
     for name in ("DOSADI_SAVES", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(home / name.lower()))
     runtime = tempfile.TemporaryDirectory(dir="/tmp")  # A socket's path must be short.

@@ -9,7 +9,9 @@ import pytest
 _COSTLY = (
     "subprocess.Popen.__init__",
     "multiprocessing.process.BaseProcess.start",
+    "os.fork",
     "os.openpty",
+    "sim.simulation.Simulation.open",
     "sim.world.World.__init__",
     "textual.app.App.__init__",
 )
