@@ -38,7 +38,7 @@ def run_on(live, days):
     while live.sim.tick < goal:
         live.advance(goal, SLICE_SECONDS)
         if perf_counter() - tended > 0.1:
-            live.tend()
+            live.do_upkeep()
             tended = perf_counter()
     live.writer.collect(block=True)
 

@@ -85,4 +85,4 @@ def command(
         plan, begun = plan_to_join(make, out), None
     else:
         plan, begun = plan_to_resume(make, score_runner.unfinished())
-    score_runner.carry_out(plan, out, begun, start.saves, jobs, scheduler, as_json)
+    score_runner.run_and_score(plan, out, begun, start.saves, jobs, scheduler, as_json)

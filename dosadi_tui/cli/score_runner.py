@@ -23,7 +23,7 @@ from sim.lab.suite import LEAST_SEATED, check_fit, scores_of
 _UNFINISHED = "unfinished-scores"
 
 
-def carry_out(
+def run_and_score(
     plan: Plan,
     out: Path | None,
     begun: Path | None,

@@ -70,7 +70,7 @@ def command(
     ticks = ticks_to_compare(days)
     start, axes = attrs.evolve(start, seed=seed), parse_axes(vary or ())
     plan, _ = plan_to_resume(partial(make_plan, start, axes, seeds, ticks), [out])
-    sweep_runner.carry_out(plan, out, start.saves, jobs, scheduler)
+    sweep_runner.run_and_report(plan, out, start.saves, jobs, scheduler)
 
 
 def check_workers(jobs: int | None, scheduler: str | None) -> None:

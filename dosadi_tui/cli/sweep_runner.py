@@ -26,7 +26,7 @@ from sim.storage.places import TakenError, check_save
 from sim.storage.start import Start
 
 
-def carry_out(
+def run_and_report(
     plan: Plan, out: Path, saves: Path | None, jobs: int | None, scheduler: str | None
 ) -> None:
     def report(ledger: Ledger) -> None:

@@ -85,7 +85,7 @@ class Session:
         if goal > tick:
             self._advance(goal)
             if self.pacer.paused and run.sim.tick == goal:
-                self.hurry()  # A step has arrived.
+                self.show_at_once()  # A step has arrived.
         # A slice that got nowhere is waiting for something, and must not be repeated at once.
         if tick < run.sim.tick < goal:
             return 0
@@ -98,7 +98,7 @@ class Session:
             self._follow_new_run()
         self.sim.paused = self.pacer.paused  # An autosave may be due.
         self.take_latch()
-        self._pause_for(self.run.tend())
+        self._pause_for(self.run.do_upkeep())
         for notice in self.run.take_notices():
             self.announce(notice)
 
@@ -130,9 +130,9 @@ class Session:
 
     def pause(self, paused: bool = True) -> None:
         self.pacer.pause(paused)
-        self.hurry()
+        self.show_at_once()
 
-    def hurry(self) -> None:
+    def show_at_once(self) -> None:
         """The next frame does not wait for its turn."""
         self.hurries += 1
 
@@ -171,7 +171,7 @@ class Session:
             words = _in_words({switch})
             raise DosadiError(f"Somebody has thrown {words} since you asked, so it stays on.")
         self.run.apply(command, by)
-        self.hurry()
+        self.show_at_once()
 
     def _is_second_copy(self, made: float, latched: bool) -> bool:
         """One throw may come both as a request and by the latch, with a lift between the two."""
@@ -214,7 +214,7 @@ class Session:
         self._followed = self.sim
         self.failure = None
         self.pacer.restart()
-        self.hurry()
+        self.show_at_once()
 
 
 def _in_words(switches: Set[str]) -> str:

@@ -36,7 +36,7 @@ def allow_lifting(_switches: Set[str]) -> None:
 
 
 @attrs.frozen
-class Rewind:
+class RewindInProgress:
     copy: Simulation
     start: int
     goal: int
@@ -64,7 +64,7 @@ class Kept:
 
 
 class ForwardRun:
-    """Call `tend` between slices, paused or not, and `close` at the end.
+    """Call `do_upkeep` between slices, paused or not, and `close` at the end.
 
     This is all that `dosadi run` offers its viewers. `LiveRun` adds going back and starting over.
     """
@@ -79,7 +79,7 @@ class ForwardRun:
         """The file by which it can be locked down while it is busy, if it has one."""
         self.log_folders: deque[Path] = deque(maxlen=_FOLDERS_REMEMBERED)
         """Those in which it has written an audit log, the present one last."""
-        self.rewind: Rewind | None = None
+        self.rewind: RewindInProgress | None = None
         self.abandoned: AbandonedFuture | None = None
         """The future that the last branch replaced."""
         self.replaced_futures: list[Path] = []
@@ -107,7 +107,7 @@ class ForwardRun:
         if self.sim.journal:
             (self.folder or self._open_folder()).keep_journal(self.sim, at_once=True)
 
-    def tend(self) -> Breakpoint | None:
+    def do_upkeep(self) -> Breakpoint | None:
         """Do what is due besides running. Returns a breakpoint that a command has tripped."""
         self.writer.collect()
         if self.named:

@@ -15,7 +15,7 @@ from sim.core.records import Record
 from sim.live import replay
 from sim.live.abandoned import AbandonedFuture
 from sim.live.capturing import capture_later
-from sim.live.forward_run import ForwardRun, Kept, LiftCheck, Rewind, allow_lifting
+from sim.live.forward_run import ForwardRun, Kept, LiftCheck, RewindInProgress, allow_lifting
 from sim.live.named_save import NamedSave
 from sim.live.run_folder import RunFolder
 from sim.live.slices import advance_for
@@ -74,10 +74,10 @@ class LiveRun(ForwardRun):
         super().apply(command, by)
         self._unchecked = True
 
-    def tend(self) -> Breakpoint | None:
+    def do_upkeep(self) -> Breakpoint | None:
         unchecked, self._unchecked = self._unchecked, False
         tripped = self.sim.check(self.sim.breakpoints) if unchecked else None
-        super().tend()
+        super().do_upkeep()
         if self._clock() - self._autosaved_at >= AUTOSAVE_SECONDS and not self.writer.backlog:
             self.autosave()
         return tripped
@@ -125,7 +125,7 @@ class LiveRun(ForwardRun):
         check(self.sim.switches_on() - self.sim.switches_staying_on(tick))
         self.writer.collect(block=not self.checkpoints.kept)
         copy = replay.start_replay(self.sim, tick, self.checkpoints)
-        self.rewind = Rewind(copy, copy.tick, tick)
+        self.rewind = RewindInProgress(copy, copy.tick, tick)
 
     def continue_rewind(self, seconds: float) -> None:
         if (rewind := self.rewind) is None:

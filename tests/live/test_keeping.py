@@ -175,7 +175,7 @@ def test_a_breakpoint_trips_on_a_branch_whose_journal_is_as_long_as_the_old_one(
     run_to(live, 2)
     live.apply(Praise("Ada"))
     rewind(live, 1)
-    assert live.tend() is None
+    assert live.do_upkeep() is None
     live.apply(Fire("Bob"))
-    assert live.tend().condition == "firing"
+    assert live.do_upkeep().condition == "firing"
     assert live.sim.world.lockdown

@@ -47,7 +47,7 @@ def rewind(live, day):
 
 
 def settle(live):
-    live.tend()
+    live.do_upkeep()
     live.writer.collect(block=True)
     return live.take_notices()
 
@@ -233,9 +233,9 @@ def test_the_graveyard_file_survives_save_and_load(live):
 
 def test_a_command_can_trip_a_breakpoint_while_paused(live):
     live.sim.breakpoints.append(point := Breakpoint("firing"))
-    assert live.tend() is None
+    assert live.do_upkeep() is None
     live.apply(Fire("Bob"))
-    assert (live.tend(), live.tend()) == (point, None)
+    assert (live.do_upkeep(), live.do_upkeep()) == (point, None)
 
 
 def test_two_monitors_share_a_folder_and_a_damaged_save_hides_no_other(live, tmp_path):

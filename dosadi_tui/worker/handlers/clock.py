@@ -32,7 +32,7 @@ def set_paused(client: Client, request: SetPaused) -> bool:
 
 def shift_speed(client: Client, request: ShiftSpeed) -> None:
     client.session.pacer.shift(request.by)
-    client.session.hurry()
+    client.session.show_at_once()
 
 
 def step(client: Client, request: Step) -> None:
@@ -59,7 +59,7 @@ def _rewind(client: Client, request: Replacing[Any], tick: int) -> None:
 
 def cancel_rewind(client: Client, _: CancelRewind) -> None:
     client.run.cancel_rewind()
-    client.session.hurry()
+    client.session.show_at_once()
 
 
 def go_to(client: Client, request: GoTo) -> int | None:

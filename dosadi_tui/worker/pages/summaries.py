@@ -20,7 +20,7 @@ from sim.views import (
     whole_claim,
 )
 
-_RISK_MARKS = {
+_RISK_SYMBOLS = {
     "medium": Span("· ", "warn"),
     "high": Span("▲ ", "bad"),
     "critical": Span("◆ ", "bad"),
@@ -53,7 +53,7 @@ def summary(view: RunView, record: Record) -> Line:
         case GraveyardRecord():
             return line(f"The grave of {record.councillor_name}")
         case Event():
-            return line(_RISK_MARKS.get(record.risk, ""), event_text(view, record))
+            return line(_RISK_SYMBOLS.get(record.risk, ""), event_text(view, record))
     return line(record.id)
 
 

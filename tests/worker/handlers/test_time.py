@@ -58,7 +58,7 @@ def test_a_breakpoint_stops_the_way_forward_and_may_lock_down(client):
 
 def test_a_condition_that_holds_already_does_not_trip(client):
     assert ask(client, AddBreakpoint(" day  < 5", True)) == (("day < 5", True, True),)
-    assert client.run.tend() is None
+    assert client.run.do_upkeep() is None
     assert not client.sim.world.lockdown
     with pytest.raises(InputError, match="a breakpoint already"):
         ask(client, AddBreakpoint("DAY<5", False))
