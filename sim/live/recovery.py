@@ -15,7 +15,7 @@ from sim.live.journal_file import WrittenJournal
 from sim.live.latch import clear_latch, read_latch
 from sim.live.run_folder import audit_line, autosave_path, autosaves_in, last_autosave
 from sim.settings.answer_tables import read_answers
-from sim.settings.scenario import Scenario, Sheet, new_scenario, read_entries, to_table
+from sim.settings.scenario import Scenario, ScenarioLayer, new_scenario, read_entries, to_table
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
 from sim.storage.limits import read_run_file
@@ -86,7 +86,7 @@ def _is_later(save: Path, journal: WrittenJournal) -> bool:
 
 def _replay(journal: WrittenJournal) -> Simulation:
     first, last = journal.lines[0], journal.lines[-1]
-    sheet = Sheet.of(str(journal.path), first["scenario"])
+    sheet = ScenarioLayer.of(str(journal.path), first["scenario"])
     scenario = new_scenario([sheet], first["scenario"]["model"])
     entries = read_entries(journal.all("journal"), "journal")
     saves = list(autosaves_in(journal.path.parent).values())

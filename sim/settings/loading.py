@@ -9,7 +9,7 @@ from sim.core.files import user_path
 from sim.models import NEWEST_MODEL
 from sim.settings.documents import read_document
 from sim.settings.layers import preset_layer
-from sim.settings.scenario import Sheet, new_scenario
+from sim.settings.scenario import ScenarioLayer, new_scenario
 from sim.settings.schema import Settings
 
 
@@ -20,11 +20,11 @@ def load_settings(
     settings: Mapping[str, Any] | None = None,
 ) -> Settings:
     """The defaults, then `preset`, then the file `config`, then `settings` by dotted key."""
-    sheets = [Sheet(preset_layer(preset))] if preset else []
+    sheets = [ScenarioLayer(preset_layer(preset))] if preset else []
     if config is not None:
-        sheets.append(Sheet.of(str(config), read_document(user_path(config))))
+        sheets.append(ScenarioLayer.of(str(config), read_document(user_path(config))))
     if settings:
-        sheets.append(Sheet.of("settings", dict(settings)))
+        sheets.append(ScenarioLayer.of("settings", dict(settings)))
     scenario = new_scenario(sheets, NEWEST_MODEL)
     for warning in scenario.warnings:
         warnings.warn(warning, stacklevel=2)

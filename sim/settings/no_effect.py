@@ -10,7 +10,7 @@ from sim.core.errors import InputError, suggest
 from sim.core.structure import flatten
 from sim.council.settings.tenure import TEMPLATE_FIELDS
 from sim.settings.changes import settings_after
-from sim.settings.scenario import Scenario, Sheet
+from sim.settings.scenario import Scenario, ScenarioLayer
 from sim.settings.schema import Settings
 
 _READ_ONLY_UNDER: dict[str, tuple[str, bool | str]] = {
@@ -31,7 +31,9 @@ _BONUS = "voting.weights.specialization."
 _VOTED_ON = sorted({work.field for work in WORK_TYPES})
 
 
-def without_effect(before: Settings, sheets: Sequence[Sheet], after: Scenario) -> dict[str, str]:
+def without_effect(
+    before: Settings, sheets: Sequence[ScenarioLayer], after: Scenario
+) -> dict[str, str]:
     """By key, the error for each setting that `sheets` give in vain on the way to `after`.
 
     A file may serve many runs, so it may tune what this one has switched off. A flag may not.
@@ -66,7 +68,7 @@ def _after(settings: Settings, command: Command) -> Settings:
         return settings
 
 
-def _given_in_vain(sheet: Sheet, stages: Sequence[Settings]) -> Iterator[tuple[str, str]]:
+def _given_in_vain(sheet: ScenarioLayer, stages: Sequence[Settings]) -> Iterator[tuple[str, str]]:
     for key in sheet.layer.ignored:
         yield key, ": it only describes. Leave it out."
     if sheet.timeline == ():

@@ -74,7 +74,7 @@ class _When:
 
 
 @attrs.frozen
-class Sheet:
+class ScenarioLayer:
     """One file or flag: its settings, and whatever else of a scenario it names."""
 
     layer: Layer
@@ -84,7 +84,9 @@ class Sheet:
 
     @property
     def empty(self) -> bool:
-        return self == Sheet(Layer(self.layer.source, {}, []), timeline=self.timeline and None)
+        return self == ScenarioLayer(
+            Layer(self.layer.source, {}, []), timeline=self.timeline and None
+        )
 
     @property
     def written_by_dosadi(self) -> bool:
@@ -93,7 +95,7 @@ class Sheet:
         return len(keys & flatten(self.layer.table).keys()) >= _NEARLY_ALL * len(keys)
 
     @classmethod
-    def of(cls, source: str, table: Table) -> "Sheet":
+    def of(cls, source: str, table: Table) -> "ScenarioLayer":
         rest = _lower_keys(table, source)
         heading = {key: rest.pop(key) for key in attrs.fields_dict(_Heading) if key in rest}
         try:
@@ -107,7 +109,9 @@ class Sheet:
             raise InputError(f"{source}: {error}") from None
 
 
-def new_scenario(sheets: Sequence[Sheet], model: int, name: str = DEFAULT_SCENARIO) -> Scenario:
+def new_scenario(
+    sheets: Sequence[ScenarioLayer], model: int, name: str = DEFAULT_SCENARIO
+) -> Scenario:
     """`sheets` over the defaults of the model that they name, or else of `model`."""
     # Every later version also writes `policy`.
     if any("policy" not in sheet.layer.table and sheet.written_by_dosadi for sheet in sheets):
@@ -116,7 +120,7 @@ def new_scenario(sheets: Sequence[Sheet], model: int, name: str = DEFAULT_SCENAR
     return build_scenario(Scenario(name, settings=defaults_of(model)), sheets)
 
 
-def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
+def build_scenario(base: Scenario, sheets: Sequence[ScenarioLayer]) -> Scenario:
     """Lay `sheets` over `base`, and check that the timeline's changes of settings would work."""
     sheets = _in_stored_words(sheets, base.settings)
     layers = lists_added_up(base.settings, [sheet.layer for sheet in sheets])
@@ -153,7 +157,7 @@ def build_scenario(base: Scenario, sheets: Sequence[Sheet]) -> Scenario:
     return scenario
 
 
-def _in_stored_words(sheets: Sequence[Sheet], base: Settings) -> list[Sheet]:
+def _in_stored_words(sheets: Sequence[ScenarioLayer], base: Settings) -> list[ScenarioLayer]:
     own, turned = set(base.fields), []
     for sheet in sheets:
         # A save, an export or a sweep's variant has a name. What `dosadi config` prints has none.

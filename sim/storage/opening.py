@@ -23,7 +23,7 @@ from sim.settings.documents import (
 )
 from sim.settings.layers import preset_layer, split_assignment
 from sim.settings.no_effect import without_effect
-from sim.settings.scenario import PLAY_KEYS, Scenario, Sheet, build_scenario, new_scenario
+from sim.settings.scenario import PLAY_KEYS, Scenario, ScenarioLayer, build_scenario, new_scenario
 from sim.settings.schema import defaults_of, walk
 from sim.settings.timelines import not_among
 from sim.storage.capture import Capture
@@ -85,17 +85,19 @@ def laid_over(begun: Scenario, start: Start) -> Opening:
     return Opening(scenario, path, given=_keys_in(sheets))
 
 
-def _source_sheet(path: Path, text: str) -> Sheet:
+def _source_sheet(path: Path, text: str) -> ScenarioLayer:
     if not (table := _scenario_table(path, text)):
         raise InputError(f"{path} is empty. A scenario needs at least one line, such as seed = 7.")
-    return Sheet.of(f"scenario {path.stem}" if path.parent == SCENARIOS else str(path), table)
+    return ScenarioLayer.of(
+        f"scenario {path.stem}" if path.parent == SCENARIOS else str(path), table
+    )
 
 
 def _name_of(path: Path) -> str:
     return path.stem.encode("utf-8", "replace").decode()
 
 
-def _keys_in(sheets: list[Sheet]) -> frozenset[str]:
+def _keys_in(sheets: list[ScenarioLayer]) -> frozenset[str]:
     entries = sum(len(sheet.timeline or ()) for sheet in sheets)
     keys = (key for sheet in sheets for key in flatten(sheet.layer.table))
     return frozenset([*keys, f"timeline[{entries}]"])
@@ -156,16 +158,16 @@ def _scenario_table(path: Path, text: str) -> Table:
     return parse_document(text, path)
 
 
-def _sheets(start: Start) -> list[Sheet]:
-    sheets = [Sheet(preset_layer(name)) for name in start.presets]
+def _sheets(start: Start) -> list[ScenarioLayer]:
+    sheets = [ScenarioLayer(preset_layer(name)) for name in start.presets]
     for path in map(user_path, start.configs):
-        sheets.append(Sheet.of(str(path), _scenario_table(path, read_run_file(path))))
+        sheets.append(ScenarioLayer.of(str(path), _scenario_table(path, read_run_file(path))))
     for key, value in map(split_assignment, start.assignments):
-        sheets.append(Sheet.of("--set", {key: parse_value(value)}))
+        sheets.append(ScenarioLayer.of("--set", {key: parse_value(value)}))
     if start.settings:
-        sheets.append(Sheet.of("settings", dict(start.settings)))
+        sheets.append(ScenarioLayer.of("settings", dict(start.settings)))
     if start.population is not None:
-        sheets.append(Sheet.of("--population", {"colony.population": start.population}))
+        sheets.append(ScenarioLayer.of("--population", {"colony.population": start.population}))
     for flag, key, given in (
         ("--seed", "seed", start.seed),
         ("--model", "model", start.model),
@@ -174,7 +176,7 @@ def _sheets(start: Start) -> list[Sheet]:
         ("--seat", "seats", dict(start.seats) or None),
     ):
         if given is not None:
-            sheets.append(Sheet.of(flag, {key: given}))
+            sheets.append(ScenarioLayer.of(flag, {key: given}))
     return sheets
 
 

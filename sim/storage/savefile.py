@@ -20,7 +20,7 @@ from sim.core.text import printable
 from sim.models import NEWEST_MODEL
 from sim.settings import scenario as scenarios
 from sim.settings.documents import Table, parse_toml
-from sim.settings.scenario import Sheet, new_scenario
+from sim.settings.scenario import ScenarioLayer, new_scenario
 from sim.storage.capture import NEVER_SAVED, Capture
 from sim.storage.limits import MAX_SAVE_BYTES, read_run_file
 from sim.storage.packing import pack, too_large_to_save, unpack
@@ -137,7 +137,9 @@ def read_save(path: Path, text: str | None = None) -> Capture:
             document["snapshot"]["data"], document["snapshot"]["schema"], heading.tick
         )
         journal = scenarios.read_entries(document.get("journal", []), "journal")
-        sheet = Sheet.of(str(path), {k: v for k, v in document.items() if k not in _SAVE_KEYS})
+        sheet = ScenarioLayer.of(
+            str(path), {k: v for k, v in document.items() if k not in _SAVE_KEYS}
+        )
         capture = Capture(
             new_scenario([sheet], heading.model),
             journal,

@@ -15,7 +15,7 @@ import yaml
 
 from sim.core.errors import InputError
 from sim.settings.documents import parse_document, parse_value
-from sim.settings.scenario import Scenario, Sheet, build_scenario, to_table
+from sim.settings.scenario import Scenario, ScenarioLayer, build_scenario, to_table
 from tests.settings.test_timelines import TIMELINE
 from tests.settings.test_tuning import FILES
 
@@ -45,7 +45,7 @@ MARKS = [*"[]{}:,=\"'\\&*!|>#?-.\n\t \0", "<<: ", "&a ", "*a", "!!set ", "!!int 
 
 
 def load(table):
-    return build_scenario(Scenario(), [Sheet.of("c", table)])
+    return build_scenario(Scenario(), [ScenarioLayer.of("c", table)])
 
 
 def survives(table):
