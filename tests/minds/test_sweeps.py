@@ -72,6 +72,7 @@ def test_a_wrong_name_is_refused_before_any_run(flags, line):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.slow
 def test_the_cap_is_for_the_whole_sweep_and_no_answer_is_paid_for_twice(serve, jobs):
     server = serve(reply(hands=4))
     command = (*SWEEP, "--policy", "llm:small", "--max-calls", 8, "--jobs", jobs)

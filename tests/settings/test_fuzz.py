@@ -66,6 +66,7 @@ def places(value):
             yield from places(value[key])
 
 
+@pytest.mark.slow
 def test_odd_values_and_keys():
     chance, loaded = random.Random(1), 0
     for _ in range(ROUNDS):

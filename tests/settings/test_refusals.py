@@ -15,6 +15,7 @@ def refusal(config, text):
     return str(error.value)
 
 
+@pytest.mark.slow
 def test_every_number_is_refused_by_name_when_out_of_range():
     numbers = [s for s in walk(Settings()) if type(s.value) in (int, float) or s.value == "auto"]
     assert len(numbers) > 150

@@ -82,6 +82,7 @@ def test_a_huge_paste_is_one_short_paste_with_brackets_or_without():
     assert read(*chunks, (2, "l")) == bracketed == [("quit " * 900)[:4096], "l"]
 
 
+@pytest.mark.slow
 def test_after_any_text_the_next_key_is_read():
     rng = random.Random(1)
     parts = [*"\x1b\x1b\x1b[[]OPM<;:?09~umt\\\x07\x00д ", "\x1b[200~", "\x1b[201~", "\x1b[<"]
