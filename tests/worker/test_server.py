@@ -84,7 +84,7 @@ def test_a_command_carries_its_author_and_the_others_are_told(client, owner, joi
     assert [entry.by for entry in client.sim.journal] == ["noor"]
     assert (hers.others, ours.others) == (("operator",), ("noor",))
     assert [notice.text[:14] for notice in hers.notices] == ["Ada is praised"]
-    assert [notice.text for notice in ours.notices] == ["At day 0 00:00, by noor: praise ada_001"]
+    assert [notice.text for notice in ours.notices] == ["At day 0 00:00, by noor: praise Ada"]
     noor.close()
     assert owner.ask(NextFrame()).others == ()
 
