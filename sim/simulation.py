@@ -219,3 +219,4 @@ class Simulation(Driver):
             Answers(self.minds, capture.answers),
             capture.frontier,
         )
+        self.world.colony.shocks.recall_names(self.history.get)

@@ -1,6 +1,7 @@
 """Shocks: for some days, one work type has more to do."""
 
 import math
+from collections.abc import Callable
 from random import Random
 
 import attrs
@@ -86,6 +87,12 @@ class Shocks:
             caused_by=causes,
         )
         self.active.append(ActiveShock(work, load, recorder.tick + ticks(days), record, name))
+
+    def recall_names(self, find: Callable[[str], object]) -> None:
+        """Take each active shock's name from its event: the world of an older model stores none."""
+        for at, shock in enumerate(self.active):
+            if isinstance(began := find(shock.record.id), events.ShockBegan) and began.title:
+                self.active[at] = attrs.evolve(shock, name=began.title)
 
     def plan(self, shock: ComingShock, rng: Random) -> None:
         """Add `shock`, with a length that the seed varies around `usual_days`."""

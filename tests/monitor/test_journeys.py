@@ -8,6 +8,7 @@ import pytest
 from dosadi_tui.monitor.app import MonitorApp
 from dosadi_tui.monitor.tuning.dialogs import nudged
 from dosadi_tui.protocol.watching import NextFrame
+from sim.settings.settings_files import settings_text
 from tests.monitor.samples import DAY
 from tests.ui.driving import asynchronous, messages, press, screen_text, send, until
 from tests.ui.mouse import click_on
@@ -78,7 +79,7 @@ async def test_a_refused_form_stays_open_and_two_enters_are_one_shock(client, mo
 async def test_tuning_previews_refuses_applies_writes_and_restarts(open_client, monitor_on):
     client = open_client(days=2)
     weight = client.sim.world.council.find("Ada").vote_weight
-    Path("tuned.toml").write_text("old")
+    Path("tuned.toml").write_text(old := settings_text({}, Path("tuned.toml")))
     app = monitor_on(client)
     async with app.run_test() as pilot:
         await press(pilot, "o")
@@ -100,7 +101,7 @@ async def test_tuning_previews_refuses_applies_writes_and_restarts(open_client, 
 
         await press(pilot, "W", "enter")
         await until(pilot, "exists already")
-        assert Path("tuned.toml").read_text() == "old"
+        assert Path("tuned.toml").read_text() == old
         await press(pilot, "y")
         await until(pilot, "Wrote")
         assert "min_coefficient = 0.9" in Path("tuned.toml").read_text()

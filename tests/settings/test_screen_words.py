@@ -120,7 +120,18 @@ def test_the_commented_example_runs():
     assert not run.warnings
     run.advance(15)
     assert fields(run).count("review") == 2
-    assert [shock.title for shock in run.view.shocks] == ["Cold snap", "Frozen stores"]
+    names = [shock.title for shock in run.world.colony.shocks.active]
+    assert names == ["Cold snap", "Frozen stores"]
+
+
+@pytest.mark.parametrize("model", [1, 2, 3])
+def test_a_shock_keeps_its_name_through_a_save(model):
+    run = Simulation.new(seed=1, population=24, model=model)
+    run.apply("shock", work_type="Suits", days=1, name="Moths")
+    loaded = Simulation(run.capture())
+    assert loaded.digest() == run.digest()
+    loaded.advance(1.5)
+    assert "Moths in Suits is over" in [event.text for event in loaded.history.events]
 
 
 def test_own_scenarios_are_told_from_other_toml_files(tmp_path):

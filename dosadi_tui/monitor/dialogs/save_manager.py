@@ -45,7 +45,7 @@ DELETE = Action("delete_save", ("ctrl+x",), "Delete", "Move it to the trash; it 
 SORT = Action("sort_saves", ("ctrl+t",), "Sort", "Sort the saves by the next column", "Saves")
 SAVE_KEYS = (RENAME, NOTE, DELETE, SORT)
 
-_FIRST_SCREENFUL = 40
+_FIRST_SCREENFUL = 24
 _SIDE_BY_SIDE_FROM = 116
 _GLANCE_SECONDS = 0.1
 _NO_MATCH = "No save here has that name. Enter tries it as a path or a scenario."
@@ -135,7 +135,7 @@ class SaveManager(Picker[SaveRow]):
             self.host.perform(actions.LOCKDOWN.name)
         self._show_rows()
         if any(row.unread for row in self.rows):
-            self.host.run_handler(self._list_again)
+            self.call_after_refresh(self.host.run_handler, self._list_again)
         else:
             self._all_read.set()
 

@@ -25,7 +25,7 @@ from sim.settings.changes import BUILT_IN_CHOICES, differences, settings_after
 from sim.settings.documents import parse_value
 from sim.settings.layers import preset_layer, warnings_about
 from sim.settings.schema import Setting, Settings, defaults_of, walk
-from sim.views import CouncillorView, RunView
+from sim.views import WORK_TYPES, CouncillorView, RunView
 
 _ON_WEIGHTS = ("voting.weights.", "performance.metrics.", "council.probation.base_weight")
 
@@ -110,8 +110,11 @@ def _row(setting: Setting, default: str) -> SettingRow:
         allowed = f"{rule.span}, or auto" if default == "auto" else rule.span
     allowed = allowed or " or ".join(choices)
     weighs = setting.key.startswith(_ON_WEIGHTS)
+    parts = setting.key.split(".")
+    works = [work.label for work in WORK_TYPES if work.value in parts or work.field in parts]
+    doc = f"{', '.join(works)}: {rule.doc}" if works else rule.doc
     return SettingRow(
-        setting.key, written(value), default, rule.doc, allowed, choices, rule.fixed, weighs
+        setting.key, written(value), default, doc, allowed, choices, rule.fixed, weighs
     )
 
 
