@@ -50,6 +50,13 @@ class Lockdown(Command):
 
 
 @attrs.frozen
+class Explain(Command):
+    """A reason for the lockdown that is on. It changes nothing else."""
+
+    reason: str = required("why the colony is locked down.")
+
+
+@attrs.frozen
 class Set(Command):
     key: str
     """Dotted, such as `happiness.events.praise`."""
@@ -222,7 +229,7 @@ COMMANDS: dict[str, type[Command]] = {
     for kind in (
         *(Lockdown, Set, Configure, Preset, Reseed, Shock, Pin, Release, Praise, Criticise),
         *(Bonus, Vacation, Promote, Suspend, Reinstate, Fire, Hire, Halt, Resume),
-        *(Quarantine, Contagion, Audit, Dismiss, Inspect),
+        *(Quarantine, Contagion, Audit, Dismiss, Inspect, Explain),
     )
 }
 _UNSAID = (
@@ -258,6 +265,8 @@ def describe(command: Command) -> str:
         where = f" {command.work_type}" if isinstance(command, Quarantine) else ""
         lasting = f" for {command.hours:g} h" if command.hours else ""
         return f"{command.do}{where} {'on' if command.on else 'off'}{lasting}"
+    if isinstance(command, Explain):
+        return f"explain the lockdown: {command.reason}"
     if isinstance(command, Contagion):
         kind = f"{'' if command.harmful else ', harmless'}{', wide' if command.wide else ''}"
         return f"contagion {command.work_type}{kind}"

@@ -79,7 +79,7 @@ class Driver:
     @property
     def view(self) -> RunView:
         """The run as it stands, without its hidden truth."""
-        return RunView(self.world, self.history, self.journal)
+        return RunView(self.world, self.history, self._journal)
 
     @property
     def journal(self) -> list[Entry]:

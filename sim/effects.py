@@ -60,6 +60,9 @@ def _dispatch(world: World, command: Command, record: Link) -> None:
             stops.throw(office, _stopped_by(command), command.reason, command.hours)
         case commands.Lockdown() | commands.Quarantine():
             stops.lift(office, _stopped_by(command), command.reason)
+        case commands.Explain():
+            if not world.lockdown:
+                raise InputError("There is no lockdown to give a reason for.")
         case commands.Set() | commands.Configure() | commands.Preset():
             world.retune(settings_after(world.settings, command))
         case commands.Reseed(seed):

@@ -137,6 +137,7 @@ _ROWS = (
             marks_skill=True,
             rations_checks=True,
             start_instruction=instructions.start,
+            hours_to_forget=instructions.hours_to_forget,
         ),
         estimates=True,
         forecasts=True,

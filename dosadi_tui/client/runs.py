@@ -80,12 +80,13 @@ def intervene(card: Card, act: Intervention, warn: Callable[[str], object]) -> L
     """Returns the state of the lockdown once `act` holds. A busy run is locked by its latch."""
     request = Intervene(act)
     if act.kind == "lockdown" and act.on and card.latch:
-        throw = Throw(user_name(), act.reason, request.made)
+        throw = Throw(user_name(), act.reason, request.made, act.hours)
         with contextlib.suppress(NoAnswerError):
             return _intervene(card, request, warn, LATCH_AFTER_SECONDS)
         with contextlib.suppress(StorageError):  # Then only the run itself can confirm it.
             set_latch(Path(card.latch), throw)
-            return LockdownState(True, by=throw.by, reason=act.reason)
+            lifts = f"after {act.hours:g} h" if act.hours else ""
+            return LockdownState(True, by=throw.by, reason=act.reason, lifts=lifts)
     return _intervene(card, request, warn, PATIENCE_SECONDS)
 
 
@@ -104,6 +105,10 @@ def _intervene(
             ) from None
     if (act := request.act).kind == "lockdown" and before.lockdown.on == act.on:
         warn(f"Lockdown was already {'on' if act.on else 'off'}.")
+        if act.hours and before.lockdown.lifts == after.lockdown.lifts:
+            warn("--hours never shortens a lockdown. Lift it first.")
+        elif before.lockdown.lifts and act.on and not act.hours:
+            warn("Its countdown is cancelled.")
     if after.unrecorded:
         warn(after.unrecorded)
     return after.lockdown

@@ -114,7 +114,7 @@ class Session:
             return
         with taking(self.run.latch) as throw:
             if throw and not self._is_second_copy(throw.made, latched=True):
-                self._apply(Lockdown(True, throw.reason), throw.by, throw.made)
+                self._apply(Lockdown(True, throw.reason, throw.hours), throw.by, throw.made)
                 text = f"At {when(self.sim.tick)}, by {printable(throw.by, 40)}: lockdown on"
                 self.announce(Notice(text))
 

@@ -18,7 +18,7 @@ from sim.core.streams import Streams
 from sim.council.council import Council
 from sim.events import SupervisionEvent
 from sim.governance.outside import Answer
-from sim.governance.settings import WorldSettings
+from sim.governance.settings import ContagionSettings, WorldSettings
 from sim.governance.state import Choice, OfficeState, Task
 from sim.supervision.memory import MemoryStore
 from sim.supervision.rules import Supervision
@@ -48,6 +48,10 @@ class Procedure:
     """Whether audits and inspections draw on a daily allowance."""
     start_instruction: Callable[["Office", WorkType, bool, bool, Link], None] | None = None
     """It is given the work, whether the instruction is harmful and wide, and the command."""
+    hours_to_forget: Callable[[ContagionSettings, bool], float] = lambda rules, _: (
+        rules.forget_hours + 1
+    )
+    """How long a lockdown, or else a quarantine, takes to make crews drop an instruction."""
 
 
 class Office:

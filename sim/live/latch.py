@@ -22,6 +22,7 @@ class Throw(NamedTuple):
     reason: str = ""
     made: float = 0.0
     """By `time.monotonic`, which all processes of a machine share."""
+    hours: float | None = None
 
 
 def set_latch(path: Path, throw: Throw) -> None:
@@ -33,8 +34,9 @@ def read_latch(path: Path) -> Throw | None:
     """The latch's throw, if it is set or was being taken. One that cannot be read still counts."""
     for file in filter(os.path.lexists, (_being_taken(path), path)):
         match disk.read_note(file):
-            case {"by": str(by), "reason": str(reason), "made": float(made)}:
-                return Throw(by, reason, made)
+            case {"by": str(by), "reason": str(reason), "made": float(made), **rest}:
+                hours = rest.get("hours")
+                return Throw(by, reason, made, hours if isinstance(hours, float) else None)
         return Throw()
     return None
 

@@ -67,7 +67,7 @@ def _recover(journal: WrittenJournal) -> Path:
     if throw:
         log, by = AuditLog(folder / LOG), throw.by
         run.attach(lambda record: (line := audit_line(record, by)) and log.append(line), past=False)
-        run.apply(Lockdown(True, throw.reason), by)
+        run.apply(Lockdown(True, throw.reason, throw.hours), by)
         run.date_next_save()
     path = autosave_path(folder, max(autosaves_in(folder), default=0) + _NUMBERS_LEFT_FREE)
     write_save(path, run.capture())

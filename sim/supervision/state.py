@@ -18,6 +18,8 @@ class LockdownState:
     reason: str = ""
     source: str = ""
     """The folder that it was thrown in, if that is another than the one that was asked."""
+    lifts: str = ""
+    """When it will lift itself, if it will. Only a simulation's can."""
 
     @classmethod
     def engaged(cls, note: Mapping[str, Any], source: str = "") -> "LockdownState":
@@ -37,3 +39,5 @@ class Intervention:
     on: bool = False
     target: str = ""
     reason: str = ""
+    hours: float | None = None
+    """The simulated hours after which a run's lockdown lifts itself."""

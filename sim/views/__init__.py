@@ -35,4 +35,5 @@ from sim.history import Caused, Milestone, order_of
 from sim.policy import Hands
 from sim.views.records import RecordsView
 from sim.views.run import RunView
+from sim.views.stops import Stoppage
 from sim.views.subjects import ColonistView, CouncillorView, CrewView, TaskView, WorkView

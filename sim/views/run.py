@@ -1,7 +1,7 @@
 """A run as somebody at the switch may know it."""
 
 import copy
-from collections.abc import Sequence
+import math
 from functools import cached_property
 
 import attrs
@@ -9,7 +9,7 @@ import attrs
 from sim.colony.episodes import Episode
 from sim.colony.reports import AdminLogEntry, crews_due
 from sim.colony.work_types import WORK_TYPES, WorkType
-from sim.commands import Entry, describe
+from sim.commands import describe
 from sim.core.clock import day_of
 from sim.core.numbers import mean
 from sim.core.records import Link
@@ -21,9 +21,11 @@ from sim.governance.oversight.state import Credibility
 from sim.governance.oversight.surge import recent_delegations
 from sim.governance.state import Choice
 from sim.history import History
+from sim.journal import Journal
 from sim.policy import hands_needed
 from sim.settings.schema import Settings
 from sim.views.records import RecordsView
+from sim.views.stops import Stoppage, stoppages
 from sim.views.subjects import (
     ColonistView,
     CouncillorView,
@@ -45,10 +47,10 @@ class RunView:
     """
 
     def __init__(
-        self, world: World, history: History, journal: Sequence[Entry], *, unveiled: bool = False
+        self, world: World, history: History, journal: Journal, *, unveiled: bool = False
     ) -> None:
         self._world, self._history, self._journal = world, history, journal
-        self.veil = veil = Veil(world, journal, lifted=unveiled)
+        self.veil = veil = Veil(world, journal.entries, lifted=unveiled)
         self._office, self._colony = office, colony = world.office, world.colony
         self.tick, self.day, self.settings = world.tick, day_of(world.tick), world.settings
         self.has_estimates, self.has_audits = world.model.estimates, world.model.audits
@@ -89,6 +91,21 @@ class RunView:
         return outlook_of(self._office)
 
     @cached_property
+    def stops(self) -> list[Stoppage]:
+        """The latest lockdowns and quarantines, oldest first, and all that are on."""
+        return stoppages(self._journal.past(), self.tick, self._colony.state.meter)
+
+    def stop_on(self, work: WorkType | None) -> Stoppage | None:
+        """The quarantine of `work` or, for None, the lockdown, if it is on."""
+        return next((stop for stop in self.stops if stop.on and stop.work_type is work), None)
+
+    def usual_stop_hours(self, *, lockdown: bool) -> int:
+        """How long a stop has to last for nearly every crew to drop an instruction."""
+        rules = self.settings.contagion
+        delay = 0 if lockdown else rules.quarantine_delay_hours
+        return math.ceil(delay + self._world.model.procedure.hours_to_forget(rules, lockdown))
+
+    @cached_property
     def council(self) -> CouncilView:
         return CouncilView.of(self._office)
 
@@ -119,7 +136,8 @@ class RunView:
 
     def given_by(self, event: CommandGiven) -> str:
         """Who gave that command. Empty for one of the timeline."""
-        given = (e for e in self._journal if e.tick == event.tick and e.command.do == event.do)
+        entries = self._journal.entries
+        given = (e for e in entries if e.tick == event.tick and e.command.do == event.do)
         return next((e.by for e in given if describe(e.command).lower() == event.text.lower()), "")
 
     def stress_and_morale(self) -> tuple[float, float]:

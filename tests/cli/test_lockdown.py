@@ -129,3 +129,31 @@ def test_a_headless_run_obeys_says_so_and_its_export_still_repeats():
     again.advance(ticks=results["tick"])
     assert again.digest() == results["digest"]
     assert_refused("hl")
+
+
+def test_hours_make_a_runs_lockdown_lift_itself_until_a_plain_one_cancels_that(open_client):
+    client = open_client(days=2)
+    with served(client.session):
+        (name,) = [card.name for card in runs.registry.live_runs()]
+        timed = dosadi("lockdown", "on", name, "--hours", "30")
+        assert timed.out.endswith(", and lifts itself on day 3 06:00.\n")
+        assert "never shortens" in dosadi("lockdown", "on", name, "--hours", "2h").err
+        plain = dosadi("lockdown", "on", name, "a", "leak")
+        assert ("countdown is cancelled" in plain.err, "lifts" in plain.out) == (True, False)
+        assert plain.out.endswith(": a leak\n")
+    client.sim.advance(2)
+    assert client.sim.view.lockdown
+
+
+def test_a_lockdown_that_has_no_reason_takes_one_later(open_client):
+    with served(open_client().session):
+        (name,) = [card.name for card in runs.registry.live_runs()]
+        outs = [dosadi("lockdown", "on", name, *why).out for why in ([], ["a leak"], ["other"])]
+    assert [out.endswith(": a leak\n") for out in outs] == [False, True, True]
+
+
+@pytest.mark.parametrize("words", ["on . --hours 3", "off . --hours 3", "on . --hours nan"])
+def test_hours_that_cannot_be_kept_are_refused_and_nothing_is_written(words):
+    result = dosadi("lockdown", *words.split())
+    assert (result.code != 0, result.out, on_disk()) == (True, "", {})
+    assert "--hours" in result.err

@@ -4,10 +4,10 @@ import time
 
 from dosadi_tui.protocol.lifecycle import Detach, Hello, Intervene, RunStatus, Stop
 from dosadi_tui.worker.client import Client, Later
-from dosadi_tui.worker.frames.lockdown import lockdown
 from dosadi_tui.worker.handlers.saves import writes_finished
 from dosadi_tui.worker.session import Session
 from sim import commands
+from sim.core.clock import when
 from sim.core.errors import StorageError
 from sim.live.forking import give_up_on_children
 from sim.live.latch import LONGEST_REASON
@@ -35,7 +35,9 @@ def intervene(client: Client, request: Intervene) -> RunStatus:
     reason = act.reason[:LONGEST_REASON]
     match act.kind:
         case "lockdown":
-            client.apply(commands.Lockdown(act.on, reason), request.made)
+            client.apply(commands.Lockdown(act.on, reason, act.hours), request.made)
+            if reason and (stop := client.sim.view.stop_on(None)) and not stop.reason:
+                client.apply(commands.Explain(reason))  # The second throw was not journalled.
         case "halt":
             client.apply(commands.Halt(act.target, reason))
         case "resume":
@@ -63,13 +65,16 @@ def stop(client: Client, request: Stop) -> Later[str]:
 
 def _status(session: Session) -> RunStatus:
     run, sim, folders = session.run, session.sim, session.run.log_folders
-    row = lockdown(sim.view, sim.lockdown_entry())
+    lockdown = LockdownState()
+    if stop := sim.view.stop_on(None):
+        lifts = f"on {when(stop.until)}" if stop.until else ""
+        lockdown = LockdownState(True, when(stop.since), stop.by, stop.reason, lifts=lifts)
     return RunStatus(
         session.registration.name,
         sim.scenario.name,
         sim.day,
         session.pacer.paused,
-        LockdownState(row.active, row.since, row.by, row.reason),
+        lockdown,
         sim.view.halted,
         str(folders[-1]) if folders else "",
         tuple(session.screens.values()),

@@ -19,6 +19,7 @@ from sim.core.text import plural
 from sim.governance.office import Office
 from sim.governance.oversight import quarantine, surge_truths
 from sim.governance.oversight.state import Habit, HandoffSeen, Instruction, Rework, Uptake
+from sim.governance.settings import ContagionSettings
 
 T = TypeVar("T")
 
@@ -28,6 +29,7 @@ WIDE_CROSSING, LOCAL_CROSSING = 0.7, 0.25
 """The share of hand-offs that go to other work types; for a local one, after `days_to_cross`."""
 REMEMBERED_FOR = 2 / 3
 """No crew forgets before this share of the mean time has passed. So a brief stop does nothing."""
+_LOG_OF_10 = 2.3
 
 
 def start(
@@ -66,6 +68,12 @@ def is_news(office: Office, instruction: Instruction, habit: Habit) -> bool:
     """Whether the crew still hands it on. Nobody does once it is twice `news_hours` old."""
     now, span = office.recorder.tick, office.settings.contagion.news_hours * TICKS_PER_HOUR
     return now - habit.taken_at <= span and now - instruction.chain[0].tick <= 2 * span
+
+
+def hours_to_forget(rules: ContagionSettings, lockdown: bool) -> float:
+    """The time in a lockdown, or else in quarantine, in which nine crews in ten drop a habit."""
+    mean_hours = rules.lockdown_forget_hours if lockdown else rules.forget_hours
+    return REMEMBERED_FOR * mean_hours + _LOG_OF_10 * ((1 - REMEMBERED_FOR) * mean_hours + 0.5)
 
 
 def _start_if_due(office: Office) -> None:
