@@ -28,7 +28,7 @@ from sim.settings.scenario import Scenario
 from sim.storage import places, savefile, snapshot
 from sim.storage.capture import NEVER_SAVED, Capture, digest_of
 from sim.storage.folders import saves_folder
-from sim.storage.opening import Opening, onward, resolve
+from sim.storage.opening import Opening, resolve, resolve_over_save
 from sim.storage.start import Start
 from sim.summary import Summary, summarise
 from sim.world import World
@@ -111,7 +111,7 @@ class Simulation(Driver):
         start = minds.adopt(
             Start(by="operator"), policy=policy, rule=rule, seats=seats, overseer=overseer
         )
-        return cls._begin(partial(onward, file, savefile.read_save(file)), start, minds)
+        return cls._begin(partial(resolve_over_save, file, savefile.read_save(file)), start, minds)
 
     @classmethod
     def open(cls, start: Start, minds: Minds | None = None) -> "Simulation":

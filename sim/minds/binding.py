@@ -22,7 +22,7 @@ from sim.minds.paid import PaidAnswers
 from sim.minds.process import NamedFunction
 from sim.minds.roles import POLICY, ROLES, RULE, SEAT, players_in
 from sim.minds.sources import find_code
-from sim.storage.opening import Opening, onward
+from sim.storage.opening import Opening, resolve_over_save
 from sim.storage.start import Start
 from sim.world import World
 
@@ -131,7 +131,7 @@ def open_with_code(
     if opening.capture and labelled != start:
         stored = [label for _, label in players_in(opening.capture.settings)]
         labelled, code = _name_code(start, bound, kept=stored)
-        opening = onward(opening.path, opening.capture, labelled)
+        opening = resolve_over_save(opening.path, opening.capture, labelled)
     return attrs.evolve(opening, overseer=labelled.overseer), code
 
 

@@ -180,7 +180,7 @@ def _sheets(start: Start) -> list[ScenarioLayer]:
     return sheets
 
 
-def onward(path: Path, capture: Capture, start: Start) -> Opening:
+def resolve_over_save(path: Path, capture: Capture, start: Start) -> Opening:
     """The save that was read from `path`, with the flags of `start` laid over it."""
     return _in_effect(_over_save(path, capture, start))
 
