@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 CHAIN_KEPT = 40
 HANDOFFS_KEPT = 400
-WIDE_CROSSING, LOCAL_CROSSING = 0.7, 0.25
+WIDE_CROSSING, LOCAL_CROSSING = 0.7, 1 / 3
 """The share of hand-offs that go to other work types; for a local one, after `days_to_cross`."""
 REMEMBERED_FOR = 2 / 3
 """No crew forgets before this share of the mean time has passed. So a brief stop does nothing."""
