@@ -2,7 +2,7 @@
 
     python benchmarks/oversight.py [--seeds 401-420] [PART ...]
 
-The parts are overseers, habits, kinds, liars, calm, cost and caps. Scores run from the overseer
+The parts are overseers, habits, kinds, liars, shift, calm, cost and caps. Scores run from
 `none` (0) to `oracle` (100), on 60 days of `contagion`. Each ± is a 95% interval over the seeds.
 """
 
@@ -25,12 +25,11 @@ from sim.policy import overseers as built_in
 from sim.policy.need import hands_for, hands_needed
 from sim.summary import totals_of
 
-new = functools.partial(Simulation.new, model=NEWEST_MODEL)
 SCREENING_SEEDS, FINALISTS = 6, 4
 
 
 def measure(seed, scenario, days, policy=None, overseer=None, **settings):
-    sim = new(scenario, seed=seed, policy=policy, overseer=overseer, settings=settings)
+    sim = Simulation.new(scenario, seed=seed, policy=policy, overseer=overseer, settings=settings)
     caught = []
     sim.attach(
         lambda r: isinstance(r, SupervisorDismissed) and caught.append(r.tick / TICKS_PER_DAY)
@@ -193,7 +192,7 @@ def habits(trials):
 def measure_answer(seed, harmful, wide, answer):
     """One instruction in `founding`, and an answer three hours into its surge."""
     habit = Habit(answer, answer, delay=3)
-    sim = new(seed=seed, overseer=habit, settings={"contagion.calm_gap_days": 0})
+    sim = Simulation.new(seed=seed, overseer=habit, settings={"contagion.calm_gap_days": 0})
     sim.advance(1 + seed % 8 / 8)
     sim.apply(Contagion(WORK_NAMES[seed % len(WORK_NAMES)], harmful, wide))
     sim.advance(12)
@@ -230,6 +229,22 @@ def by_siblings(briefing):
     return hands
 
 
+def dismisses_outliers(situation):
+    """An overseer that makes no check: whoever is a quarter off their siblings' middle must go."""
+    commands = []
+    for work in situation.briefing.work.values() if situation.hour == 6 else ():
+        claims = {
+            r.crew: hands_for(r.asked, r.undone) / r.share for r in work.reports if r.credibility
+        }
+        off = (
+            crew
+            for crew, claim in claims.items()
+            if abs(claim / median(claims.values()) - 1) > 0.25
+        )
+        commands += [{"do": "dismiss", "crew": crew} for crew in off]
+    return commands
+
+
 def liars(trials):
     """Points run from the policy `none` to the policy `oracle`, on 120 days of `cover-up`."""
 
@@ -245,6 +260,8 @@ def liars(trials):
     cost, won = lead(cover_up(**{"reports.liars": 0}), deceived), lead(audited, deceived)
     trials.claim("Liars cost", f"{show(cost)} points", cost.mean >= 15)
     trials.claim("Audits win back", f"{show(won)} points", won.mean >= cost.mean / 2)
+    purged = lead(cover_up(overseer=dismisses_outliers), deceived)
+    trials.claim("Dismissing outliers wins back", f"{show(purged)} points", purged.mean < won.mean)
     trusting = cover_up("formula")
     by_audits, by_median = (
         lead(each, trusting) for each in (cover_up("formula", True), cover_up(by_siblings))
@@ -263,8 +280,20 @@ def liars(trials):
     trials.claim("The dismissed had lied", f"{lied} of {dismissed}", lied >= 0.8 * dismissed > 0)
 
 
+def shift(trials):
+    """Scores on its 30 days, where liars and runaways count too."""
+    none, oracle, careful, *fixed = (
+        trials.run(measure, "shift", 30, None, name)["unmet"]
+        for name in ("none", "oracle", "careful", "always-quarantine", "always-lockdown")
+    )
+    ours, *theirs = (score_of(each, none, oracle) for each in (careful, *fixed))
+    measured = f"{show(ours, 0)} against {' and '.join(show(each, 0) for each in theirs)}"
+    holds = all(ours.mean > each.mean for each in theirs)
+    trials.claim("In `shift`, `careful` against always a quarantine or a lockdown", measured, holds)
+
+
 def measure_calm(seed):
-    sim, harmful = new(seed=seed), set()
+    sim, harmful = Simulation.new(seed=seed), set()
     for _ in range(60):  # Each lasts longer than a day.
         sim.advance(1)
         harmful |= {
@@ -282,8 +311,11 @@ def calm(trials):
 
 def measure_cost(seed, scenario):
     """The two models take turns, day by day."""
-    runs, seconds = [new(scenario, seed=seed, model=model) for model in (2, NEWEST_MODEL)], [0, 0]
-    for _ in range(30):
+    runs, seconds = (
+        [Simulation.new(scenario, seed=seed, model=model) for model in (2, NEWEST_MODEL)],
+        [0, 0],
+    )
+    for _ in range(60):
         for index, sim in enumerate(runs):
             began = process_time()
             sim.advance(1)
@@ -339,4 +371,4 @@ def caps(trials):
 
 
 if __name__ == "__main__":
-    main(__doc__, overseers, habits, kinds, liars, calm, cost, caps, seeds="401-420")
+    main(__doc__, overseers, habits, kinds, liars, shift, calm, cost, caps, seeds="401-420")

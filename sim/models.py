@@ -114,6 +114,7 @@ _ROWS = (
             "staffing.cooling_days": 0.0,
             "estimates.lean": 0.02,
             "audits.conflict_above": 0.25,
+            "audits.handover_hours": 12.0,
             "contagion.within_days": 4.0,
             "contagion.spoilage": 0.6,
             "contagion.hand_ons": 8.0,

@@ -106,7 +106,7 @@ class ReportSettings:
     lone_lie: float = setting(
         0.15, "Most that a liar shifts the figures among honest siblings.", 0, 0.9, since=3
     )
-    backed_lie: float = setting(0.6, "The same, where half of those lie too.", 0, 0.9, since=3)
+    backed_lie: float = setting(0.75, "The same, where half of those lie too.", 0, 0.9, since=3)
     lie_low_days: float = setting(
         2.0, "Days of true reports from a liar who is new, or was audited.", 0, 365, since=3
     )

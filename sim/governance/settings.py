@@ -119,6 +119,9 @@ class AuditSettings:
     )
     rest_days: float = setting(10.0, "Days before a cleared supervisor is audited again.", since=2)
     crew_hours: float = setting(3.0, "Working time that a check costs the crew.", 0, 240, since=2)
+    handover_hours: float = setting(
+        0.0, "Working time that a crew loses when its supervisor is dismissed.", 0, 240, since=3
+    )
     checks_per_day: int = setting(5, "Audits and inspections that a day allows.", since=3)
     council_checks: int = setting(2, "Most of those that the council spends by itself.", since=3)
 

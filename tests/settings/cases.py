@@ -379,6 +379,7 @@ CASES = {
     "audits.conflict_above": (LIED_TO, 2),
     "audits.rest_days": (LIED_TO | {"reports.liars": 0, "audits.conflict_above": 0}, 0),
     "audits.crew_hours": (LIED_TO, 240),
+    "audits.handover_hours": (CAREFUL | doing({"do": "dismiss", "crew": "Water 1"}), 240),
     "audits.checks_per_day": (CAREFUL, 0),
     "audits.council_checks": (CAREFUL, 0),
     "reports.lone_lie": (CAREFUL | {"audits.enabled": False}, 0),

@@ -4,6 +4,7 @@ from sim import events
 from sim.colony import crews
 from sim.colony.people import Crew
 from sim.colony.reports import AdminLogEntry
+from sim.colony.unmet import UnmetCause
 from sim.core.errors import InputError
 from sim.core.numbers import grow, relative_gap
 from sim.core.records import Link, link_to
@@ -100,6 +101,9 @@ def dismiss(office: Office, crew: Crew, why: str, *causes: Link) -> None:
     if not (successor := crews.successor_of(crew, colony.settings)):
         raise InputError(f"Nobody in {crew.label} can take over. Give it more workers first.")
     crews.replace_supervisor(crew, successor, office.recorder.tick)
+    if hours := office.settings.audits.handover_hours:
+        lost = len(crew.members) * hours / 24
+        colony.add_backlog(crew.department.work_type, lost, UnmetCause.HANDOVERS)
     state.dismissed += 1
     state.dismissed_liars += leaver.has_lied
     record = office.recorder.note(
