@@ -112,6 +112,10 @@ class Driver:
         """Those of `switches_on` that are on all the way to `tick`, or else for good."""
         return self._journal.staying_on(self.tick, tick)
 
+    @property
+    def has_overseer(self) -> bool:
+        return self.overseer != overseeing.NOBODY
+
     def situation(self) -> Situation:
         """What an overseer would be shown now."""
         return overseeing.situation_in(self.world, self._journal, self._refused)
@@ -137,7 +141,7 @@ class Driver:
         points = [Breakpoint(until)] if isinstance(until, str) else until
         tripped = None
         while not tripped and world.tick < goal:
-            if self.overseer != overseeing.NOBODY and self._overseer_is_due():
+            if self.has_overseer and self._overseer_is_due():
                 if not self._oversee(patience):
                     break
                 tripped = self.check(points)

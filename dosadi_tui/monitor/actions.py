@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dosadi_tui.monitor.charts import plot
 from dosadi_tui.monitor.compare.screen import CATCH_UP, Compare
 from dosadi_tui.monitor.council.screen import CouncilScreen
+from dosadi_tui.monitor.dashboard.screen import go_to_map, go_to_news
 from dosadi_tui.monitor.dialogs import breakpoints, commands, files, saves
 from dosadi_tui.monitor.dialogs.go_to_day import go_to_day, go_to_moment, has_moment
 from dosadi_tui.monitor.dialogs.row_actions import (
@@ -104,9 +105,27 @@ ACTIONS: tuple[Action, ...] = (
     _DETACH,
     *pane_actions("Staffing", "Councillors", "Reports", "Alerts", "Lockdown"),
     _action(
+        "map",
+        "6",
+        "Go to the map; again, or with no room, on its own screen",
+        "Panes",
+        go_to_map,
+        footer=80,
+    ),
+    _action(
+        "forecasts", "7", "Go to the forecasts", "Panes", lambda app: go_to_news(app, "forecasts")
+    ),
+    _action(
+        "overseer",
+        "8",
+        "Go to what the overseer has done",
+        "Panes",
+        lambda app: go_to_news(app, "overseer"),
+    ),
+    _action(
         "true_strain",
         "v",
-        "Reveal what the council cannot know: true strain, liars, spoilt crews",
+        "Reveal what the council cannot know: true strain, shocks, liars, spoilt crews",
         "Panes",
         lambda app: app.toggle_reveals(),
         label="Truth",
@@ -148,6 +167,7 @@ ACTIONS: tuple[Action, ...] = (
     on_work(
         "quarantine", "Q %", "Lock down one kind of work, or ask to lift that", commands.quarantine
     ),
+    on_crew("inspect", "@", "Inspect a crew's work, with one of the day's checks"),
     on_crew("audit", "K", "Have a councillor check a crew's last report"),
     on_crew(
         "dismiss", "X", "Replace a crew's supervisor; it asks first", commands.dismiss, asks=True

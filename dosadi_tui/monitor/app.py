@@ -23,7 +23,7 @@ from dosadi_tui.protocol.commands import Give
 from dosadi_tui.protocol.frames import Frame, LockdownRow
 from dosadi_tui.protocol.lifecycle import Detach, Stop
 from dosadi_tui.protocol.request import Replacing, Request
-from dosadi_tui.protocol.watching import Acknowledge, NextFrame
+from dosadi_tui.protocol.watching import Acknowledge, NextFrame, Reveal
 from dosadi_tui.protocol.wire import RunEndedError, WorkerGoneError
 from dosadi_tui.text.page import Entry, Link, entry, section
 from dosadi_tui.ui import actions
@@ -135,6 +135,7 @@ class MonitorApp(BaseApp):
                 why = str(error)
                 continue
             self.worker = self.process.connection
+            self.reveals = False  # The new worker has not been asked for the truth.
             self.dashboard.start_afresh()
             await self.show(first)
             self.say(f"Reopened at day {day_of(first.tick)}, paused.")
@@ -178,6 +179,7 @@ class MonitorApp(BaseApp):
 
     async def toggle_reveals(self) -> None:
         self.reveals = not self.reveals
+        await self.call(Reveal(self.reveals))
         await self.show(attrs.evolve(self.frame, reports=(), alerts=(), notices=()))
 
     def _announce(self, frame: Frame) -> None:

@@ -7,7 +7,7 @@ import attrs
 
 from dosadi_tui.text.grades import Limits, grade
 from dosadi_tui.text.page import Link, Page
-from dosadi_tui.text.spans import Line
+from dosadi_tui.text.spans import Line, Span
 from sim.live.notices import Notice
 
 
@@ -44,7 +44,7 @@ class StaffRow(NamedTuple):
     """Nobody works here, because of the lockdown or a quarantine."""
     quarantined: bool = False
     liars: int = 0
-    """Supervisors who have lied. Like `true_strain` and `spoilt`, it is hidden from the council."""
+    """Supervisors who have lied. Like `true_strain`, `load` and `spoilt`, it is there after `v`."""
     spoilt: int = 0
     """Crews that work by a bad instruction."""
 
@@ -58,14 +58,12 @@ class CouncillorRow(NamedTuple):
     happiness: float
     weight: float
     days: tuple[float, ...]
-    """Performance, a value a day."""
+    """Performance, for each day of the last week."""
     note: str = ""
     """The one thing to know: such as `warned`, `trial` or `away`."""
     council: str = ""
     knows: str = ""
     """The work that their field covers, such as `Water, Climate`."""
-    right: float | None = None
-    """The share of their latest estimates that were right. None until one has been marked."""
     seat: str = ""
     """The policy that makes their estimates. Empty for a built-in councillor."""
 
@@ -164,6 +162,17 @@ class LockdownRow:
     """What is surging or looping; or, while work is stopped, whether that has died down."""
 
 
+class NewsRow(NamedTuple):
+    """A forecast, or something that an overseer did."""
+
+    key: str
+    text: Line
+    link: Link
+    work: str = ""
+    signs: tuple[Span, ...] = ()
+    """Ways to write it over that work on the map, the longest first."""
+
+
 class MilestoneSpan(NamedTuple):
     """On the timeline: a moment or a spell of one of the kinds in `GLYPHS`."""
 
@@ -208,6 +217,12 @@ class Frame:
     vote: LatestVote | None = None
     governor: str = ""
     """Who decides on staffing, if not the council."""
+    forecasts: tuple[NewsRow, ...] | None = None
+    """None in a model that has none, as is `checks_left`."""
+    checks_left: int | None = None
+    overseer: str = ""
+    """The name of the one in the seat, if any."""
+    overseer_deeds: tuple[NewsRow, ...] = ()
     lockdown: LockdownRow = attrs.Factory(LockdownRow)
     milestones: tuple[MilestoneSpan, ...] = ()
     reports: tuple[ReportRow, ...] = ()

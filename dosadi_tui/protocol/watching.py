@@ -16,6 +16,13 @@ class NextFrame(Query[Frame]):
 
 
 @attrs.frozen
+class Reveal(Query[None]):
+    """Whether this screen's frames, map and plots hold the hidden truth from now on."""
+
+    on: bool
+
+
+@attrs.frozen
 class GetPage(Query[Page]):
     link: Link
     reveals: bool = False

@@ -39,7 +39,7 @@ class Curve(NamedTuple):
 
 class Moment(NamedTuple):
     kind: str
-    """`shock`, `lockdown`, `quarantine`, `firing`, or `branch`."""
+    """`trouble`, `shock`, `lockdown`, `quarantine`, `firing`, or `branch`."""
     day: float
     until: float
     text: str = ""

@@ -37,6 +37,6 @@ def strain_tone(share: float) -> str:
 def share_cell(share: float | None) -> Span:
     """A share of strained or queuing work, as every table shows it."""
     if share is None:
-        return Span("blind", "dim")
+        return Span("–", "dim")
     flagged = share > STRAIN.warn
     return Span(f"{'▲' if flagged else ''}{share:.0%}", strain_tone(share) if flagged else "")

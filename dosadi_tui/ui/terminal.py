@@ -7,13 +7,13 @@ import sys
 import unicodedata
 
 CONSOLE_GLYPHS = str.maketrans(
-    "╭╮╰╯┏┓┗┛━┃▁▂▃▅▆▇▶◀●○◆…›‖×✕✓▲▼↑↓←→–−",
-    "┌┐└┘╔╗╚╝═║__▄▄██><*o#~>║xx√^v^v<>--",
+    "╭╮╰╯┏┓┗┛━┃▁▂▃▅▆▇▶◀●○◆…›‖×✕✓▲▼↑↓←→–−□☼☾",
+    "┌┐└┘╔╗╚╝═║__▄▄██><*o#~>║xx√^v^v<>--o*)",
 )
 """The Linux console's fonts hold little more than code page 437."""
 _ASCII_GLYPHS = str.maketrans(
-    "┌┐└┘┤┬┼╔╗╚╝─═│║▄█▌░■≡≤√±·",
-    "+++++++++++-=||o#>.#=<v+.",
+    "┌┐└┘┤┬┴┼╔╗╚╝─═│║▄█▌░■≡≤√±·",
+    "++++++++++++-=||o#>.#=<v+.",
 )
 
 

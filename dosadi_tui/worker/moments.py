@@ -5,11 +5,26 @@ from collections.abc import Iterator, Sequence
 from dosadi_tui.protocol.frames import MilestoneSpan
 from dosadi_tui.text.curves import Moment
 from sim.core.clock import TICKS_PER_DAY
-from sim.simulation import Simulation
-from sim.views import Milestone
+from sim.views import WORK_TYPES, Milestone, RunView
 
 _TIMELINE_PLACES = 400
 _LIFTS = {"lifted": "lockdown", "quarantine_lifted": "quarantine"}
+
+
+def shown_milestones(view: RunView, until: int) -> list[Milestone]:
+    """Where shocks are hidden, trouble is marked on the days when reports told of it."""
+    known = view.records.known_milestones(view.tick, until)
+    return [*known, *_reported_trouble(view)] if view.veil.is_down else known
+
+
+def _reported_trouble(view: RunView) -> Iterator[Milestone]:
+    """The days on which a work type's reports began to flag strain."""
+    days, limit = view.records.days(), view.settings.reports.flag_above
+    for work in WORK_TYPES:
+        flagged = [strain > limit for strain in view.records.series(f"reported_strain_{work}")]
+        for day, before, now in zip(days, [False, *flagged], flagged, strict=False):
+            if now and not before:
+                yield Milestone(day * TICKS_PER_DAY, "trouble", f"{work.label} reports strain", "")
 
 
 def timeline_milestones(milestones: Sequence[Milestone], now: int) -> tuple[MilestoneSpan, ...]:
@@ -21,11 +36,11 @@ def timeline_milestones(milestones: Sequence[Milestone], now: int) -> tuple[Mile
     return tuple(places.values())
 
 
-def plot_moments(sim: Simulation) -> tuple[Moment, ...]:
-    past = sim.view.records.known_milestones(sim.tick, sim.tick)
+def plot_moments(view: RunView) -> tuple[Moment, ...]:
+    past = shown_milestones(view, view.tick)
     return tuple(
         Moment(span.kind, span.tick / TICKS_PER_DAY, span.until / TICKS_PER_DAY, text)
-        for span, text in _with_stoppages_joined(past, sim.tick)
+        for span, text in _with_stoppages_joined(past, view.tick)
         if span.kind != "command"
     )
 

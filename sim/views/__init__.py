@@ -33,6 +33,7 @@ from sim.governance.series import SERIES
 from sim.governance.state import Choice
 from sim.history import Caused, Milestone, order_of
 from sim.policy import Hands
+from sim.views.activity import CheckView, CrewPlace, HandoffView, WarningView
 from sim.views.records import RecordsView
 from sim.views.run import RunView
 from sim.views.stops import Stoppage

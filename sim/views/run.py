@@ -24,6 +24,7 @@ from sim.history import History
 from sim.journal import Journal
 from sim.policy import hands_needed
 from sim.settings.schema import Settings
+from sim.views.activity import ActivityView
 from sim.views.records import RecordsView
 from sim.views.stops import Stoppage, stoppages
 from sim.views.subjects import (
@@ -71,6 +72,10 @@ class RunView:
     @cached_property
     def records(self) -> RecordsView:
         return RecordsView(self._history, self.veil)
+
+    @cached_property
+    def activity(self) -> ActivityView:
+        return ActivityView(self._office, self._world.model, self.records)
 
     @cached_property
     def work(self) -> dict[WorkType, WorkView]:

@@ -22,6 +22,8 @@ class WorkTruth:
     """Its supervisors who have filed a false report."""
     spoilt: int
     """Its crews that work by a bad instruction."""
+    load: float
+    """Times normal demand."""
 
 
 @attrs.frozen
@@ -65,6 +67,7 @@ class Truth:
             department.backlog,
             sum([crew.supervisor.has_lied for crew in department.crews]),
             sum([spoilage(crew) > 0 for crew in department.crews]),
+            self._colony.shocks.load_on(work),
         )
 
     def of_crews(self, work: WorkType) -> list[CrewTruth]:

@@ -16,11 +16,21 @@ from dosadi_tui.protocol.frames import (
     LatestVote,
     LockdownRow,
     MilestoneSpan,
+    NewsRow,
     OptionRow,
     Pace,
     ReportRow,
     StaffRow,
     Vital,
+)
+from dosadi_tui.protocol.map import (
+    ColonyMap,
+    CrewAddress,
+    District,
+    GetMap,
+    HandoffArc,
+    Tower,
+    WorkersOnTheMove,
 )
 from dosadi_tui.protocol.saves import ListSaves, SaveRow
 from dosadi_tui.protocol.watching import GetPage, NextFrame, UnfoldReports
@@ -96,7 +106,7 @@ KNOWS = {
 COUNCILLORS = tuple(
     CouncillorRow(
         name.lower(), name, field, "active", score, mood, weight, wave(score, 0.08, mood), note
-    )._replace(knows=KNOWS[field], right=None if note == "trial" else round(score, 1))
+    )._replace(knows=KNOWS[field])
     for name, field, score, mood, weight, note in [
         ("Ada", "coding", 0.92, 80, 2.11, ""),
         ("Bob", "design", 0.38, 28, 0.98, "warned"),
@@ -120,6 +130,36 @@ CALM = LockdownRow(
     cost="212 worker-days undone each day",
     outlook=line(Span("Nothing is surging or looping.", "dim")),
 )
+WARNING = NewsRow(
+    "event:7",
+    line(Span("▼ Ada warns: Climate, in 2 days", "warn strong")),
+    Link("record", "event:7", 42 * DAY),
+    "env_control",
+    (Span("▼ Ada: in 2 days", "warn strong"), Span("▼ 2 d", "warn strong")),
+)
+
+
+def district(row):
+    """Crews of up to twelve, of whom two to four rest. Water queues, and reports trouble."""
+    crews, troubled = math.ceil(row.actual / 12), row.label == "Water"
+    towers = []
+    for number in range(1, crews + 1):
+        size, resting, queuing = (
+            (row.actual + crews - number) // crews,
+            2 + number % 3,
+            2 * troubled,
+        )
+        people = size - resting - queuing, queuing, resting, 0
+        towers.append(Tower(number, number, people, number, troubled and number > 1))
+    return District(row.key, row.label, row.actual, tuple(towers), (7 * troubled, 6 * troubled))
+
+
+MAP = ColonyMap(
+    tuple(map(district, STAFFING)),
+    (HandoffArc(CrewAddress(1, 2), CrewAddress(1, 4), True),),
+    (WorkersOnTheMove(2, 0, 4, 0.3),),
+    (line(Span("led by Ilse Varo", "dim")),),
+)
 FRAME = Frame(
     name="founding",
     seed=7,
@@ -140,9 +180,11 @@ FRAME = Frame(
     staffing=STAFFING,
     councillors=COUNCILLORS,
     vote=VOTE,
+    forecasts=(WARNING,),
+    checks_left=3,
     lockdown=CALM,
     milestones=(
-        MilestoneSpan("shock", 3 * DAY, 3 * DAY),
+        MilestoneSpan("trouble", 3 * DAY, 3 * DAY),
         MilestoneSpan("lockdown", 12 * DAY, 15 * DAY),
         MilestoneSpan("firing", 25 * DAY, 25 * DAY),
         MilestoneSpan("command", 30 * DAY, 30 * DAY),
@@ -203,6 +245,7 @@ class StandIn:
         self.answers = {
             GetPage: lambda request: page_of(request.link),
             Give: lambda request: LOCKED if request.command == Lockdown() else LockdownRow(),
+            GetMap: MAP,
             UnfoldReports: crew_reports,
             ListSaves: (),
             SetPaused: False,

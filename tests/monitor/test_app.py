@@ -168,15 +168,15 @@ async def test_the_mouse_throws_the_switch_sorts_opens_and_runs_the_footer():
     app = monitor()
     async with app.run_test(size=(120, 36)) as pilot:
         await pilot.click(offset=place_of(app, "All agents"))
-        assert app.worker.calls == []
+        assert app.worker.asked(Give) == []
         await pilot.click(offset=place_of(app, "OFF"))
         await until(pilot, "LOCKDOWN ACTIVE")
         await pilot.click(offset=place_of(app, "Pause"))
         await until(pilot, lambda: app.worker.asked(TogglePause))
         await pilot.click(offset=place_of(app, "Weight"))
         assert app.dashboard.councillors.listing.rows[0].name == "Bob"
-        await pilot.double_click(offset=place_of(app, "Charlie"))
-        await until(pilot, "About charlie")
+        await pilot.double_click(offset=place_of(app, "Dana"))
+        await until(pilot, "About dana")
 
 
 @asynchronous
@@ -186,7 +186,7 @@ async def test_the_selection_follows_its_councillor_through_a_sort_and_a_change(
         table = app.dashboard.councillors
         await press(pilot, "2", "j", "s", "s", "s")
         assert [row.name for row in table.listing.rows[:2]] == ["Ada", "Charlie"]
-        improved = COUNCILLORS[1]._replace(right=1.0)
+        improved = COUNCILLORS[1]._replace(performance=1.0)
         await app.show(later(councillors=(COUNCILLORS[0], improved, *COUNCILLORS[2:])))
         assert (table.listing.cursor, table.selected.name) == (0, "Bob")
 
@@ -261,10 +261,10 @@ async def test_without_colour_focus_severity_and_lockdown_still_differ(monkeypat
     async with app.run_test(size=(120, 30)) as pilot:
         await press(pilot, "2", "l")
         await until(pilot, "LOCKDOWN ACTIVE")
-        for sign in ("┏━ 2 Councillors", "╭─ 1 Staffing", "▲  d42", "·  d40"):
+        for sign in ("┏━ 2 Councillors", "╭─ 1 Staffing", "▲ high  d42", "· med"):
             assert sign in screen_text(app)
-        assert style_of(app, "Ada").reverse
-        assert not style_of(app, "Charlie").reverse
+        assert style_of(app, "▌Ada").reverse
+        assert not style_of(app, "Dana").reverse
 
 
 @asynchronous

@@ -14,6 +14,7 @@ SIGNS = {
     "quarantine": GLYPHS["quarantine"],
     "lockdown": GLYPHS["lockdown"],
     "firing": GLYPHS["firing"],
+    "trouble": GLYPHS["trouble"],
     "shock": GLYPHS["shock"],
     "branch": GLYPHS["command"],
 }
@@ -99,7 +100,7 @@ def _legend(curves: Sequence[Curve], cursor: int | None, width: int) -> list[Lin
 def _ground(moments: Sequence[Moment], days: Days, cursor: int | None) -> list[Span]:
     """What stands behind the curves, in each column."""
     columns = [_BLANK] * len(days.track)
-    shocks = [moment for moment in moments if moment.kind == "shock"]
+    shocks = [moment for moment in moments if moment.kind in ("shock", "trouble")]
     for moment in shocks if len(shocks) * _CELLS_A_RULE <= len(columns) else ():
         columns[days.cell(moment.day)] = Span("│", "warn faint")
     for kind, shade in (("lockdown", Span("░", "bad faint")), ("branch", Span("│", "accent"))):

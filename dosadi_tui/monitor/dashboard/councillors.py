@@ -1,13 +1,13 @@
 """The council: how well each member does and feels, what their vote weighs, and the vote."""
 
 from collections.abc import Callable
-from functools import partial
+from itertools import zip_longest
 
-from dosadi_tui.monitor.dashboard.vote import vote_lines
+from dosadi_tui.monitor.dashboard.vote import vote_beside, vote_lines
 from dosadi_tui.protocol.frames import CouncillorRow, Frame, LatestVote
 from dosadi_tui.text.grades import HAPPINESS, PERFORMANCE, grade
-from dosadi_tui.text.meters import arrow, meter, trend_line
-from dosadi_tui.text.spans import Line, Span, line
+from dosadi_tui.text.meters import arrow
+from dosadi_tui.text.spans import Line, Span, fit, line
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.table import RecordTable
 
@@ -18,25 +18,44 @@ _NOTE_TONES = {
     "halted": "bad",
     "trial": "accent",
 }
-_TREND_DAYS = 7
-_FEWEST_VOTE_LINES = 2
+_WIDE = range(52, 100_000)
+_VOTE_BESIDE_FROM_WIDTH = 74
+_DIVIDER = Span("│ ", "border")
 
 
 def _performance(row: CouncillorRow) -> Line:
-    before = row.days[-_TREND_DAYS:][0] if row.days else row.performance
+    before = row.days[0] if row.days else row.performance
     tone = grade(row.performance, PERFORMANCE, fine="")
-    return line(arrow(row.performance - before, 0.02), Span(f"{row.performance:.0%}", tone))
+    return line(arrow(row.performance - before, 0.05), Span(f"{row.performance:.0%}", tone))
 
 
-def _right(row: CouncillorRow) -> Span:
-    if row.right is None:
-        return Span("new", "dim")
-    return Span(f"{row.right:.0%}")
+def _note(row: CouncillorRow) -> Span:
+    return Span(row.note, _NOTE_TONES.get(row.note, "dim"))
 
 
-_COUNCIL: Column[CouncillorRow] = Column(
-    "Council", lambda row: row.council, "The council they sit on", least=7, most=14, drop=2
+def _described_by(
+    title: str, text: Callable[[CouncillorRow], str], meaning: str
+) -> list[Column[CouncillorRow]]:
+    """A column and its narrow form, in which a note takes the place of the text."""
+    return [
+        Column(title, lambda row: Span(text(row), "dim"), meaning, most=14, drop=2, shown_at=_WIDE),
+        Column(
+            title,
+            lambda row: _note(row) if row.note else Span(text(row), "dim"),
+            least=9,
+            most=14,
+            drop=2,
+            shown_at=range(_WIDE.start),
+        ),
+    ]
+
+
+_KNOWS = _described_by(
+    "Knows",
+    lambda row: row.knows.replace(", ", "+"),
+    "The work that they watch and judge best, and on which their vote weighs more",
 )
+_COUNCIL = _described_by("Council", lambda row: row.council, "The council they sit on")
 _SEAT: Column[CouncillorRow] = Column(
     "Seat",
     lambda row: Span(row.seat, "accent"),
@@ -44,44 +63,18 @@ _SEAT: Column[CouncillorRow] = Column(
     least=12,
     most=24,
 )
-_RIGHT: Column[CouncillorRow] = Column(
-    "Right",
-    _right,
-    "How many of their last 20 estimates came close to the later reports",
-    right=True,
-    order=lambda row: row.right or 0,
-)
 _COLUMNS: list[Column[CouncillorRow]] = [
     Column("Name", lambda row: Span(row.name, "strong"), "The councillor", least=7, most=18),
     _SEAT,
-    _COUNCIL,
-    Column(
-        "Knows",
-        lambda row: Span(row.knows or row.field, "dim"),
-        "The work that they judge best, and on which their vote weighs more",
-        least=6,
-        most=14,
-        drop=1,
-    ),
-    _RIGHT,
+    *_COUNCIL,
+    *_KNOWS,
     Column(
         "Perf",
         _performance,
         "Performance on real tasks; the arrow is the last week's way",
         right=True,
-        drop=2,
         order=lambda row: row.performance,
         marked=True,
-    ),
-    Column(
-        "Trend",
-        lambda row: partial(trend_line, row.days),
-        "Performance, a bar a day, on a scale of its own",
-        least=7,
-        most=30,
-        fill=True,
-        drop=2,
-        order=lambda row: row.performance - (row.days or (row.performance,))[0],
     ),
     Column(
         "Happy",
@@ -90,15 +83,6 @@ _COLUMNS: list[Column[CouncillorRow]] = [
         right=True,
         order=lambda row: row.happiness,
         marked=True,
-    ),
-    Column(
-        "",
-        lambda row: partial(meter, row.happiness / 100, tone=grade(row.happiness, HAPPINESS)),
-        least=6,
-        most=16,
-        fill=True,
-        drop=5,
-        order=lambda row: row.happiness,
     ),
     Column(
         "Weight",
@@ -110,10 +94,10 @@ _COLUMNS: list[Column[CouncillorRow]] = [
     ),
     Column(
         "Note",
-        lambda row: Span(row.note, _NOTE_TONES.get(row.note, "dim")),
+        _note,
         "trial is on probation, warned may be fired, away is on vacation",
-        least=6,
         drop=1,
+        shown_at=_WIDE,
     ),
 ]
 
@@ -139,27 +123,24 @@ class CouncillorsPane(RecordTable[CouncillorRow]):
 
     def show_council(self, frame: Frame, *, mark_changes: bool) -> None:
         rows, self._vote, self._governor = frame.councillors, frame.vote, frame.governor
-        unused = [
-            column
-            for column, used in (
-                (_SEAT, any(row.seat for row in rows)),
-                (_COUNCIL, len({row.council for row in rows}) > 1),
-                (_RIGHT, any(row.right is not None for row in rows)),
-            )
-            if not used
-        ]
+        unused = [] if any(row.seat for row in rows) else [_SEAT]
+        unused += _KNOWS[1:] if len({row.council for row in rows}) > 1 else _COUNCIL
         if (columns := [column for column in _COLUMNS if column not in unused]) != self.columns:
             self.set_columns(columns)
         self.show(rows, mark_changes=mark_changes)
 
     def body(self, width: int, height: int) -> list[Line]:
-        """The vote gets the lines that the members leave, and in a large council a fifth."""
+        """In a narrow pane the vote gets the lines that the members leave, or at least a fifth."""
+        if width >= _VOTE_BESIDE_FROM_WIDTH:
+            beside = width * 3 // 8
+            table = super().body(width - beside, height)
+            vote = vote_beside(self._vote, self._governor, beside - 2, height)
+            rows = zip_longest(table, vote, [()] * height, fillvalue=())
+            return [(*fit(left, width - beside), _DIVIDER, *right) for left, right, _ in rows]
         foot = max(height - self.header_lines - max(1, len(self.records)), height // 5)
-        if foot < _FEWEST_VOTE_LINES:
-            return super().body(width, height)
         table = super().body(width, height - foot)
         table += [()] * (height - foot - len(table))
-        return table + vote_lines(self._vote, self._governor, width, foot)
+        return table + (vote_lines(self._vote, self._governor, width, foot) if foot else [])
 
     def thumb(self, height: int) -> range:
         return super().thumb(self.header_lines + self.listing.height)

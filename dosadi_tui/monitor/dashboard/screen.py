@@ -1,6 +1,7 @@
 """The first screen: the five panes, and more around them as the terminal grows."""
 
 from functools import partial
+from typing import Literal
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -11,32 +12,37 @@ from dosadi_tui.monitor.dashboard.grid import Grid
 from dosadi_tui.monitor.dashboard.reports import ReportsPane
 from dosadi_tui.monitor.dashboard.staffing import StaffingPane
 from dosadi_tui.monitor.dashboard.timeline import Timeline
-from dosadi_tui.monitor.dashboard.vitals import Vitals
+from dosadi_tui.monitor.dashboard.vitals import CHART_WIDTH, Vitals
 from dosadi_tui.monitor.dashboard.welcome import Welcome
-from dosadi_tui.monitor.live_view import LiveView
-from dosadi_tui.monitor.preview import Preview
+from dosadi_tui.monitor.host import Monitor
+from dosadi_tui.monitor.map.screen import MapScreen, MapView
 from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.protocol.watching import GetPage
 from dosadi_tui.text.page import Link
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.panes.lockdown import LockdownPane
+from dosadi_tui.ui.widgets.pane import Pane
 from sim.core.clock import day_of
 
 _PREVIEW_FROM_WIDTH = 170
 _VITALS_FROM_HEIGHT = 30
-_WELCOME_DAYS = 10
+_MAP_FROM_WIDTH, _MAP_FROM_HEIGHT = 120, 36
+_MAP_HEIGHTS = range(12, 17)
+_LOCKDOWN_WIDTH = 94
+_WELCOME_DAYS = 5
 _HIGHLIGHTS_UP_TO_SPEED = 1.0
 """In days a second. Any faster and every value would be marked all the time."""
 
 
-class Dashboard(LiveView):
+class Dashboard(MapView):
     DEFAULT_CSS = """
     Dashboard Preview { width: 29%; }
+    Dashboard LockdownPane { height: 1fr; }
     """
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(numbers=(6, 7, 8))
         monitor = self.monitor
         self.welcome = Welcome()
         self.vitals = Vitals()
@@ -50,25 +56,35 @@ class Dashboard(LiveView):
             acknowledged=monitor.acknowledge,
         )
         self.lockdown = LockdownPane(number=5, opened=self._open)
-        self.preview = Preview(monitor, lambda: self.link)
+        self.vitals_below = Vitals()
+        self._foot = Horizontal(self.lockdown, self.vitals_below)
         self.timeline = Timeline(monitor.frame, monitor.offer_rewind)
         self._grid = Grid(self.staffing, self.councillors, self.reports, self.alerts)
         self._generation = monitor.frame.generation
 
     def content(self) -> ComposeResult:
         yield self.welcome
+        yield self.forecasts
+        yield self.overseer
+        yield self.map
         yield self.vitals
         yield Horizontal(self._grid, self.preview)
-        yield self.lockdown
+        yield self._foot
         yield self.timeline
+
+    @property
+    def panes(self) -> list[Pane]:
+        return sorted(super().panes, key=lambda pane: pane.number)
 
     def on_mount(self) -> None:
         self.welcome.begin(self.monitor.frame)
         self.show(self.monitor.frame)
 
     def own_key(self, key: str) -> bool:
-        self.welcome.clear()
-        return False
+        if self.welcome.display:
+            self.welcome.clear()
+            self.fit_to_terminal()
+        return super().own_key(key)
 
     def show(self, frame: Frame) -> None:
         super().show(frame)
@@ -90,6 +106,7 @@ class Dashboard(LiveView):
         self.alerts.add(frame.alerts)
         self.lockdown.show(frame.lockdown)
         self.vitals.show(frame.vitals)
+        self.vitals_below.show(frame.vitals)
         self.timeline.show(frame)
         self.fit_to_terminal()
 
@@ -100,14 +117,23 @@ class Dashboard(LiveView):
     def fit_to_terminal(self) -> None:
         width, height = self.app.size
         whole, tall = not (self.zoomed or self.cramped), height >= _VITALS_FROM_HEIGHT
-        self.vitals.display = whole and tall
+        mapped = width >= _MAP_FROM_WIDTH and height >= _MAP_FROM_HEIGHT
+        spare = max(0, height - _MAP_FROM_HEIGHT)
+        self.offer(self.map, mapped)
+        self.map.styles.height = _MAP_HEIGHTS[: spare // 3 + 1][-1]
+        for news in (self.forecasts, self.overseer):
+            self.offer(news, news.wanted and not self.cramped)
+        # The charts stand on top, unless the map does. They then stand beside the switch.
+        self.vitals.display = whole and tall and not mapped
         self.vitals.styles.height = max(4, height // 7)
+        self.vitals_below.display = whole and mapped
+        self.vitals_below.styles.width = (width - _LOCKDOWN_WIDTH) // CHART_WIDTH * CHART_WIDTH
+        self._foot.styles.height = min(6, 4 + spare // 6) if tall else 3
         self.preview.display = not self.cramped and width >= _PREVIEW_FROM_WIDTH
         self._stale.set()
-        self.timeline.display = height >= 10
+        self.timeline.display = height >= 10 and not self.welcome.display
         self._header.styles.height = 2 if height >= 10 else 1
         self._header.with_vitals = not self.vitals.display
-        self.lockdown.styles.height = 4 if tall else 3
 
     @property
     def link(self) -> Link | None:
@@ -121,7 +147,7 @@ class Dashboard(LiveView):
             return report.link
         if pane is self.alerts and (alert := self.alerts.selected):
             return alert.link
-        return Link("lockdown", "") if pane is self.lockdown else None
+        return Link("lockdown", "") if pane is self.lockdown else super().link
 
     def _open(self, *, raw: bool = False) -> None:
         if link := self.link:
@@ -129,12 +155,7 @@ class Dashboard(LiveView):
 
     async def fetch(self) -> None:
         await self.reports.fetch()
-        await self.preview.fetch()
-
-    def on_rows_selected(self) -> None:
-        self.preview.follow_cursor()
-
-    on_descendant_focus = on_rows_selected
+        await super().fetch()
 
     def handlers(self) -> Handlers:
         on_record = self.link is not None and self.focused is not self.lockdown
@@ -146,3 +167,26 @@ class Dashboard(LiveView):
     async def do_copy(self) -> None:
         if link := self.link:
             self.monitor.copy((await self.monitor.call(GetPage(link))).raw)
+
+
+def go_to_map(monitor: Monitor) -> None:
+    """To the dashboard's map if it has one and the focus is elsewhere, or else to its screen."""
+    here = monitor.screen
+    if isinstance(here, Dashboard) and here.map.can_focus and not here.map.active:
+        here.focus_pane(here.map)
+        return
+    screen = monitor.bring_up(MapScreen)
+    if isinstance(here, Dashboard):
+        screen.map.cursor = here.map.cursor
+
+
+def go_to_news(monitor: Monitor, which: Literal["forecasts", "overseer"]) -> None:
+    monitor.go_home()
+    if isinstance(home := monitor.screen, Dashboard):
+        pane = home.forecasts if which == "forecasts" else home.overseer
+        if pane.can_focus:
+            home.focus_pane(pane)
+        else:
+            monitor.say(
+                "The terminal is too small." if pane.wanted else f"This run has no {which}."
+            )

@@ -6,8 +6,8 @@ from functools import partial
 
 from dosadi_tui.protocol.frames import StaffRow
 from dosadi_tui.text.grades import GAUGE, grade, share_cell, strain_tone
-from dosadi_tui.text.meters import meter, sparkline
-from dosadi_tui.text.spans import Cell, Line, Span, line
+from dosadi_tui.text.meters import sparkline
+from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.table import RecordTable
 
@@ -20,24 +20,23 @@ def _staff(row: StaffRow) -> Line:
 def _order(row: StaffRow) -> Span:
     if row.pinned:
         return Span("pin", "accent")
-    return Span(row.order, "dim" if row.order == "hold" else "accent strong")
+    return Span("" if row.order == "hold" else row.order, "accent strong")
 
 
 def _work(row: StaffRow) -> Span:
-    tone = "warn strong" if row.quarantined else "bad strong" if row.load > 1 else "strong"
-    return Span(row.label, tone)
+    return Span(row.label, "warn strong" if row.quarantined else "strong")
 
 
-def _strain(row: StaffRow, share: float | None) -> Span:
-    return Span("no work", "warn") if row.stopped else share_cell(share)
+def _strain(row: StaffRow) -> Span:
+    return Span("shut", "warn") if row.stopped else share_cell(row.strain)
 
 
 def _count(crews: int) -> Span:
     return Span(f"{crews:,}", "bad strong" if crews else "dim")
 
 
-def _level(row: StaffRow) -> Cell:
-    return partial(meter, row.level, tone=grade(row.level, GAUGE))
+def _level(row: StaffRow) -> Span:
+    return Span(f"{row.level:.0%}", grade(row.level, GAUGE, fine=""))
 
 
 def _load(row: StaffRow) -> Span:
@@ -52,6 +51,7 @@ _TRUTH: list[Column[StaffRow]] = [
         right=True,
         order=lambda row: row.true_strain,
     ),
+    Column("Load", _load, "True demand against normal", right=True, order=lambda row: row.load),
     Column(
         "Liars",
         lambda row: _count(row.liars),
@@ -80,18 +80,26 @@ _COLUMNS: list[Column[StaffRow]] = [
     ),
     Column(
         "Strain",
-        lambda row: _strain(row, row.strain),
-        "Strained episodes in recent reports; ▲ above 30%; blind with no report",
+        _strain,
+        "Strained episodes in recent reports; ▲ above 30%; – with no report",
         right=True,
         order=lambda row: row.strain or 0,
     ),
     Column(
         "Queue",
-        lambda row: "" if row.stopped else share_cell(row.queue),
+        lambda row: "" if row.stopped or row.queue is None else share_cell(row.queue),
         "Episodes with a long queue in the same reports",
         right=True,
-        drop=2,
+        drop=4,
         order=lambda row: row.queue or 0,
+    ),
+    Column(
+        "Gauge",
+        _level,
+        "What this work keeps up, such as the water depot",
+        right=True,
+        drop=2,
+        order=lambda row: row.level,
     ),
     Column(
         "Trend",
@@ -102,24 +110,6 @@ _COLUMNS: list[Column[StaffRow]] = [
         fill=True,
         drop=3,
         order=lambda row: sum(day for day in row.days if not math.isnan(day)),
-    ),
-    Column(
-        "Load",
-        _load,
-        "Demand against normal; a shock raises it",
-        right=True,
-        drop=4,
-        order=lambda r: r.load,
-    ),
-    Column(
-        "Kept up",
-        _level,
-        "The gauge that this work keeps up, such as the water depot",
-        least=8,
-        most=12,
-        fill=True,
-        drop=5,
-        order=lambda row: row.level,
     ),
     Column(
         "Order",

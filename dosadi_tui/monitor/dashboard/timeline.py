@@ -10,6 +10,10 @@ from sim.core.clock import TICKS_PER_DAY, day_of
 
 _SHORTEST_DAYS = 30
 _LEGEND_FROM_WIDTH = 110
+_LEGEND = {kind: glyph for kind, glyph in GLYPHS.items() if kind != "shock"}
+"""A shock, which only `v` shows, has the sign of trouble."""
+_CROWDED_SHARE = 0.3
+_MOMENTS = ("command", "trouble", "shock")
 
 
 class Timeline(Drawing):
@@ -38,7 +42,7 @@ class Timeline(Drawing):
         left = line(Span(" d0 ", "dim"))
         right = line(Span(f" d{day_of(self._scale)} ", "dim"))
         if width >= _LEGEND_FROM_WIDTH:
-            right = line(right, *[line(" ", m, Span(f" {k} ", "dim")) for k, m in GLYPHS.items()])
+            right = line(right, *[line(" ", m, Span(f" {k} ", "dim")) for k, m in _LEGEND.items()])
         self._track = range(width_of(left), width - width_of(right))
         cells = len(self._track)
         if cells < 2:
@@ -51,10 +55,12 @@ class Timeline(Drawing):
         track = [Span("━", "accent faint")] * now + [Span("─", "dim")] * (end + 1 - now)
         track += [Span("·", "border")] * (cells - len(track))
         for kind, glyph in GLYPHS.items():
-            for milestone in frame.milestones:
-                if milestone.kind == kind:
-                    first, last = cell(milestone.tick), cell(milestone.until)
-                    track[first : last + 1] = [glyph] * (last + 1 - first)
+            own = [each for each in frame.milestones if each.kind == kind]
+            marked = {x for each in own for x in range(cell(each.tick), cell(each.until) + 1)}
+            # So many that they would hide the bar only tint it.
+            crowded = kind in _MOMENTS and len(marked) > cells * _CROWDED_SHARE
+            for x in marked:
+                track[x] = Span("━", f"{glyph.tone} faint") if crowded else glyph
         track[now] = Span("●", "accent strong")
         return [(*left, *track, *right)]
 

@@ -1,7 +1,6 @@
-"""The colony's vital signs as a row of small charts, for terminals with the height to spare."""
+"""The colony's vital signs as a row of small charts, each of which keeps its place."""
 
 import math
-from collections.abc import Sequence
 
 from dosadi_tui.protocol.frames import Vital
 from dosadi_tui.text.grades import Limits, grade
@@ -9,25 +8,22 @@ from dosadi_tui.text.meters import arrow, chart
 from dosadi_tui.text.spans import Line, Span, fit, line, width_of
 from dosadi_tui.ui.widgets.drawing import Drawing
 
-_NARROWEST = 22
-_WIDEST_DAY = 4
-_FEWEST = 3
-_MOVED_BY = 0.08
-_SCALE_STEPS = 10
-"""A chart's scale runs between two of this many steps from 0 to 1."""
+CHART_WIDTH = 26
+_TOPS = 0.2, 0.5, 1.0
 
 
 class Vitals(Drawing):
     def __init__(self) -> None:
-        super().__init__(id="vitals")
+        super().__init__()
         self._vitals: tuple[Vital, ...] = ()
 
     def show(self, vitals: tuple[Vital, ...]) -> None:
         self._vitals = vitals
-        self.redraw()
+        if self.display:
+            self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        vitals = worth_showing(self._vitals, width // _NARROWEST)
+        vitals = self._vitals[: width // CHART_WIDTH]
         lines: list[Line] = [()] * height
         for at, vital in enumerate(vitals):
             size = width * (at + 1) // len(vitals) - width * at // len(vitals)
@@ -36,28 +32,12 @@ class Vitals(Drawing):
         return lines
 
 
-def worth_showing(vitals: Sequence[Vital], most: int) -> list[Vital]:
-    """The first, then those that worry or have moved, in their usual order."""
-
-    def interest(vital: Vital) -> float:
-        known = _known(vital)
-        moved = max(known) - min(known)
-        return (vital.tone != "good") + (moved if moved >= _MOVED_BY else 0)
-
-    ranked = [*vitals[:1], *sorted(vitals[1:], key=interest, reverse=True)]
-    chosen = [vital for at, vital in enumerate(ranked[:most]) if at < _FEWEST or interest(vital)]
-    return [vital for vital in vitals if vital in chosen]
-
-
-def _known(vital: Vital) -> list[float]:
-    return [day for day in (*vital.days, vital.value) if not math.isnan(day)]
-
-
-def _scale(vital: Vital) -> tuple[float, float]:
-    """It takes in the level that starts to be a worry, so that noise does not look like news."""
-    values = [*_known(vital), vital.warn]
-    low, high = math.floor(min(values) * _SCALE_STEPS), math.ceil(max(values) * _SCALE_STEPS)
-    return low / _SCALE_STEPS, high / _SCALE_STEPS
+def _top(vital: Vital) -> float:
+    """A level fills its chart at 100%. A trouble's chart ends above its worst day."""
+    if vital.bad < vital.warn:
+        return 1.0
+    worst = max(day for day in (*vital.days, vital.value) if not math.isnan(day))
+    return next(top for top in _TOPS if top >= min(1.0, max(worst, vital.bad)))
 
 
 def _box(vital: Vital, width: int, height: int) -> list[Line]:
@@ -68,17 +48,14 @@ def _box(vital: Vital, width: int, height: int) -> list[Line]:
     title = line(f" {vital.label.capitalize()} ", value, way if way.text != " " else "", " ")
     side = Span("│", "border")
     rule = "─" * (width - 3 - width_of(title))
-    # A young run's few days are drawn wider, so that the chart is not mostly empty.
-    stretch = min(_WIDEST_DAY, math.ceil((width - 2) / len(days)))
-    low, high = _scale(vital)
-    axes = f" {low * 100:.0f}–{high:.0%}, {min(len(vital.days), (width - 2) // stretch)}d "
+    high = _top(vital)
+    axes = f" 0–{high:.0%}, {width - 2} days "
     bars = chart(
-        [day for day in days for _ in range(stretch)],
+        days[-(width - 2) :],
         width - 2,
         height - 2,
-        low,
-        high,
-        tone=lambda day: f"{grade(day, Limits(vital.warn, vital.bad))} faint",
+        high=high,
+        tone=lambda day: f"{grade(day, Limits(vital.warn, vital.bad), 'accent')} faint",
     )
     return [
         fit((Span("╭─", "border"), *title, Span(rule + "╮", "border")), width),

@@ -1,40 +1,86 @@
-"""The latest vote, as the lines beneath the councillors."""
+"""The latest vote, as lines beneath the councillors, or beside them."""
 
 import math
 
 from dosadi_tui.protocol.frames import LatestVote, OptionRow
 from dosadi_tui.text.meters import meter
-from dosadi_tui.text.spans import Line, Span, fit, join, line, width_of
+from dosadi_tui.text.spans import Line, Span, fit, join, line, spread, tinted, width_of, wrap
 from sim.core.clock import day_of
 from sim.core.numbers import share
+from sim.core.text import plural
 
 _METER_FROM_WIDTH = 56
-_METER_WIDTH = 6
+_METER_WIDTH = 4
+_LONG_NAME = 7
 
 
 def vote_lines(vote: LatestVote | None, governor: str, width: int, height: int) -> list[Line]:
-    """A heading, and then as many motions as fit, the winner first."""
-    if governor:
-        note = "No worker is moved." if governor == "nobody" else "The council does not vote."
-        heading = line(Span("Governed by ", "dim"), Span(governor, "strong"))
-        return [_rule(heading, width), line(" ", Span(note, "dim"))]
-    if vote is None:
-        return [_rule(line(Span("No vote yet", "dim")), width)]
+    """A heading, and then as many motions as fit, the winner first. On one line, the winner."""
+    if governor or vote is None:
+        heading, *note = _no_vote(governor)
+        return [_rule(heading, width), *[line(" ", each) for each in note]]
+    if height == 1 and vote.options:
+        winner = Span(vote.outcome or vote.options[0].label, "accent", "latest_vote")
+        return [_rule(join([_title(vote), winner]), width)]
     shown = vote.options[: height - 1]
-    hidden = len(vote.options) - len(shown)
-    remarks = [
-        Span(f"Vote, d{day_of(vote.tick)}", "strong", "latest_vote"),
-        Span(vote.outcome, "warn") if vote.outcome else "",
-        Span("weight swung it", "accent strong") if vote.swung else "",
-        Span(f"{hidden} more", "dim", "latest_vote") if hidden else "",
-    ]
+    label_width = min(max((len(option.label) for option in shown), default=0), width * 2 // 3)
+    options = [_option(vote, option, label_width, width) for option in shown]
+    heading = join([_title(vote), *_remarks(vote), _more(vote, len(shown))])
+    return [_rule(heading, width), *options]
+
+
+def vote_beside(vote: LatestVote | None, governor: str, width: int, height: int) -> list[Line]:
+    """The same for a narrow column: each motion that has backers, over their names."""
+    if governor or vote is None:
+        return [part for each in _no_vote(governor) for part in wrap(each, width)]
+    lines: list[Line] = []
+    shown = 0
+    for option in vote.options:
+        backers = _backers(option, 2 * (width - 2) - _LONG_NAME)
+        label, *more = wrap(_label(vote, option), width, hang=2)
+        own = [spread(label, line(_meter(vote, option), " "), width), *more]
+        own += [line("  ", tinted(part, "dim")) for part in wrap(backers, width - 2)]
+        if shown and (not option.backers or len(lines) + len(own) >= height):
+            break
+        lines += own
+        shown += 1
+    heading = join([_title(vote), *_remarks(vote)])
+    whole = join([heading, _more(vote, shown)])
+    return [whole if width_of(whole) <= width else heading, *lines]
+
+
+def _no_vote(governor: str) -> list[Line]:
+    if not governor:
+        return [line(Span("No vote yet", "dim"))]
+    note = "No worker is moved." if governor == "nobody" else "The council does not vote."
+    return [line(Span("Governed by ", "dim"), Span(governor, "strong")), line(Span(note, "dim"))]
+
+
+def _title(vote: LatestVote) -> Span:
+    return Span(f"Vote, d{day_of(vote.tick)}", "strong", "latest_vote")
+
+
+def _remarks(vote: LatestVote) -> list[Span]:
+    remarks = Span(vote.outcome, "warn"), Span("weight won" * vote.swung, "accent strong")
+    return [remark for remark in remarks if remark.text]
+
+
+def _more(vote: LatestVote, shown: int) -> Span | str:
+    hidden = len(vote.options) - shown
+    return Span(f"{hidden} more", "dim", "latest_vote") if hidden else ""
+
+
+def _label(vote: LatestVote, option: OptionRow) -> Line:
+    if option is vote.options[0]:
+        return line(Span("✓ ", "accent"), Span(option.label, "strong", "latest_vote"))
+    return line("  ", Span(option.label, "", "latest_vote"))
+
+
+def _meter(vote: LatestVote, option: OptionRow) -> Line:
     # Some voting rules give points below zero.
-    total = math.fsum(max(0, option.points) for option in vote.options)
-    label_width = min(max((len(option.label) for option in shown), default=0), width // 2)
-    options = [
-        _option(option, option is vote.options[0], total, label_width, width) for option in shown
-    ]
-    return [_rule(join(remarks), width), *options]
+    total = math.fsum(max(0, each.points) for each in vote.options)
+    tone = "accent" if option is vote.options[0] else "dim"
+    return meter(share(option.points, total), _METER_WIDTH, tone)
 
 
 def _rule(heading: Line, width: int) -> Line:
@@ -42,20 +88,19 @@ def _rule(heading: Line, width: int) -> Line:
     return line(Span("─ ", "border"), heading, " ", Span(rest, "border"))
 
 
-def _option(option: OptionRow, won: bool, total: float, label_width: int, width: int) -> Line:
-    tone = "accent" if won else "dim"
-    label = fit(line(Span(option.label, "strong" if won else "", "latest_vote")), label_width)
-    start = line(Span(" ✓ " if won else "   ", tone), label, "  ")
+def _option(vote: LatestVote, option: OptionRow, label_width: int, width: int) -> Line:
+    start = line(" ", fit(_label(vote, option), label_width + 2), "  ")
     if width >= _METER_FROM_WIDTH:
-        start = line(start, meter(share(option.points, total), _METER_WIDTH, tone), " ")
+        start = line(start, _meter(vote, option), " ")
     return line(start, _backers(option, width - width_of(start)))
 
 
 def _backers(option: OptionRow, room: int) -> Line:
-    """With their weights if those fit."""
+    """With their weights if those fit, and only their number if their names do not."""
     if not option.backers:
         return line(Span(f"from {option.movers[0]}" if option.movers else "nobody", "dim"))
     weighed = [line(name, Span(f" {weight:.1f}", "dim")) for name, weight in option.backers]
     if width_of(whole := join(weighed, ", ")) <= room:
         return whole
-    return join([name for name, _ in option.backers], " ")
+    names = join([name for name, _ in option.backers], " ")
+    return names if width_of(names) <= room else line(plural(len(option.backers), "vote"))

@@ -41,7 +41,6 @@ _WORK: list[Column[StaffRow]] = [
     Column("Work", lambda row: Span(row.label, "strong")),
     Column("Staff", lambda row: f"{row.actual:,}/{row.target:,}", right=True),
     Column("Strain", lambda row: share_cell(row.strain), right=True),
-    Column("Load", lambda row: f"{row.load:.1f}×", right=True),
     Column("Note", lambda row: Span(_note(row), "accent"), least=6, fill=True),
 ]
 _CREWS: list[Column[CrewRow]] = [
@@ -145,10 +144,14 @@ def on_crew(
         return (await monitor.call(ListCrews(link)))[0] if _is_about_a_crew(link) else None
 
     def choices(monitor: Monitor) -> Choices[CrewRow]:
-        crews, label = partial(monitor.call, ListCrews(monitor.link)), do.capitalize()
-        return Choices(f"{label}: which crew?", _CREWS, crews, accept=label)
+        return crew_choices(monitor, do.capitalize(), monitor.link)
 
     return _row_action(do, keys, does, "Crews", give, selected, choices, asks)
+
+
+def crew_choices(monitor: Monitor, purpose: str, about: Link | None) -> Choices[CrewRow]:
+    crews = partial(monitor.call, ListCrews(about))
+    return Choices(f"{purpose}: which crew?", _CREWS, crews, accept=purpose)
 
 
 def _name(row: Subject) -> str:

@@ -15,21 +15,27 @@ def _days(view: RunView, key: str, scale: float = 1) -> tuple[float, ...]:
 
 
 def vitals(view: RunView) -> tuple[Vital, ...]:
-    """The screen chooses among them, but always shows the first.
+    """Always in this order. A screen shows as many of the first as it has room for.
 
-    That is unmet work, except in a save of the first release, until it has measured a day.
+    A save of the first release has no unmet work until it has measured a day.
     """
     stress, morale = view.stress_and_morale()
     days = _days(view, "unmet")
     unmet = Vital("unmet work", days[-1] if days else 0.0, days, *UNMET)
     happiness = mean(member.happiness for member in view.councillors.values()) / 100
     happiness_limits = HAPPINESS.warn / 100, HAPPINESS.bad / 100
+    water, food, *gauges = (
+        Vital(work.gauge, view.work[work].level, _days(view, work.gauge), *GAUGE)
+        for work in WORK_TYPES
+    )
     return (
         *([] if math.isnan(unmet.value) else [unmet]),
-        *[Vital(w.gauge, view.work[w].level, _days(view, w.gauge), *GAUGE) for w in WORK_TYPES],
-        Vital("stress", stress, _days(view, "stress"), *STRESS),
+        water,
+        food,
         Vital("morale", morale, _days(view, "morale"), *MORALE),
         Vital("council", happiness, _days(view, "avg_happiness", 0.01), *happiness_limits),
+        Vital("stress", stress, _days(view, "stress"), *STRESS),
+        *gauges,
     )
 
 
@@ -47,7 +53,6 @@ def staffing(view: RunView) -> tuple[StaffRow, ...]:
             level=work.level,
             days=_days(view, f"reported_strain_{kind}"),
             order=_order(work),
-            load=view.shock_load(kind),
             pinned=work.pinned is not None,
             stopped=work.stopped,
             quarantined=work.quarantined,

@@ -5,11 +5,10 @@ from pathlib import PurePath
 
 from dosadi_tui.protocol.frames import CouncillorRow, LatestVote, OptionRow
 from sim.core.clock import day_of
-from sim.core.numbers import mean
 from sim.events import PlanDrafted
 from sim.views import HOLD, Choice, CouncillorView, Link, RunView, Vote, WorkType, work_in_field
 
-_DAYS_SHOWN = 60
+_DAYS_SHOWN = 7
 _GOVERNORS = {
     "council": "",
     "none": "nobody",
@@ -33,7 +32,6 @@ def councillors(view: RunView) -> tuple[CouncillorRow, ...]:
             "halted" if member.id in view.halted else _note(member),
             member.chamber,
             knows=work_in_field(member.specialization),
-            right=mean(member.right_lately) if member.right_lately else None,
             seat=_short(member.source),
         )
         for member in view.councillors.values()

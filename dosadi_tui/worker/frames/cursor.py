@@ -4,11 +4,11 @@ import math
 from time import monotonic
 
 from dosadi_tui.protocol.frames import Frame, Pace
-from dosadi_tui.worker.frames import colony, council, minds, truth
+from dosadi_tui.worker.frames import colony, council, minds, news, truth
 from dosadi_tui.worker.frames.feeds import Feeds
 from dosadi_tui.worker.frames.headline import headline
 from dosadi_tui.worker.frames.lockdown import lockdown
-from dosadi_tui.worker.moments import timeline_milestones
+from dosadi_tui.worker.moments import shown_milestones, timeline_milestones
 from dosadi_tui.worker.session import Session
 from sim.live.notices import Notice
 
@@ -23,6 +23,11 @@ class Cursor:
         self._hurries_seen = -1
         self._state_seen: object = None
         self._framed_at = 0.0
+        self.reveals = False
+        """Whether this screen has asked for the hidden truth."""
+
+    def reveal(self, on: bool) -> None:
+        self.reveals, self._hurries_seen = on, -1
 
     def tell(self, notice: Notice) -> None:
         """Tell this screen alone."""
@@ -55,7 +60,8 @@ class Cursor:
             council.latest_vote(view),
         )
         replay = run.rewind.progress if run.rewind else None
-        milestones = view.records.known_milestones(sim.tick, sim.frontier)
+        milestones = shown_milestones(truth.seen(view, self.reveals), sim.frontier)
+        seated = sim.has_overseer
         return Frame(
             generation=run.generation,
             name=sim.scenario.name,
@@ -70,10 +76,14 @@ class Cursor:
             llm_usage=minds.llm_usage(session),
             headline=minds.held_up(session) or headline(view, staffing, vote),
             vitals=colony.vitals(view),
-            staffing=truth.with_truth(view, staffing),
+            staffing=truth.with_truth(view, staffing) if self.reveals else staffing,
             councillors=council.councillors(view),
             vote=vote,
             governor=council.governor(view),
+            forecasts=news.forecasts(view),
+            checks_left=view.activity.checks_left,
+            overseer=sim.overseer if seated else "",
+            overseer_deeds=news.overseer_deeds(sim.journal, sim.tick) if seated else (),
             lockdown=lockdown(view, sim.lockdown_entry()),
             milestones=timeline_milestones(milestones, sim.frontier),
             reports=self._feeds.reports(view),

@@ -13,7 +13,9 @@ def with_truth(view: RunView, staffing: Iterable[StaffRow]) -> tuple[StaffRow, .
     """The rows of the Staffing pane, with their hidden fields filled in."""
     truths = ((row, Truth(view).of_work(WorkType(row.key))) for row in staffing)
     return tuple(
-        row._replace(true_strain=truth.strain, liars=truth.liars, spoilt=truth.spoilt)
+        row._replace(
+            true_strain=truth.strain, liars=truth.liars, spoilt=truth.spoilt, load=truth.load
+        )
         for row, truth in truths
     )
 
@@ -26,6 +28,21 @@ def faults_behind(view: RunView, reports: list[AdminLogEntry]) -> dict[str, list
         lie = _LIES.get(truth.honesty_of(report.author_agent_id) or Honesty.HONEST)
         faults[report.id] = [*([lie] if lie else []), *["spoilt"] * (report.crew_id in spoilt)]
     return faults
+
+
+def crew_faults(view: RunView, work: WorkType) -> dict[int, str]:
+    """By the number of each crew, `spoilt`, or `lies` if its supervisor has."""
+    truth = Truth(view)
+    return {
+        number: "spoilt" if crew.spoilage else "lies"
+        for number, crew in enumerate(truth.of_crews(work), 1)
+        if crew.spoilage or truth.has_lied(crew.supervisor_id)
+    }
+
+
+def seen(view: RunView, reveals: bool) -> RunView:
+    """The run as one screen sees it: with its shocks, if that screen has asked for the truth."""
+    return Truth(view).unveiled if reveals else view
 
 
 def hidden_series(view: RunView) -> dict[str, tuple[float, ...]]:

@@ -31,6 +31,7 @@ from dosadi_tui.protocol.council import GetCouncil
 from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
 from dosadi_tui.protocol.graveyard import GetGraves
 from dosadi_tui.protocol.lifecycle import Detach, Hello, Intervene, Stop
+from dosadi_tui.protocol.map import GetMap
 from dosadi_tui.protocol.request import Request
 from dosadi_tui.protocol.saves import (
     DeleteSaves,
@@ -46,7 +47,7 @@ from dosadi_tui.protocol.saves import (
 )
 from dosadi_tui.protocol.series import GetSeries
 from dosadi_tui.protocol.tuning import GetForecast, GetTuning, Retune
-from dosadi_tui.protocol.watching import Acknowledge, GetPage, NextFrame, UnfoldReports
+from dosadi_tui.protocol.watching import Acknowledge, GetPage, NextFrame, Reveal, UnfoldReports
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers import (
     breakpoints,
@@ -69,6 +70,8 @@ HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
     Intervene: lifecycle.intervene,
     Stop: lifecycle.stop,
     NextFrame: watching.next_frame,
+    Reveal: watching.reveal,
+    GetMap: watching.get_map,
     GetPage: watching.get_page,
     UnfoldReports: watching.unfold_reports,
     Acknowledge: watching.acknowledge,

@@ -68,6 +68,9 @@ def _plain_outcome(command: commands.Command, view: RunView) -> str:
             return f"{work} works again."
         case commands.Contagion():
             return f"A bad instruction has arisen in one crew of {work}."
+        case commands.Inspect(crew=crew):
+            left = plural(view.activity.checks_left or 0, "check")
+            return f"{view.find_crew(crew).label} is being inspected. {left} left today."
         case commands.Audit(crew=crew):
             label = view.find_crew(crew).label
             return f"{label}'s last report is being audited. The finding will be in Alerts."

@@ -45,7 +45,7 @@ def get_branching(client: Client, request: GetBranching) -> Branching | None:
         ),
         tuple(SeriesPair(name, old, new, found.means(name)) for name, old, new in curves),
         tuple(TotalPair(name, *pair, a.tick == b.tick) for name, pair in totals.items()),
-        _merged(plot_moments(replaced), plot_moments(client.sim)),
+        _merged(plot_moments(replaced.view), plot_moments(client.sim.view)),
         branches,
         against,
     )

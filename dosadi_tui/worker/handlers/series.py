@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dosadi_tui.protocol.series import GetSeries, Recorded
 from dosadi_tui.text.curves import Curve
 from dosadi_tui.worker.client import Client
-from dosadi_tui.worker.frames.truth import hidden_series
+from dosadi_tui.worker.frames.truth import hidden_series, seen
 from dosadi_tui.worker.moments import plot_moments
 from sim.views import SERIES, WORK_TYPES, RecordsView
 
@@ -39,7 +39,7 @@ def get_series(client: Client, request: GetSeries) -> Recorded:
     stamp, curves = f"{client.run.generation} {view.day}", None
     if stamp != request.known:
         curves = curves_of(view.records, SERIES, **hidden_series(view))
-    return Recorded(stamp, curves, plot_moments(client.sim))
+    return Recorded(stamp, curves, plot_moments(seen(view, client.cursor.reveals)))
 
 
 def curves_of(

@@ -2,9 +2,7 @@
 
 import attrs
 
-from dosadi_tui.monitor.dashboard.vitals import worth_showing
 from dosadi_tui.protocol.commands import CrewRow, ListCrews
-from dosadi_tui.protocol.frames import Vital
 from sim.commands import Audit, Contagion, Dismiss, Quarantine
 from tests.monitor.samples import FRAME, monitor, report
 from tests.ui.driving import asynchronous, press, screen_text, until
@@ -25,21 +23,6 @@ async def test_only_the_first_start_says_what_this_is_and_a_key_clears_it_and_st
             assert app.focused is app.dashboard.councillors
 
 
-def test_unmet_work_leads_and_a_vital_that_never_moves_gives_up_its_place():
-    def vital(label, *days):
-        return Vital(label, days[-1], days, 0.5, 0.3)
-
-    still = [vital(label, 0.9, 0.91) for label in ("unmet work", "water", "food", "comfort")]
-    others = [vital("suits", 0.9, 0.7), vital("morale", 0.4, 0.4), vital("council", 0.9, 0.6)]
-
-    def shown(vitals, most):
-        return [each.label for each in worth_showing(vitals, most)]
-
-    assert shown(still + others, 9) == ["unmet work", "suits", "morale", "council"]
-    assert shown(still + others, 3) == ["unmet work", "morale", "council"]
-    assert shown(still, 9) == ["unmet work", "water", "food"]
-
-
 @asynchronous
 async def test_one_key_starts_a_quarantine_and_a_contagion_asks_first():
     app = monitor()
@@ -48,7 +31,7 @@ async def test_one_key_starts_a_quarantine_and_a_contagion_asks_first():
         await press(pilot, "#")
         await until(pilot, "Start a bad instruction")
         assert app.worker.given(Contagion) == []
-        await press(pilot, "enter")
+        await press(pilot, "y")
         await until(pilot, lambda: app.worker.given(Contagion))
     assert app.worker.given(Quarantine) == [
         Quarantine("water_handling", True),
@@ -70,7 +53,7 @@ async def test_a_report_stands_for_its_crew_and_elsewhere_the_crew_is_chosen():
         await until(pilot, "Leader 2")
         await press(pilot, "down", "enter")
         await until(pilot, "Dismiss Leader 2, who leads Water 2?")
-        await press(pilot, "enter")
+        await press(pilot, "y")
         await until(pilot, lambda: app.worker.given(Dismiss) == [Dismiss("crew:2")])
 
 
