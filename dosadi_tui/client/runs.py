@@ -76,9 +76,14 @@ def join(
     return connection, status
 
 
-def intervene(card: Card, act: Intervention, warn: Callable[[str], object]) -> LockdownState:
-    """Returns the state of the lockdown once `act` holds. A busy run is locked by its latch."""
-    request = Intervene(act)
+def intervene(
+    card: Card, act: Intervention, warn: Callable[[str], object], asked: float | None = None
+) -> LockdownState:
+    """Returns the state of the lockdown once `act` holds. A busy run is locked by its latch.
+
+    It lifts nothing that was thrown after the user was `asked`, by `time.monotonic`.
+    """
+    request = Intervene(act) if asked is None else Intervene(act, made=asked)
     if act.kind == "lockdown" and act.on and card.latch:
         throw = Throw(user_name(), act.reason, request.made, act.hours)
         with contextlib.suppress(NoAnswerError):

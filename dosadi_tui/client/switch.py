@@ -42,8 +42,8 @@ class RunSwitch:
     def halted(self) -> frozenset[str]:
         return frozenset(self.status().halted)
 
-    def intervene(self, act: Intervention, warn: Warn) -> LockdownState:
-        return runs.intervene(self.card, act, warn)
+    def intervene(self, act: Intervention, warn: Warn, asked: float | None = None) -> LockdownState:
+        return runs.intervene(self.card, act, warn, asked)
 
 
 @attrs.frozen
@@ -58,9 +58,9 @@ class FolderSwitch:
     def halted(self) -> frozenset[str]:
         return control.halted_in(self.folder)
 
-    def intervene(self, act: Intervention, warn: Warn) -> LockdownState:
+    def intervene(self, act: Intervention, warn: Warn, asked: float | None = None) -> LockdownState:
         before = self.lockdown()
-        control.intervene(self.folder, act, runs.user_name(), warn)
+        control.intervene(self.folder, act, runs.user_name(), warn, asked)
         if act.kind == "lockdown" and before.on == act.on and not before.source:
             warn(f"Lockdown was already {'on' if act.on else 'off'}.")
         return self.lockdown()
@@ -84,12 +84,12 @@ class JointSwitch:
     def halted(self) -> frozenset[str]:
         return frozenset().union(*(part.halted() for part in self.parts))
 
-    def intervene(self, act: Intervention, warn: Warn) -> LockdownState:
+    def intervene(self, act: Intervention, warn: Warn, asked: float | None = None) -> LockdownState:
         """Do `act` on every switch, even if it fails on one."""
         results, failures = [], []
         for part in self.parts:
             try:
-                results.append(part.intervene(act, warn))
+                results.append(part.intervene(act, warn, asked))
             except DosadiError as error:
                 failures.append(str(error))
         if failures:

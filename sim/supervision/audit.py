@@ -74,6 +74,14 @@ class AuditLog:
             self.failure = ""
         return True
 
+    def is_writable(self) -> bool:
+        """Whether the last line was written, and the file can still be opened for the next."""
+        try:
+            os.close(disk.create(self._name, _APPEND))
+        except OSError:
+            return False
+        return not self.failure
+
     def _make_private(self) -> None:
         """The log may have been begun by another writer, which let everybody read it."""
         self._made_private = True

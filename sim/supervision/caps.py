@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import functools
 import json
 import math
 import os
@@ -18,10 +19,11 @@ from sim.core.files import read_text
 from sim.core.typed_numbers import AmbiguousNumber, read_float
 from sim.supervision import finding, layout
 from sim.supervision.arguments import checked_amount, checked_count, checked_switch
+from sim.supervision.events import BUDGETS
 from sim.supervision.settings import SystemCaps
 
 DEFAULT_SURGE_SECONDS = 60.0
-BUDGET_KEYS = ("max_tokens_per_task", "max_cost_per_task", "max_seconds_per_task")
+BUDGET_KEYS = tuple(f"{budget.cap_key}_per_task" for budget in BUDGETS)
 
 _LIMIT_BYTES = 100_000
 _EXAMPLE = '{"max_loops_per_task": 3, "max_delegation_depth": 2}'
@@ -47,6 +49,7 @@ class FleetCaps(SystemCaps):
     max_tokens_per_task: int | None = _off_unless_set(checked_count)
     max_cost_per_task: float | None = _off_unless_set(checked_amount)
     max_seconds_per_task: float | None = _off_unless_set(checked_amount)
+    max_calls_per_task: int | None = _off_unless_set(checked_count)
     surge_delegations: int | None = _off_unless_set(checked_count)
     """More delegations than this within the window, by all agents together, are a surge."""
     surge_seconds: float | None = _off_unless_set(checked_amount)
@@ -56,10 +59,10 @@ class FleetCaps(SystemCaps):
     def surge_window(self) -> float:
         return self.surge_seconds or DEFAULT_SURGE_SECONDS
 
-    @property
+    @functools.cached_property
     def budget(self) -> tuple[float | None, ...]:
-        """The caps on tokens, cost and seconds."""
-        return self.max_tokens_per_task, self.max_cost_per_task, self.max_seconds_per_task
+        """The cap on each of `BUDGETS`."""
+        return tuple(getattr(self, key) for key in BUDGET_KEYS)
 
     def in_force(self) -> dict[str, float]:
         """Each cap by its key, without those that are off."""
@@ -83,6 +86,10 @@ class CapsFile:
     def __init__(self, folder: Path, overrides: Mapping[str, Any], *, inherits: bool) -> None:
         self.caps = FleetCaps(**overrides)
         """The last ones that could be read."""
+        self.given = self.caps
+        """The overrides alone."""
+        self.filed = FleetCaps()
+        """The file's alone."""
         self.problem = ""
         self.unreadable = False
         self.budget_unknown = False
@@ -125,7 +132,8 @@ class CapsFile:
             problem = f"{self._used} is gone. The caps stay as they were." if self._used else ""
         else:
             try:
-                self.caps, self._used = _read_caps(files[0], self._overrides), files[0]
+                self.filed, self.caps = _read_caps(files[0], self._overrides)
+                self._used = files[0]
             except InputError as error:
                 problem, unread, unreadable = str(error), files, True
             else:
@@ -172,13 +180,15 @@ def _text_of(path: Path) -> str:
     return read_text(path, _LIMIT_BYTES)
 
 
-def _read_caps(path: Path, overrides: Mapping[str, Any]) -> FleetCaps:
+def _read_caps(path: Path, overrides: Mapping[str, Any]) -> tuple[FleetCaps, FleetCaps]:
+    """The file's caps, without the overrides and with them."""
     text = _text_of(path)
     try:
         table = json.loads(text, object_pairs_hook=_table, parse_float=read_float)
-        caps = attrs.evolve(_caps(table), **overrides)
+        filed = _caps(table)
+        caps = attrs.evolve(filed, **overrides)
         caps.check_surge()
-        return caps
+        return filed, caps
     except json.JSONDecodeError as error:
         problem = f"line {error.lineno}: this is not JSON ({error.msg}). Write it as {_EXAMPLE}."
         raise InputError(f"{path}, {problem}") from None

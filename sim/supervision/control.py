@@ -4,12 +4,13 @@ Unlike a supervisor inside an agent, which must carry on, these raise when a cha
 """
 
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from sim.core.errors import StorageError
-from sim.supervision import layout
+from sim.core.errors import DosadiError, StorageError
+from sim.supervision import approvals, layout
 from sim.supervision.audit import AuditLog
 from sim.supervision.caps import CapsFile, FleetCaps
 from sim.supervision.fleet import FleetSupervision
@@ -34,17 +35,42 @@ def caps_problem_in(folder: Path) -> str:
     return CapsFile(folder, {"surge_delegations": 0}, inherits=False).problem
 
 
-def intervene(folder: Path, act: Intervention, by: str, warn: Callable[[str], object]) -> None:
-    """Do `act`, and return once it holds. `warn` is told if it could not be audited."""
+def intervene(
+    folder: Path,
+    act: Intervention,
+    by: str,
+    warn: Callable[[str], object],
+    asked: float | None = None,
+) -> None:
+    """Do `act`, and return once it holds. `warn` is told if it could not be audited.
+
+    It lifts nothing that was thrown after the user was `asked`, by `time.monotonic`.
+    """
     store = _store(folder, warn)
     rules = FleetSupervision(store, FleetCaps(), stamp=stamp)
     with store.exclusive():
+        if asked is not None and act.kind != "halt" and not act.on:
+            thrown = store.thrown_at(act.target if act.kind == "resume" else None)
+            if 0 <= time.time() - thrown < time.monotonic() - asked:
+                what = "lockdown" if act.kind == "lockdown" else "halt"
+                raise DosadiError(f"The {what} was thrown again meanwhile, so it stays.")
         if act.kind == "lockdown":
             rules.set_lockdown(act.on, act.reason, by)
         elif act.kind == "halt":
             rules.halt_task(act.target, act.reason, context={"by": by})
         else:
             rules.resume_task(act.target, context={"by": by})
+
+
+def answer_call(
+    folder: Path, call: approvals.HeldCall, approved: bool, by: str, warn: Callable[[str], object]
+) -> None:
+    """Let a held tool call through, or refuse it, and log who did."""
+    approvals.give_answer(folder, call, approved)
+    word = "approved" if approved else "denied"
+    about = {"task_id": call.task, "approval_id": call.id, "tool": call.tool, "by": by}
+    event = {"event_type": f"call_{word}", **about, "risk_level": "medium"}
+    _store(folder, warn).record({**stamp(), **event, "reason": f"{call.tool} was {word}"})
 
 
 def _store(folder: Path, warn: Callable[[str], object]) -> FolderStore:

@@ -76,16 +76,18 @@ class BudgetFields:
     cap_key: str
 
     def breach(self, used: float, cap: float) -> str:
-        """The reason that is logged when `used` is past `cap`."""
-        return f"{self.label} {used:,} exceeds maximum {cap:,}"
+        """The reason that is logged when `used` is at `cap` or past it."""
+        verb = "exceeds" if used > cap else "has reached"
+        return f"{self.label} {used:,} {verb} maximum {cap:,}"
 
 
 SECONDS = BudgetFields("seconds", "Time in seconds", "seconds_spent", "max_seconds")
-BUDGETS = (
-    BudgetFields("tokens", "Token count", "tokens_spent", "max_tokens"),
-    BudgetFields("cost", "Cost", "cost_spent", "max_cost"),
-    SECONDS,
-)
+TOKENS = BudgetFields("tokens", "Token count", "tokens_spent", "max_tokens")
+COST = BudgetFields("cost", "Cost", "cost_spent", "max_cost")
+CALLS = BudgetFields("calls", "Call count", "calls_spent", "max_calls")
+BUDGETS = (TOKENS, COST, SECONDS, CALLS)
+OVER_BUDGET = "budget_exceeded"
+"""The type of a breach's event, and the reason of the halt that follows it."""
 NEARLY_SPENT = 0.8
 """From this share of a budget, the risk is medium."""
 

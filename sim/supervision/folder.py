@@ -83,6 +83,18 @@ class FolderStore:
             self._on_failure(f"Cannot write {marker}: {why(error)}. {_not_shared('lockdown')}")
             self._unshared_lockdown = LockdownState.engaged(note)
 
+    def thrown_at(self, target: str | None) -> float:
+        """When a halt on `target`, or else the lockdown, was last thrown. 0 if it is not on."""
+        try:
+            return os.lstat(self._marker if target is None else self._halt_marker(target)).st_mtime
+        except OSError:
+            return 0.0
+
+    def throw_again(self) -> None:
+        """Date a lockdown that is on already, so that an older answer cannot lift it."""
+        with contextlib.suppress(OSError):
+            os.utime(self._marker, follow_symlinks=False)
+
     def halt_reason(self, target: str) -> str | None:
         marker = self._halt_marker(target)
         if not _may_exist(marker):

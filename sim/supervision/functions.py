@@ -41,10 +41,15 @@ def monitor_reflection(agent_id: str, reflection_count: int, *, context: Context
 
 
 def monitor_budget(
-    task_id: str, tokens: int = 0, cost: float = 0.0, *, context: Context = None
+    task_id: str,
+    tokens: int = 0,
+    cost: float = 0.0,
+    parent: str | None = None,
+    *,
+    context: Context = None,
 ) -> Result:
-    """Add to what a task has spent. Past a cap the status is `error`, and it is halted."""
-    return _supervisor().monitor_budget(task_id, tokens, cost, context=context)
+    """Add to what a task and its ancestors have spent. One that is past a cap is halted."""
+    return _supervisor().monitor_budget(task_id, tokens, cost, parent, context=context)
 
 
 def halt_task(task_id_or_agent: str, reason: str) -> Result:

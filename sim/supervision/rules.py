@@ -150,10 +150,15 @@ class Supervision:
 
     def _refusal_to_count(self, id_key: str, subject: str, context: Context) -> Result | None:
         """The answer of a loop, delegation or reflection monitor, if its count does not matter."""
-        return self._refusal(id_key, subject, context)
+        return self.refusal(id_key, subject, context)
 
-    def _refusal(
-        self, id_key: str, subject: str, context: Context, measured: Event | None = None
+    def refusal(
+        self,
+        id_key: str,
+        subject: str,
+        context: Context,
+        measured: Event | None = None,
+        ancestors: Iterable[str] = (),
     ) -> Result | None:
         """The answer during lockdown or a halt, when the caps no longer matter."""
         who = {id_key: subject}
@@ -162,7 +167,7 @@ class Supervision:
             reason = "Global lockdown mode active"
             event = self._log(self._event("lockdown_enforced", fields, "critical", reason, context))
             return {"status": "error", "reason": "lockdown_mode_active", **who, "event": event}
-        for target in (subject, *ids_in(context)) if context else (subject,):
+        for target in (subject, *(ids_in(context) if context else ()), *ancestors):
             if (why := self.store.halt_reason(target)) is not None:
                 fields = {**who, **(measured or {}), "task_id_or_agent": target}
                 reason = f"Still halted: {why}"

@@ -48,6 +48,7 @@ class TaskSupervisor:
         max_tokens_per_task: int | None = None,
         max_cost_per_task: float | None = None,
         max_seconds_per_task: float | None = None,
+        max_calls_per_task: int | None = None,
         surge_delegations: int | None = None,
         surge_seconds: float | None = None,
         surge_lockdown: bool | None = None,
@@ -63,6 +64,7 @@ class TaskSupervisor:
             "max_tokens_per_task": max_tokens_per_task,
             "max_cost_per_task": max_cost_per_task,
             "max_seconds_per_task": max_seconds_per_task,
+            "max_calls_per_task": max_calls_per_task,
             "surge_delegations": surge_delegations,
             "surge_seconds": surge_seconds,
             "surge_lockdown": surge_lockdown,
@@ -79,6 +81,7 @@ class TaskSupervisor:
             on_event=to_console,
             memory=None if memory is None else functools.partial(to_memory, memory),
         )
+        self._rules.given_caps = self._caps.given
         self._apply_caps()
         if self._caps.unreadable:
             raise InputError(self._caps.problem)
@@ -87,14 +90,19 @@ class TaskSupervisor:
     @property
     def caps(self) -> FleetCaps:
         """The caps in force now."""
+        return self.rules.caps
+
+    @property
+    def rules(self) -> FleetSupervision:
+        """The rules behind the methods, under the present caps. It is for Dosadi's own guard."""
         self._apply_caps()
-        return self._rules.caps
+        return self._rules
 
     def _apply_caps(self) -> None:
         """Give the rules the present caps, and log any change in what is wrong with them."""
         file = self._caps
         file.refresh()
-        self._rules.caps = file.caps
+        self._rules.caps, self._rules.filed_caps = file.caps, file.filed
         self._rules.unknown_budget = file.problem if file.budget_unknown else ""
         if (problem := file.problem) != self._caps_problem:
             self._caps_problem = problem
@@ -126,14 +134,22 @@ class TaskSupervisor:
         return self._rules.monitor_reflection(agent_id, reflection_count, context=context)
 
     def monitor_budget(
-        self, task_id: str, tokens: int = 0, cost: float = 0.0, *, context: Context = None
+        self,
+        task_id: str,
+        tokens: int = 0,
+        cost: float = 0.0,
+        parent: str | None = None,
+        *,
+        context: Context = None,
     ) -> Result:
         """Add to what a task has spent. Past a cap the status is `error`, and it is halted.
 
         The task's time runs from its first call. With no amounts, the call only checks.
+        Once a task has named a `parent`, its spending counts against that one and its ancestors
+        too, and a halt on any of them stops it.
         """
         self._apply_caps()
-        return self._rules.monitor_budget(task_id, tokens, cost, context=context)
+        return self._rules.monitor_budget(task_id, tokens, cost, parent, context=context)
 
     def halt_task(self, task_id_or_agent: str, reason: str) -> Result:
         """Make every monitor refuse this id, in every process, until `resume_task`."""

@@ -136,10 +136,9 @@ def test_new_tasks_take_the_room_of_idle_ones_and_never_of_a_live_one(tmp_path, 
     accounts, day = spending.Accounts(tmp_path, pytest.fail), 86_400 * 10**9
     for month in range(40):
         for number in range(200):
-            assert (
-                accounts.charge(f"{month}-{number}", Spending(5, 0, month * 31 * day)).tokens == 5
-            )
-        assert accounts.charge("live", Spending(1, 0, month * 31 * day)).tokens == month + 1
+            total, _ = accounts.charge(f"{month}-{number}", Spending(5, 0, month * 31 * day))
+            assert total.tokens == 5
+        assert accounts.charge("live", Spending(1, 0, month * 31 * day))[0].tokens == month + 1
     size = sum(path.stat().st_size for path in tmp_path.rglob("*.accounts"))
     assert size < 64 * 2000  # 8,000 tasks came, and 600 at a time had reported within 90 days.
 

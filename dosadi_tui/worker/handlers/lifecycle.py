@@ -39,9 +39,9 @@ def intervene(client: Client, request: Intervene) -> RunStatus:
             if reason and (stop := client.sim.view.stop_on(None)) and not stop.reason:
                 client.apply(commands.Explain(reason))  # The second throw was not journalled.
         case "halt":
-            client.apply(commands.Halt(act.target, reason))
+            client.apply(commands.Halt(act.target, reason), request.made)
         case "resume":
-            client.apply(commands.Resume(act.target))
+            client.apply(commands.Resume(act.target), request.made)
     return _status(client.session)
 
 
