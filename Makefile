@@ -41,5 +41,5 @@ $(BIN)/python:
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Dosadi and its test tools into .venv" >&2
-	@$(INSTALL) -e '.[dev,cluster,gym,llm,plot]'
+	@$(INSTALL) -e '.[dev,cluster,guard,gym,llm,plot]'
 	@touch $@ .venv/.run

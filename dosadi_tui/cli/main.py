@@ -34,6 +34,8 @@ COMMANDS = (
     "plot",
     "watch",
     "lockdown",
+    "guard",
+    "approve",
 )
 _MONITOR = "monitor"
 _OWN_FLAGS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
@@ -102,7 +104,8 @@ def build_app(names: Sequence[str] = (_MONITOR, *COMMANDS)) -> typer.Typer:
     app.callback()(_root)
     for name in names:
         module = importlib.import_module(f"dosadi_tui.cli.{name}")
-        app.command(name, hidden=name == _MONITOR)(module.command)
+        context = getattr(module, "CONTEXT", None)
+        app.command(name, hidden=name == _MONITOR, context_settings=context)(module.command)
     return app
 
 
@@ -136,8 +139,9 @@ def _mend_inheritance() -> None:
 
 def _run(args: list[str]) -> int | str | None:
     """Returns the exit code."""
-    refuse_spaced_assignment(args)
     first = args[0] if args else ""
+    if first != "guard":  # Most of its words are another program's.
+        refuse_spaced_assignment(args)
     # Only help and completion need every command's flags, and building them takes a while.
     everything = first in _OWN_FLAGS or "_DOSADI_COMPLETE" in os.environ
     name = first if first in COMMANDS else _MONITOR

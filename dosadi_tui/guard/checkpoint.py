@@ -1,0 +1,311 @@
+"""The supervisor's say on each call and each reply, and the waiting that follows from it."""
+
+import asyncio
+import contextlib
+import fnmatch
+import hashlib
+import os
+import shlex
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator, Sequence
+from http import HTTPStatus
+from typing import NamedTuple
+
+import attrs
+
+from dosadi_tui.guard.calls import BYTES_A_TOKEN, Call
+from dosadi_tui.guard.prices import Prices, Usage
+from dosadi_tui.guard.refusals import OVER_CAP, STOPPED, RefusalError
+from dosadi_tui.guard.tool_calls import ToolCall
+from sim.core.errors import StorageError
+from sim.core.files import reason
+from sim.core.text import printable
+from sim.supervision import TaskSupervisor, disk
+from sim.supervision.approvals import ApprovalRequest
+from sim.supervision.events import CALLS, COST, LOOP, OVER_BUDGET, TOKENS, Event
+from sim.supervision.outlets import report_failure
+
+POLL_SECONDS = 0.05
+_FIRST_GUESS_TOKENS = 32_000
+"""What a call is taken to write at least, until a reply has shown what calls really use."""
+_UNLIMITED_GUESS_TOKENS = 4096
+_REMEMBERED_TOOL_CALLS = 10_000
+
+
+@attrs.frozen
+class GuardSettings:
+    """What the guard is told besides the budget, which is the supervisor's."""
+
+    task: str
+    approve: Sequence[str] = ()
+    prices: Prices = attrs.Factory(Prices)
+    limits_repeats: bool = False
+    """Whether the supervisor's cap on loops is a cap on the same tool call."""
+    max_parallel: int | None = None
+    holds_in_lockdown: bool = True
+    outer_task: str | None = None
+    """The task of the guard that this one runs in, which charges that task itself."""
+
+
+class Caller(NamedTuple):
+    """The task that makes a call: the guard's own, or the child that a header names."""
+
+    task: str
+    parent: str | None
+    context: Event
+
+
+class Checkpoint:
+    """Each method lets a call or its reply go on, waits until it may, or raises a refusal."""
+
+    def __init__(self, supervisor: TaskSupervisor, settings: GuardSettings) -> None:
+        self.settings = settings
+        self._supervisor = supervisor
+        self._rules = supervisor.rules
+        outer = {"parent": settings.outer_task} if settings.outer_task else {}
+        self.own = Caller(settings.task, None, outer)
+        try:
+            disk.make_folder(supervisor.folder)
+            # Kept open, so that no folder which takes its place can have its number.
+            self._folder = os.fstat(os.open(supervisor.folder, os.O_RDONLY | os.O_DIRECTORY))
+        except OSError as error:
+            raise StorageError(f"Cannot use {supervisor.folder}: {reason(error)}.") from None
+        self._in_flight: list[dict[str, float]] = []
+        self._turn, self._landed = asyncio.Lock(), asyncio.Event()
+        self._largest: Usage | None = None
+        self._repeats: Counter[bytes] = Counter()
+        self._approved: Counter[bytes] = Counter()
+
+    def caller(self, name: str) -> Caller:
+        """A child's id begins with its parent's, so that two runs' children are never one task."""
+        own = self.own.task
+        return Caller(f"{own}/{name}", own, {"agent_id": name}) if name else self.own
+
+    @property
+    def needs_usage(self) -> bool:
+        caps = self._rules.caps
+        return caps.max_tokens_per_task is not None or caps.max_cost_per_task is not None
+
+    @property
+    def needs_tools(self) -> bool:
+        return bool(self.settings.approve) or self.settings.limits_repeats
+
+    def log(self, caller: Caller, kind: str, risk: str, why: str, **fields: object) -> None:
+        if self._has_folder():  # Otherwise the log would make it anew, without its caps and halts.
+            about = {"event_type": kind, "task_id": caller.task, **self._context(caller), **fields}
+            self._rules.log_supervision_event({**about, "risk_level": risk, "reason": why})
+
+    def refuse(self, caller: Caller, refusal: RefusalError) -> RefusalError:
+        """Log a refusal that is the guard's own, and return it."""
+        self.log(caller, "call_refused", "high", str(refusal), code=refusal.code)
+        return refusal
+
+    def check_countable(self, caller: Caller, call: Call, address: str) -> None:
+        """Refuse a call whose spending or tool calls would slip past a cap, or past approval."""
+        rules = self._supervisor.rules
+        caps, code, problem = rules.caps, "cannot_count", ""
+        has_cost_cap = caps.max_cost_per_task is not None
+        is_strict = self.needs_usage or self.needs_tools or caps.max_calls_per_task is not None
+        if call.counts and rules.unknown_budget:
+            code, problem = "budget_unknown", rules.unknown_budget
+        elif (call.is_deferred and is_strict) or (call.in_background and self.needs_usage):
+            problem = "This call starts work that goes on where no cap or approval can hold it."
+        elif call.is_media and has_cost_cap:
+            problem = "Pictures and sound cannot be priced, so the cap on cost cannot hold them."
+        elif not call.is_readable and self.needs_usage:
+            problem = "This call is not a JSON object, so no cap can be held against it."
+        elif call.is_metered and has_cost_cap and self._cost(Usage(1, 1), call, address) is None:
+            code = "price_unknown"
+            problem = (
+                f"The model {call.model!r} has no known price, so the cap on cost cannot hold it. "
+                "Give what a million tokens cost, in and out, as in --price 2.5,10."
+            )
+        if problem:
+            raise self.refuse(caller, RefusalError(OVER_CAP, code, problem))
+
+    def is_clear(self, caller: Caller, *, paid: bool = False) -> bool:
+        """False while a lockdown holds the caller. No budget stops a reply that is `paid`."""
+        if not self._has_folder():
+            raise self._lost_folder("is gone")
+        rules = self._rules
+        if (locked := rules.locked_down) and not self.settings.holds_in_lockdown:
+            rules.refusal("task_id", caller.task, self._context(caller))
+            raise RefusalError(STOPPED, "lockdown_mode_active", "A lockdown is on.")
+        for task in filter(None, (caller.task, caller.parent, caller.context.get("agent_id"))):
+            why = rules.store.halt_reason(task)
+            if why is not None and not (paid and why == OVER_BUDGET):
+                self.log(caller, "halt_enforced", "high", f"Still halted: {why}")
+                status, code = (OVER_CAP, why) if why in _CAP_REASONS else (STOPPED, "task_halted")
+                raise RefusalError(status, code, f"The task {task} is halted: {why}")
+        return not locked
+
+    def note_held(self, caller: Caller) -> None:
+        self._rules.refusal("task_id", caller.task, self._context(caller, held=True))
+
+    async def wait_until_clear(self, caller: Caller, *, paid: bool = False) -> None:
+        if not self.is_clear(caller, paid=paid):
+            self.note_held(caller)
+            with self._noting_if_given_up(caller):
+                while not self.is_clear(caller, paid=paid):
+                    await asyncio.sleep(POLL_SECONDS)
+
+    def excluding_the_switch(self) -> contextlib.AbstractContextManager[None]:
+        """While this lasts, `dosadi lockdown on` cannot return."""
+        return self._rules.store.exclusive()
+
+    @contextlib.asynccontextmanager
+    async def admitted(self, caller: Caller, call: Call, address: str) -> AsyncIterator[None]:
+        """Wait for room under the caps, and keep an estimate of the call against them meanwhile."""
+        await self.wait_until_clear(caller)
+        if not call.counts:
+            yield
+            return
+        with self._noting_if_given_up(caller):
+            async with self._turn:
+                while not self._has_room(caller):
+                    self._landed.clear()
+                    with contextlib.suppress(TimeoutError):
+                        async with asyncio.timeout(POLL_SECONDS):
+                            await self._landed.wait()
+                    self.is_clear(caller)
+        self._in_flight.append(estimate := self._estimate(call, address))
+        try:
+            yield
+        finally:
+            self._in_flight.remove(estimate)
+            self._landed.set()
+
+    def book(self, caller: Caller, call: Call, usage: Usage, address: str, status: int) -> None:
+        """Charge a call that was sent."""
+        context = self._context(caller, model=call.model, path=printable(call.path, 80))
+        context |= {"status": status} if status else {}
+        if usage.is_guess:
+            context["estimated"] = True
+        elif usage.tokens:
+            most = self._largest or usage
+            self._largest = Usage(max(most.input, usage.input), max(most.output, usage.output))
+        if self._rules.locked_down and self.settings.holds_in_lockdown:
+            context["held"] = True
+        cost = (usage.tokens and self._cost(usage, call, address)) or 0.0
+        if self._has_folder():
+            self._rules.monitor_budget(
+                caller.task, usage.tokens, cost, caller.parent, calls=1, context=context
+            )
+
+    def count_repeats(self, caller: Caller, calls: Sequence[ToolCall]) -> None:
+        for call in calls if self.settings.limits_repeats else ():
+            if (times := _count_in(self._repeats, caller.task, call.meaning())) > 1:
+                name = printable(call.full_name, 200)
+                context = self._context(caller, tool=name)
+                self._rules.monitor_loop(caller.task, times, context=context)
+                if times > self._rules.caps.max_loops_per_task:
+                    message = f"The model has made the same call to {name} {times} times."
+                    raise RefusalError(OVER_CAP, LOOP.breached, message)
+
+    async def seek_approval(self, caller: Caller, calls: Sequence[ToolCall], *, new: bool) -> None:
+        """Wait for a yes to each call that needs one. One that is fetched again has had its yes."""
+        folder, waiting = self._supervisor.folder, {}
+        with contextlib.ExitStack() as stack:
+            for call in filter(self._needs_approval, calls):
+                if not new and _hash(call.id, call.meaning()) in self._approved:
+                    continue
+                try:
+                    request = ApprovalRequest(folder, caller.task, call.full_name, call.arguments)
+                except OSError as error:
+                    raise self._lost_folder(f"cannot hold a call: {reason(error)}") from None
+                stack.callback(request.close)
+                waiting[request] = call
+                tool, number = printable(call.full_name, 200), request.call.id
+                why = (
+                    f"{tool} waits for approval. See it: dosadi approve {shlex.quote(str(folder))}"
+                )
+                self.log(caller, "approval_waiting", "high", why, tool=tool, approval_id=number)
+            stack.enter_context(self._noting_if_given_up(caller))
+            while waiting:
+                await asyncio.sleep(POLL_SECONDS)
+                self.is_clear(caller, paid=True)
+                for request, call in list(waiting.items()):
+                    if (answer := request.answer()) is False:
+                        message = f"The call to {printable(call.full_name, 200)} was denied."
+                        raise RefusalError(STOPPED, "call_denied", message)
+                    if answer:
+                        request.close()
+                        _count_in(self._approved, call.id, waiting.pop(request).meaning())
+
+    def _needs_approval(self, call: ToolCall) -> bool:
+        names = {call.name.strip().lower(), call.full_name.lower()}
+        return any(fnmatch.filter(names, pattern.lower()) for pattern in self.settings.approve)
+
+    def _has_room(self, caller: Caller) -> bool:
+        """A call that does not fit beside those in flight waits, as they may use less."""
+        rules, own = self._rules, self.own
+        room = rules.room_left(own.task)
+        if rules.store.log.failure:  # Only a line that is written ends that.
+            self.log(own, "log_restored", "medium", "The log can be written again")
+        if not (rules.store.log.is_writable() and rules.store.accounts.is_shared(own.task)):
+            raise self.refuse(caller, self._lost_folder("cannot be written"))
+        if room and min(room.values()) <= 0:
+            if rules.locked_down:
+                return False
+            result = rules.monitor_budget(own.task, 0, 0.0, calls=0, needs_room=True)
+            if result["status"] != "ok":
+                message = f"The task {own.task} is over budget: {result['event']['reason']}"
+                raise RefusalError(OVER_CAP, OVER_BUDGET, message)
+        most = self.settings.max_parallel
+        return (most is None or len(self._in_flight) < most) and all(
+            sum(each.get(name, 0) for each in self._in_flight) < left for name, left in room.items()
+        )
+
+    def _estimate(self, call: Call, address: str) -> dict[str, float]:
+        """The most that a call is likely to spend, by the name of each budget."""
+        if not (self.needs_usage and call.is_metered):
+            return {CALLS.name: 1}
+        most = self._largest or Usage(0, _FIRST_GUESS_TOKENS)
+        usage = Usage(
+            max(most.input, len(call.body) // BYTES_A_TOKEN),
+            max(most.output, call.output_limit or _UNLIMITED_GUESS_TOKENS),
+        )
+        is_priced = self._rules.caps.max_cost_per_task is not None
+        cost = (is_priced and self._cost(usage, call, address)) or 0.0
+        return {CALLS.name: 1, TOKENS.name: usage.tokens, COST.name: cost}
+
+    def _cost(self, usage: Usage, call: Call, address: str) -> float | None:
+        return self.settings.prices.cost(usage, call.model, address)
+
+    def _context(self, caller: Caller, **fields: object) -> Event:
+        return {**({"parent": caller.parent} if caller.parent else {}), **caller.context, **fields}
+
+    def _has_folder(self) -> bool:
+        try:
+            return os.path.samestat(self._supervisor.folder.stat(), self._folder)
+        except OSError:
+            return False
+
+    def _lost_folder(self, problem: str) -> RefusalError:
+        message = f"The supervisor's folder {self._supervisor.folder} {problem}."
+        report_failure(f"{message} Calls are refused.")
+        return RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, "folder_unreachable", message)
+
+    @contextlib.contextmanager
+    def _noting_if_given_up(self, caller: Caller) -> Iterator[None]:
+        try:
+            yield
+        except asyncio.CancelledError:
+            self.log(caller, "call_dropped", "medium", "The agent gave up a call that was held")
+            raise
+
+
+_CAP_REASONS = (OVER_BUDGET, LOOP.breached)
+
+
+def _hash(*texts: str) -> bytes:
+    return hashlib.blake2b(ascii(texts).encode(), digest_size=16).digest()
+
+
+def _count_in(counts: Counter[bytes], *texts: str) -> int:
+    """Count one more of `texts`, and forget whatever was counted longest ago."""
+    key = _hash(*texts)
+    counts[key] = counts.pop(key, 0) + 1
+    if len(counts) > _REMEMBERED_TOOL_CALLS:
+        del counts[next(iter(counts))]
+    return counts[key]

@@ -1,0 +1,143 @@
+"""`dosadi guard` and `dosadi approve` as a user runs them. The agent is small, to start quickly."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from dosadi_tui.cli.main import main
+from sim.supervision import TaskSupervisor
+from sim.supervision.approvals import held_calls
+from tests.guard.conftest import PATIENCE, until
+
+GUARD = [str(Path(sys.executable).with_name("dosadi")), "guard"]
+AGENT = """
+import os, sys, urllib.request as u
+for _ in range(int(sys.argv[1])):
+    try:
+        u.urlopen(os.environ["OPENAI_BASE_URL"] + "/chat/completions", b'{"model": "m"}').read()
+        print(200, flush=True)
+    except u.HTTPError as error:
+        print(error.code, flush=True)
+"""
+COUNTER = """
+import os, signal, sys
+signal.pthread_sigmask(signal.SIG_BLOCK, wanted := [signal.SIGINT, signal.SIGUSR1])
+print(os.getpid(), sys.stdin.readline().strip(), flush=True)
+while True:
+    print(signal.sigwait(wanted).name, flush=True)
+"""
+
+
+def python(code, *arguments):
+    return [sys.executable, "-S", "-c", code, *arguments]
+
+
+@pytest.fixture
+def start(vendors, tmp_path):
+    started = []
+
+    def run(*words):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        started.append(
+            subprocess.Popen([*GUARD, *words], cwd=tmp_path, text=True, process_group=0, **pipes)
+        )
+        return started[-1]
+
+    yield run
+    for process in started:
+        with process:
+            process.kill()
+
+
+def dosadi(capsys, *words):
+    with pytest.raises(SystemExit) as ending:
+        main(list(map(str, words)))
+    return ending.value.code, "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize(("inner_flags", "child"), [([], "in"), (["--dir", "other"], "out/in")])
+def test_a_guard_in_a_guard_charges_each_once_whatever_proxy_is_set(
+    start, vendors, tmp_path, monkeypatch, inner_flags, child
+):
+    monkeypatch.setenv("HTTP_PROXY", vendors.address)
+    inner = [*GUARD, *inner_flags, "--task", "in", "--", *python(AGENT, "3")]
+    process = start("--dir", "fleet", "--task", "out", "--max-calls", "2", "--", *inner)
+    assert process.communicate(timeout=PATIENCE)[0].split() == ["200", "200", "402"]
+    assert [request.raw_path for request, _ in vendors.requests] == ["/v1/chat/completions"] * 2
+    supervisor = TaskSupervisor(tmp_path / "fleet")
+    assert [supervisor.monitor_budget(task)["tokens_spent"] for task in ("out", child)] == [
+        200,
+        200,
+    ]
+    assert f'"task_id": "{child}"' in (log := (tmp_path / "fleet/task_log.jsonl").read_text())
+    assert '"parent": "out"' in log
+
+
+def test_each_signal_reaches_the_command_once_and_its_fate_is_the_guards(start):
+    process = start(*python(COUNTER))
+    print("typed", file=process.stdin, flush=True)
+    pid, echo = process.stdout.readline().split()
+    assert echo == "typed"
+    guard = psutil.Process(process.pid)
+    until(lambda: len(guard.children()) == 2)
+    for send in (os.killpg, os.kill):  # As the terminal does, and as `kill` does.
+        send(process.pid, signal.SIGINT)
+        assert process.stdout.readline() == "SIGINT\n"
+        os.kill(process.pid, signal.SIGUSR1)
+        assert process.stdout.readline() == "SIGUSR1\n"
+    both = [guard, psutil.Process(int(pid))]
+    os.killpg(process.pid, signal.SIGTSTP)
+    until(lambda: all(each.status() == "stopped" for each in both))
+    process.send_signal(signal.SIGCONT)
+    until(lambda: all(each.status() != "stopped" for each in both))
+    process.terminate()
+    printed, errors = process.communicate(timeout=PATIENCE)
+    assert (process.returncode, printed) == (-signal.SIGTERM, "")
+    assert "made no call through the guard" in errors
+
+
+@pytest.mark.parametrize(("words", "status"), [(["sh", "-c", "exit 7"], 7), (["./missing"], 127)])
+def test_the_exit_status_is_the_commands(start, words, status):
+    assert start(*words).wait(PATIENCE) == status
+
+
+def test_a_call_is_listed_approved_denied_and_gone_with_a_killed_guard(
+    start, vendors, tmp_path, capsys
+):
+    folder, arguments = tmp_path / "fleet", '{"path": "a\x1b[2J\u202eb"}\n' + "x" * 5000
+    vendors.tools = [("delete_file", arguments)]
+    flags = ["--dir", "fleet", "--task", "t", "--approve", "send, delete_*"]
+    process = start(*flags, "--", *python(AGENT, "3"))
+    for flags, status in (([], "200\n"), (["--deny"], "423\n")):
+        until(lambda: held_calls(folder))
+        assert r"a\x1b[2J\u202eb" in (listed := dosadi(capsys, "approve", folder)[1])
+        assert "x" * 5000 in listed
+        (row,) = json.loads(dosadi(capsys, "approve", folder, "--json")[1])
+        assert row == {"id": row["id"], "task": "t", "tool": "delete_file", "arguments": arguments}
+        assert dosadi(capsys, "approve", folder, row["id"], *flags)[0] == 0
+        assert process.stdout.readline() == status
+        assert dosadi(capsys, "approve", folder, row["id"])[0] == 2
+    until(lambda: held_calls(folder))
+    process.kill()
+    assert process.communicate(timeout=PATIENCE)[0] == ""
+    assert not list(folder.rglob("*.waiting"))
+    assert "Ended with signal 9" in (folder / "task_log.jsonl").read_text()
+
+
+@pytest.mark.parametrize(
+    "flag", ["--max-cost=-1", "--max-cost=nan", "--max-parallel=0", "--price=dear", "--approve="]
+)
+def test_a_bad_flag_is_named(vendors, capsys, flag):
+    code, said = dosadi(capsys, "guard", flag, "--", "true")
+    assert (code, flag.partition("=")[0] in said) == (2, True)
+
+
+def test_a_missing_extra_gives_the_line_that_installs_it(vendors, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "dosadi_tui.guard.checkpoint", None)
+    assert "pip install '.[guard]'" in dosadi(capsys, "guard", "--", "true")[1]
