@@ -95,8 +95,8 @@ def command(
         from dosadi_tui.guard.process import die_of
     except ImportError:
         raise missing_extra("guard needs aiohttp and genai-prices", "guard") from None
-    from sim.supervision import TaskSupervisor
     from sim.supervision.outlets import logger
+    from sim.supervision.supervisor import TaskSupervisor
 
     amounts = {"tokens": max_tokens, "calls": max_calls, "cost": max_cost, "seconds": max_seconds}
     for name, amount in amounts.items():

@@ -20,10 +20,11 @@ from dosadi_tui.guard.tool_calls import ToolCall
 from sim.core.errors import StorageError
 from sim.core.files import reason
 from sim.core.text import printable
-from sim.supervision import TaskSupervisor, disk
+from sim.supervision import disk
 from sim.supervision.approvals import ApprovalRequest
 from sim.supervision.events import CALLS, COST, LOOP, OVER_BUDGET, TOKENS, Event
 from sim.supervision.outlets import report_failure
+from sim.supervision.supervisor import TaskSupervisor
 
 POLL_SECONDS = 0.05
 _FIRST_GUESS_TOKENS = 32_000

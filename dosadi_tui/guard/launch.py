@@ -15,10 +15,11 @@ from dosadi_tui.guard.upstreams import find_upstreams, guarded_variables
 from sim.core.errors import InputError, StorageError, quote
 from sim.core.files import reason
 from sim.core.text import printable
-from sim.supervision import TaskSupervisor, finding
+from sim.supervision import finding
 from sim.supervision.approvals import held_calls
 from sim.supervision.events import BUDGETS
 from sim.supervision.outlets import logger
+from sim.supervision.supervisor import TaskSupervisor
 
 _NOT_FOUND, _NOT_RUNNABLE = 127, 126
 """As a shell exits."""

@@ -124,7 +124,7 @@ class StreamedToolCalls:
             self._whole += found
             # What a built-in tool streams is a part of its arguments, and here are all of them.
             if kind == "response.output_item.done" and found and "name" not in event["item"]:
-                self._pieces.pop(event.get("output_index"), None)
+                self._pieces.pop(_place_in(event), None)
 
     def calls(self) -> list[ToolCall]:
         """Each call once. If the stream tells one in two ways that differ, both are here."""
@@ -139,7 +139,7 @@ class StreamedToolCalls:
         return list({(call.id, call.meaning()): call for call in (*built, *self._whole)}.values())
 
     def _place_of(self, event: dict[str, Any]) -> _Pieces:
-        return self._pieces.setdefault(event.get("index", event.get("output_index")), _Pieces())
+        return self._pieces.setdefault(_place_in(event), _Pieces())
 
     def _take_choice(self, choice: dict[str, Any]) -> None:
         self._whole += tool_calls_in(choice.get("message"))
@@ -152,6 +152,14 @@ class StreamedToolCalls:
                 pieces = self._pieces[place] = _Pieces()
             pieces.add(piece)
             pieces.arguments.append(piece.arguments)
+
+
+def _place_in(event: dict[str, Any]) -> Hashable:
+    """Which block or item an event is about. llama.cpp gives only an id."""
+    item = event.get("item") or {}
+    by_id = event.get("item_id") or item.get("id") or item.get("call_id")
+    place: Hashable = event.get("index", event.get("output_index", by_id))
+    return place
 
 
 def _chat_calls(message: dict[str, Any]) -> Iterator[tuple[Hashable, ToolCall]]:

@@ -1,4 +1,4 @@
-"""The watcher's screen: it feeds the panes from the log, and routes the operator's three acts."""
+"""The watcher's screen: it feeds the panes from the log, and routes the operator's acts."""
 
 import asyncio
 import contextlib
@@ -8,36 +8,48 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from textual.app import ComposeResult
-from textual.containers import Horizontal
-
+from dosadi_tui.client.runs import user_name
 from dosadi_tui.client.switch import find_switch
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.ui import actions
-from dosadi_tui.ui.actions import Action, Handlers
-from dosadi_tui.ui.base_app import BaseApp, DeclinedError
+from dosadi_tui.ui.actions import Action, AppAction, Handlers
+from dosadi_tui.ui.base_app import BaseApp
 from dosadi_tui.ui.dialogs.questions import ConfirmByKey, Prompt
 from dosadi_tui.ui.host import pane_actions
-from dosadi_tui.ui.panes.lockdown import LockdownPane
 from dosadi_tui.ui.screens.view import View
-from dosadi_tui.ui.widgets.footer import Footer
+from dosadi_tui.watch.approval import ApprovalQuestion
+from dosadi_tui.watch.bell import Bell
 from dosadi_tui.watch.entries import LONGEST_ID
-from dosadi_tui.watch.incidents import LogAlerts
-from dosadi_tui.watch.panes import WatchHeader, caps_table, counts_table
 from dosadi_tui.watch.switch_state import SwitchState, halted_for, look_at
 from dosadi_tui.watch.tally import LogTally
+from dosadi_tui.watch.view import WatchView
+from sim.core.errors import StorageError
 from sim.core.text import plural, printable
+from sim.supervision.approvals import HeldCall, held_calls
+from sim.supervision.control import answer_call
 from sim.supervision.follow import Follower
 from sim.supervision.state import Intervention
 
 HALT = Action("halt", ("h",), "Halt", "Halt the selected task or agent", "Run", 88)
 RESUME = Action("resume", ("u",), "Resume", "Lift the selected one's halt", "Run", 87)
+APPROVE = Action("approve", ("a",), "Approve", "See a held tool call, and answer it", "Run", 89)
+TASKS: "AppAction[WatchApp]" = AppAction(
+    "pane_5",
+    ("5",),
+    "Tasks",
+    "Go to Tasks, once a guard runs or a task has children",
+    "Panes",
+    run=lambda app: app.go_to_pane(4),
+    when=lambda app: app.view.tasks.can_focus,
+)
 ACTIONS = (
     actions.LOCKDOWN,
+    APPROVE,
     HALT,
     RESUME,
     *pane_actions("Alerts", "Caps", "Counts", "Switch"),
+    TASKS,
     *actions.LISTS,
     *actions.APP,
 )
@@ -49,35 +61,12 @@ _AGEING_SECONDS = 10
 """Tasks turn quiet while nothing at all is logged."""
 
 
-class WatchView(View):
-    DEFAULT_CSS = """
-    WatchView #caps { width: 5fr; }
-    WatchView #counts { width: 4fr; }
-    WatchView > Horizontal { height: 1fr; max-height: 18; }
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.header = WatchHeader()
-        self.alerts = LogAlerts(1)
-        self.caps = caps_table(2)
-        self.counts = counts_table(3)
-        self.switch = LockdownPane(number=4, halts="every supervised agent")
-
-    def compose(self) -> ComposeResult:
-        yield self.header
-        yield self.alerts
-        yield Horizontal(self.caps, self.counts)
-        yield self.switch
-        yield Footer()
-
-
 class WatchApp(BaseApp):
     LIFTING = "Every agent that is not halted will be free to go on at once."
 
     def __init__(self, follower: Follower, theme: str | None = None) -> None:
         super().__init__(ACTIONS, theme=theme, keys_section="watch")
-        self.view = WatchView()
+        self.view: WatchView = WatchView()
         self.tally = LogTally()
         self._follower = follower
         self._later_followers = contextlib.ExitStack()
@@ -87,7 +76,9 @@ class WatchApp(BaseApp):
         self._throws: list[bool] = []
         """Throws of the switch that are not confirmed yet. They take their turns."""
         self._turn = asyncio.Lock()
-        self._switch_changed_at = 0.0
+        self._held_calls: list[HeldCall] = []
+        self._alarm = Bell(self)
+        self._thrown_at = 0.0
         self._acts = 0
 
     def get_default_screen(self) -> View:
@@ -99,6 +90,7 @@ class WatchApp(BaseApp):
         self.run_worker(self._follow())
         self.run_worker(self._repeat(self._look_at_switch))
         self.run_worker(self._repeat(self._list_halts, slack=10))
+        self.run_worker(self._repeat(self._list_held_calls))
         self.set_interval(_AGEING_SECONDS, self._show)
         self.call_after_refresh(lambda: self.run_worker(self._count_earlier()))
 
@@ -153,8 +145,6 @@ class WatchApp(BaseApp):
             self.tally.held.clear()  # A marker deleted by hand leaves no event.
         if before.run_folder and state.run_folder not in ("", before.run_folder):
             self._follow_run_to(Path(state.run_folder))
-        if state.lockdown != before.lockdown and not (self._throws and self._throws[0]):
-            self._switch_changed_at = time.monotonic()  # By somebody else.
         if state.caps_problem not in ("", before.caps_problem):
             self.say(state.caps_problem, "warning")
         self._state = state
@@ -172,6 +162,17 @@ class WatchApp(BaseApp):
             self._halted = halted
             self._show()
 
+    async def _list_held_calls(self) -> None:
+        acts, before = self._acts, self._held_calls
+        try:
+            calls = await asyncio.to_thread(held_calls, self._follower.log.parent, before)
+        except StorageError:  # A log can be watched by somebody who may not see those.
+            return
+        if calls != before and acts == self._acts:
+            self._held_calls = calls
+            self._alarm.ring_for_calls([call for call in calls if call not in before])
+            self._show()
+
     def on_unmount(self) -> None:
         self._later_followers.close()
 
@@ -183,9 +184,11 @@ class WatchApp(BaseApp):
         view.alerts.empty = self._follower.problem or waiting or "Nothing above low risk so far."
         view.alerts.add_newer(tally.fresh_alerts)
         view.alerts.redraw()
+        self._alarm.ring_for_breaches(tally.fresh_alerts)
         tally.fresh_alerts.clear()
         if (standings := tally.standings(self._halted)) != view.caps.records:
             view.caps.show(standings)
+        view.show_tree(tally.tasks.rows(self._halted, tally.held, self._held_calls))
         view.counts.show(tally.by_type())
         view.header.show(self._follower.log, self._figures(), locked=lockdown.on)
         held = tuple(printable(subject, 30) for subject in tally.held)
@@ -199,10 +202,12 @@ class WatchApp(BaseApp):
 
     def _figures(self) -> Line:
         follower, state, skipped = self._follower, self._state, self.tally.skipped
+        waiting = len(self._held_calls)
         left = self._uncounted_bytes / max(1, follower.earlier_bytes)
         return join(
             [
                 Span(state.run, "good" if state.run == "live run" else "warn") if state.run else "",
+                Span(f"{waiting} to approve", "warn strong", APPROVE.name) if waiting else "",
                 Span("cannot read", "bad") if follower.problem else "",
                 Span("check the caps file", "bad") if state.caps_problem else "",
                 Span("half a line", "dim") if follower.unfinished else "",
@@ -216,6 +221,8 @@ class WatchApp(BaseApp):
         view = self.view
         if view.focused is view.alerts and (alert := view.alerts.selected):
             return alert.subject
+        if view.focused is view.tasks and (task := view.tasks.selected):
+            return task.key
         return (
             view.caps.selected.subject if view.focused is view.caps and view.caps.selected else ""
         )
@@ -226,7 +233,23 @@ class WatchApp(BaseApp):
         return super().handlers() | {
             HALT: self.do_halt if 0 < len(target.strip()) <= LONGEST_ID and not halted else None,
             RESUME: self.do_resume if halted else None,
+            APPROVE: self.do_approve if self._held_calls else None,
         }
+
+    async def do_approve(self) -> None:
+        """Ask about the selected task's oldest call, or else the oldest of all."""
+        folder, selected = self._follower.log.parent, self._selected()
+        call = min(self._held_calls, key=lambda call: call.task != selected)
+        if (approved := await self.ask(ApprovalQuestion(call))) is not None:
+            warnings: list[str] = []
+            await asyncio.to_thread(
+                answer_call, folder, call, approved, user_name(), warnings.append
+            )
+            self._acts += 1
+            await self._list_held_calls()
+            self.say(f"{'Approved' if approved else 'Denied'} {printable(call.tool, 60)}.")
+            for warning in warnings:
+                self.say(warning, "warning")
 
     async def do_halt(self) -> None:
         target = self._selected()
@@ -240,9 +263,9 @@ class WatchApp(BaseApp):
     async def do_resume(self) -> None:
         target = self._selected()
         name = printable(target, 60)
-        question = "Every monitor will let it go on at once."
+        question, asked = "Every monitor will let it go on at once.", time.monotonic()
         if await self.ask(ConfirmByKey(f"Resume {name}?", question, "Resume")):
-            await self._act(Intervention("resume", target=target))
+            await self._act(Intervention("resume", target=target), asked)
             self.say(f"Resumed {name}.")
 
     @property
@@ -257,19 +280,18 @@ class WatchApp(BaseApp):
         self._show()
         try:
             async with self._turn:
-                if not on:
-                    await self._look_at_switch()
-                    if self._state.lockdown.on and self._switch_changed_at > asked_at:
-                        raise DeclinedError("The lockdown was thrown again meanwhile, so it stays.")
-                await self._act(Intervention("lockdown", on=on))
+                # Its own earlier throw may still have been on its way when it asked.
+                asked = None if on else max(asked_at, self._thrown_at)
+                await self._act(Intervention("lockdown", on=on), asked)
+                self._thrown_at = time.monotonic() if on else self._thrown_at
         finally:
             self._throws.pop(0)
             self._show()
 
-    async def _act(self, act: Intervention) -> None:
+    async def _act(self, act: Intervention, asked: float | None = None) -> None:
         warnings: list[str] = []
         log, warn = str(self._follower.log), warnings.append
-        await asyncio.to_thread(lambda: find_switch(log, warn).intervene(act, warn))
+        await asyncio.to_thread(lambda: find_switch(log, warn).intervene(act, warn, asked))
         self._acts += 1  # A look that began before this is out of date.
         await (self._look_at_switch() if act.kind == "lockdown" else self._list_halts())
         for warning in warnings:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import attrs
 
@@ -16,7 +16,10 @@ UNKNOWN = "unknown"
 LONGEST_ID = 1000
 """A longer id is cut, and so can no longer be halted by name."""
 
+QUIET_AFTER = timedelta(minutes=5)
+"""Only a guard says that its task has finished. In a colony, one is quiet after a day."""
 KEPT_BYTES = 8000
+_DEEPEST_LINEAGE = 50
 _SECONDS_UNTIL_5000 = 1e11  # a larger Unix time is in milliseconds
 _RISK_WORDS = {
     **{risk: risk for risk in RISKS},
@@ -36,6 +39,8 @@ _USUAL_RISK = {
     "budget_unknown": "high",
     "caps_problem": "high",
     "caps_restored": "medium",
+    "approval_waiting": "high",
+    "call_refused": "high",
     "surge": "high",
     "surge_ended": "medium",
     "task_halted": "high",
@@ -92,6 +97,15 @@ class BudgetUse(CapUse):
 
 
 @attrs.frozen
+class TaskFigures:
+    """What an event says of one task: whose child it is, and what it has spent."""
+
+    task: str
+    parent: str
+    spending: tuple[BudgetUse, ...]
+
+
+@attrs.frozen
 class LogEntry:
     """One event. Its text is safe to show, but for its ids, which are exactly as logged."""
 
@@ -108,6 +122,12 @@ class LogEntry:
     spending: tuple[BudgetUse, ...]
     named: tuple[str, ...]
     """Its task and its agent, also where they come from a caller's `context`."""
+    lineage: tuple[TaskFigures, ...]
+    """Its task, and then any ancestors of that."""
+    call: str
+    """The model or the tool, in an event of a guard's."""
+    held: bool
+    """Whether a lockdown makes the call wait, and does not refuse it."""
     foreign: bool
     """Whether it has no type, as an ordinary logger's line. Its `reason` is then the whole line."""
     raw: bytes
@@ -152,6 +172,7 @@ def read_entry(line: bytes) -> LogEntry | None:
 
 def entry_of(fields: Event, line: bytes) -> LogEntry:
     kind, foreign = kind_of(fields), "event_type" not in fields
+    spending = _spending(fields)
     return LogEntry(
         kind=kind,
         risk=risk_of(fields, kind),
@@ -162,10 +183,23 @@ def entry_of(fields: Event, line: bytes) -> LogEntry:
         by=_text(fields.get("by"), 80),
         work_type=_text(fields.get("work_type"), 80),
         count=_count(fields, kind),
-        spending=_spending(fields),
+        spending=spending,
         named=tuple(_ids(fields, ("task_id", "agent_id"))),
+        lineage=_lineage(fields, spending),
+        call=_text(fields.get("tool") or fields.get("model") or fields.get("path"), 200),
+        held=fields.get("held") is True,
         foreign=foreign,
         raw=line[:KEPT_BYTES],
+    )
+
+
+def _lineage(fields: Event, spending: tuple[BudgetUse, ...]) -> tuple[TaskFigures, ...]:
+    above = fields.get("ancestors")
+    others = [each for each in above if isinstance(each, dict)] if isinstance(above, list) else []
+    return tuple(
+        TaskFigures(task, next(_ids(each, ["parent"]), ""), _spending(each) if at else spending)
+        for at, each in enumerate([fields, *others[:_DEEPEST_LINEAGE]])
+        for task in _ids(each, ["task_id"])
     )
 
 

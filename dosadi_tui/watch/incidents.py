@@ -15,7 +15,7 @@ from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.dialogs.page_dialog import PageDialog
 from dosadi_tui.ui.panes.alerts import AlertsPane
-from dosadi_tui.watch.entries import UNKNOWN, CapUse, LogEntry
+from dosadi_tui.watch.entries import UNKNOWN, BudgetUse, CapUse, LogEntry
 from dosadi_tui.watch.tally import KEPT_ALERTS
 from sim.core.records import risk_rank
 from sim.core.text import printable
@@ -32,6 +32,7 @@ _ENDS = {
     "surge_ended": ("surge",),
 }
 """For an event that ends other incidents than its own, the kinds of their alarms."""
+_ANSWERS = ("call_approved", "call_denied", "call_dropped")
 _BREACHES = {
     "loop_exceeded": "ran away",
     "delegation_depth_exceeded": "may not delegate",
@@ -60,7 +61,7 @@ class _Incident:
 
     def takes(self, new: LogEntry) -> bool:
         """Events about nobody in particular are alike only if they say the same."""
-        same = (new.subject, _is_refusal(new)) == (self.alarm.subject, _is_refusal(self.alarm))
+        same = (new.subject, _matter(new)) == (self.alarm.subject, _matter(self.alarm))
         alike = new.subject or sentence(new) == sentence(self.alarm)
         return bool(same and alike and new.kind != UNKNOWN and not self.over)
 
@@ -69,7 +70,8 @@ class _Incident:
             self.dated = new
         self.entries.append(new)
         self.times, self.latest_number = self.times + 1, number
-        self.over = new.kind == "task_resumed" or new.kind in _ENDS
+        answered = new.kind in _ANSWERS and self.alarm.kind == "approval_waiting"
+        self.over = new.kind == "task_resumed" or new.kind in _ENDS or answered
         self.alarm = max(self.alarm, new, key=_gravity)
 
     def row(self, *, acknowledged: bool) -> AlertRow:
@@ -162,9 +164,11 @@ def _gravity(logged: LogEntry) -> int:
     return risk_rank(logged.risk)
 
 
-def _is_refusal(logged: LogEntry) -> bool:
-    """Being refused by the lockdown is no doing of one's own, and ends with the lockdown."""
-    return logged.kind == "lockdown_enforced"
+def _matter(logged: LogEntry) -> str:
+    """The lockdown's refusals and waits for approval are no doing of one's own, and end apart."""
+    if logged.kind in ("approval_waiting", *_ANSWERS):
+        return "approval"
+    return "lockdown" if logged.kind == "lockdown_enforced" else ""
 
 
 def _raw(logged: LogEntry) -> str:
@@ -184,6 +188,9 @@ def sentence(entry: LogEntry) -> str:
     if entry.foreign:
         return entry.reason
     if reading := _reading_behind(entry):
+        if isinstance(reading, BudgetUse) and reading not in entry.spending:
+            ancestor = next(each.task for each in entry.lineage if reading in each.spending)
+            who = f"{printable(ancestor, 60)}, with {who.removeprefix(f'{ancestor}/')},"
         place = "is at its cap" if reading.used == reading.cap else "nears its cap"
         verdict = _BREACHES.get(entry.kind, place)
         return f"{who} {verdict}: {_UNITS.get(reading.of, reading.of)} {reading.figures(' of ')}"
@@ -195,7 +202,17 @@ def sentence(entry: LogEntry) -> str:
         case "halt_enforced":
             return f"{who} refused: it is halted"
         case "lockdown_enforced":
-            return f"{who} refused: lockdown"
+            return f"{who} {'held' if entry.held else 'refused'}: lockdown"
+        case "approval_waiting":
+            return f"{who} waits for approval of {entry.call}"
+        case "call_approved" | "call_denied":
+            return f"{who} had {entry.call} {entry.kind.removeprefix('call_')}{by}"
+        case "call_dropped":
+            return f"{who} gave up a call that was held"
+        case "call_refused":
+            return _because(f"{who} refused", entry.reason)
+        case "task_started" | "task_finished":
+            return _because(f"{who} {entry.kind.removeprefix('task_')}", entry.reason)
         case "budget_unknown":
             return f"{who} refused: its budget cannot be read"
         case "caps_problem":
@@ -214,7 +231,8 @@ def sentence(entry: LogEntry) -> str:
 
 def _reading_behind(entry: LogEntry) -> CapUse | None:
     if entry.kind in ("budget_monitored", "budget_exceeded"):
-        return max(entry.spending, key=lambda spent: (spent.over, spent.share), default=None)
+        line = [spent for task in entry.lineage for spent in task.spending] or entry.spending
+        return max(line, key=lambda spent: (spent.over, spent.share), default=None)
     return entry.count
 
 

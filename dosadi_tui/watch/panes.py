@@ -12,6 +12,7 @@ from dosadi_tui.ui.widgets.columns import Column
 from dosadi_tui.ui.widgets.drawing import Drawing
 from dosadi_tui.ui.widgets.table import RecordTable
 from dosadi_tui.watch.tally import CapRow, TypeCount
+from dosadi_tui.watch.tasks import TaskRow
 from sim.core.text import printable
 
 
@@ -101,6 +102,67 @@ def caps_table(number: int) -> RecordTable[CapRow]:
         empty="No monitor has been called yet.",
         number=number,
         id="caps",
+    )
+
+
+_TASK_STATES = {
+    "running": Span("● running", "good"),
+    "held": Span("◆ held", "warn strong"),
+    "halted": Span("■ halted", "bad strong"),
+    "finished": Span("  finished", "dim"),
+    "quiet": Span("  quiet", "dim"),
+}
+
+
+def _spending_column(of: str, title: str, drop: int) -> Column[TaskRow]:
+    def cell(row: TaskRow) -> Cell:
+        if (spent := row.spent(of)) is None:
+            return ""
+        return Span(spent.figures("/"), "bad" if spent.over else "warn" if spent.near else "")
+
+    return Column(
+        title,
+        cell,
+        f"The {of} that it and its children have spent, and its cap",
+        right=True,
+        drop=drop,
+        order=lambda row: spent.used if (spent := row.spent(of)) else 0,
+    )
+
+
+def tasks_table(number: int) -> RecordTable[TaskRow]:
+    columns: list[Column[TaskRow]] = [
+        Column(
+            "Task",
+            lambda row: line(Span(row.branch, "dim"), row.name),
+            "A guarded command, or a task with its children below it",
+            least=10,
+        ),
+        Column(
+            "State",
+            lambda row: _TASK_STATES[row.state],
+            "Running, held by the lockdown or for approval, halted, finished, or quiet of late",
+        ),
+        _spending_column("tokens", "Tokens", 0),
+        _spending_column("cost", "Cost", 0),
+        _spending_column("calls", "Calls", 1),
+        _spending_column("seconds", "Seconds", 2),
+        Column(
+            "Last call",
+            lambda row: Span(row.last_call, "warn" if row.state == "held" else "dim"),
+            "When it last called a model, and which; or the tool that waits for approval",
+            least=14,
+            most=60,
+            fill=True,
+        ),
+    ]
+    return RecordTable(
+        "Tasks",
+        columns,
+        terms={"is": lambda row: row.state},
+        about="The tasks heard from lately, each with its children. The newest is first.",
+        number=number,
+        id="tasks",
     )
 
 

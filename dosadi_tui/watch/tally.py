@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import attrs
 
 from dosadi_tui.watch.entries import (
     KEPT_BYTES,
+    QUIET_AFTER,
     BudgetUse,
     CountUse,
     LogEntry,
@@ -17,14 +18,13 @@ from dosadi_tui.watch.entries import (
     read_entry,
     risk_of,
 )
+from dosadi_tui.watch.tasks import TaskTree
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.records import risk_rank
 
 KEPT_ALERTS = 2000
 KEPT_SUBJECTS = 500
 KEPT_TYPES = 200
-QUIET_AFTER = timedelta(minutes=5)
-"""No event says that a task has finished. In a colony, one is quiet after a day."""
 OTHER_TYPES = "(other types)"
 
 
@@ -101,6 +101,7 @@ class LogTally:
         self.held: dict[str, None] = {}
         """Who has been refused since the lockdown began."""
         self.fresh_alerts: deque[LogEntry] = deque(maxlen=KEPT_ALERTS)
+        self.tasks = TaskTree()
         self._earlier: deque[bytes | LogEntry] = deque(maxlen=KEPT_ALERTS)
         self._halted: frozenset[str] = frozenset()
         self._halted_rows: dict[str, CapRow] = {}
@@ -151,6 +152,7 @@ class LogTally:
             )
             for subject, latest in reversed(self._latest.items())
             for reading, entry in latest.readings()
+            if isinstance(reading, CountUse) or not self.tasks.shows(subject)
         ]
         if halted is not self._halted:  # There may be very many, so each one's row is made once.
             known, self._halted = self._halted_rows, halted
@@ -160,7 +162,9 @@ class LogTally:
         rows.sort(key=lambda row: (row.quiet and not row.halted, -row.nearness, -row.share))
         at_cap = sum(row.halted or (row.nearness == 1 and not row.quiet) for row in rows)
         rows[at_cap:at_cap] = [
-            row for who, row in self._halted_rows.items() if who not in self._latest
+            row
+            for who, row in self._halted_rows.items()
+            if who not in self._latest and not self.tasks.shows(who)
         ]
         return rows
 
@@ -185,7 +189,10 @@ class LogTally:
             self.held.clear()
         elif entry.kind == "lockdown_enforced" and entry.subject and len(self.held) < KEPT_SUBJECTS:
             self.held[entry.subject] = None
+        self.tasks.notice(entry)
         for subject in entry.named:
+            if entry.named[0].endswith(f"/{subject}"):
+                continue  # The name that a guard's child task was given by its header.
             latest = self._latest[subject] = self._latest.pop(subject, _Latest(entry))
             latest.named = entry
             if subject == entry.subject and entry.count:
