@@ -11,7 +11,7 @@ from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.registration import Registration
 from dosadi_tui.worker.wording import and_list
 from sim.breakpoints import Breakpoint
-from sim.commands import Command, Lockdown
+from sim.commands import Command, Halt, Lockdown, Resume
 from sim.core.clock import when
 from sim.core.errors import DosadiError, StorageError, WouldLiftError
 from sim.core.text import printable
@@ -165,10 +165,12 @@ class Session:
 
     def _apply(self, command: Command, by: str, made: float | None) -> None:
         switch, made = switch_of(command), made or monotonic()
-        if is_throw(command):
+        if isinstance(command, Halt | Resume):
+            switch = f"the halt of {command.target}"
+        if is_throw(command) or isinstance(command, Halt):
             self._thrown_at[switch] = max(made, self._thrown_at.get(switch, 0))
         elif self._thrown_since(made, {switch}):
-            words = _in_words({switch})
+            words = switch if isinstance(command, Resume) else _in_words({switch})
             raise DosadiError(f"Somebody has thrown {words} since you asked, so it stays on.")
         self.run.apply(command, by)
         self.show_at_once()
