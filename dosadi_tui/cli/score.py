@@ -1,4 +1,4 @@
-"""`dosadi score`: ways of governing, on a scale from doing nothing to knowing everything."""
+"""`dosadi score`: policies and overseers, on a scale from doing nothing to knowing everything."""
 
 from functools import partial
 from pathlib import Path
@@ -31,12 +31,21 @@ Rules = Annotated[
     list[str] | None,
     typer.Option("--rule", metavar="R", help="Score the council under this voting rule."),
 ]
+Overseers = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--overseer",
+        metavar="O",
+        help="Score this overseer, named as a policy is. May be repeated.",
+    ),
+]
 Scenarios = Annotated[
     list[str] | None,
     typer.Option(
         "--scenario",
         metavar="SOURCE",
-        help="In place of founding, drought and cover-up. May be repeated.",
+        help="In place of founding, drought and cover-up, or for overseers of contagion and "
+        "shift. May be repeated.",
         autocompletion=options.complete_source,
     ),
 ]
@@ -60,6 +69,7 @@ def command(
     policies: Policies = None,
     seats: Seats = None,
     rules: Rules = None,
+    overseers: Overseers = None,
     scenarios: Scenarios = None,
     seeds: Seeds = DEFAULT_SEEDS,
     seed: sweep.FirstSeed = None,
@@ -69,18 +79,18 @@ def command(
     out: Out = None,
     as_json: options.Json = False,
 ) -> None:
-    """Score your policy, seat or rule: doing nothing is 0, an oracle 100.
+    """Score your policy, seat, rule or overseer: doing nothing is 0, an oracle 100.
 
-    It is set beside none, rulebook, council and oracle. After ctrl+c, the same command resumes.
+    It is set beside the built-in ones. After ctrl+c, the same command resumes.
     """
     from dosadi_tui.cli import score_runner
     from sim.lab.resuming import plan_to_join, plan_to_resume
-    from sim.lab.suite import STANDARD_SCENARIOS, contenders, plan_suite
+    from sim.lab.suite import contenders, plan_suite
 
     sweep.check_workers(jobs, scheduler)
-    entered = contenders(policies or (), seats_in(seats or ()), rules or ())
+    entered = contenders(policies or (), seats_in(seats or ()), rules or (), overseers or ())
     start, ticks = attrs.evolve(start, seed=seed), sweep.ticks_to_compare(days)
-    make = partial(plan_suite, start, scenarios or STANDARD_SCENARIOS, entered, seeds, ticks)
+    make = partial(plan_suite, start, scenarios or (), entered, seeds, ticks)
     if out:
         plan, begun = plan_to_join(make, out), None
     else:

@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 import statistics
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -19,6 +19,7 @@ from sim.lab.manifest import Manifest
 from sim.lab.plan import Plan
 from sim.lab.scores import SCORES, Score, scores_json
 from sim.lab.suite import LEAST_SEATED, check_fit, scores_of
+from sim.minds.roles import OVERSEER
 
 _UNFINISHED = "unfinished-scores"
 
@@ -39,14 +40,16 @@ def run_and_score(
         if ledger.missing:
             return
         scores = scores_of(plan, ledger.outcomes)
-        for name in sorted({each.values[1] for each in plan.variants} - {s.name for s in scores}):
+        for name in sorted({each.values[1] for each in plan.variants} - {s.policy for s in scores}):
             tell(
                 f"{name} is left out, as it is unfinished or has been edited. Name it to score it."
             )
         if as_json:
             print(scores_json(scores), end="")
         else:
-            _print_scores(plan, scores)
+            for number, role in enumerate(dict.fromkeys(score.role for score in scores)):
+                print(end="\n" * bool(number))
+                _print_scores(plan, [score for score in scores if score.role == role])
         write_atomic(folder / SCORES, scores_json(scores))
 
     sweep_runner.run_plan(plan, folder, saves, jobs, scheduler, "Scoring", report)
@@ -69,28 +72,29 @@ def _scratch_folder(plan: Plan) -> Path:
 
 
 def _print_scores(plan: Plan, scores: Sequence[Score]) -> None:
+    """The table of one role, and what else there is to say of it."""
     scenarios = list(dict.fromkeys(score.scenario for score in scores))
-    by_policy = {
-        policy: [score for score in scores if score.policy == policy]
-        for policy in dict.fromkeys(score.policy for score in scores)
+    by_name = {
+        name: [score for score in scores if score.name == name]
+        for name in dict.fromkeys(score.name for score in scores)
     }
-    scaled = {each.scenario for each in by_policy["oracle"] if each.score is not None}
-    means = {policy: _mean(own, scaled) for policy, own in by_policy.items()}
-    ranked = sorted(means, key=lambda policy: (means[policy] is None, -(means[policy] or 0)))
+    scaled = {each.scenario for each in by_name["oracle"] if each.score is not None}
+    means = {name: _mean(own, scaled) for name, own in by_name.items()}
+    ranked = sorted(means, key=lambda name: (means[name] is None, -(means[name] or 0)))
     rows = [["", "Mean", *(cell for name in scenarios for cell in (name, "", "unmet"))]]
-    for policy in ranked:
-        own = by_policy[policy]
-        rows.append([policy, _points(means[policy]), *(cell for s in own for cell in _cells(s))])
+    for name in ranked:
+        rows.append([name, _points(means[name]), *(c for s in by_name[name] for c in _cells(s))])
     seeds = f"seeds {plan.seeds[0]}–{plan.seeds[-1]}"
-    days = plan.ticks / TICKS_PER_DAY
-    print(f"Scores over {plural(days, 'day')}, {seeds}, with 95% intervals\n")
+    days, whose = plan.ticks / TICKS_PER_DAY, " of overseers" * (scores[0].role == OVERSEER.key)
+    print(f"Scores{whose} over {plural(days, 'day')}, {seeds}, with 95% intervals\n")
     print_table(rows, "<>" + "><>" * len(scenarios))
-    if any(score.score is None and score.policy == "oracle" for score in scores):
+    if len(scaled) < len(scenarios):
         print("\n–: even the oracle prevents no unmet work here. Try more --days.")
-    for policy, own in by_policy.items():
+    _print_losses({name: by_name[name] for name in ranked if means[name] is not None})
+    for name, own in by_name.items():
         if abstained := sum(score.abstained for score in own):
             asked = plural(sum(score.asked for score in own), "time")
-            print(printable(f"{policy} abstained {abstained:,} of the {asked} that it was asked."))
+            print(printable(f"{name} abstained {abstained:,} of the {asked} that it was asked."))
     for score in scores:
         if score.seat_days is not None and score.seat_days < round(days, 1):
             verdict = (
@@ -102,6 +106,20 @@ def _print_scores(plan: Plan, scores: Sequence[Score]) -> None:
                     f"{plural(days, 'day')} in {score.scenario}, on average.{verdict}"
                 )
             )
+
+
+def _print_losses(by_name: Mapping[str, Sequence[Score]]) -> None:
+    """What each mean lacks of 100, by cause. A cause that cost nobody a point is left out."""
+    lost = {}
+    for name, own in by_name.items():
+        parts = [score.lost_by_cause for score in own if score.score is not None]
+        if all(parts) and name != "oracle":
+            lost[name] = {c: round(statistics.fmean(part[c] for part in parts)) for c in parts[0]}
+    if causes := list(dict.fromkeys(c for own in lost.values() for c in own if own[c])):
+        print("\nWhere the points went, against the oracle\n")
+        rows = [[name, *(str(own[cause]) for cause in causes)] for name, own in lost.items()]
+        header = ["", *(cause.replace("_", " ") for cause in causes)]
+        print_table([header, *rows], "<" + ">" * len(causes))
 
 
 def _mean(scores: Sequence[Score], scaled: set[str]) -> float | None:

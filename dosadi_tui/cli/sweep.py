@@ -24,8 +24,8 @@ Vary = Annotated[
     list[str] | None,
     typer.Option(
         metavar="KEY=A,B",
-        help="A setting, 'preset' or 'config', and the values to try; the first is the baseline. "
-        "Several are crossed.",
+        help="A setting, 'preset', 'config' or 'overseer', and the values to try; the first is "
+        "the baseline. Several are crossed.",
     ),
 ]
 Seeds = Annotated[int, whole_option(example=10, help="How many seeds each variant runs on.")]
@@ -45,7 +45,7 @@ OpenRow = Annotated[
 ]
 
 
-@takes("start", options.start_options, without=["seed", "overseer"])
+@takes("start", options.start_options, without=["seed"])
 def command(
     start: Start,
     out: Out,

@@ -90,9 +90,17 @@ def mishaps(plan: Plan, outcomes: Mapping[int, Outcome]) -> Iterator[str]:
         if abstained := sum(run.abstained for run in runs.values()):
             asked = plural(sum(run.asked for run in runs.values()), "time")
             row = next(row for row, run in runs.items() if run.abstained)
+            why = "" if runs[row].unheeded else f" Row {row} shows why."
             yield (
                 f"{label}A language model abstained {abstained:,} of the {asked} that it was "
-                f"asked, as its replies were of no use. Row {row} shows why."
+                f"asked, as its replies were of no use.{why}"
+            )
+        if unheeded := [row for row, run in runs.items() if run.unheeded]:
+            refused = sum(run.refused for run in runs.values())
+            count = f", and had {plural(refused, 'command')} refused" if refused else ""
+            yield (
+                f"{label}The overseer went unheeded in {len(unheeded):,} {of_all}{count}. "
+                f"Row {unheeded[0]}, {printable(str(runs[unheeded[0]].unheeded), 400)}"
             )
         if lost := sum(run.seat_days is not None and run.seat_days < days for run in runs.values()):
             yield (

@@ -13,6 +13,7 @@ from typing import Self
 
 import attrs
 
+from sim.colony.unmet import UnmetCause
 from sim.core.errors import InputError
 from sim.core.files import read_text, write_atomic
 from sim.lab.export import scenario_text
@@ -191,11 +192,13 @@ class Ledger:
         return total_names(max(variant.settings.model for variant in self.plan.variants))
 
     def _header(self) -> str:
-        return csv_line(["row", *self.plan.keys, "seed", "digest", *self._totals(), *_COLUMNS])
+        figures = [*self._totals(), *_COLUMNS, *(f"unmet_{cause}" for cause in UnmetCause)]
+        return csv_line(["row", *self.plan.keys, "seed", "digest", *figures])
 
     def _csv_row(self, row: int) -> str:
         outcome, values = self.outcomes[row], self.plan.variant_of(row).values
         figures = [*map(outcome.totals.get, self._totals()), *map(outcome.measures.get, _COLUMNS)]
+        figures += map(outcome.unmet_by_cause.get, UnmetCause)
         return csv_line([row, *values, self.plan.seed_of(row), outcome.digest, *figures])
 
 
@@ -222,7 +225,8 @@ def read_outcomes(folder: Path, rows: Sequence[int]) -> dict[int, Outcome]:
             entry = json.loads(line)
             row, outcome = entry.pop("row"), Outcome(**entry)
             figures = [*outcome.totals.values(), *outcome.measures.values(), outcome.seat_days or 0]
-            figures += [outcome.asked, outcome.abstained, *map(len, outcome.files.values())]
+            figures += [outcome.asked, outcome.abstained, outcome.refused]
+            figures += [*outcome.unmet_by_cause.values(), *map(len, outcome.files.values())]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             continue
         if type(row) is int and row in rows and all(type(x) in (int, float) for x in figures):

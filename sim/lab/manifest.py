@@ -13,6 +13,7 @@ from sim.core.files import read_text
 from sim.core.text import plural
 from sim.lab.plan import MOST_RUNS, Plan, Variant
 from sim.models import MODELS
+from sim.overseeing import NOBODY
 from sim.settings.scenario import Scenario, to_table
 from sim.storage.capture import Capture
 
@@ -37,15 +38,19 @@ class Manifest:
     """A hash of what each variant starts from."""
     given: list[str] | None = None
     """The keys that the command's own files and flags named. Versions 0.1 and 0.2 kept none."""
+    overseers: list[str] | None = None
+    """One for each variant, if any has one."""
 
     @classmethod
     def of(cls, plan: Plan) -> "Manifest":
         origins = hashlib.sha256("".join(map(_fingerprint, plan.variants)).encode()).hexdigest()
+        overseers = [variant.overseer for variant in plan.variants]
         return cls(
             FORMAT_VERSION, plan.variants[0].settings.model, list(plan.keys),
             [list(variant.values) for variant in plan.variants],
             plan.seeds.start, len(plan.seeds), plan.ticks / TICKS_PER_DAY, origins,
             sorted({key for variant in plan.variants for key in variant.given}),
+            None if set(overseers) == {NOBODY} else overseers,
         )  # fmt: skip
 
     @classmethod
@@ -72,6 +77,7 @@ class Manifest:
             and 0 < self.days <= LAST_DAY
             and all(len(texts) == len(self.keys) for texts in lists)
             and all(isinstance(text, str) for texts in lists for text in texts)
+            and (self.overseers is None or len(self.overseers) == len(self.variants))
         )
 
     def difference_from(self, other: "Manifest") -> str:
@@ -82,6 +88,7 @@ class Manifest:
             (["keys", "variants"], "other variants"),
             (["first_seed", "seeds"], f"seeds {self.first_seed} to {last_seed}"),
             (["days"], plural(self.days, "day")),
+            (["overseers"], "another overseer"),
             (["origins"], "another source or other settings"),
         ):
             if any(getattr(self, name) != getattr(other, name) for name in names):

@@ -22,6 +22,8 @@ from sim.minds.budget import Budget
 from sim.minds.code import Code
 from sim.minds.roles import OVERSEER, ROLES, SEAT, players_in
 from sim.minds.sources import with_imports
+from sim.models import MODELS
+from sim.overseeing import NOBODY, overseer_named
 from sim.settings.documents import parse_value
 from sim.settings.layers import Layer, split_assignment
 from sim.settings.scenario import Scenario
@@ -51,18 +53,11 @@ class Variant:
     """The keys that the user's own files and flags name."""
     named: bool = True
     """False for a rival that is only in a score's folder. Its rows are kept, and none is run."""
+    overseer: str = NOBODY
 
     @property
     def settings(self) -> Settings:
         return self.origin.settings
-
-    @property
-    def calls_a_day(self) -> int:
-        """To the language models that the command names, if every reply is usable."""
-        models = {code.label for code in self.code if code.is_language_model}
-        council = self.settings.policy == "council"
-        asked = self.settings.seats.values() if council else [self.settings.policy]
-        return sum(label in models for label in asked)
 
     @property
     def asks_a_model(self) -> bool:
@@ -108,7 +103,9 @@ class Plan:
         origin = variant.origin
         if isinstance(origin, Capture):  # its history changes no run, and is slow to send
             origin = attrs.evolve(origin, history=History(origin.history.limit))
-        return Trial(origin, self.seed_of(row), self.ticks, code=variant.code)
+        return Trial(
+            origin, self.seed_of(row), self.ticks, code=variant.code, overseer=variant.overseer
+        )
 
     def label(self, variant: Variant) -> str:
         """What is varied in it, such as `preset=stable`. Empty if nothing is."""
@@ -157,7 +154,12 @@ def draft_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int, begun
         new = [with_imports(each) for each in code if each.typed not in loaded]
         loaded |= {each.typed: each for each in new}
         code = tuple(attrs.evolve(loaded[each.typed], label=each.label) for each in code)
-        variant = Variant(values, _origin(opening), code, opening.no_effect, opening.given)
+        overseer = overseer_named(
+            opening.overseer or NOBODY, MODELS[opening.scenario.settings.model]
+        )
+        variant = Variant(
+            values, _origin(opening), code, opening.no_effect, opening.given, overseer=overseer
+        )
         if new or variant.settings.seats:  # a wrong name must not wait for its first run
             with contextlib.closing(Minds()) as minds:
                 Trial(variant.origin, first, 0, code=code).begin(minds)
@@ -205,11 +207,11 @@ def _open(
 
 
 def _with_players(start: Start, chosen: dict[str, str]) -> Start:
-    """`--vary` names code as a flag does. This takes such values out of `chosen`."""
+    """`--vary` names code and overseers as a flag does. This takes such values out of `chosen`."""
     for key, text in list(chosen.items()):
         field, _, seat = key.partition(".")
         role, typed = next((r for r in ROLES if r.key == field), None), str(parse_value(text))
-        if role and role is not OVERSEER and is_outside(typed) and bool(seat) == (role is SEAT):
+        if role and (role is OVERSEER or is_outside(typed)) and bool(seat) == (role is SEAT):
             given: Any = {**start.seats, seat: typed} if seat else typed
             start = attrs.evolve(start, **{field: given})
             del chosen[key]
@@ -229,6 +231,7 @@ def _origin(opening: Opening) -> Origin:
 def _refuse_fixed_too(start: Start, keys: Sequence[str]) -> None:
     fixed = [split_assignment(text)[0] for text in start.assignments]
     flags = {"colony.population": start.population, "policy": start.policy, "rule": start.rule}
+    flags[OVERSEER.key] = start.overseer
     fixed += [key for key, value in flags.items() if value is not None]
     fixed += [f"seats.{name.lower()}" for name in start.seats]
     spelled = [Layer.of("--set", {key: 0}).table for key in fixed if key.lower() != "timeline"]
@@ -242,9 +245,8 @@ def _twins(keys: Sequence[str], variants: Sequence[Variant]) -> list[str]:
     seen: dict[str, Variant] = {}
     for variant in variants:
         timeline = () if isinstance(variant.origin, Capture) else variant.origin.timeline
-        if (
-            twin := seen.setdefault(repr((variant.settings, timeline, variant.code)), variant)
-        ) is not variant:
+        makeup = repr((variant.settings, timeline, variant.code, variant.overseer))
+        if (twin := seen.setdefault(makeup, variant)) is not variant:
             pair = f"{_label(keys, twin.values)} and {_label(keys, variant.values)}"
             return [f"{pair} have the same settings, and so will give the same runs."]
     return []

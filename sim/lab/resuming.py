@@ -13,7 +13,9 @@ from sim.core.errors import InputError
 from sim.lab.ledger import variant_path
 from sim.lab.manifest import Manifest
 from sim.lab.plan import Begun, Plan, Variant, check_size
+from sim.lab.suite import scenarios_by_role
 from sim.minds.roles import ROLES
+from sim.overseeing import NOBODY
 from sim.settings.changes import differences
 from sim.settings.scenario import Scenario
 from sim.settings.schema import defaults_of
@@ -53,11 +55,12 @@ def plan_to_join(make: Callable[[Begun], Plan], folder: Path) -> Plan:
         begun = {v.values: v.origin for v in stored if isinstance(v.origin, Scenario)}
         own = make(begun)
         named = {variant.values: variant for variant in own.variants}
-        if {values[:1] for values in named} == {variant.values[:1] for variant in stored}:
+        before, now = scenarios_by_role(stored), scenarios_by_role(own.variants)
+        if all(before.get(role, scenarios) == scenarios for role, scenarios in now.items()):
             held = [named.pop(v.values, attrs.evolve(v, named=False)) for v in stored]
             plan = attrs.evolve(own, variants=(*held, *named.values()), joining=len(named))
             check_size(len(plan.variants), len(plan.seeds))
-            if _is_its_plan(plan.before_joining(), manifest, begun, _ROLE_KEYS):
+            if _is_its_plan(plan, manifest, begun, _ROLE_KEYS):
                 return plan
     return make({})
 
@@ -66,9 +69,10 @@ def stored_variants(folder: Path, manifest: Manifest) -> list[Variant]:
     """The variants as `folder` holds them, without the user's code."""
     paths = (variant_path(folder, index) for index in range(len(manifest.variants)))
     openings = (resolve(Start(str(path))) for path in paths)
+    overseers = manifest.overseers or [NOBODY] * len(manifest.variants)
     return [
-        Variant(tuple(values), opening.capture or opening.scenario)
-        for values, opening in zip(manifest.variants, openings, strict=True)
+        Variant(tuple(values), opening.capture or opening.scenario, overseer=overseer)
+        for values, opening, overseer in zip(manifest.variants, openings, overseers, strict=True)
     ]
 
 
@@ -76,15 +80,15 @@ def _is_its_plan(
     plan: Plan, manifest: Manifest, begun: Begun, but_for: tuple[str, ...] = ()
 ) -> bool:
     """The command must change nothing in the stored variants, and must leave no flag out."""
-    own = Manifest.of(plan)
-    if manifest.difference_from(own) or any(
+    given = {key for variant in plan.variants for key in variant.given}
+    plan = plan.before_joining()
+    if manifest.difference_from(Manifest.of(plan)) or any(
         isinstance(each.origin, Scenario) and each.origin.name != begun[each.values].name
         for each in plan.variants
     ):
         return False
     if manifest.given is not None:
-        differing = {*manifest.given} ^ {*(own.given or ())}
-        return all(key.startswith(but_for) for key in differing)
+        return all(key.startswith(but_for) for key in given ^ {*manifest.given})
     return all(
         key in each.given or key.startswith(_BUILT_IN_UNTIL_0_2)
         for each in plan.variants

@@ -39,8 +39,7 @@ class Row:
 
     def rerun(self, progress: Callable[[int], object] = lambda ticks: None) -> Simulation:
         """The run at its last tick. Raises `DosadiError` unless it has the recorded digest."""
-        run = self.trial.begin()
-        run.answers.add(self._answers)
+        run = self.trial.begin_again(self._answers)
         first = run.tick
         while run.tick < first + self.trial.ticks:
             advance_for(run, first + self.trial.ticks, _SLICE_SECONDS)

@@ -1,4 +1,4 @@
-"""The score: how much of the unmet work that an oracle would prevent, a policy does prevent."""
+"""The score: how much of the unmet work that an oracle would prevent, a rival does prevent."""
 
 import json
 import statistics
@@ -21,6 +21,7 @@ _UNSEEN_WORSE = 3
 @attrs.frozen
 class Score:
     policy: str
+    """As `runs.csv` has it. For an overseer it is such as `council --overseer careful`."""
     scenario: str
     score: float | None
     """None where the oracle does no better than doing nothing, or a seat was lost too early."""
@@ -31,11 +32,15 @@ class Score:
     seat_days: float | None = None
     """With seats, for how many days of a run they were held, on average."""
     role: str = "policy"
-    """That of a seat and of a rule too: each is a way of governing."""
+    """Or `overseer`. A seat and a rule are ways of governing, and so count as policies."""
     name: str = attrs.Factory(lambda self: self.policy, takes_self=True)
     asked: int = 0
     abstained: int = 0
-    """In all its runs, how many estimates the user's code or model was asked for, and withheld."""
+    """In all its runs, how often the user's code or model was asked, and gave no answer."""
+    unmet_by_cause: dict[str, float] = attrs.Factory(dict)
+    """In points of `unmet_percent`. Empty if any of its runs is from before they were measured."""
+    lost_by_cause: dict[str, float] = attrs.Factory(dict)
+    """The points by which it falls short of 100. One is below 0 where the oracle loses more."""
 
     @classmethod
     def of(

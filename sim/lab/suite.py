@@ -1,7 +1,8 @@
 """What `dosadi score` runs: a sweep of every contender and baseline over the same scenarios."""
 
 import statistics
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -11,46 +12,86 @@ from sim.core.errors import InputError
 from sim.core.text import plural
 from sim.lab.findings import days_seated
 from sim.lab.ledger import read_outcomes
-from sim.lab.plan import Begun, Plan, check_size, draft_plan, refuse_no_effect
+from sim.lab.plan import Begun, Plan, Variant, check_size, draft_plan, refuse_no_effect
 from sim.lab.row_answers import paid_answers
 from sim.lab.scores import Score, score_of
-from sim.lab.trials import Outcome
-from sim.models import MODELS
-from sim.settings.scenario import Scenario
+from sim.lab.trials import Outcome, Trial
+from sim.minds.code import LANGUAGE_MODEL
+from sim.minds.roles import OVERSEER, POLICY
+from sim.models import MODELS, NEWEST_MODEL
+from sim.overseeing import NOBODY, overseer_named
+from sim.policy.overseers import OVERSEERS
 from sim.storage.start import Start
 
-STANDARD_SCENARIOS = ("founding", "drought", "cover-up")
-BASELINES = ("none", "rulebook", "formula", "council", "oracle")
+STANDARD_SCENARIOS = {
+    POLICY.key: ("founding", "drought", "cover-up"),
+    OVERSEER.key: ("contagion", "shift"),
+}
+BASELINES = {
+    POLICY.key: ("none", "rulebook", "formula", "council", "oracle"),
+    OVERSEER.key: ("none", *OVERSEERS, "oracle"),
+}
+"""By role. The first scores 0, and the last 100."""
 KEYS = ("scenario", "policy")
 LEAST_SEATED = 0.75
 """A seat that was held for less of the time has no score: too much of it would be a successor's."""
 TOKENS_A_CALL = 1000
-"""A usual briefing and a short reply."""
+"""A usual prompt and a short reply."""
+TYPICAL_OVERSEER = "careful"
+"""How often an overseer is asked depends on what it does. This one's turns are the estimate."""
+_OVERSEEN_BY = f"council {OVERSEER.flag} "
 
 
 @attrs.frozen
 class Contender:
-    """A way of governing: a policy, or the council with seats or a rule."""
+    """What is scored: a policy, or the council with seats, a rule or an overseer."""
 
     policy: str = "council"
     seats: Mapping[str, str] = attrs.Factory(dict)
     rule: str | None = None
+    overseer: str | None = None
 
     @property
     def name(self) -> str:
+        if self.overseer:
+            return _OVERSEEN_BY + self.overseer
         seats = [f"--seat {name}={source}" for name, source in self.seats.items()]
         return " ".join([self.policy, *seats, *([f"--rule {self.rule}"] if self.rule else [])])
 
+    @property
+    def role(self) -> str:
+        return role_and_player(self.name)[0]
+
     def governing(self, start: Start) -> Start:
-        return attrs.evolve(start, policy=self.policy, seats=self.seats, rule=self.rule)
+        return attrs.evolve(start, **attrs.asdict(self, recurse=False))
+
+
+def role_and_player(contender: str) -> tuple[str, str]:
+    """From a contender's name, which is all that a folder keeps of it."""
+    player = contender.removeprefix(_OVERSEEN_BY)
+    return POLICY.key if player == contender else OVERSEER.key, player
+
+
+def scenarios_by_role(variants: Iterable[Variant]) -> dict[str, set[str]]:
+    found = defaultdict(set)
+    for variant in (each for each in variants if len(each.values) == len(KEYS)):
+        found[role_and_player(variant.values[1])[0]].add(variant.values[0])
+    return dict(found)
 
 
 def contenders(
-    policies: Sequence[str], seats: Mapping[str, str], rules: Sequence[str]
+    policies: Sequence[str],
+    seats: Mapping[str, str],
+    rules: Sequence[str],
+    overseers: Sequence[str] = (),
 ) -> list[Contender]:
-    """The baselines, each policy, and a council with all of `seats` for each of `rules`."""
-    entered = [Contender(policy) for policy in (*BASELINES, *policies)]
-    entered += [Contender(seats=seats, rule=rule) for rule in rules] or [Contender(seats=seats)]
+    """Those named and their baselines. For each rule, there is a council with all of `seats`."""
+    entered = []
+    if policies or seats or rules or not overseers:
+        entered += [Contender(policy) for policy in (*BASELINES[POLICY.key], *policies)]
+        entered += [Contender(seats=seats, rule=rule) for rule in rules] or [Contender(seats=seats)]
+    for overseer in (*BASELINES[OVERSEER.key], *overseers) if overseers else ():
+        entered.append(Contender(overseer=overseer_named(overseer, MODELS[NEWEST_MODEL])))
     return list({each.name: each for each in entered}.values())
 
 
@@ -62,22 +103,30 @@ def plan_suite(
     ticks: int,
     begun: Begun,
 ) -> Plan:
-    """Plan a score. Raises `InputError` for the first contender or scenario that could not run."""
-    check_size(len(scenarios) * len(entered), seeds)
+    """Plan a score, on each role's standard scenarios unless some are given.
 
-    def origin_of(scenario: str, contender: Contender) -> Scenario | None:
-        """A rival that joins a folder meets the colony that the others met."""
-        return begun.get((scenario, contender.name)) or begun.get((scenario, "council"))
+    Raises `InputError` for the first contender or scenario that could not run.
+    """
+    check_size(max(1, len(scenarios)) * len(entered), seeds)
 
     def draft(scenario: str, contender: Contender) -> Plan:
-        origin = origin_of(scenario, contender)
+        # A rival that joins a folder meets the colony that the others met.
+        peers = (contender.name, "council", _OVERSEEN_BY + NOBODY)
+        origin = next(filter(None, (begun.get((scenario, name)) for name in peers)), None)
         governed = contender.governing(attrs.evolve(start, source=scenario))
         return draft_plan(governed, (), seeds, ticks, {(): origin} if origin else {})
 
-    models = (draft(each, Contender()).variants[0].origin.settings.model for each in scenarios)
-    if not all(MODELS[model].estimates for model in models):  # Its reports give no workload.
-        entered = [each for each in entered if each.name != "formula"]
-    plans = {(name, each.name): draft(name, each) for name in scenarios for each in entered}
+    plans: dict[tuple[str, str], Plan] = {}
+    for role in dict.fromkeys(each.role for each in entered):
+        rivals, names = (
+            [e for e in entered if e.role == role],
+            scenarios or STANDARD_SCENARIOS[role],
+        )
+        models = (draft(name, Contender()).variants[0].settings.model for name in names)
+        if not all(MODELS[model].estimates for model in models):  # Its reports give no workload.
+            rivals = [each for each in rivals if each.name != "formula"]
+        plans |= {(name, each.name): draft(name, each) for name in names for each in rivals}
+    check_size(len(plans), seeds)
     variants = (attrs.evolve(plan.variants[0], values=values) for values, plan in plans.items())
     warnings = dict.fromkeys(text for plan in plans.values() for text in plan.warnings)
     first = next(iter(plans.values()))
@@ -88,40 +137,87 @@ def plan_suite(
 
 def check_fit(plan: Plan, folder: Path) -> None:
     """Raises `InputError` if what is still to be asked of language models would pass a cap."""
-    done, days = read_outcomes(folder, plan.rows), plan.ticks // TICKS_PER_DAY
-    rows = (row for row in plan.rows if row not in done and plan.variant_of(row).asks_a_model)
-    calls = sum(
-        max(0, days * plan.variant_of(row).calls_a_day - len(paid_answers(folder, row)))
-        for row in rows
-    )
+    done, calls, hourly = read_outcomes(folder, plan.rows), 0, ""
+    for index, variant in enumerate(plan.variants):
+        rows = [row for seed in plan.seeds if (row := plan.row_of(index, seed)) not in done]
+        if rows and variant.asks_a_model:
+            each = _calls_a_run(plan.trial(rows[0]))
+            calls += sum(max(0, each - len(paid_answers(folder, row))) for row in rows)
+            if variant.overseer.startswith(LANGUAGE_MODEL):
+                hourly = (
+                    f" That is if an overseer has as many turns as {TYPICAL_OVERSEER}. One that "
+                    "lets surges run has up to 24 a day."
+                )
     tokens, cap = calls * TOKENS_A_CALL, plan.budget.cap
     flags = [f"--max-calls {calls}"] * (calls > cap.calls)
     flags += [f"--max-tokens {2 * tokens}"] * (tokens > cap.tokens)
     if flags:
         raise InputError(
             f"This score needs {plural(calls, 'call')} to language models and about "
-            f"{plural(tokens, 'token')}, and the caps are {cap}. Nothing was spent. Give "
+            f"{plural(tokens, 'token')}, and the caps are {cap}.{hourly} Nothing was spent. Give "
             f"{' '.join(flags)} or more, or fewer --seeds, --days or scenarios."
         )
 
 
+def _calls_a_run(trial: Trial) -> int:
+    """To the language models that the command names, if every reply is usable."""
+    models = {code.label for code in trial.code if code.is_language_model}
+    if trial.overseer in models:
+        run = attrs.evolve(trial, code=(), overseer=TYPICAL_OVERSEER).begin()
+        run.advance(ticks=trial.ticks)
+        return run.overseer_turns.taken
+    settings = trial.origin.settings
+    asked = settings.seats.values() if settings.policy == "council" else [settings.policy]
+    return trial.ticks // TICKS_PER_DAY * sum(label in models for label in asked)
+
+
 def scores_of(plan: Plan, outcomes: Mapping[int, Outcome]) -> list[Score]:
-    """Of each contender whose every run is done."""
+    """Of each contender whose every run is done, as are those at both ends of its scale."""
     unfinished = {plan.variant_of(row).values[1] for row in plan.rows if row not in outcomes}
     runs = {
-        variant.values: [outcomes[plan.row_of(index, seed)] for seed in plan.seeds]
-        for index, variant in enumerate(plan.variants)
-        if variant.values[1] not in unfinished
+        (scenario, *role_and_player(name)): (
+            name,
+            [outcomes[plan.row_of(index, s)] for s in plan.seeds],
+        )
+        for index, (scenario, name) in enumerate(variant.values for variant in plan.variants)
+        if name not in unfinished
     }
-    unmet = {values: [run.measures["unmet_percent"] for run in own] for values, own in runs.items()}
     days, scores = plan.ticks / TICKS_PER_DAY, []
-    for (scenario, policy), own in unmet.items():
-        score = score_of(own, unmet[scenario, "none"], unmet[scenario, "oracle"])
-        held = days_seated(runs[scenario, policy], days)
-        if held is not None and held < LEAST_SEATED * days:
-            score = None
-        asked = sum(run.asked for run in runs[scenario, policy])
-        abstained = sum(run.abstained for run in runs[scenario, policy])
-        row = Score.of(policy, scenario, score, statistics.fmean(own), held)
-        scores.append(attrs.evolve(row, asked=asked, abstained=abstained))
+    for (scenario, role, player), (name, own) in runs.items():
+        idle, best = (runs.get((scenario, role, BASELINES[role][end])) for end in (0, -1))
+        if idle and best:
+            score = _score(name, scenario, own, idle[1], best[1], days)
+            scores.append(attrs.evolve(score, role=role, name=player))
     return scores
+
+
+def _score(
+    name: str,
+    scenario: str,
+    own: Sequence[Outcome],
+    idle: Sequence[Outcome],
+    best: Sequence[Outcome],
+    days: float,
+) -> Score:
+    unmet = [[run.measures["unmet_percent"] for run in runs] for runs in (own, idle, best)]
+    points, held = score_of(*unmet), days_seated(own, days)
+    if held is not None and held < LEAST_SEATED * days:
+        points = None
+    mine, worst, least = map(statistics.fmean, unmet)
+    causes, oracles = _mean_by_cause(own), _mean_by_cause(best)
+    return attrs.evolve(
+        Score.of(name, scenario, points, mine, held),
+        asked=sum(run.asked for run in own),
+        abstained=sum(run.abstained for run in own),
+        unmet_by_cause={cause: round(part, 4) for cause, part in causes.items()},
+        lost_by_cause={
+            cause: round(100 * (part - oracles[cause]) / (worst - least), 1) + 0.0
+            for cause, part in causes.items()
+            if points and cause in oracles
+        },
+    )
+
+
+def _mean_by_cause(runs: Sequence[Outcome]) -> dict[str, float]:
+    known = [c for c in runs[0].unmet_by_cause if all(c in run.unmet_by_cause for run in runs)]
+    return {cause: statistics.fmean(run.unmet_by_cause[cause] for run in runs) for cause in known}

@@ -6,19 +6,22 @@ from collections.abc import Sequence
 
 import attrs
 
-from sim.commands import Reseed
+from sim.commands import Entry, Reseed, from_table, to_table
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.errors import DosadiError
 from sim.core.numbers import mean, share
 from sim.core.records import Record
 from sim.council.records import GraveyardRecord
 from sim.events import CommandSkipped
-from sim.governance.outside import RecordedAnswer
+from sim.governance.outside import Answer, RecordedAnswer
 from sim.governance.series import DayRecord
+from sim.governance.settings import is_outside
 from sim.minds.binding import Minds
 from sim.minds.code import Code
+from sim.minds.roles import OVERSEER, RULE
 from sim.minds.sources import checksum_of
 from sim.models import NEWEST_MODEL
+from sim.overseeing import NOBODY, Turns
 from sim.settings.scenario import Scenario
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
@@ -60,14 +63,29 @@ class Trial:
     model: int = NEWEST_MODEL
     """The newest that the sender knows. A worker that differs has another Dosadi."""
     code: tuple[Code, ...] = ()
+    overseer: str = NOBODY
 
     def begin(self, minds: Minds | None = None) -> Simulation:
         minds = minds or Minds()
         minds.bind(self.code)
         if isinstance(self.origin, Scenario):
-            return Simulation(attrs.evolve(self.origin, seed=self.seed), minds)
-        run = Simulation(self.origin, minds)
-        run.apply(Reseed(self.seed), by=AUTHOR)
+            run = Simulation(attrs.evolve(self.origin, seed=self.seed), minds)
+        else:
+            run = Simulation(self.origin, minds)
+            run.apply(Reseed(self.seed), by=AUTHOR)
+        run.overseer = self.overseer
+        return run
+
+    def begin_again(self, answers: Sequence[RecordedAnswer]) -> Simulation:
+        """A run that will repeat the one whose outcome had these answers, and ask nobody."""
+        run = self.begin()
+        entries = [
+            Entry(each.tick, from_table(table), each.source, by_overseer=True)
+            for each in answers
+            for table in each.answer.commands
+        ]
+        recorded = (each for each in answers if each.key != OVERSEER.key)
+        run.follow([*run.journal, *entries], run.frontier, recorded)
         return run
 
 
@@ -83,11 +101,18 @@ class Outcome:
     seat_days: float | None = None
     """With seats, the days until the first of their holders was gone, or else until the end."""
     answers: tuple[RecordedAnswer, ...] = attrs.field(default=(), eq=False, repr=False)
+    """The record of outside answers, and then the overseer's commands."""
     files: dict[str, str] = attrs.field(factory=dict, eq=False)
     """By path, a checksum of each file of the user's that it imported or read."""
     asked: int = 0
     abstained: int = 0
-    """How many estimates the user's code and models were asked for, and did not give."""
+    """How many estimates and turns the user's code and models were asked for, and did not give."""
+    refused: int = 0
+    """The commands of the user's overseer that were passed over."""
+    unheeded: str = ""
+    """What was said of its first abstention or refusal."""
+    unmet_by_cause: dict[str, float] = attrs.Factory(dict)
+    """In points of `unmet_percent`. Versions 0.1 and 0.2 did not measure it."""
 
     @property
     def complete(self) -> bool:
@@ -95,11 +120,12 @@ class Outcome:
         return all(measure.column in self.measures for measure in MEASURES)
 
     def counting(self, answers: Sequence[RecordedAnswer], origin: Origin) -> "Outcome":
-        """With the estimates and abstentions in `answers`, but for those from before it began."""
+        """With the estimates and abstentions in `answers` too, but for any from before it began."""
         began = origin.tick if isinstance(origin, Capture) else 0
-        given = [a.answer for a in answers if a.tick >= began and not a.key.startswith("rule")]
-        abstained = sum(bool(answer.problem) for answer in given)
-        return attrs.evolve(self, asked=len(given), abstained=abstained)
+        others = (RULE.key, OVERSEER.key)
+        given = [a.answer for a in answers if a.tick >= began and not a.key.startswith(others)]
+        abstained = self.abstained + sum(bool(answer.problem) for answer in given)
+        return attrs.evolve(self, asked=self.asked + len(given), abstained=abstained)
 
 
 def run_trial(trial: Trial) -> Outcome:
@@ -121,6 +147,7 @@ def _measure(trial: Trial, minds: Minds) -> Outcome:
     happiness: list[float] = []
     skips: list[CommandSkipped] = []
     seats_lost: list[int] = []
+    unheeded: list[str] = []
 
     def note(record: Record) -> None:
         if isinstance(record, DayRecord):
@@ -131,16 +158,19 @@ def _measure(trial: Trial, minds: Minds) -> Outcome:
             seats_lost.append(record.tick)
 
     run = trial.begin(minds)
-    before, work_before = _counts(run), run.world.colony.state.meter.total
-    began = run.tick
+    meter = run.world.colony.state.meter
+    before, work_before, causes_before = _counts(run), meter.total, meter.by_cause()
+    began, journalled = run.tick, len(run.journal)
     if _seat_holders(run) - {member.id for member in run.world.council.councillors}:
         seats_lost.append(began)
     run.attach(note)
+    run.on_unheeded = unheeded.append
     run.advance(ticks=trial.ticks)
     gained = {key: count - before[key] for key, count in _counts(run).items()}
-    episodes = gained["work_episodes"]
+    episodes, work = gained["work_episodes"], meter.total.since(work_before)
+    turns = run.overseer_turns if is_outside(run.overseer) else Turns()
     measures = {
-        "unmet_percent": 100 * run.world.colony.state.meter.total.since(work_before).unmet,
+        "unmet_percent": 100 * work.unmet,
         "strain_percent": 100 * share(gained["strain_episodes"], episodes),
         "queue_percent": 100 * share(gained["queue_episodes"], episodes),
         "incidents_per_1000": 1000 * share(gained["incidents"], episodes),
@@ -155,9 +185,23 @@ def _measure(trial: Trial, minds: Minds) -> Outcome:
         checksum_of(trial.code),
         _first_of(skips),
         (min([*seats_lost, run.tick]) - began) / TICKS_PER_DAY if run.settings.seats else None,
-        run.answers.recorded,
+        (*run.answers.recorded, *map(_as_answer, run.journal[journalled:])),
         {str(path): checksum for path, checksum in minds.files.items()},
+        asked=turns.taken,
+        abstained=turns.abstained,
+        refused=turns.refused,
+        unheeded="".join(unheeded[:1]),
+        unmet_by_cause={
+            cause.value: round(100 * share(lapsed - causes_before[cause], work.asked), 4) + 0.0
+            for cause, lapsed in meter.by_cause().items()
+        },
     ).counting(run.answers.recorded, trial.origin)
+
+
+def _as_answer(entry: Entry) -> RecordedAnswer:
+    """An overseer's command, in the form in which a sweep's folder keeps any answer."""
+    answer = Answer({}, commands=(to_table(entry.command),))
+    return RecordedAnswer(entry.tick, OVERSEER.key, entry.by, 0, answer)
 
 
 def _seat_holders(run: Simulation) -> set[str]:

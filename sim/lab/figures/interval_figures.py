@@ -64,12 +64,12 @@ def score_figure(title: str, scores: Sequence[Score]) -> Figure:
             panel.axvline(end, color=INK, lw=0.6)
         for each in scores:
             if each.scenario == scenario and each.score is not None:
-                sign = _HOLLOW if each.policy in BASELINES else _DOT
+                sign = _HOLLOW if each.name in BASELINES.get(each.role, ()) else _DOT
                 low, high = (each.score if end is None else end for end in (each.low, each.high))
                 _draw_row(panel, policies.index(each.policy), each.score, (low, high), sign)
     add_note(
         figure,
-        "Unmet work prevented, against moving nobody (0) and an oracle (100) on the same seeds, "
+        "Unmet work prevented, against doing nothing (0) and an oracle (100) on the same seeds, "
         "with 95% intervals.\n● yours   ◇ baseline",
     )
     return figure
