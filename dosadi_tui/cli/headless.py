@@ -159,6 +159,8 @@ def _advance(
             if stop.asked():
                 return f"Interrupted at {when(sim.tick)}."
             server.turn()
+            if run.over:  # No further turn would bring the last slice's notices.
+                session.catch_up()
             if session.failure:
                 return ""
             waiting = session.waiting

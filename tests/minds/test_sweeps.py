@@ -129,7 +129,7 @@ def test_a_rival_joins_a_scores_folder(pool, tmp_path):
     assert "a/p.py:f" not in scores(rival)
     assert dosadi(*SCORE, "--rule", "borda", "--out", "out").code == 0
     assert "a/p.py:f" in scores("a/p.py:f")
-    assert len(scores("a/p.py:f", rival, "--rule", "borda")) == 7
+    assert len(scores("a/p.py:f", rival, "--rule", "borda")) == 8
     assert dosadi(*SCORE, rival, "--set", "colony.reserve=0.3", "--out", "out").code == 2
 
 
