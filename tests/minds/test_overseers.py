@@ -24,6 +24,10 @@ def erratic(situation):
 def lost(situation):
     return [{"do": "inspect", "crew": "Nowhere 9"}] if situation.hour == 6 else []
 
+def counting(situation, seen=[]):
+    seen.append(situation)
+    return [{"do": "lockdown", "hours": len(seen) / 10}]
+
 def idle(_):
     return {}
 """
@@ -85,8 +89,7 @@ def test_a_model_that_is_of_no_use_twice_abstains_and_that_is_told(serve, bad, t
 
 
 def test_a_branch_forgets_the_future_that_the_overseer_saw(tmp_path):
-    counting = "seen = []\ndef f(s):\n    seen.append(s)\n    return {'do': 'lockdown', 'hours': len(seen) / 10}"
-    run = LiveRun(overseen(write("mine.py", counting) + ":f"), tmp_path)
+    run = LiveRun(overseen(write("mine.py", MINE) + ":counting"), tmp_path)
     run.sim.advance(1.5)
     run.begin_rewind(run.sim.journal[0].tick + 1)
     while run.rewind:
