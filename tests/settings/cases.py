@@ -405,7 +405,7 @@ CASES = {
     "contagion.hand_ons": (SPREADING, 0),
     "contagion.uptake": (SPREADING, 0),
     "contagion.days_to_cross": (SPREADING | {"colony.crew_size": 2}, 0),
-    "contagion.forget_hours": (SPREADING | doing({"do": "lockdown"}), 1),
+    "contagion.forget_hours": (QUARANTINED, 1),
     "surge.delegations": (SPREADING, 0),
     "surge.window_hours": (SPREADING, 2400),
 }

@@ -1,3 +1,5 @@
+"""Model 2's one bad instruction, and its instant quarantine."""
+
 import pytest
 
 from sim import Simulation
@@ -8,7 +10,7 @@ WATER = "water_handling"
 
 
 def at_the_surge(**settings):
-    sim = calm(240, policy="none", **settings)
+    sim = calm(240, policy="none", model=2, **settings)
     sim.apply(Contagion(WATER))
     sim.advance(6, until="surge")
     return sim
@@ -90,7 +92,7 @@ def test_only_once_work_has_resumed_is_the_first_crew_told_and_the_chain():
 
 
 def test_a_quarantine_stops_one_work_type_and_is_journalled_and_logged():
-    sim = calm(120)
+    sim = calm(120, model=2)
     sim.apply(Shock(WATER, 3, 9))
     sim.apply(Quarantine(WATER, reason="a drill"))
     sim.apply(Quarantine(WATER))
@@ -106,7 +108,7 @@ def test_a_quarantine_stops_one_work_type_and_is_journalled_and_logged():
 
 
 def test_an_order_waits_out_a_quarantine():
-    sim = calm(120, policy="rulebook")
+    sim = calm(120, policy="rulebook", model=2)
     sim.apply(Shock(WATER, 2, 9))
     while not sim.world.office.state.tasks:
         sim.advance(ticks=HOUR)

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from sim import InputError, Simulation
@@ -5,7 +7,7 @@ from sim.colony.honesty import Account, Honesty, as_told, honesty_of
 from sim.colony.people import Workload
 from sim.commands import Audit, Dismiss, Shock
 from sim.governance.judgement.briefing import make_briefing
-from tests.runs import calm, events
+from tests.runs import DAY, calm, events
 
 TROUBLE = Account(episodes=30, strain=20, queue=0, workload=Workload(asked=18, undone=10))
 SHARP = {"council__aptitude": {"lowest": 0.95, "highest": 0.95}, "reports__counting_error": 0}
@@ -54,7 +56,7 @@ def test_an_audit_takes_time_and_clears_an_honest_supervisor():
 
 
 def test_an_audit_proves_a_padder_who_is_dismissed_and_no_longer_believed():
-    sim = calm(240, policy="none", reports__liars=0.3, **SHARP)
+    sim = calm(240, policy="none", reports__liars=0.3, model=2, **SHARP)
     sim.advance(1)
     crew = led_by(sim, Honesty.PADS)
     liar = crew.supervisor
@@ -103,7 +105,7 @@ def test_a_refused_audit_or_dismissal_changes_nothing(command, why):
 
 def test_the_council_audits_by_itself_only_if_it_may_and_only_where_reports_conflict():
     def totals(**settings):
-        sim = calm(240, **SHARP, **settings)
+        sim = calm(240, model=2, **SHARP, **settings)
         sim.advance(6)
         return sim.summary()["totals"]
 
@@ -121,7 +123,7 @@ def test_where_all_hide_alike_the_gauge_gives_them_away():
 
 def test_audits_and_what_they_found_survive_a_save():
     sim = Simulation.new("cover-up")
-    assert sim.advance(10, until="dismissal")
+    assert sim.advance(20, until="dismissal")
     twin = Simulation(sim.capture())
     for each in (sim, twin):
         each.advance(5)
@@ -136,8 +138,8 @@ def careful_lies(sim, crew):
         yield report.metrics["work_asked"] / crew.true_workload.asked - 1
 
 
-def among_careful_liars(liars):
-    rules = {"reports__liars": liars, "reports__counting_error": 0, "policy": "none"}
+def among_careful_liars(liars, policy="none"):
+    rules = {"reports__liars": liars, "reports__counting_error": 0, "policy": policy}
     return calm(120, model=3, colony__crew_size=6, **rules)
 
 
@@ -165,3 +167,19 @@ def test_a_careful_liar_goes_far_only_where_siblings_lie_too():
             assert lie > 2 * lone if len(liars) > 1 else lie == pytest.approx(lone, abs=0.01)
             found.add(len(liars) > 1)
     assert found == {True, False}
+
+
+def test_the_council_catches_careful_liars_late_and_with_two_checks_a_day_at_most():
+    sim = among_careful_liars(0.35, "council")
+    sim.advance(20)
+    days = Counter(each.tick // DAY for each in events(sim, "audit"))
+    assert max(days.values()) == 2
+    assert events(sim, "dismissal")[0].tick > 5 * DAY
+
+
+def test_a_dismissal_costs_the_crew_half_a_day():
+    sim = among_careful_liars(0)
+    water = sim.world.colony.departments["water_handling"]
+    before = water.backlog
+    sim.apply(Dismiss("Water 1"))
+    assert water.backlog - before == pytest.approx(len(water.crews[0].members) / 2)
