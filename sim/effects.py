@@ -72,13 +72,11 @@ def _dispatch(world: World, command: Command, record: Link) -> None:
         case commands.CouncillorCommand():
             _on_councillor(world, command, record)
         case commands.Audit(crew):
-            audits.begin(office, world.colony.find_crew(crew), "at the operator's request", record)
+            audits.begin(office, world.colony.find_crew(crew), "on request", record)
         case commands.Inspect(crew):
             checks.inspect(office, world.colony.find_crew(crew), record)
         case commands.Dismiss(crew, reason):
-            audits.dismiss(
-                office, world.colony.find_crew(crew), reason or "by the operator", record
-            )
+            audits.dismiss(office, world.colony.find_crew(crew), reason or "on command", record)
         case commands.Hire(specialization):
             world.council.hire(specialization, record)
         case commands.Halt(target, reason):

@@ -12,6 +12,7 @@ import attrs
 from sim.colony.colony import Reporting
 from sim.commands import Command
 from sim.core.errors import InputError
+from sim.governance import tasks
 from sim.governance.judgement import steps
 from sim.governance.model1 import ratification
 from sim.governance.office import Procedure
@@ -129,6 +130,7 @@ _ROWS = (
             after_meeting=suspicion.audit_conflicts,
             hourly=(
                 runaways.lose_an_hour,
+                tasks.drop_long_halted,
                 instructions.pass_hour,
                 checks.conclude_inspections,
                 surge_truths.check_for_calm,

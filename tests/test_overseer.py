@@ -9,7 +9,7 @@ from sim.commands import Contagion, Halt, Lockdown, Quarantine, Resume
 from sim.lab.export import repeatable
 from sim.live.replay import rewound, verify
 from sim.minds.errors import MindError
-from tests.runs import DAY, HOUR, audit
+from tests.runs import DAY, HOUR, audit, events
 
 WATER = "water_handling"
 SMALL = {"colony.crew_size": 3, "shocks.enabled": False, "contagion.calm_gap_days": 0}
@@ -203,3 +203,16 @@ def test_an_unknown_name_and_model_1_are_refused():
         overseen("carefull")
     with pytest.raises(InputError, match="Model 1 has no overseer"):
         Simulation.new(model=1, overseer="careful")
+
+
+def test_careful_halts_a_runaway_which_is_given_up_after_a_week():
+    settings = {"tasks.runaway": 1, "tasks.coming_round": 0, "contagion.harmful": 0}
+    sim = Simulation.new("shift", seed=1, population=60, settings=settings, overseer="careful")
+    assert sim.advance(15, until="halt")
+    task = sim.world.office.state.tasks[sim.journal[-1].command.target]
+    assert task.runaway
+    sim.advance(6.9)
+    assert task.id in {each.id for each in sim.situation().orders if each.halted}
+    sim.advance(1)
+    assert task.id not in sim.world.store.halts | sim.world.office.state.tasks
+    assert any("it was halted" in each.text for each in events(sim, "runaway_over"))

@@ -14,6 +14,7 @@ from sim.governance.oversight.state import Runaway
 from sim.governance.state import Choice, Stage, Task
 
 SHORT_STEP = 0.5
+HALTED_DAYS = 7
 BURDEN = 0.4
 """Chance of handing down, added for a busy councillor or a fully strained supervisor."""
 HAND_DOWN_SHIFT = {"sequential": -0.4, "auto_select": 0.0, "hierarchical": 0.4}
@@ -53,6 +54,19 @@ def release_held(office: Office) -> None:
         if task.held and not _blocked(office, task):
             task.held = False
             office.schedule.add(office.recorder.tick + 1, "task", task.id)
+
+
+def drop_long_halted(office: Office) -> None:
+    """Give up the tasks that nobody has resumed within a week. Nobody is marked down for them."""
+    if not office.store.halts:
+        return
+    since = office.recorder.tick - HALTED_DAYS * TICKS_PER_DAY
+    for task in [each for each in office.state.tasks.values() if each.id in office.store.halts]:
+        if task.held and task.trail[-1].tick <= since:
+            runaways.end(office, task, "it was halted")
+            if task.under_way and (holder := office.council.by_id(task.councillor_id)):
+                holder.open_tasks -= 1
+            reviews.drop(office, task)
 
 
 def _blocked(office: Office, task: Task) -> bool:

@@ -82,7 +82,9 @@ class RecordFiles:
         if isinstance(record, AdminLogEntry):
             self._line(REPORTS, {"day": day_of(record.tick), **attrs.asdict(record, recurse=False)})
         elif isinstance(record, SupervisionEvent):
-            self._log(record.details | ({"by": by} if isinstance(record, SwitchThrown) else {}))
+            # A stop whose hours are up has no cause, and nobody to sign for it.
+            signed = isinstance(record, SwitchThrown) and record.caused_by
+            self._log(record.details | ({"by": by} if signed else {}))
         elif isinstance(record, Event):
             # The keys of `details` differ from kind to kind, and so make no table.
             self._line(EVENTS, _row(record, "details"))
