@@ -115,6 +115,8 @@ def test_overwriting_must_be_asked_for(live):
     live.save("first")
     settle(live)
     run_to(live, 1)
+    live.save("second")  # Only the run's latest name is taken again unasked.
+    settle(live)
     with pytest.raises(SaveExistsError):
         live.save("first.toml")
     live.save("first", overwrite=True)

@@ -96,7 +96,7 @@ def test_a_slip_of_the_pen_gets_a_suggestion(config, text, hint):
         ("monitoring.alerts:", "Write [] for an empty list"),
         ("shocks.enabled: 0", "shocks.enabled must be true or false"),
         ("performance.actions.critical: final_warning", "must be a list"),
-        ("council.councillors: [{id: a, name: A}]", "councillors[1].specialization is missing"),
+        ("council.councillors: [{specialization: Food}]", "councillors[1].name is missing"),
         ("council.councillors: [{id: a, name: , specialization: coding}]", "name has no value"),
         ("council.councillors: [{id: a, ID: b}]", "councillors[1].id is given twice"),
         ("performance.thresholds.scale: 1-5", "not a known key"),

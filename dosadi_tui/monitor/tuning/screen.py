@@ -130,7 +130,8 @@ class Tuning(LiveView):
         self.weights.display = weighs and width >= _WEIGHTS_FROM_WIDTH
         self.weights.styles.width = 68
         self.presets.styles.width = "1fr" if width >= _STORIES_FROM_WIDTH else 22
-        self.query_one(Horizontal).styles.height = max(8, min(13, height // 3))
+        for below in self.query(Horizontal):  # None, if it was closed while it was fetching.
+            below.styles.height = max(8, min(13, height // 3))
 
     async def fetch(self) -> None:
         if found := await self.monitor.call(GetTuning(self._stamp)):
