@@ -71,7 +71,7 @@ def field_name(typed: str, own: Collection[str] = ()) -> str:
 
     Other text is unchanged, and so are the `own` fields of a run, whatever they are called.
     """
-    works = [_BY_WORD.get(word.strip()) for word in typed.lower().split(",")]
+    works = [_BY_WORD.get(word.strip()) for word in re.split("[,+]", typed.lower())]
     fields = {work.field if work else typed for work in works}
     return fields.pop() if len(fields) == 1 and typed.lower() not in own else typed
 

@@ -47,7 +47,7 @@ def test_the_screens_words_give_the_run_that_the_stored_names_give(tmp_path):
 
 def test_a_command_is_journalled_in_stored_names():
     run = Simulation.new(seed=1, population=48)
-    run.apply(Hire("Water, Climate"))
+    run.apply(Hire("Water+Climate"))
     run.apply(Set("voting.weights.specialization.Scouts", 2.0))
     assert [entry.command for entry in run.journal] == [
         Hire("coding"),
