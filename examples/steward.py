@@ -1,22 +1,21 @@
-"""A policy that staffs each work type for what its crews report, and leans into a rising demand.
+"""A policy that staffs for what the crews report, and for the forecasts of those who were right.
 
 dosadi drought --policy examples/steward.py:steward
 dosadi score examples/steward.py:steward
 """
 
-from sim.policy import Briefing, Work
+from sim.policy import Briefing, Forecast, hands_foreseen
 
-SLACK = 1.2  # A crew with no time to spare falls behind.
-DAYS_TO_CATCH_UP = 3
+DOUBTED_BELOW = 0.3
 
 
 def steward(briefing: Briefing) -> dict[str, float]:
-    return {name: hands_for(work) for name, work in briefing.work.items()}
+    return hands_foreseen(briefing, believe)
 
 
-def hands_for(work: Work) -> float:
-    if work.asked is None or work.undone is None:  # No crew has reported, so go by the gauge.
-        return work.founding * (2 - work.gauge)
-    yesterday = work.recent[-1].asked if work.recent else None
-    rise = max(0.0, work.asked - (yesterday or work.asked))
-    return SLACK * (work.asked + rise / 2 + work.undone / DAYS_TO_CATCH_UP)
+def believe(forecast: Forecast) -> float:
+    """From 0 to 1, by its author's record. A newcomer has an even chance."""
+    if forecast.belief == 1:  # The reports have shown it already.
+        return 1
+    record = (forecast.hits + 1) / (forecast.hits + forecast.false_alarms + 2)
+    return 0 if record < DOUBTED_BELOW else record

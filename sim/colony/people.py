@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import attrs
@@ -17,10 +18,12 @@ def crew_id(work_type: str, number: int) -> str:
     return f"crew:{work_type}:{number}"
 
 
+@lru_cache(maxsize=4096)
 def work_of(crew_id: str) -> WorkType:
     return WorkType(crew_id.split(":")[1])
 
 
+@lru_cache(maxsize=4096)
 def crew_label(crew_id: str) -> str:
     """Such as `Water 2`, also for a crew that is no more."""
     return f"{work_of(crew_id).label} {crew_id.rpartition(':')[2]}"

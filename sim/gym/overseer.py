@@ -31,6 +31,7 @@ _FEATURES = {
     "found_sound": Feature(100),
     "quarantined": Feature(1),
     "gauge": Feature(1),
+    "unmet": Feature(10),
 }
 
 
@@ -87,6 +88,7 @@ class OverseerEnv(RoleEnv[Situation]):
             "found_sound": _counts(each.work_type for each in found if not each.spoilt),
             "quarantined": _counts(situation.quarantined),
             "gauge": [work.gauge for work in kinds],
+            "unmet": [situation.unmet[name] for name in WORK_NAMES],
         }
 
     def _part_of(self, situation: Situation) -> Situation:

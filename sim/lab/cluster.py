@@ -8,6 +8,8 @@ import pickle
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -15,11 +17,18 @@ import attrs
 from sim.core.errors import DosadiError, InputError, missing_extra, quote
 from sim.core.text import printable
 from sim.lab.trials import Outcome, Trial, run_trial
+from sim.minds.code import checksum_of_file
+from sim.minds.errors import MindError
 
 PATIENCE_SECONDS = 10.0
 _RECOUNT_SECONDS = 1.0
 _RUNS_A_THREAD = 2
 """One running and one waiting, so that no worker idles while its answer travels."""
+_WHAT_TRAVELS = (
+    "Only your file, and the modules that its import statements name, travel to Dask's workers. "
+    "Install any library there, and copy any other file to the same path."
+)
+_NOT_THERE = ("raised FileNotFoundError", "raised ModuleNotFoundError", "There is no module")
 
 
 class DaskPool:
@@ -78,7 +87,9 @@ class DaskPool:
         except (OSError, RuntimeError):
             raise self._lost() from None
         self._running.add(future)
-        return future
+        checked: Future[Outcome] = Future()
+        future.add_done_callback(partial(_pass_on, checked))
+        return checked
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
@@ -105,6 +116,21 @@ class DaskPool:
 
     def _lost(self) -> DosadiError:
         return DosadiError(f"The Dask scheduler at {self._address} has stopped answering.")
+
+
+def _pass_on(checked: Future[Outcome], done: Future[Outcome]) -> None:
+    """Fail a run whose worker lacks a file of the user's, or has another copy than this machine."""
+    try:
+        outcome = done.result()
+        for path, theirs in outcome.files.items():
+            if checksum_of_file(Path(path)) not in ("", theirs):
+                raise MindError(f"Its worker has another {path}. {_WHAT_TRAVELS}")
+        checked.set_result(outcome)
+    except MindError as error:
+        lacking = any(words in str(error) for words in _NOT_THERE)
+        checked.set_exception(error.followed_by(_WHAT_TRAVELS) if lacking else error)
+    except Exception as error:
+        checked.set_exception(error)
 
 
 @attrs.frozen

@@ -55,7 +55,7 @@ def check_commands(given: object, _: Situation) -> Answer:
             example = [{"do": "inspect", "crew": "Water 2"}]
             raise UnusableError(f"returned {_shown(item)}. Return a list, such as {example}.")
         try:
-            command = commands.from_table(table)
+            command = commands.from_table({key: _plain(each) for key, each in table.items()})
         except InputError as error:
             raise UnusableError(f"returned a command whose {error}") from None
         if command.do not in OVERSEERS_POWERS:
@@ -76,8 +76,7 @@ def _figures(given: _Figures, names: Collection[str], kind: str, least: float) -
             raise UnusableError(f"returned the unknown {kind} {_shown(typed)}. {hint}")
         if name in figures:
             raise UnusableError(f"returned the {kind} {quote(str(name))} twice.")
-        if getattr(figure, "shape", None) == () and hasattr(figure, "item"):
-            figure = figure.item()  # A NumPy number, or an array or tensor of no dimensions.
+        figure = _plain(figure)
         # NaN fails every comparison, and so is refused too.
         if not _is_number(figure) or not least <= figure <= LARGEST_FIGURE:
             raise UnusableError(
@@ -86,6 +85,12 @@ def _figures(given: _Figures, names: Collection[str], kind: str, least: float) -
             )
         figures[str(name)] = float(figure)
     return figures
+
+
+def _plain(value: object) -> object:
+    """Python's own value for one of NumPy's, or for an array or tensor of no dimensions."""
+    is_scalar = getattr(value, "shape", None) == ()
+    return value.item() if is_scalar and hasattr(value, "item") else value
 
 
 def _has_figures(value: object) -> TypeGuard[_Figures]:

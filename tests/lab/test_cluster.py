@@ -6,12 +6,14 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import Future
 
 import pytest
 from distributed import Client
 
 from sim import MindError
 from sim.lab import cluster
+from sim.lab.trials import Outcome
 from tests.lab.support import SMALL, dosadi, plan_of, started, sweep, table
 from tests.supervision.support import PATIENCE, until
 
@@ -136,11 +138,12 @@ def test_the_users_file_reaches_a_worker_that_cannot_read_it(dask, scheduler, tm
         "class Own(Exception): pass\n"
         "def steady(briefing): from parts import hands; return hands.HANDS\n"
         "def broken(briefing): raise Own('no')\n"
+        "def dynamic(briefing): return __import__('later').HANDS\n"
     )
     (tmp_path / "parts").mkdir()
     (tmp_path / "parts/hands.py").write_text("from .nine import HANDS")
     (tmp_path / "parts/nine.py").write_text("HANDS = {'water_handling': 9}")
-    plans = {name: plan_of(policy=f"{mine}:{name}") for name in ("steady", "broken")}
+    plans = {name: plan_of(policy=f"{mine}:{name}") for name in ("steady", "broken", "dynamic")}
     mine.unlink()
     shutil.rmtree(tmp_path / "parts")
     dask("worker", scheduler.address, "--no-nanny", "--nthreads", 1)
@@ -148,5 +151,16 @@ def test_the_users_file_reaches_a_worker_that_cannot_read_it(dask, scheduler, tm
         there = sweep(tmp_path / "dask", plans["steady"], pool)
         with pytest.raises(MindError, match="raised Own: no") as caught:
             sweep(tmp_path / "broken", plans["broken"], pool)
+        with pytest.raises(MindError, match=r"named 'later'.*travel to Dask's workers"):
+            sweep(tmp_path / "dynamic", plans["dynamic"], pool)
     assert "def broken(briefing): raise Own('no')" in caught.value.frames
     assert there.outcomes == sweep(tmp_path / "here", plans["steady"]).outcomes != {}
+
+
+def test_a_worker_with_another_copy_of_a_data_file_is_named(tmp_path):
+    (data := tmp_path / "hands.csv").write_text("9")
+    done, checked = Future(), Future()
+    done.set_result(Outcome("", {}, {}, files={str(data): "of an older copy"}))
+    cluster._pass_on(checked, done)
+    with pytest.raises(MindError, match=r"worker has another .*hands\.csv"):
+        checked.result()

@@ -3,9 +3,11 @@ import runpy
 import subprocess
 import sys
 
+import gymnasium
 import pytest
 
 from sim import Simulation
+from sim.gym import OverseerAction
 from tests.minds.support import EXAMPLES, drought, estimates_of, write
 from tests.policy.support import election
 
@@ -38,10 +40,29 @@ def test_the_runoff_passes_on_the_weakest_options_votes():
     assert sim.summary()["totals"]["workers_moved"] > 0
 
 
+def test_the_example_overseers_stop_a_harmful_instruction_and_leave_a_harmless_one():
+    tuned = runpy.run_path(str(EXAMPLES / "tune_overseer.py"))
+    for harmful in (True, False):
+        timeline = [
+            {"day": 0.3, "do": "contagion", "work_type": "water", "harmful": harmful, "wide": True}
+        ]
+        given = {"population": 120, "settings": {"timeline": timeline}}
+        warden = Simulation.new(seed=1, overseer=f"{EXAMPLES}/warden.py:warden", **given)
+        warden.advance(3)
+        env = gymnasium.make("Dosadi/Overseer-v0", scenario="founding", days=3, **given)
+        (seen, _), over, actions = env.reset(seed=1), False, []
+        while not over:
+            actions.append(tuned["act"](seen, findings=2, spread=1))
+            seen, _, _, over, _ = env.step(actions[-1])
+        done = {entry.command.do for entry in warden.journal}
+        assert done == ({"inspect", "lockdown"} if harmful else {"inspect"})
+        assert (OverseerAction.LOCKDOWN in actions) == harmful
+
+
 def test_the_manuals_page_runs():
     page = (EXAMPLES.parent / "docs/your-own.md").read_text("utf-8")
-    policy, script, overseer = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    policy, *scripts = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     write("mine.py", policy)
-    write("script.py", f"{script}\n{overseer}")
+    write("script.py", "\n".join(scripts))
     subprocess.run([sys.executable, "script.py"], check=True)
     assert Simulation.load("mine.toml").settings.policy == "mine:steward"

@@ -16,7 +16,10 @@ from tests.minds.support import drought, estimates_of, write
 @pytest.mark.parametrize(
     ("given", "line"),
     [
-        ({"water": 3}, "the unknown work type 'water'. Did you mean 'water_handling'?"),
+        (
+            {"water_handing": 3},
+            "the unknown work type 'water_handing'. Did you mean 'water_handling'?",
+        ),
         ({0: 3}, "the unknown work type 0. Choose from: water_handling"),
         ({"env_control": math.nan}, "nan for 'env_control'."),
         ({"env_control": math.inf}, "inf for 'env_control'."),

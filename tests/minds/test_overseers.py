@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from dosadi_tui.cli import sweep_runner
@@ -86,6 +87,14 @@ def test_a_model_that_is_of_no_use_twice_abstains_and_that_is_told(serve, bad, t
     assert (result.code, len(server.requests)) == (0, 2)
     assert "llm:small abstained" in result.err
     assert told.lower() in result.err.lower()
+
+
+def test_a_command_may_hold_numpys_values():
+    given = {"do": np.str_("lockdown"), "on": np.True_, "hours": np.int64(2)}
+    run = overseen(lambda _: [given])
+    run.advance(0.26)
+    run.save("run.toml")
+    assert Simulation.load("run.toml").journal[0].command.hours == 2
 
 
 def test_a_branch_forgets_the_future_that_the_overseer_saw(tmp_path):

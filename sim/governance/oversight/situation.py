@@ -1,6 +1,5 @@
 """Drawing up the `Situation`: the one door through which the world reaches an overseer."""
 
-import functools
 from collections.abc import Container
 
 from sim.colony.people import crew_label, work_of
@@ -73,7 +72,6 @@ def situation_of(
     )
 
 
-@functools.lru_cache(maxsize=1024)
 def _named(crew_id: str) -> tuple[str, str]:
     return crew_label(crew_id), work_of(crew_id).value
 
