@@ -121,5 +121,5 @@ def test_a_seat_beside_a_lone_policy_is_refused():
 
 
 def test_model_1_takes_no_outside_policy():
-    with pytest.raises(InputError, match="Use model 2"):
+    with pytest.raises(InputError, match="Use model 3"):
         drought(model=1, policy=thirsty)
