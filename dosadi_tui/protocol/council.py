@@ -16,6 +16,7 @@ class AlertRule(NamedTuple):
 
     name: str
     condition: str
+    """In words."""
     action: str
     raised: bool = False
     link: Link | None = None
@@ -33,6 +34,10 @@ class Judging(NamedTuple):
     votes_swung: int
     audits: int
     dismissed: int
+    forecasts: tuple[int, int] | None = None
+    """Of the sitting councillors' last warnings: how many came true, and how many were settled."""
+    unwatched: tuple[str, ...] = ()
+    """The work that is on the beat of nobody who is there."""
 
 
 class Status(NamedTuple):
@@ -76,6 +81,10 @@ class Standing(NamedTuple):
     """Whether a cull now would take them."""
     right: tuple[bool, ...] = ()
     """Whether each of their last estimates was right."""
+    beat: str = ""
+    """The work in which they look for the signs of a shock."""
+    forecasts: tuple[bool, ...] = ()
+    """Whether each of their last warnings came true."""
 
 
 class BallotRow(NamedTuple):

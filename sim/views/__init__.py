@@ -22,7 +22,7 @@ from sim.core.records import Link, Record
 from sim.council.graveyard import statistics_of
 from sim.council.happiness import DRIFTS
 from sim.council.records import Ballot, GraveyardRecord, HappinessChange, Vote
-from sim.governance.judgement.marks import RIGHT_WITHIN
+from sim.governance.judgement.marks import RIGHT_WITHIN, SURPLUS_COUNTS
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.judgement.state import HOLD
 from sim.governance.meeting import MEETING_HOUR

@@ -6,9 +6,14 @@ import attrs
 
 from sim.colony.episodes import Episode
 from sim.colony.honesty import Honesty as Honesty
-from sim.colony.people import Crew, Workload
+from sim.colony.honesty import careful_lie
+from sim.colony.people import Crew, Workload, crew_label
 from sim.colony.work_types import WorkType
+from sim.core.clock import TICKS_PER_HOUR, ticks
+from sim.core.records import link_to
+from sim.events import Event, ForecastMade, ShockBegan, SupervisionEvent
 from sim.governance.oversight.instructions import spoilage_of
+from sim.governance.oversight.state import Instruction
 from sim.views.run import RunView
 
 
@@ -43,6 +48,28 @@ class CouncillorTruth:
     aptitude: float
     skill: float | None
     """Aptitude in today's mood. None for one who has left."""
+
+
+@attrs.frozen
+class ShockTruth:
+    load: float
+    starts: int
+    ends: int
+
+
+@attrs.frozen
+class InstructionTruth:
+    """One that has not been traced yet."""
+
+    harmful: bool
+    wide: bool
+    first_crew: str
+    crews: int
+    """How many work by it now."""
+
+    @classmethod
+    def of(cls, each: Instruction) -> "InstructionTruth":
+        return cls(each.harmful, each.wide, each.chain[0].crew, len(each.habits))
 
 
 class Truth:
@@ -94,6 +121,47 @@ class Truth:
     def has_lied(self, colonist_id: str) -> bool:
         person = self._colony.colonist_by_id(colonist_id)
         return bool(person and person.has_lied)
+
+    def lie_of(self, colonist_id: str) -> float:
+        """The share by which a careful liar would shift a report now. 0 for anybody else."""
+        person, colony = self._colony.colonist_by_id(colonist_id), self._colony
+        crew = person.crew if person and self._world.model.reporting.careful_liars else None
+        if not crew or crew.supervisor is not person or colony.honesty(person) is Honesty.HONEST:
+            return 0.0
+        return careful_lie(crew, self._world.tick, colony.report_settings, colony.honesty)
+
+    def coming_shocks(self, work: WorkType) -> list[ShockTruth]:
+        """Those that have been drawn and have not begun."""
+        coming = (each for each in self._colony.shocks.coming if each.work_type is work)
+        return [ShockTruth(c.load, c.starts, c.starts + ticks(c.days)) for c in coming]
+
+    def shock_foreseen(self, forecast: ForecastMade) -> ShockTruth | None:
+        """The shock whose signs its author saw. They misjudge its size, but not its start."""
+        past = (e for e in self._history.alerts if isinstance(e, ShockBegan))
+        shocks = [
+            *(
+                ShockTruth(e.load, e.tick, e.tick + ticks(e.days))
+                for e in past
+                if e.subject == forecast.subject
+            ),
+            *self.coming_shocks(WorkType(forecast.subject)),
+        ]
+        starts = forecast.tick + ticks(forecast.in_days)
+        # A shock begins on the hour after it is due.
+        return next((s for s in shocks if abs(s.starts - starts) <= 1.2 * TICKS_PER_HOUR), None)
+
+    def instructions(self) -> list[InstructionTruth]:
+        return list(map(InstructionTruth.of, self._world.office.state.oversight.instructions))
+
+    def instructions_behind(self, event: Event) -> list[InstructionTruth]:
+        """Those that had a part in a surge or an inspection, or that a hand-off's giver has had."""
+        giver = (event.crew or "") if isinstance(event, SupervisionEvent) else ""
+        return [
+            InstructionTruth.of(each)
+            for each in self._world.office.state.oversight.instructions
+            if link_to(event) in each.trail
+            or (giver in map(crew_label, each.reached) and each.chain[0].tick <= event.tick)
+        ]
 
     def episodes_of(self, colonist_id: str) -> list[Episode]:
         """What they remember, oldest first, with how each stint went."""

@@ -7,6 +7,12 @@ from dosadi_tui.text.spans import Span, Text, join, line
 from sim.core.text import plural, printable
 
 _LONGEST_NAME = 40
+_ACTIONS = {
+    "notify_admin": "you are told",
+    "pause_evaluations": "evaluations are paused",
+    "rebalance_consideration": "the heaviest votes are capped",
+    "investigate": "the steepest decline is looked into",
+}
 
 
 def status_page(status: Status) -> Page:
@@ -38,7 +44,11 @@ def status_page(status: Status) -> Page:
 
 def _judging(judging: Judging) -> list[Entry]:
     rule = "" if judging.rule == "plurality" else f"counted by {judging.rule}"
+    hits, settled = judging.forecasts or (0, 0)
+    unwatched = Span(f"▲ Nobody watches {', '.join(judging.unwatched)}", "warn")
     return [
+        *([entry(f"{hits} of {plural(settled, 'warning')} came true")] if settled else []),
+        *([entry(unwatched)] if judging.unwatched else []),
         entry(join([f"{judging.votes_swung:,} swung by weight", rule])),
         entry(join([plural(judging.audits, "audit"), f"{judging.dismissed:,} dismissed"])),
     ]
@@ -46,7 +56,7 @@ def _judging(judging: Judging) -> list[Entry]:
 
 def _exceptions(status: Status) -> list[Entry]:
     notes: list[Text] = [
-        "" if status.meets else Span("▲ It does not meet: council.enabled is false", "warn"),
+        "" if status.meets else Span("▲ It is switched off, and does not meet", "warn"),
         ""
         if status.policy == "council"
         else Span(f"▲ {status.policy} governs, with no votes", "warn"),
@@ -62,7 +72,7 @@ def _watch(watch: AlertRule) -> list[Entry]:
     name = printable(watch.name, _LONGEST_NAME).replace("_", " ")
     name = name[:1].upper() + name[1:]
     title = Span(f"▲ {name}", "bad strong") if watch.raised else Span(name)
-    action = f"→ {watch.action.replace('_', ' ')}"
+    action = f"→ {_ACTIONS[watch.action]}"
     rule = [watch.condition, action] if watch.raised else [watch.condition]
     return [
         entry(title, link=watch.link),

@@ -40,17 +40,36 @@ _TREND: Column[Standing] = Column(
     least=8,
     most=TREND_DAYS + 1,
     fill=True,
-    drop=3,
+    drop=4,
 )
 
 
 _RIGHT: Column[Standing] = Column(
     "Right",
     lambda row: f"{sum(row.right)}/{len(row.right)}" if row.right else Span("–", "dim"),
-    "Of their last estimates, those that the next day's reports bore out",
+    "Of their last estimates, those that the next day's reports bore out. From model 3, an "
+    "estimate must clearly beat “nothing will change”",
     right=True,
     drop=2,
     order=lambda row: share(sum(row.right), len(row.right)),
+)
+
+
+_BEAT: Column[Standing] = Column(
+    "Beat",
+    lambda row: Span(row.beat or "–", "dim"),
+    "The work in which they look for the signs of a shock",
+    least=7,
+    most=14,
+    drop=3,
+)
+_WARNED: Column[Standing] = Column(
+    "Hits",
+    lambda row: f"{sum(row.forecasts)}/{len(row.forecasts)}" if row.forecasts else Span("–", "dim"),
+    "Of their last warnings of a shock, those that came true",
+    right=True,
+    drop=1,
+    order=lambda row: share(sum(row.forecasts), len(row.forecasts)),
 )
 
 
@@ -65,7 +84,7 @@ def _won(drop: int) -> Column[Standing]:
     )
 
 
-STANDINGS = [_NAME, _PERFORMANCE, _CHANGE, _TREND, _won(drop=4)]
+STANDINGS = [_NAME, _PERFORMANCE, _CHANGE, _TREND, _won(drop=5)]
 _COUNCIL: Column[Standing] = Column(
     "Council", lambda row: Span(row.council, "dim"), least=8, most=18
 )
@@ -111,6 +130,9 @@ def standings_for(status: Status) -> list[Column[Standing]]:
         columns = [_NAME, _COUNCIL, *STANDINGS[1:]] if status.chambers else list(STANDINGS)
     if status.judging:
         columns.insert(columns.index(_PERFORMANCE), _RIGHT)
+    if status.judging and status.judging.forecasts:
+        at = columns.index(_RIGHT)
+        columns[at:at] = [_BEAT, _WARNED] if status.rounds is None else [_WARNED]
     return columns
 
 

@@ -16,7 +16,9 @@ from dosadi_tui.protocol.council import (
 )
 from dosadi_tui.text.page import Link
 from dosadi_tui.worker.client import Client
+from dosadi_tui.worker.conditions import condition_in_words
 from dosadi_tui.worker.handlers.series import curves_of
+from dosadi_tui.worker.wording import in_screen_words
 from sim.events import AlertRaised
 from sim.views import WORK_NAMES, WORK_TYPES, RunView, Vote, WorkType
 
@@ -33,7 +35,7 @@ def get_council(client: Client, request: GetCouncil) -> CouncilOverview:
         mean._replace(days=days, values=values),
         _status(view),
         _standings(view),
-        tuple(map(_vote, votes)),
+        tuple(_vote(view, vote) for vote in votes),
         len(view.records.votes),
     )
 
@@ -47,9 +49,15 @@ def _status(view: RunView) -> Status:
         if isinstance(event, AlertRaised)
     }
     alert_rules = [
-        AlertRule(rule.name, rule.condition, rule.action, True, raisings.get(rule.name))
+        AlertRule(
+            rule.name,
+            condition_in_words(rule.condition),
+            rule.action,
+            True,
+            raisings.get(rule.name),
+        )
         if rule.name in status["alerts"]
-        else AlertRule(rule.name, rule.condition, rule.action)
+        else AlertRule(rule.name, condition_in_words(rule.condition), rule.action)
         for rule in settings.monitoring.alerts
     ]
     chambers = [
@@ -83,7 +91,16 @@ def _status(view: RunView) -> Status:
 
 def _judging(view: RunView) -> Judging:
     council = view.council
-    return Judging(view.settings.rule, council.votes_swung, council.audits, council.dismissed)
+    judging = Judging(view.settings.rule, council.votes_swung, council.audits, council.dismissed)
+    if not view.has_forecasts:
+        return judging
+    members = view.councillors.values()
+    outcomes = [hit for member in members for hit in member.forecasts]
+    watched = {work for member in members if member.available for work in member.beat}
+    return judging._replace(
+        forecasts=(sum(outcomes), len(outcomes)),
+        unwatched=tuple(work.label for work in WORK_TYPES if work not in watched),
+    )
 
 
 def _standings(view: RunView) -> tuple[Standing, ...]:
@@ -99,6 +116,8 @@ def _standings(view: RunView) -> tuple[Standing, ...]:
             member.losses,
             member.chamber if view.settings.councils else "",
             right=member.right_lately,
+            beat=", ".join(work.label for work in member.beat),
+            forecasts=member.forecasts,
         )
         for member in view.councillors.values()
     }
@@ -117,10 +136,16 @@ def _standings(view: RunView) -> tuple[Standing, ...]:
     return tuple(leaders or rows.values())
 
 
-def _vote(vote: Vote) -> VoteRow:
+def _vote(view: RunView, vote: Vote) -> VoteRow:
+    words = {option: in_screen_words(view, option) for option in (*vote.tally, vote.winner)}
     ballots = [
         BallotRow(
-            b.councillor_id, b.councillor, b.choice, b.weight, b.confidence, b.choice == vote.winner
+            b.councillor_id,
+            b.councillor,
+            in_screen_words(view, b.choice),
+            b.weight,
+            b.confidence,
+            b.choice == vote.winner,
         )
         for b in vote.ballots
     ]
@@ -130,10 +155,10 @@ def _vote(vote: Vote) -> VoteRow:
         vote.kind,
         WorkType(vote.subject).label if vote.subject in WORK_NAMES else vote.kind.capitalize(),
         vote.question,
-        vote.winner,
+        words[vote.winner],
         vote.outcome,
         tuple(ballots),
-        tuple(sorted(vote.tally.items(), key=lambda pair: -pair[1])),
+        tuple(sorted(((words[k], v) for k, v in vote.tally.items()), key=lambda pair: -pair[1])),
         vote.councils,
-        vote.unweighted_winner if vote.swung else "",
+        in_screen_words(view, vote.unweighted_winner) if vote.swung else "",
     )

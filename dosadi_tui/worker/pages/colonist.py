@@ -4,10 +4,20 @@ from dosadi_tui.text.grades import HUNGER, HYDRATION, MORALE, STRESS, grade
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Line, Span, line
-from dosadi_tui.worker.pages.parts import as_json, gauge, gone, stamp
+from dosadi_tui.worker.pages.parts import answer, as_json, gauge, gone, stamp
 from dosadi_tui.worker.pages.reports import credibility_entries
+from dosadi_tui.worker.wording import and_list
 from sim.core.clock import TICKS_PER_HOUR
-from sim.views import MAX_HUNGER, ColonistView, Episode, EpisodeChannel, EpisodeVerb, RunView
+from sim.views import (
+    MAX_HUNGER,
+    WORK_NAMES,
+    ColonistView,
+    Episode,
+    EpisodeChannel,
+    EpisodeVerb,
+    RunView,
+    WorkType,
+)
 
 DOING = ("drinking", "eating", "asleep", "working", "idle")
 _EPISODES_SHOWN = 60
@@ -24,9 +34,9 @@ def colonist_page(view: RunView, colonist_id: str, true_episodes: list[Episode] 
     has_led = person.tier == 2 or person.dismissed
     hunger_bar = meter(hunger / MAX_HUNGER, 10, grade(hunger, HUNGER))
     entries = (
+        answer(_answer(view, person)),
         _post(person),
         *(credibility_entries(view, person.id) if has_led else ()),
-        entry(f"Goal: {person.goal.name.lower()}. Now {DOING[person.goal]}."),
         *section(
             "Needs",
             facts(
@@ -71,6 +81,19 @@ def colonist_page(view: RunView, colonist_id: str, true_episodes: list[Episode] 
     return Page(person.name, entries, as_json(record))
 
 
+def _answer(view: RunView, person: ColonistView) -> str:
+    needs = (
+        ("hungry", person.hunger, HUNGER),
+        ("thirsty", person.hydration, HYDRATION),
+        ("stressed", person.stress, STRESS),
+        ("low in morale", person.morale, MORALE),
+    )
+    wants = [word for word, value, limits in needs if grade(value, limits, fine="")]
+    doing = "held by the lockdown" if view.lockdown and DOING[person.goal] != "asleep" else ""
+    state = f"is {and_list(wants)}" if wants else "wants for nothing"
+    return f"{person.name} is {doing or DOING[person.goal]}, and {state}."
+
+
 def _post(person: ColonistView) -> Entry:
     if person.crew is None:
         return entry("In the reserve, with no crew.")
@@ -88,7 +111,8 @@ def _link(episode: Episode) -> Link | None:
 
 
 def _told(episode: Episode) -> Line:
-    work = str(episode.details.get("work_type", "")).lower().replace("_", " ")
+    named = str(episode.details.get("work_type", "")).lower()
+    work = WorkType(named).label if named in WORK_NAMES else "the reserve"
     if episode.verb is EpisodeVerb.VISITED:
         wait = float(episode.details["wait_ticks"])
         return line(

@@ -1,12 +1,15 @@
-"""A councillor's page: their marks, their weight factor by factor, and their ledger."""
+"""A councillor's page: how they are and why, their forecasts, weight, marks and ledger."""
 
-from dosadi_tui.text.grades import PERFORMANCE, grade
+from dosadi_tui.text.grades import HAPPINESS, PERFORMANCE, grade
 from dosadi_tui.text.meters import trend_line
 from dosadi_tui.text.page import Entry, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span, Text, join, line
 from dosadi_tui.worker.pages.estimates import marks_section
+from dosadi_tui.worker.pages.forecasts import forecasts_table, newest_forecasts, record_in_words
 from dosadi_tui.worker.pages.parts import (
+    answer,
     as_json,
+    aside,
     gauge,
     gone,
     link_to,
@@ -14,11 +17,28 @@ from dosadi_tui.worker.pages.parts import (
 )
 from dosadi_tui.worker.pages.records import record_page
 from dosadi_tui.worker.pages.summaries import listed
+from dosadi_tui.worker.wording import and_list, capital, in_screen_words
+from sim.core.numbers import mean
 from sim.core.text import plural
 from sim.events import Event, Fired, Resigned, SupervisionEvent
 from sim.views import DRIFTS, RIGHT_WITHIN, CouncillorView, RunView, field_label
 
-_EVENTS_SHOWN, _TREND_DAYS = 6, 30
+_EVENTS_SHOWN, _FORECASTS_SHOWN, _TREND_DAYS = 6, 4, 30
+_MOODS = {
+    "vote_ignored": "outvoted",
+    "vote_won": "won a vote",
+    "task_success": "passed a review",
+    "task_failure": "failed a review",
+    "criticism": "criticised",
+    "praise": "praised",
+    "colleague_fired": "saw a colleague fired",
+    "new_colleague": "gained a colleague",
+    "deadline_missed": "missed a deadline",
+    "bug_in_production": "botched a handover",
+    "decay": "worn down by the days",
+    "recovery": "recovered with the days",
+}
+"""The causes in a ledger, where their own names will not do."""
 
 
 def councillor_page(view: RunView, councillor_id: str) -> Page:
@@ -29,19 +49,26 @@ def councillor_page(view: RunView, councillor_id: str) -> Page:
         if leaving:
             return record_page(view, link_to(leaving))
         return gone("Councillor", "This councillor no longer sits on the council.")
-    entries = (
-        entry(join(_standing(member))),
-        *_judgement(member),
-        *_warning(member),
-        *marks_section(view, member.id, until=view.tick),
-        *section("Vote weight", _weight(member)),
+    mood = section(f"Happiness {member.happiness:.0f}: what moved it lately", _moods(member))
+    work = [
         *section(f"Performance {member.performance:.0%}: {member.band}", _performance(member)),
+        *marks_section(view, member.id, until=view.tick),
+    ]
+    standing = [*_forecasts(view, member), *section("Vote weight", _weight(member))]
+    if _is_unhappy(member):
+        sentence, evidence = _why_unhappy(view, member), [*mood, *standing, *work]
+    elif member.performance < PERFORMANCE.warn or member.warning:
+        sentence, evidence = _why_failing(view, member), [*work, *standing, *mood]
+    else:
+        sentence, evidence = _why_heard(view, member), [*standing, *work, *mood]
+    entries = (
+        answer(sentence),
+        entry(join(_standing(member))),
+        *_warning(view, member),
+        *_judgement(view, member),
+        *evidence,
         *section("Lately", listed(view, (e for e in events if _is_news(e)), _EVENTS_SHOWN)),
-        *section(
-            f"Happiness {member.happiness:.0f}: the ledger",
-            _ledger(member),
-            "Nothing has moved it yet.",
-        ),
+        *section("The ledger of their happiness", _ledger(view, member)),
     )
     record = {
         "id": member.id,
@@ -82,21 +109,104 @@ def _field(member: CouncillorView) -> str:
     return field_label(member.specialization)
 
 
-def _judgement(member: CouncillorView) -> list[Entry]:
+def _judgement(view: RunView, member: CouncillorView) -> list[Entry]:
     """Who makes their estimates, and how those have fared."""
     source = member.source
     entries = [entry("Their estimates come from ", Span(source, "accent"))] if source else []
-    if right := member.right_lately:
-        count = f"{sum(right)} of their last {plural(len(right), 'estimate')}"
-        entries.append(entry(f"Right to within {RIGHT_WITHIN:.0%} in {count}"))
-    return entries
+    return [*entries, entry(capital(_estimates(view, member)))] if member.right_lately else entries
 
 
-def _warning(member: CouncillorView) -> list[Entry]:
+def _estimates(view: RunView, member: CouncillorView) -> str:
+    right = member.right_lately
+    count = f"{sum(right)} of their last {plural(len(right), 'estimate')}"
+    if view.has_forecasts:
+        return f"clearly better than “nothing will change” in {count}"
+    return f"right to within {RIGHT_WITHIN:.0%} in {count}"
+
+
+def _warning(view: RunView, member: CouncillorView) -> list[Entry]:
     if member.warning is None:
         return []
     text = f"▲ Under a {'final warning' if member.warning.final else 'warning'}"
+    if isinstance(event := view.records.get(member.warning.record.id), Event):
+        text += f": {event.text.rpartition('warning: ')[2]}"
     return [entry(Span(text, "bad"), link=link_to(member.warning.record))]
+
+
+def _is_unhappy(member: CouncillorView) -> bool:
+    """If their performance is poor too, then only if their mood is the graver trouble."""
+    mood, work = grade(member.happiness, HAPPINESS, ""), grade(member.performance, PERFORMANCE, "")
+    return bool(mood) and (mood == "bad" or work != "bad")
+
+
+def _why_unhappy(view: RunView, member: CouncillorView) -> str:
+    cause, count, points = next(iter(_causes_of_mood(member)), ("", 0, 0.0))
+    if points >= 0:
+        return f"Unhappy, at {member.happiness:.0f}, though nothing has lowered that lately."
+    cost = f"which cost {-points:.0f} points lately"
+    if cause == "vote_ignored" and not view.council.competitive:
+        ballots = plural(member.wins + member.losses, "split ballot")
+        return f"Unhappy: outvoted in {member.losses:,} of {ballots}, {cost}."
+    times = "" if cause in DRIFTS or count == 1 else f" {count} times"
+    return f"Unhappy: {_mood_words(cause)}{times}, {cost}."
+
+
+def _mood_words(cause: str) -> str:
+    return _MOODS.get(cause, cause.replace("_", " "))
+
+
+def _why_failing(view: RunView, member: CouncillorView) -> str:
+    part, score, _ = max(member.scores, key=lambda each: (1 - each[1]) * each[2])
+    head = "Under a warning" if member.warning else "Performing poorly"
+    marks = f", and they were {_estimates(view, member)}" if member.right_lately else ""
+    worst = f"{part.lower()} of {score:.0%} costs them most"
+    return f"{head}, with performance at {member.performance:.0%}: {worst}{marks}."
+
+
+def _why_heard(view: RunView, member: CouncillorView) -> str:
+    if not member.available:
+        why = "suspended" if member.suspended else "on vacation"
+        return f"Not voting: {why}, with performance {member.performance:.0%}."
+    usual = mean(each.weight.total for each in view.councillors.values())
+    return (
+        f"In good standing: performance of {member.performance:.0%} and happiness of "
+        f"{member.happiness:.0f} give their vote a weight of {member.weight.total:.2f}, against "
+        f"the council's mean of {usual:.2f}."
+    )
+
+
+def _causes_of_mood(member: CouncillorView) -> list[tuple[str, int, float]]:
+    """Each kind of line in their ledger, with its count and its points, the worst first."""
+    changes: dict[str, list[float]] = {}
+    for change in member.ledger:
+        changes.setdefault(change.event, []).append(change.change)
+    causes = ((cause, len(points), sum(points)) for cause, points in changes.items())
+    return sorted(causes, key=lambda each: each[2])
+
+
+def _moods(member: CouncillorView) -> list[Entry]:
+    rows = [
+        (
+            Span(f"{points:+z.0f}", "good" if points >= 0 else "bad"),
+            capital(_mood_words(cause)),
+            Span(plural(count, "day" if cause in DRIFTS else "time"), "dim"),
+        )
+        for cause, count, points in _causes_of_mood(member)
+    ]
+    return grid(rows, right=(0,))
+
+
+def _forecasts(view: RunView, member: CouncillorView) -> list[Entry]:
+    if not view.has_forecasts:
+        return []
+    own = [each for each in newest_forecasts(view) if each.councillor_id == member.id]
+    hits, beat = sum(member.forecasts), and_list([work.label for work in member.beat])
+    believed = f"; the next would be believed {view.belief_in(member.id):.0%}"
+    record = record_in_words(hits, len(member.forecasts) - hits) + believed
+    entries = [entry(capital(record)), *forecasts_table(view, own[:_FORECASTS_SHOWN])]
+    if not beat:
+        return section("Their beat", [aside("None: their field covers no work.")])
+    return section(f"Their beat: {beat}", entries)
 
 
 def _weight(member: CouncillorView) -> list[Entry]:
@@ -138,14 +248,14 @@ def _performance(member: CouncillorView) -> list[Entry]:
     )
 
 
-def _ledger(member: CouncillorView) -> list[Entry]:
+def _ledger(view: RunView, member: CouncillorView) -> list[Entry]:
     changes = member.ledger[::-1]
     rows = [
         (
             stamp(change.tick),
             Span(f"{change.change:+.1f}", "good" if change.change >= 0 else "bad"),
             f"{change.happiness:.0f}",
-            Span(change.reason, "dim" if change.event in DRIFTS else ""),
+            Span(in_screen_words(view, change.reason), "dim" if change.event in DRIFTS else ""),
         )
         for change in changes
     ]

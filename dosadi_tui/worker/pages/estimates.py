@@ -8,19 +8,22 @@ from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
 from dosadi_tui.text.spans import Span, Text, join, line
 from dosadi_tui.worker.pages.parts import (
     aged_out,
+    answer,
     as_json,
     aside,
     gauge,
     link_to,
     of_kind,
 )
-from dosadi_tui.worker.pages.summaries import mark_and_verdict, summary
+from dosadi_tui.worker.pages.summaries import mark_and_verdict
+from dosadi_tui.worker.wording import and_list
 from sim.core.clock import day_of, when
 from sim.core.numbers import share
-from sim.events import CouncilBriefed
-from sim.views import WORK_TYPES, Estimate, EstimateMark, Hands, RunView
+from sim.events import CouncilBriefed, ForecastMade
+from sim.views import SURPLUS_COUNTS, WORK_TYPES, Estimate, EstimateMark, Hands, RunView
 
 _MARKS_SHOWN = 10
+_UNCHANGED = "“nothing will change”"
 _WORK_LABELS = tuple(work.label for work in WORK_TYPES)
 _GAP = Limits(0.15, 0.4)
 _NOTHING = Span("–", "dim")
@@ -39,6 +42,7 @@ def briefing_entries(_: RunView, briefing: CouncilBriefed) -> list[Entry]:
         for work in WORK_TYPES
     ]
     return [
+        answer(f"{briefing.text}."),
         entry(),
         *grid(rows, head=("Work", "Gauge", "Staff", "Needs", ""), right=(2, 3)),
         aside("Each councillor starts from these figures, and errs in their own way."),
@@ -46,13 +50,12 @@ def briefing_entries(_: RunView, briefing: CouncilBriefed) -> list[Entry]:
 
 
 def estimate_entries(view: RunView, estimate: Estimate) -> list[Entry]:
-    headline = "estimates the workers needed" if estimate.hands else "abstains"
     columns = {"Staff": _cells(_staff_at(view, estimate), "dim")}
     columns["Estimate"] = _cells(estimate.hands, "strong")
     for mark in of_kind(view.records.effects_of(estimate.id), EstimateMark):
         columns |= {"Later": _cells(mark.reported), "Out by": _errors(mark)}
     return [
-        entry(Span(f"{estimate.name} {headline}", "strong")),
+        answer(_estimate_answer(view, estimate)),
         aside(when(estimate.tick).capitalize()),
         entry(),
         *_row_for_each_work(columns),
@@ -61,23 +64,46 @@ def estimate_entries(view: RunView, estimate: Estimate) -> list[Entry]:
 
 
 def mark_entries(view: RunView, mark: EstimateMark) -> list[Entry]:
-    settings = view.settings
+    zero_at, pass_mark = view.settings.estimates.zero_mark_at, view.settings.tasks.pass_mark
     columns = {
         "Estimate": _cells(mark.estimated, "strong"),
         "Reported": _cells(mark.reported),
         "Out by": _errors(mark),
     }
-    rule = (
-        f"A mark falls to 0 as the typical error nears {settings.estimates.zero_mark_at:.0%}, and "
-        f"passes from {settings.tasks.pass_mark:.0%}. It goes by the reports, true or not."
-    )
+    if not mark.estimated:
+        why, rule = "they abstained", "An abstention is marked 0."
+    elif mark.miss is None:
+        both = mark.estimated.keys() & mark.reported.keys()
+        gaps = {w: _gap(mark.estimated[w], mark.reported[w]) for w in WORK_TYPES if w in both}
+        worst = max(gaps, key=lambda work: abs(gaps[work]))
+        why = f"it was furthest out on {worst.label}, by {gaps[worst]:+z.0%}"
+        rule = f"A mark falls to 0 as the typical error nears {zero_at:.0%}."
+    else:
+        estimates = view.records.causes_of(mark, Estimate)
+        columns = {
+            "Staff": _cells(_staff_at(view, estimates[0]) if estimates else {}, "dim")
+        } | columns
+        why = f"its worst miss was {mark.miss:.0%}, against {mark.miss_unchanged:.0%} for "
+        why += _UNCHANGED
+        rule = (
+            "A miss is the share of the reported need that a work type is left short of; too many "
+            f"hands count {SURPLUS_COUNTS:.0%} as much. To say {_UNCHANGED} is to keep the staff "
+            "as it was. Missing by as much as that is marked 0, and by half as much 100%."
+        )
+    verdict = f"{'passes' if mark.passed else 'fails'} at {mark.mark:.0%}"
     return [
-        entry(summary(view, mark)),
+        answer(f"{mark.name}'s estimate {verdict}: {why}."),
         aside(when(mark.tick).capitalize()),
         entry(),
         *_row_for_each_work(columns),
-        aside(rule if mark.estimated else "An abstention is marked 0."),
+        aside(f"{rule} It passes from {pass_mark:.0%}, and goes by the reports, true or not."),
     ]
+
+
+def briefing_before(view: RunView, tick: int) -> CouncilBriefed | None:
+    """That of the meeting on the day of `tick`."""
+    briefings = of_kind(reversed(view.records.events), CouncilBriefed)
+    return next((b for b in briefings if b.tick <= tick and day_of(b.tick) == day_of(tick)), None)
 
 
 def estimates_table(view: RunView, estimates: Sequence[Estimate]) -> list[Entry]:
@@ -108,7 +134,7 @@ def prompt_page(view: RunView, link: Link) -> Page:
     if not isinstance(estimate, Estimate):
         return aged_out(link)
     entries = (
-        aside(f"Sent to {estimate.source} on {when(estimate.tick)}"),
+        answer(f"{estimate.source} was asked this for {estimate.name}, on {when(estimate.tick)}."),
         entry(),
         *[Entry(line(text), hang=2) for text in estimate.prompt.splitlines()],
         *section("Its reason", [entry(text) for text in estimate.reason.splitlines()]),
@@ -121,17 +147,38 @@ def marks_section(view: RunView, councillor_id: str, until: int) -> list[Entry]:
     kept = reversed(view.records.marks)
     own = (mark for mark in kept if mark.councillor_id == councillor_id and mark.tick <= until)
     marks = list(islice(own, _MARKS_SHOWN))
-    rows = [
-        (
-            Span(f"d{day_of(mark.tick)}", "dim"),
-            mark_and_verdict(mark),
-            *[_pair(mark.estimated.get(work), mark.reported.get(work)) for work in WORK_TYPES],
-        )
-        for mark in marks
-    ]
-    head = ("Day", "Mark", *_WORK_LABELS)
-    table = grid(rows, list(map(link_to, marks)), head=head, right=range(1, len(head)))
-    return section("Workers needed: estimated/reported the next day", table)
+    starts = [(Span(f"d{day_of(mark.tick)}", "dim"), mark_and_verdict(mark)) for mark in marks]
+    rows: list[tuple[Text, ...]]
+    head: tuple[str, ...]
+    if view.has_forecasts:
+        title, head = "Marks", ("Worst miss", f"By {_UNCHANGED}")
+        misses = ((mark.miss, mark.miss_unchanged) for mark in marks)
+        rows = [tuple(_NOTHING if m is None else f"{m:.0%}" for m in pair) for pair in misses]
+    else:
+        title, head = "Workers needed: estimated/reported the next day", _WORK_LABELS
+        rows = [
+            tuple(_pair(mark.estimated.get(work), mark.reported.get(work)) for work in WORK_TYPES)
+            for mark in marks
+        ]
+    cells = [(*start, *row) for start, row in zip(starts, rows, strict=True)]
+    links, right = list(map(link_to, marks)), range(1, len(head) + 2)
+    return section(title, grid(cells, links, head=("Day", "Mark", *head), right=right))
+
+
+def _estimate_answer(view: RunView, estimate: Estimate) -> str:
+    if not estimate.hands:
+        return f"{estimate.name} abstains: {estimate.reason.rstrip('.')}."
+    if not (briefings := view.records.causes_of(estimate, CouncilBriefed)):
+        return f"{estimate.name} estimated the workers needed, from a briefing that has aged out."
+    staff, hands = briefings[0].staff, estimate.hands
+    work = max(WORK_TYPES, key=lambda each: _gap(hands[each], staff[each]))
+    warnings = view.records.causes_of(briefings[0], ForecastMade)
+    authors = list(dict.fromkeys(each.by for each in warnings if each.subject == work))
+    return (
+        f"{estimate.name} sees {work.label} as the tightest: it needs {hands[work]:,.0f}, and "
+        f"has {staff[work]:,}. The reports call for {briefings[0].needed[work]:,.0f}"
+        + (f", and {and_list(authors)} warned of a shock there." if authors else ".")
+    )
 
 
 def _staff_at(view: RunView, estimate: Estimate) -> Hands:

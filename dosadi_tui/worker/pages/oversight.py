@@ -1,12 +1,12 @@
-"""What went wrong under model 2, and its cure: runaways, audits, dismissals and contagion."""
+"""Runaways, audits and dismissals on their pages."""
 
-from collections import Counter
+import statistics
 
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, entry, facts, grid, section
 from dosadi_tui.text.spans import Span
 from dosadi_tui.worker.pages.parts import (
-    and_more,
+    answer,
     aside,
     link_to,
     of_kind,
@@ -19,17 +19,15 @@ from sim.core.text import plural
 from sim.events import (
     AuditBegan,
     AuditConcluded,
-    ContagionTraced,
     RunawayBegan,
     RunawayEnded,
     SupervisionEvent,
     SupervisorDismissed,
-    SurgeBegan,
 )
-from sim.views import AdminLogEntry, RunView, WorkType
+from sim.views import COMPARABLE_WITHIN_TICKS, AdminLogEntry, RunView, whole_claim
 
 _BAR_WIDTH = 20
-_STEPS_SHOWN = 4
+_STEPS_SHOWN, _CLAIMS_SHOWN = 4, 7
 
 
 def runaway_entries(view: RunView, runaway: RunawayBegan) -> list[Entry]:
@@ -43,6 +41,7 @@ def runaway_entries(view: RunView, runaway: RunawayBegan) -> list[Entry]:
     steps = of_kind(view.records.effects_of(runaway.task_id), SupervisionEvent)
     steps = [step for step in steps if step.tick <= until][-_STEPS_SHOWN:]
     return [
+        answer(f"{runaway.text}."),
         *section("Its cost", listed(view, over, 1) or _cost_so_far(view, runaway)),
         *section("Its holder, when it began", cause),
         *section("Its last steps under the caps", listed(view, steps, _STEPS_SHOWN)),
@@ -65,6 +64,7 @@ def audit_entries(view: RunView, audit: AuditBegan) -> list[Entry]:
     reports = view.records.causes_of(audit, AdminLogEntry)
     suspect = next((each for each in reports if each.crew_id == audit.crew_id), None)
     return [
+        answer(f"{audit.text}."),
         *section(
             "Finding",
             listed(view, findings, 1),
@@ -77,7 +77,7 @@ def audit_entries(view: RunView, audit: AuditBegan) -> list[Entry]:
     ]
 
 
-def finding_entries(view: RunView, finding: AuditConcluded) -> list[Entry]:
+def verdict_entries(view: RunView, finding: AuditConcluded) -> list[Entry]:
     claimed, found = finding.claimed, finding.found
     bars = [
         (Span(label, "dim"), meter(share(hands, max(claimed, found)), _BAR_WIDTH), f"{hands:.1f}")
@@ -85,14 +85,42 @@ def finding_entries(view: RunView, finding: AuditConcluded) -> list[Entry]:
     ]
     caution = aside("An auditor errs too, and the less able the more.")
     return [
+        answer(f"{finding.text}."),
         *section("Workers that the crew needs", [*grid(bars, right=(2,)), caution]),
+        *(_claims(view, finding) if finding.is_false else ()),
         *_supervisor(view, finding),
     ]
 
 
 def dismissal_entries(view: RunView, dismissal: SupervisorDismissed) -> list[Entry]:
     stays = aside("They stay in the crew as a worker, and their reports count for nothing.")
-    return [stays, *_supervisor(view, dismissal)]
+    return [
+        answer(f"{dismissal.text}."),
+        stays,
+        *_supervisor(view, dismissal),
+        *_claims(view, dismissal),
+    ]
+
+
+def _claims(view: RunView, event: AuditConcluded | SupervisorDismissed) -> list[Entry]:
+    """A supervisor's last reports before the event, each against those of the sibling crews."""
+    earlier = [report for report in view.records.reports if report.tick <= event.tick]
+    own = [each for each in earlier if each.author_agent_id == event.author][-_CLAIMS_SHOWN:]
+    rows = []
+    for report in own:
+        siblings = [
+            whole_claim(each)
+            for each in earlier
+            if each.work_type is report.work_type
+            and each.crew_id != report.crew_id
+            and abs(each.tick - report.tick) <= COMPARABLE_WITHIN_TICKS
+        ]
+        claim, usual = whole_claim(report), statistics.median(siblings) if siblings else 0
+        against = (f"{usual:,.0f}", f"{claim / usual - 1:+z.0%}") if usual else ("–", "–")
+        rows.append((stamp(report.tick), f"{claim:,.0f}", *against))
+    head = ("", "Theirs", "Siblings'", "Gap")
+    table = grid(rows, list(map(link_to, own)), head=head, right=(1, 2, 3))
+    return section("The workers that their reports called for", table)
 
 
 def _supervisor(view: RunView, event: AuditConcluded | SupervisorDismissed) -> list[Entry]:
@@ -106,39 +134,3 @@ def _supervisor(view: RunView, event: AuditConcluded | SupervisorDismissed) -> l
         entry("Their crew", link=Link("crew", event.crew_id)),
     ]
     return section("The supervisor", entries)
-
-
-def surge_entries(view: RunView, surge: SurgeBegan) -> list[Entry]:
-    delegations = view.records.causes_of(surge, SupervisionEvent)
-    by_crews = [each.work_type for each in delegations if each.to_crew and each.work_type]
-    sources = Counter(WorkType(work).label for work in by_crews)
-    sources["Councillors' orders"] = len(delegations) - len(by_crews)
-    bars = [
-        (source, meter(count / len(delegations), _BAR_WIDTH, "warn"), str(count))
-        for source, count in sources.most_common()
-        if count
-    ]
-    limit = plural(surge.limit, "delegation")
-    return [
-        aside(f"Each is within its cap, but more than {limit} in that time are a surge."),
-        *section("Where they came from", grid(bars, right=(2,))),
-        *section("The delegations", listed(view, delegations, len(delegations))),
-    ]
-
-
-def chain_entries(view: RunView, over: ContagionTraced) -> list[Entry]:
-    chain = over.chain
-    hand_ons = {
-        (cause.tick, cause.to_crew): link_to(cause)
-        for cause in view.records.causes_of(over, SupervisionEvent)
-    }
-    rows = [
-        (
-            stamp(tick),
-            Span(crew, "strong"),
-            f"from {giver}" if giver else Span("it arose here", "bad"),
-        )
-        for tick, crew, giver in chain
-    ]
-    links = [hand_ons.get((tick, crew)) for tick, crew, _ in chain]
-    return section("The chain", [*grid(rows, links), *and_more(over.crews - len(chain))])

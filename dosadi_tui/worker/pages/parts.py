@@ -10,9 +10,10 @@ import attrs
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, Page, entry
 from dosadi_tui.text.spans import Line, Span, line
+from dosadi_tui.worker.wording import in_screen_words
 from sim.core.clock import day_of, time_of_day, when
 from sim.core.numbers import share
-from sim.views import AdminLogEntry, Record, Vote
+from sim.views import AdminLogEntry, Record, RunView, Vote
 
 R = TypeVar("R")
 
@@ -27,6 +28,11 @@ def stamp(tick: int) -> Span:
 
 def gauge(value: float, tone: str) -> Line:
     return line(meter(value, 10, tone), f" {value:4.0%}")
+
+
+def answer(sentence: str) -> Entry:
+    """The sentence with which a page opens. It says why, and the evidence follows."""
+    return entry(Span(sentence, "strong"))
 
 
 def aside(text: str) -> Entry:
@@ -46,17 +52,18 @@ def reported_share(report: AdminLogEntry, metric: str) -> float:
     return share(report.metrics[metric], report.metrics["episodes_work_related"])
 
 
-def vote_result(vote: Vote) -> str:
+def vote_result(view: RunView, vote: Vote) -> str:
     """Weights and rules decide a vote, so its winner need not have most of the ballots."""
+    winner = in_screen_words(view, vote.winner)
     if vote.outcome != "carried":
-        return f"{vote.outcome.replace('_', ' ')}, so {vote.winner}"
+        return f"{vote.outcome.replace('_', ' ')}, so {winner}"
     ayes = sum(ballot.choice == vote.winner for ballot in vote.ballots)
-    backed = f"{vote.winner}, backed by {ayes} of {len(vote.ballots)}"
+    backed = f"{winner}, backed by {ayes} of {len(vote.ballots)}"
     return f"{backed}, by weight" if vote.swung else backed
 
 
 def gone(title: str, why: str, tick: int | None = None) -> Page:
-    entries = [entry(why)]
+    entries = [answer(why)]
     if tick is not None:
         offer = Span(f"Rewind to {when(tick)}, when it was new", "accent strong")
         entries += [entry(), entry(offer, link=Link("rewind", "", tick))]

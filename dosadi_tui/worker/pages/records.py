@@ -7,11 +7,13 @@ from dosadi_tui.text.spans import Span
 from dosadi_tui.worker.frames.incidents.incident import is_hand_on
 from dosadi_tui.worker.pages import events
 from dosadi_tui.worker.pages.estimates import estimate_entries, mark_entries
-from dosadi_tui.worker.pages.parts import aged_out, and_more, as_json, link_to, stamp
+from dosadi_tui.worker.pages.parts import aged_out, and_more, answer, as_json, aside, link_to, stamp
 from dosadi_tui.worker.pages.reports import report_entries
 from dosadi_tui.worker.pages.summaries import listed, summary
 from dosadi_tui.worker.pages.votes import vote_entries
+from dosadi_tui.worker.wording import councillor_name, in_screen_words
 from sim.core.clock import when
+from sim.core.text import plural
 from sim.events import Event, SupervisionEvent
 from sim.views import (
     AdminLogEntry,
@@ -22,6 +24,7 @@ from sim.views import (
     Record,
     RunView,
     Vote,
+    field_label,
 )
 
 _MOST_LISTED = 40
@@ -44,7 +47,7 @@ def record_page(view: RunView, link: Link) -> Page:
     if isinstance(record, Event):
         entries += events.closing_entries(view, record)
         raw = record.details if isinstance(record, SupervisionEvent) else record.to_table()
-        start = events.answer_to(view, record) or start
+        start = events.first_link(view, record) or start
     elif isinstance(record, Estimate | EstimateMark | HappinessChange):
         entries += section("About", events.subject_entries(view, record.councillor_id))
     return Page(title, tuple(entries), as_json(raw), start=start)
@@ -72,7 +75,7 @@ def _causes(view: RunView, links: list[Link]) -> list[Entry]:
     rows = []
     for link in links:
         cause = view.records.get(link.id)
-        aged = Span(f"{link.id} has aged out; a rewind reaches it", "dim")
+        aged = Span("A record that has aged out; a rewind reaches it", "dim")
         rows.append((stamp(link.tick or 0), summary(view, cause) if cause else aged))
     return grid(rows, links)
 
@@ -88,20 +91,29 @@ def _list(view: RunView, records: Sequence[Record]) -> list[Entry]:
 
 
 def _happiness(view: RunView, change: HappinessChange) -> list[Entry]:
+    name, way = councillor_name(view, change.councillor_id), "fell" if change.change < 0 else "rose"
+    moved = f"{way} by {abs(change.change):.0f} to {change.happiness:.0f}"
     return [
-        entry(summary(view, change)),
-        entry(),
-        *facts(("When", when(change.tick)), ("Left it at", f"{change.happiness:.0f}")),
+        answer(f"{name}'s happiness {moved}: {in_screen_words(view, change.reason)}."),
+        aside(when(change.tick).capitalize()),
     ]
 
 
 def _grave(grave: GraveyardRecord) -> list[Entry]:
+    figures, (how, _, why) = grave.final_metrics, grave.reason.partition(": ")
+    left = "quit" if how == "Quit" else "was fired"
+    served = plural((grave.terminated_at - grave.created_at).days, "day")
+    parts = ("quality_score", "speed_score", "feedback_score", "success_rate")
+    scores = [f"{part.partition('_')[0]} {figures[part]:.0%}" for part in parts]
     return [
-        entry(Span(grave.reason, "strong")),
+        answer(f"{grave.councillor_name} {left} after {served}: {why}."),
+        aside(when(grave.tick).capitalize()),
         entry(),
         *facts(
-            ("When", when(grave.tick)),
+            ("Field", field_label(figures["specialization"])),
+            ("Performance", f"{figures['performance']:.0%}: {', '.join(scores)}"),
+            ("Happiness", f"{figures['happiness']:.0f}"),
+            ("Tasks", f"{figures['tasks']:,}"),
             ("Votes", f"{grave.wins:,} won, {grave.losses:,} lost, of {grave.total_votes:,}"),
-            *events.in_words(grave.final_metrics),
         ),
     ]

@@ -6,6 +6,7 @@ from dosadi_tui.text.page import Entry, Link, entry, grid, section
 from dosadi_tui.text.spans import Line, Span, Text
 from dosadi_tui.worker.pages.parts import (
     and_more,
+    answer,
     aside,
     gauge,
     link_to,
@@ -33,13 +34,23 @@ def report_entries(view: RunView, report: AdminLogEntry) -> list[Entry]:
     ]
     author = author_entries(view, report.author_agent_id, report.author_name)
     return [
-        entry(Span(f"{report.crew_label} reports on {seen}.", "strong")),
+        answer(f"{report.crew_label} {what_it_reports(report)}."),
         *([_workload(report)] if view.reports_tell_workload else []),
         aside(f"Covers {when(report.tick_start)} to {when(report.tick_end)}."),
         *section("From", [*author, *part_of]),
         *siblings_section(view, report),
         *section(f"Of {seen}", _counts(report)),
     ]
+
+
+def what_it_reports(report: AdminLogEntry) -> str:
+    """Such as `reports trouble: of 24 work episodes, 54% were strained`."""
+    seen = plural(int(report.metrics["episodes_work_related"]), "work episode")
+    strain, queue = (reported_share(report, metric) for metric in _SHARES[:2])
+    if not report.is_news:
+        return "reports that no work was done"
+    verdict = "reports trouble" if report.flagged else "reports no trouble"
+    return f"{verdict}: of {seen}, {strain:.0%} were strained and {queue:.0%} met a long queue"
 
 
 def author_entries(view: RunView, colonist_id: str, name: str) -> list[Entry]:
@@ -109,7 +120,7 @@ def _counts(report: AdminLogEntry) -> list[Entry]:
             Span(words, "dim"),
             f"{report.metrics[metric]:,.0f}",
             gauge(reported_share(report, metric), "warn" if flagged else "accent"),
-            Span(f"▲ {flag}" if flagged else "", "warn"),
+            Span("▲ flagged" if flagged else "", "warn"),
         )
 
     counts = [

@@ -6,8 +6,8 @@ from itertools import islice
 from dosadi_tui.text.page import Entry, grid
 from dosadi_tui.text.spans import Line, Span, Text, join, line
 from dosadi_tui.worker.pages.parts import link_to, reported_share, stamp, vote_result
-from dosadi_tui.worker.wording import councillor_name, event_text
-from sim.events import Event
+from dosadi_tui.worker.wording import councillor_name, event_text, in_screen_words
+from sim.events import DelegationMonitored, Event
 from sim.views import (
     AdminLogEntry,
     Estimate,
@@ -45,16 +45,18 @@ def summary(view: RunView, record: Record) -> Line:
         case EstimateMark():
             return line(f"{record.name}'s estimate is marked ", mark_and_verdict(record))
         case Vote():
-            return line(f"Vote: {record.question} ", Span(vote_result(record), "accent"))
+            return line(f"Vote: {record.question} ", Span(vote_result(view, record), "accent"))
         case HappinessChange():
             name = councillor_name(view, record.councillor_id)
             change = Span(f"{record.change:+.0f}", "good" if record.change >= 0 else "bad")
-            return line(f"{name}'s happiness ", change, f": {record.reason}")
+            return line(f"{name}'s happiness ", change, f": {in_screen_words(view, record.reason)}")
         case GraveyardRecord():
             return line(f"The grave of {record.councillor_name}")
+        case DelegationMonitored() if record.to_crew:
+            return line(f"{record.crew} hands an instruction to {record.to_crew}")
         case Event():
             return line(_RISK_SYMBOLS.get(record.risk, ""), event_text(view, record))
-    return line(record.id)
+    raise TypeError(f"A {type(record).__name__} has no summary.")
 
 
 def _report_says(report: AdminLogEntry) -> Span:

@@ -3,26 +3,34 @@
 from dosadi_tui.text.grades import GAUGE, STRAIN, UNMET, grade
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Line, Span
-from dosadi_tui.worker.pages.parts import and_more, as_json, gauge, link_to
+from dosadi_tui.worker.pages.forecasts import forecasts_table, open_forecasts
+from dosadi_tui.worker.pages.parts import and_more, answer, as_json, gauge, link_to
 from dosadi_tui.worker.pages.reports import reports_table
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.votes import result_entries, votes_on
+from dosadi_tui.worker.wording import and_list
 from sim.core.clock import day_of, when
 from sim.core.text import plural
-from sim.events import Event, WorkersMoved
+from sim.events import Event, ForecastMade, WorkersMoved
 from sim.views import CrewView, RunView, TaskView, WorkType, WorkView
 
 _CHANGES_SHOWN, _MOST_CREWS = 8, 500
+_SHORT_FROM = 0.15
+"""A smaller gap is within the chance of one day's demand and counting."""
 
 
 def work_page(view: RunView, name: str) -> Page:
     work = WorkType(name)
     state, crews, vote = view.work[work], view.crews(work), next(votes_on(view, work), None)
     moves = (event for event in reversed(view.records.events) if _moves(event, work))
+    needed, forecasts = view.hands_needed().get(work), open_forecasts(view, work)
     entries = (
-        *_figures(state),
+        answer(_answer(view, state, needed, forecasts)),
+        entry(),
+        *_figures(state, needed),
         *_troubles(view, work),
-        *section("Latest vote", result_entries(vote, linked=True) if vote else [], "None so far."),
+        *section("Warnings", forecasts_table(view, forecasts)),
+        *section("Latest vote", result_entries(view, vote) if vote else [], "None so far."),
         *section("Orders", [task_entry(view, task) for task in state.orders]),
         *section("Staffing changes", listed(view, moves, _CHANGES_SHOWN)),
         *section(plural(len(crews), "crew"), _crews(view, crews)),
@@ -54,7 +62,38 @@ def task_entry(view: RunView, task: TaskView) -> Entry:
     return entry(f"{whose} {task.title}: ", stage, link=link_to(task.record))
 
 
-def _figures(state: WorkView) -> list[Entry]:
+def _answer(
+    view: RunView, state: WorkView, needed: float | None, forecasts: list[ForecastMade]
+) -> str:
+    unmet, reading = state.unmet_yesterday, state.reading
+    behind = unmet > UNMET.warn or state.level < GAUGE.warn
+    call = ""
+    if needed is not None and reading:
+        call = f"the reports call for {plural(round(needed), 'worker')}, and it has {state.staff:,}"
+    if state.stopped:
+        head = f"Stopped by {'the lockdown' if view.lockdown else 'a quarantine'}"
+    elif call and needed and needed > state.staff * (1 + _SHORT_FROM):
+        head = f"Short of hands: {call}"
+    elif not reading:
+        head = f"No recent report: the council goes by the gauge, at {state.level:.0%}"
+    elif behind:
+        head = f"Behind, with its gauge at {state.level:.0%}" + (f": {call}" if call else "")
+    elif max(reading.strain, reading.queue) > STRAIN.warn:
+        head = (
+            f"Under strain: reports give {reading.strain:.0%} strained, {reading.queue:.0%} queuing"
+        )
+    else:
+        head = f"Keeping up: {call or f'its gauge is at {state.level:.0%}'}"
+    authors = and_list(list(dict.fromkeys(each.by for each in forecasts)))
+    sentences = [
+        head,
+        f"Yesterday {unmet:.0%} of its work went unmet" if unmet > UNMET.warn else "",
+        f"{authors} warned of a shock" if authors else "",
+    ]
+    return " ".join(f"{each}." for each in sentences if each)
+
+
+def _figures(state: WorkView, needed: float | None) -> list[Entry]:
     work, reading, unmet = state.work_type, state.reading, state.unmet_yesterday
     pinned = "" if state.pinned is None else ", pinned"
     staff = f"{state.staff:,} of {state.target:,}{pinned}"
@@ -65,6 +104,7 @@ def _figures(state: WorkView) -> list[Entry]:
 
     return facts(
         ("Staff", f"{staff}; founded with {state.founding:,}"),
+        ("Reports call for", f"{needed:,.0f}" if needed is not None and reading else ""),
         ("Unmet yesterday", gauge(unmet, grade(unmet, UNMET))),
         (
             f"{work.gauge.capitalize()} gauge",

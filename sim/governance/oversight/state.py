@@ -9,7 +9,7 @@ from sim.colony.work_types import WorkType
 from sim.core.records import Link
 from sim.supervision.surge import SurgeDetector
 
-TRAIL_KEPT = 20
+TRAIL_KEPT = 80
 
 
 @attrs.frozen
