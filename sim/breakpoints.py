@@ -62,6 +62,11 @@ NAMES_BY_TOPIC = (
 )
 
 
+def names_in(text: str) -> list[str]:
+    """The names that a condition reads."""
+    return _parsed(text).names
+
+
 @functools.lru_cache(maxsize=256)
 def _parsed(text: str) -> Condition:
     return condition(condition_in_stored_names(text))
@@ -86,6 +91,8 @@ class Breakpoint:
             return 0 if name in MOMENTS else READINGS[name](world.office)
 
         def now(name: str) -> float:
+            if name == "high_alert" and world.model.forecasts:  # A shock raises no alert there.
+                return sum(MOMENTS[name](r) and not isinstance(r, ShockBegan) for r in records)
             return sum(map(MOMENTS[name], records)) if name in MOMENTS else lasting(name)
 
         parsed = _parsed(self.condition)

@@ -9,9 +9,10 @@ from dosadi_tui.protocol.request import Query, Request
 from dosadi_tui.worker.frames.cursor import Cursor
 from dosadi_tui.worker.session import Session
 from dosadi_tui.worker.wording import command_text
+from sim.breakpoints import names_in
 from sim.commands import Command
 from sim.core.clock import when
-from sim.core.errors import DosadiError
+from sim.core.errors import DosadiError, InputError
 from sim.core.files import user_path
 from sim.core.text import printable
 from sim.lab.export import Export
@@ -65,6 +66,16 @@ class Client:
     def path(self, typed: str) -> Path:
         """The file that its user means, who may be in another folder than the worker."""
         return Path(self.hello.cwd if self.hello else "") / user_path(typed)
+
+    def hidden_names(self) -> set[str]:
+        """Those that its conditions may not read, since it has not asked for the truth."""
+        return set() if self.cursor.reveals else self.sim.view.veil.names
+
+    def check_conditions(self, *conditions: str) -> None:
+        """Raise `InputError` if one of them reads what this client is not shown."""
+        names = (name for each in conditions for name in names_in(each))
+        if hidden := sorted(self.hidden_names().intersection(names)):
+            raise InputError(f"{hidden[0]} is hidden truth. Reveal the truth first, to use it.")
 
     def check_allowed(self, kind: type[Request[Any]]) -> None:
         hello = self.hello

@@ -7,10 +7,11 @@ from typing import Any
 
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.protocol.request import Replacing
+from dosadi_tui.worker.conditions import condition_in_words
 from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.registration import Registration
 from dosadi_tui.worker.wording import and_list
-from sim.breakpoints import Breakpoint
+from sim.breakpoints import Breakpoint, names_in
 from sim.commands import Command, Halt, Lockdown, Resume
 from sim.core.clock import when
 from sim.core.errors import DosadiError, StorageError, WouldLiftError
@@ -204,7 +205,10 @@ class Session:
     def _pause_for(self, tripped: Breakpoint | None) -> None:
         if tripped:
             self.pause()
-            text = f"Paused at {when(self.sim.tick)} by the breakpoint {tripped.condition}"
+            if not self.sim.view.veil.names.isdisjoint(names_in(tripped.condition)):
+                self.sim.truth_revealed = True
+            why = condition_in_words(tripped.condition)
+            text = f"Paused at {when(self.sim.tick)} by a breakpoint: {why}"
             self.announce(Notice(text, "warning"))
 
     def _follow_new_run(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import attrs
 
+from sim.core.clock import TICKS_PER_HOUR, ticks
 from sim.core.records import Link
 from sim.events.event import Event, other_details
 
@@ -35,6 +36,11 @@ class ForecastMade(Event):
     """Of their vote, in times the council's mean."""
     belief: float
     """The chance that the council gave it."""
+
+    @property
+    def starts(self) -> int:
+        """The tick at which they expect the shock, which is on the hour."""
+        return round((self.tick + ticks(self.in_days)) / TICKS_PER_HOUR) * TICKS_PER_HOUR
 
 
 @attrs.frozen(kw_only=True)

@@ -146,9 +146,7 @@ class Truth:
             ),
             *self.coming_shocks(WorkType(forecast.subject)),
         ]
-        starts = forecast.tick + ticks(forecast.in_days)
-        # A shock begins on the hour after it is due.
-        return next((s for s in shocks if abs(s.starts - starts) <= 1.2 * TICKS_PER_HOUR), None)
+        return next((s for s in shocks if 0 <= forecast.starts - s.starts < TICKS_PER_HOUR), None)
 
     def instructions(self) -> list[InstructionTruth]:
         return list(map(InstructionTruth.of, self._world.office.state.oversight.instructions))

@@ -22,6 +22,7 @@ from sim.world import World
 _ALWAYS_HIDDEN_SERIES = ("avg_aptitude", *(f"strain_{work}" for work in WORK_TYPES))
 _VEILED_SERIES = ("strain", "incidents", *(f"load_{work}" for work in WORK_TYPES))
 _VEILED_TOTALS = ("strain_episodes", "incidents", "dismissed_liars", "surges_harmless")
+_VEILED_NAMES = {"shock", "runaway", "max_strain", *(f"strain_{work}" for work in WORK_TYPES)}
 _DOUBTFUL = {CommandGiven, ShockBegan, ShockEnded, RunawayBegan, InstructionTraced}
 """The classes of which some events are hidden, or lead to one that is."""
 _TROUBLEMAKING = ("shock", "contagion")
@@ -40,6 +41,8 @@ class Veil:
         """The names of the daily series that are hidden."""
         self.totals = _VEILED_TOTALS if self.is_down else ()
         """The names of the totals that give hidden truth away."""
+        self.names = _VEILED_NAMES if self.is_down else set()
+        """The names in a condition that read hidden truth."""
         self._journal = journal
         tasks = world.office.state.tasks.values()
         self._runaways = {t.runaway_record.id for t in tasks if t.runaway and t.runaway_record}

@@ -16,8 +16,12 @@ from sim.core.conditions import UnknownNameError
 from sim.core.errors import InputError, quote
 
 
-def get_vocabulary(_client: Client, _: GetVocabulary) -> Vocabulary:
-    return NAMES_BY_TOPIC
+def get_vocabulary(client: Client, _: GetVocabulary) -> Vocabulary:
+    hidden = client.hidden_names()
+    return tuple(
+        (topic, tuple(name for name in names if name not in hidden))
+        for topic, names in NAMES_BY_TOPIC
+    )
 
 
 def list_breakpoints(client: Client, _: ListBreakpoints) -> BreakpointRows:
@@ -29,6 +33,7 @@ def add_breakpoint(client: Client, request: AddBreakpoint) -> BreakpointRows:
         point = Breakpoint(" ".join(request.condition.split()), request.lockdown)
     except UnknownNameError as error:
         raise InputError(f"{error.problem} The valid names are below.") from None
+    client.check_conditions(point.condition)
     if _plain(request.condition) in [_plain(other.condition) for other in client.sim.breakpoints]:
         raise InputError(f"{quote(point.condition)} is a breakpoint already.")
     client.run.add_breakpoint(point)

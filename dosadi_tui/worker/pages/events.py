@@ -1,7 +1,7 @@
 """An event on its page. Some kinds have more to show than their sentence and their details."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeGuard
 
 from dosadi_tui.text.page import Entry, Link, entry, facts, section
 from dosadi_tui.text.spans import Span, join
@@ -56,9 +56,10 @@ def event_entries(view: RunView, event: Event) -> list[Entry]:
     """Its answer, its time and risk, and the evidence that its kind has."""
     risk = Span(f"{event.risk} risk", "warn" if event.risk == "medium" else "bad")
     moment = Span(when(event.tick).capitalize(), "dim")
-    body: _Body = _BODIES.get(type(event), _plain)
-    body = instructions.handoff_entries if _is_handoff(event) else body
-    first, *rest = body(view, event)
+    if _is_handoff(event):
+        first, *rest = instructions.handoff_entries(view, event)
+    else:
+        first, *rest = _BODIES.get(type(event), _plain)(view, event)
     return [first, entry(join([moment, risk if event.risk != "low" else ""])), *rest]
 
 
@@ -90,7 +91,7 @@ def subject_entries(view: RunView, subject: str) -> list[Entry]:
     return [entry(member.name, link=Link("councillor", subject))] if member else []
 
 
-def _is_handoff(event: Event) -> bool:
+def _is_handoff(event: Event) -> TypeGuard[events.SupervisionEvent]:
     return isinstance(event, events.SupervisionEvent) and event.to_crew is not None
 
 

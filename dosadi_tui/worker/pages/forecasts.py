@@ -22,13 +22,12 @@ _OUTCOMES = {
 
 def forecast_entries(view: RunView, forecast: ForecastMade) -> list[Entry]:
     work, settled = WorkType(forecast.subject).label, settlement_of(view, forecast)
-    starts = forecast.tick + ticks(forecast.in_days)
     outcome = f" It {_OUTCOMES[settled.hit].text}." if settled else ""
     orders = of_kind(view.records.effects_of(forecast.id), OrderIssued)
     return [
         answer(
             f"{forecast.by} {'saw' if settled else 'sees'} signs of {forecast.load:.1f}× the work "
-            f"in {work}, from {when(starts)} for {duration(ticks(forecast.days))}, and "
+            f"in {work}, from {when(forecast.starts)} for {duration(ticks(forecast.days))}, and "
             f"{'was' if settled else 'is'} believed {forecast.belief:.0%}.{outcome}"
         ),
         *section("Why it was believed that far", _belief(forecast)),

@@ -4,7 +4,7 @@ import math
 
 from sim import events
 from sim.colony.work_types import WORK_TYPES, WorkType
-from sim.core.clock import TICKS_PER_DAY, day_of, ticks
+from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, day_of, ticks
 from sim.core.numbers import clamp, grow
 from sim.core.text import plural
 from sim.council.councillor import Councillor
@@ -67,6 +67,8 @@ def _walk(office: Office, councillor: Councillor, work: WorkType) -> None:
         return
     if load > 1 and starts > now:
         load, days = 1 + (load - 1) * misjudged("size"), days * misjudged("length")
+        # Real shocks begin on the hour, so any other time would give a false alarm away.
+        starts += -starts % TICKS_PER_HOUR
         _warn(office, councillor, work, starts, round(load, 2), round(days, 1))
 
 
