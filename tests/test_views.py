@@ -69,7 +69,7 @@ def test_what_a_view_gave_stays_as_it_was_while_the_run_goes_on(sim):
 
 @pytest.mark.parametrize("name", ["avg_aptitude", f"strain_{WORK_TYPES[0]}"])
 def test_a_hidden_series_is_only_in_the_truth(sim, name):
-    assert len(Truth(sim.view).series()[name]) == 3
+    assert len(Truth(sim.view).unveiled.records.series(name)) == 3
     with pytest.raises(KeyError, match="hidden truth"):
         sim.view.records.series(name)
 

@@ -164,6 +164,8 @@ class MonitorApp(BaseApp):
                 screen.show(frame)
         if frame.generation != before.generation:
             self.forget(*self.messages)  # They were about another run, or another time.
+            self.reveals = frame.reveals
+            self.dashboard.staffing.reveal(frame.reveals)
         elif before.pace.paused and not frame.pace.paused:
             self.forget(*(old for old in self.messages if old.severity == "warning"))
         self._announce(frame)

@@ -44,7 +44,7 @@ class Details(LiveView):
     on_rows_selected = fit_to_terminal
 
     async def fetch(self) -> None:
-        page = await self.monitor.call(GetPage(self._link, self.monitor.reveals))
+        page = await self.monitor.call(GetPage(self._link))
         # A record that ages out while it is being read stays on the screen.
         if not (page.gone and self.reader.page):
             self.reader.show(page)

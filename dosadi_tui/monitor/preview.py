@@ -21,7 +21,7 @@ class Preview(Reader, can_focus=False):
         link = self._wanted()
         page = None
         if link and link.kind != "rewind":
-            page = await self._monitor.call(GetPage(link, self._monitor.reveals))
+            page = await self._monitor.call(GetPage(link))
         if link == self._wanted():
             self.show(page, another=link != self._showing)
             self._showing = link

@@ -249,3 +249,5 @@ class Frame:
     others: tuple[str, ...] = ()
     """Who else has a screen on this run."""
     read_only: bool = False
+    reveals: bool = False
+    """Whether this screen is being shown the hidden truth."""

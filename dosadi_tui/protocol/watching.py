@@ -17,7 +17,7 @@ class NextFrame(Query[Frame]):
 
 @attrs.frozen
 class Reveal(Query[None]):
-    """Whether this screen's frames, map and plots hold the hidden truth from now on."""
+    """Whether this screen's frames, pages, map and plots hold the hidden truth from now on."""
 
     on: bool
 
@@ -25,8 +25,6 @@ class Reveal(Query[None]):
 @attrs.frozen
 class GetPage(Query[Page]):
     link: Link
-    reveals: bool = False
-    """Whether to add what the council cannot know."""
 
 
 @attrs.frozen

@@ -24,8 +24,6 @@ class Curve(NamedTuple):
     tone: str = "accent"
     letter: str = "a"
     """Tells it from the others without colour."""
-    hidden: bool = False
-    """True for what the council cannot know."""
 
     def on(self, day: float) -> float:
         """The value on that day. NaN for an old day that was thinned out."""

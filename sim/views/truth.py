@@ -166,10 +166,5 @@ class Truth:
         person = self._colony.colonist_by_id(colonist_id)
         return self._colony.episodes_of(person) if person else []
 
-    def series(self) -> dict[str, tuple[float, ...]]:
-        """The hidden daily series, by name."""
-        records = self.unveiled.records
-        return {name: records.series(name) for name in self._view.veil.series}
-
     def _spoilage(self, crew: Crew) -> float:
         return spoilage_of(self._world.office, crew)

@@ -42,7 +42,7 @@ CURVES = (
     Curve("water", "Water gauge", "share", DAYS, wave(0.75, 0.22, 3)),
     Curve("staff", "Water staff", "people", DAYS, tuple(1200 + day // 6 * 40 for day in DAYS)),
     Curve("load", "Water load", "times", DAYS, tuple(1.8 if 3 < day < 14 else 1 for day in DAYS)),
-    Curve("strain_water", "Water strain", "share", DAYS, wave(0.3, 0.25), hidden=True),
+    Curve("strain_water", "Water strain", "share", DAYS, wave(0.3, 0.25)),
 )
 MOMENTS = (
     Moment("shock", 3.2, 3.2, "Pump fault: Water has 1.8× the work"),

@@ -129,18 +129,6 @@ async def test_compare_offers_the_earlier_futures_and_says_what_one_seed_is_wort
 
 
 @asynchronous
-async def test_true_strain_is_among_the_trends_only_while_it_is_revealed():
-    app = monitor()
-    async with app.run_test() as pilot:
-        await press(pilot, "t")
-        await until(pilot, "Water load")
-        assert "Water strain" not in screen_text(app)
-        app.reveals = True
-        await app.show(later())
-        await until(pilot, "Water strain")
-
-
-@asynchronous
 async def test_a_question_is_about_the_councillor_it_named_even_if_they_have_left():
     app = monitor()
     async with app.run_test() as pilot:

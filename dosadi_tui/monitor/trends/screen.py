@@ -89,7 +89,7 @@ class Trends(PlotView):
                 "about": lambda row: row.curve.about,
             },
             about=f"Enter plots a series, or takes it off. Up to {len(_PENS)} show at once. "
-            "True strain and aptitude are listed only while the truth is revealed.",
+            "Hidden figures, such as true strain, are listed only while the truth is revealed.",
             empty="Fetching…",
             opened=self._switch,
         )
@@ -123,7 +123,6 @@ class Trends(PlotView):
             if (letter := letters.get(c.key))
             else _Row(c.key, c, False)
             for c in self._curves
-            if self.monitor.reveals or not c.hidden
         ]
         self.series.show(rows)
         self.plot.empty = (

@@ -23,11 +23,17 @@ class Cursor:
         self._hurries_seen = -1
         self._state_seen: object = None
         self._framed_at = 0.0
-        self.reveals = False
-        """Whether this screen has asked for the hidden truth."""
+        self._asked_for_truth = False
+
+    @property
+    def reveals(self) -> bool:
+        """Whether this screen is shown the hidden truth. Of a new run, it must ask again."""
+        self._asked_for_truth &= self._session.sim.truth_revealed
+        return self._asked_for_truth
 
     def reveal(self, on: bool) -> None:
-        self.reveals, self._hurries_seen = on, -1
+        self._session.sim.truth_revealed |= on
+        self._asked_for_truth, self._hurries_seen = on, -1
 
     def tell(self, notice: Notice) -> None:
         """Tell this screen alone."""
@@ -97,4 +103,5 @@ class Cursor:
             run_name=session.registration.name,
             others=tuple(name for key, name in session.screens.items() if key is not self),
             read_only=read_only,
+            reveals=self.reveals,
         )

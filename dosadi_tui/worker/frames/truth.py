@@ -43,7 +43,3 @@ def crew_faults(view: RunView, work: WorkType) -> dict[int, str]:
 def seen(view: RunView, reveals: bool) -> RunView:
     """The run as one screen sees it: with its shocks, if that screen has asked for the truth."""
     return Truth(view).unveiled if reveals else view
-
-
-def hidden_series(view: RunView) -> dict[str, tuple[float, ...]]:
-    return Truth(view).series()

@@ -12,6 +12,7 @@ from dosadi_tui.protocol.compare import (
 )
 from dosadi_tui.text.curves import Moment
 from dosadi_tui.worker.client import Client
+from dosadi_tui.worker.frames.truth import seen
 from dosadi_tui.worker.handlers.series import curves_of
 from dosadi_tui.worker.handlers.tuning import written
 from dosadi_tui.worker.moments import plot_moments
@@ -30,7 +31,7 @@ def get_branching(client: Client, request: GetBranching) -> Branching | None:
     replaced = _replaced_future(client, against)
     found = compare(replaced, client.sim)
     a, b = found.a, found.b
-    view = client.sim.view
+    view, other = (seen(run.view, client.cursor.reveals) for run in (client.sim, replaced))
     wanted = (*KEY_SERIES, "stress", "morale", *(f"staff_{work}" for work in WORK_NAMES))
     names = [name for name in wanted if name not in view.veil.series]
     totals = {name: pair for name, pair in found.totals.items() if name not in view.veil.totals}
@@ -38,14 +39,14 @@ def get_branching(client: Client, request: GetBranching) -> Branching | None:
     return Branching(
         found.parts_at,
         found.verdict,
-        _future(a, replaced.view),
+        _future(a, other),
         _future(b, view),
         tuple(
             (setting_in_words(key), _value(a), _value(b)) for key, (a, b) in found.settings.items()
         ),
         tuple(SeriesPair(name, old, new, found.means(name)) for name, old, new in curves),
         tuple(TotalPair(name, *pair, a.tick == b.tick) for name, pair in totals.items()),
-        _merged(plot_moments(replaced.view), plot_moments(client.sim.view)),
+        _merged(plot_moments(other), plot_moments(view)),
         branches,
         against,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dosadi_tui.protocol.series import GetSeries, Recorded
 from dosadi_tui.text.curves import Curve
 from dosadi_tui.worker.client import Client
-from dosadi_tui.worker.frames.truth import hidden_series, seen
+from dosadi_tui.worker.frames.truth import seen
 from dosadi_tui.worker.moments import plot_moments
 from sim.views import SERIES, WORK_TYPES, RecordsView
 
@@ -35,27 +35,17 @@ _LABELS = {
 
 
 def get_series(client: Client, request: GetSeries) -> Recorded:
-    view = client.sim.view
-    stamp, curves = f"{client.run.generation} {view.day}", None
+    view = seen(client.sim.view, client.cursor.reveals)
+    stamp, curves = f"{client.run.generation} {view.day} {client.cursor.reveals}", None
     if stamp != request.known:
-        curves = curves_of(view.records, SERIES, **hidden_series(view))
-    return Recorded(stamp, curves, plot_moments(seen(view, client.cursor.reveals)))
+        curves = curves_of(view.records, (name for name in SERIES if name not in view.veil.series))
+    return Recorded(stamp, curves, plot_moments(view))
 
 
-def curves_of(
-    records: RecordsView, names: Iterable[str], **hidden: tuple[float, ...]
-) -> tuple[Curve, ...]:
-    """`hidden` has the values of those that only `v` shows."""
+def curves_of(records: RecordsView, names: Iterable[str]) -> tuple[Curve, ...]:
     days = records.days()
     return tuple(
-        Curve(
-            name,
-            *_label_and_unit(name),
-            days,
-            hidden[name] if name in hidden else records.series(name),
-            SERIES[name],
-            hidden=name in hidden,
-        )
+        Curve(name, *_label_and_unit(name), days, records.series(name), SERIES[name])
         for name in names
     )
 

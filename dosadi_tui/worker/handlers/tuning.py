@@ -35,7 +35,8 @@ def get_tuning(client: Client, request: GetTuning) -> SettingsInForce | None:
     if stamp == request.known:
         return None
     defaults = {each.key: written(each.value) for each in walk(defaults_of(client.sim.model))}
-    rows = [_row(setting, defaults.get(setting.key, "")) for setting in walk(client.sim.settings)]
+    lacking = () if client.sim.view.has_estimates else ("formula",)
+    rows = [_row(each, defaults.get(each.key, ""), lacking) for each in walk(client.sim.settings)]
     now = {(row.key, row.value) for row in rows}
 
     def in_force(preset: str) -> bool:
@@ -98,9 +99,10 @@ def _command(change: Change) -> Command:
     return Set(change.name, parse_value(change.typed))
 
 
-def _row(setting: Setting, default: str) -> SettingRow:
+def _row(setting: Setting, default: str, lacking: tuple[str, ...]) -> SettingRow:
+    """A setting, without the built-in choices that its model is `lacking`."""
     value, rule = setting.value, setting.rule
-    choices = BUILT_IN_CHOICES.get(setting.key, ())
+    choices = tuple(each for each in BUILT_IN_CHOICES.get(setting.key, ()) if each not in lacking)
     allowed = ""
     if isinstance(value, bool):
         choices = ("true", "false")

@@ -21,7 +21,6 @@ def next_frame(client: Client, request: NextFrame) -> Later[Frame]:
 
 def reveal(client: Client, request: Reveal) -> None:
     client.cursor.reveal(request.on)
-    client.sim.truth_revealed |= request.on
 
 
 def get_map(client: Client, request: GetMap) -> ColonyMap:
@@ -29,12 +28,12 @@ def get_map(client: Client, request: GetMap) -> ColonyMap:
 
 
 def get_page(client: Client, request: GetPage) -> Page:
-    return page_for(client.sim.view, request.link, request.reveals)
+    return page_for(client.sim.view, request.link, client.cursor.reveals)
 
 
 def unfold_reports(client: Client, request: UnfoldReports) -> tuple[ReportRow, ...]:
     return reports_of_day(
-        client.sim.view, WorkType(request.work), request.day, reveals=request.reveals
+        client.sim.view, WorkType(request.work), request.day, reveals=client.cursor.reveals
     )
 
 

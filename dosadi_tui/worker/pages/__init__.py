@@ -3,13 +3,14 @@
 import attrs
 
 from dosadi_tui.text.page import Link, Page
+from dosadi_tui.worker.frames.truth import seen
 from dosadi_tui.worker.pages.colonist import colonist_page
 from dosadi_tui.worker.pages.councillor import councillor_page
 from dosadi_tui.worker.pages.crew import crew_page
 from dosadi_tui.worker.pages.estimates import prompt_page
 from dosadi_tui.worker.pages.lockdown import lockdown_page
 from dosadi_tui.worker.pages.records import record_page
-from dosadi_tui.worker.pages.truth import true_episodes, truth_about, unveiled
+from dosadi_tui.worker.pages.truth import true_episodes, truth_about
 from dosadi_tui.worker.pages.work import work_page
 from sim.core.errors import InputError, quote
 from sim.views import RunView
@@ -17,7 +18,7 @@ from sim.views import RunView
 
 def page_for(view: RunView, link: Link, reveals: bool = False) -> Page:
     """The page that a link opens. Only with `reveals` does it say more than the council knows."""
-    view = unveiled(view) if reveals else view
+    view = seen(view, reveals)
     page = _page(view, link, reveals)
     if reveals and not page.gone:
         first, *rest = page.entries

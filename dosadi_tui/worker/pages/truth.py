@@ -45,10 +45,6 @@ def truth_about(view: RunView, link: Link) -> list[Entry]:
     ]
 
 
-def unveiled(view: RunView) -> RunView:
-    return Truth(view).unveiled
-
-
 def true_episodes(view: RunView, colonist_id: str) -> list[Episode]:
     return Truth(view).episodes_of(colonist_id)
 

@@ -5,6 +5,7 @@ import pytest
 from dosadi_tui.protocol.council import GetCouncil
 from dosadi_tui.protocol.graveyard import GetGraves
 from dosadi_tui.protocol.series import GetSeries
+from dosadi_tui.protocol.watching import Reveal
 from sim.commands import Fire, Lockdown, Shock
 from sim.governance.series import SERIES
 from tests.worker.support import ask, under_both_models
@@ -68,7 +69,10 @@ def test_every_series_comes_with_shocks_and_lockdowns(open_client):
         client.sim.advance(1)
         client.apply(command)
     client.sim.advance(2)
-    found = ask(client, GetSeries())
+    public = ask(client, GetSeries())
+    assert "avg_aptitude" not in [curve.key for curve in public.curves]
+    ask(client, Reveal(True))
+    found = ask(client, GetSeries(public.stamp))
     assert [moment[:3] for moment in found.moments] == [
         ("shock", 1, 1),
         ("lockdown", 2, 3),

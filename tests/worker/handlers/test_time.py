@@ -80,7 +80,7 @@ def test_a_branch_is_set_against_the_future_that_it_replaced(open_client):
     found = ask(client, GetBranching())
     assert found.parts_at == 2 * DAY
     assert found.replaced == (6 * DAY, ((5 * DAY, "fire Ada", "operator"),))
-    assert [(key, new) for key, _, new in found.settings] == [("colony.work.demand", "2")]
+    assert [(key, new) for key, _, new in found.settings] == [("colony › work › demand", "2")]
     assert [m.text[:12] for m in found.moments if m.kind == "firing"] == ["In A: Ada is"]
     strain = found.series[0]
     assert strain.replaced.values[:2] == strain.branch.values[:2]

@@ -90,7 +90,13 @@ def test_a_run_is_offered_only_the_settings_of_its_model(client, model):
     rows = {row.key: row for row in ask(client, GetTuning()).settings}
     for key in ("rule", "reports.liars", "audits.enabled", "surge.delegations"):
         assert (key in rows) == (model == 2)
-    assert rows["policy"].choices == ("council", "rulebook", "none", "oracle")
+    assert rows["policy"].choices == (
+        "council",
+        *["formula"] * (model == 2),
+        "rulebook",
+        "none",
+        "oracle",
+    )
 
 
 def test_every_setting_that_moves_a_weight_at_once_says_so(open_client):

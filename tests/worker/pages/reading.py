@@ -1,8 +1,9 @@
 """Reading pages as a screen would."""
 
-from dosadi_tui.protocol.watching import GetPage
+from dosadi_tui.protocol.watching import GetPage, Reveal
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import plain
+from dosadi_tui.worker.pages import page_for
 from tests.worker.support import ask
 
 WATER = "water_handling"
@@ -11,11 +12,16 @@ WATER = "water_handling"
 def read(client, target, reveals=False):
     """`target` is a link or a record."""
     link = target if isinstance(target, Link) else Link("record", target.id, target.tick)
-    return ask(client, GetPage(link, reveals))
+    ask(client, Reveal(reveals))
+    return ask(client, GetPage(link))
 
 
 def text_of(page):
     return "\n".join(plain(entry.text) for entry in page.entries)
+
+
+def opening_of(page):
+    return plain(page.entries[0].text)
 
 
 def rows_of(page):
@@ -44,13 +50,17 @@ def titles_by_enter(client, link):
 
 
 def every_page(client, reveals=False):
-    """All that can be reached from the panes, by link."""
-    history = client.sim.history
-    waiting = [Link("work", work.value) for work in client.sim.world.colony.departments]
-    waiting += [Link("lockdown", ""), *(Link("record", a.id, a.tick) for a in history.alerts)]
+    """By link: those of each work type, councillor and record, and all that they lead to."""
+    view = client.sim.view
+    records = view.records
+    waiting = [Link("work", work.value) for work in view.work]
+    waiting += [Link("lockdown", ""), *(Link("councillor", key) for key in view.councillors)]
+    shelves = records.alerts, records.events, records.votes, records.graves
+    waiting += [Link("record", each.id, each.tick) for shelf in shelves for each in shelf]
+    ask(client, Reveal(reveals))
     pages = {}
     while waiting:
         if (link := waiting.pop()) not in pages:
-            pages[link] = read(client, link, reveals)
+            pages[link] = page_for(view, link, client.cursor.reveals)
             waiting += links_of(pages[link])
     return pages

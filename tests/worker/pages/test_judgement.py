@@ -1,15 +1,16 @@
 """Votes, estimates and marks, from records whose figures are worked out here."""
 
+import attrs
 import pytest
 
 from dosadi_tui.text.page import Link as PageLink
 from sim import commands
 from sim.colony.work_types import WORK_NAMES
 from sim.core.records import link_to
-from sim.council.records import Ballot, Vote
+from sim.council.records import Ballot, HappinessEvent, Vote
 from sim.events import CouncilBriefed
 from sim.governance.judgement.records import Estimate, EstimateMark
-from tests.worker.pages.reading import events_of, links_of, read, rows_of, text_of
+from tests.worker.pages.reading import events_of, links_of, opening_of, read, rows_of, text_of
 
 MOVE = "6 Food → Water"
 HOSTILE = "[/] [bold]more\x1b[2J water"
@@ -61,7 +62,10 @@ def test_a_vote_shows_each_estimate_motion_and_ballot_and_that_weight_swung_it(c
     assert ["Dara", *"––––––"] in rows
     assert ["Ada", *MOVE.split(), *MOVE.split(), "3.00", "90%", "2.70"] in rows
     assert ["Bob", "–", "hold", "1.00", "50%", "0.50"] in rows
-    assert f"{MOVE}, backed by 1 of 3, by weight" in text_of(page)
+    assert opening_of(page) == (
+        f"“{MOVE}” won with 1 of 3 ballots, by their weight: its backers reckon that Water needs "
+        "66 workers, and it has 50."
+    )
     assert "With equal weights, hold would have won" in text_of(page)
 
 
@@ -80,10 +84,11 @@ def test_an_estimate_and_its_mark_stand_against_the_next_days_reports(client, me
     assert ["Water", "66", "60", "+10%"] in rows_of(mark)
     assert ["Food", "40", "40", "+0%"] in rows_of(mark)
     assert max(estimate.widest_table, mark.widest_table) <= 40  # beside a vote, in 120 columns
-    assert "is marked 90% ✓" in text_of(mark)
+    assert opening_of(mark).endswith("passes at 90%: it was furthest out on Water, by +10%.")
     assert read(client, mark.start) == estimate
 
 
+@pytest.mark.parametrize("model", [2])
 def test_a_councillors_page_and_their_firing_lead_back_to_their_marks(client, meeting):
     row = ["d0", "90%", "✓", "66/60", "40/40", "30/30", "20/20", "20/20", "10/10"]
     assert row in rows_of(read(client, PageLink("councillor", meeting.ballots[0].councillor_id)))
@@ -91,3 +96,27 @@ def test_a_councillors_page_and_their_firing_lead_back_to_their_marks(client, me
     firing = read(client, events_of(client, "firing")[0])
     assert row in rows_of(firing)
     assert read(client, links_of(firing, "mark:")[0]).title == "Ada's mark"
+
+
+def test_a_mark_of_skill_stands_against_the_staff_as_it_was(client, meeting):
+    """Of the 60 needed, 66 are 10% too many and so miss by 1.5%. The 50 there were miss by 17%."""
+    old = client.sim.history.estimate_marks.pop()
+    client.sim.history.add(attrs.evolve(old, mark=1.0, miss=0.015, miss_unchanged=0.167))
+    page = read(client, old)
+    assert opening_of(page).endswith("worst miss was 2%, against 17% for “nothing will change”.")
+    assert ["Water", "50", "66", "60", "+10%"] in rows_of(page)
+
+
+def test_an_unhappy_councillors_page_opens_with_what_cost_them_most_and_then_counts_it(client):
+    council = client.sim.world.council
+    bob = council.find("Bob")
+    bob.happiness, bob.standing.wins, bob.standing.losses = 70, 8, 50
+    for event in ["vote_ignored"] * 6 + ["criticism"]:
+        council.apply_event(bob, HappinessEvent(event), "Why")
+    points = client.sim.settings.happiness.events
+    page = read(client, PageLink("councillor", bob.id))
+    assert opening_of(page) == (
+        f"Unhappy: outvoted in 50 of 58 split ballots, which cost {-6 * points.vote_ignored:g} "
+        "points lately."
+    )
+    assert [f"{6 * points.vote_ignored:g}", "Outvoted", "6", "times"] in rows_of(page)[:6]

@@ -46,7 +46,7 @@ def test_enter_alone_leads_from_a_staffing_change_to_the_episodes_behind_it(open
     assert "work episodes" in text_of(page)
     crew = read(client, links_of(page, "crew:")[0])
     colonist = text_of(read(client, links_of(crew, "colonist:")[0]))
-    for heading in ("Goal", "Needs", "Proficiency", "Beliefs", "Episodes"):
+    for heading in ("Needs", "Proficiency", "Beliefs", "Episodes"):
         assert heading in colonist
 
 

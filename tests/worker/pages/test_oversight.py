@@ -10,6 +10,7 @@ from tests.worker.pages.reading import (
     events_of,
     every_page,
     links_of,
+    opening_of,
     read,
     rows_of,
     text_of,
@@ -75,7 +76,8 @@ def test_a_runaway_shows_its_cause_and_its_cost_while_it_runs_and_afterwards(ope
     while not (task := next((t for t in tasks.values() if t.runaway and t.work_lost), None)):
         assert client.sim.day < 30
         client.sim.advance(1 / 24)
-    page = read(client, task.runaway_record)
+    assert read(client, task.runaway_record).gone
+    page = read(client, task.runaway_record, reveals=True)
     assert f"{task.work_lost:.1f} worker-days lost so far" in text_of(page)
     assert "Its holder, when it began\nPerformance" in text_of(page)
     assert page.start.id == task.id
@@ -84,6 +86,7 @@ def test_a_runaway_shows_its_cause_and_its_cost_while_it_runs_and_afterwards(ope
     assert f"cost {task.work_lost:.1f} worker-days" in text_of(read(client, task.runaway_record))
 
 
+@pytest.mark.parametrize("model", [2])
 def test_a_surge_shows_its_delegations_and_the_chain_shows_once_it_is_over(quiet):
     client = quiet(1)
     client.apply(commands.Contagion(WATER))
@@ -95,7 +98,7 @@ def test_a_surge_shows_its_delegations_and_the_chain_shows_once_it_is_over(quiet
     incident = text_of(read(client, Link("record", alerts[0], 0, alerts[1:])))
     assert "Surge" in incident.split("The same incident\n")[1].splitlines()[0]
     chain = [uptake.crew for uptake in client.sim.world.office.state.oversight.outbreak.chain]
-    assert chain[0] in text_of(read(client, Link("lockdown", ""), reveals=True)).split("\n\n")[0]
+    assert chain[0] in text_of(read(client, Link("lockdown", ""), reveals=True)).split("\n\n")[1]
 
     for on in (True, False):
         client.apply(commands.Lockdown(on))
@@ -105,6 +108,49 @@ def test_a_surge_shows_its_delegations_and_the_chain_shows_once_it_is_over(quiet
     rows = rows[rows.index(["The", "chain"]) + 1 :]
     assert [" ".join(row[2:4]) for row in rows[: len(chain)]] == chain
     assert rows[0][4:] == ["it", "arose", "here"]
+
+
+@pytest.mark.parametrize("harmful", [True, False])
+def test_a_wrong_inspection_is_explained_only_once_the_instruction_is_traced(quiet, harmful):
+    client = quiet(1, **{"inspections.finds": 0.0, "inspections.accuses": 1.0})
+    client.apply(commands.Contagion(WATER, harmful, wide=True))
+    assert client.sim.advance(3, until="surge")
+    (surge,) = events_of(client, "surge")
+    first = client.sim.world.office.state.oversight.instructions[0].chain[0].crew
+    client.apply(commands.Inspect(first))
+    client.apply(commands.Lockdown(hours=30))
+    client.sim.advance(0.2)
+    (finding,) = events_of(client, "inspection_finding")
+    assert "It may be wrong" in opening_of(read(client, finding))
+    assert "Wrong, by chance" in text_of(read(client, finding, reveals=True))
+    assert ("Harmful" in text_of(read(client, surge, reveals=True))) == harmful
+    assert opening_of(read(client, surge)).endswith(
+        f"{int(not harmful)} of 1 inspection found spoilt work."
+    )
+
+    client.sim.advance(4)
+    odds = "misses 100% of spoilt crews" if harmful else "accuses 100% of sound crews"
+    assert f"wrong by chance, as an inspection {odds}" in opening_of(read(client, finding))
+    kind = "harmful" if harmful else "harmless"
+    assert kind in opening_of(read(client, surge))
+    traced = read(client, links_of(read(client, surge), "instruction_over:")[0])
+    assert opening_of(traced).startswith(f"A {kind}, wide instruction arose in {first} on day 1")
+    assert "crews in a lockdown" in text_of(traced)
+    handoff = next(link for link in links_of(traced, "supervision:") if link.id != surge.id)
+    assert opening_of(read(client, handoff)).startswith(f"{first} handed a {kind} instruction")
+
+
+def test_a_dismissed_liars_page_sets_their_reports_against_their_siblings(quiet):
+    client = quiet(0, **{"reports.counting_error": 0.0, "reports.lone_lie": 0.2})
+    liar = water_crews(client)[0].supervisor
+    colony = client.sim.world.colony
+    colony.honesty = lambda person: Honesty.PADS if person is liar else Honesty.HONEST
+    client.sim.advance(7.5)
+    assert "shifts its figures by 20%" in text_of(read(client, Link("colonist", liar.id), True))
+    client.apply(commands.Dismiss(liar.crew.id))
+    rows = rows_of(read(client, events_of(client, "dismissal")[0]))
+    gaps = [row[-1] for row in rows if len(row) == 5 and row[-1].endswith("%")]
+    assert (gaps[0], gaps[-1]) == ("+0%", "+20%")
 
 
 @under_both_models
