@@ -53,7 +53,7 @@ class Lockdown(Command):
 class Explain(Command):
     """A reason for the lockdown that is on. It changes nothing else."""
 
-    reason: str = required("why the colony is locked down.")
+    reason: str = ""
 
 
 @attrs.frozen

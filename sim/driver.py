@@ -15,7 +15,7 @@ from sim.governance.outside import RecordedAnswer
 from sim.governance.oversight.situation import calls_for_overseer
 from sim.governance.settings import is_outside
 from sim.history import History, order_of
-from sim.journal import LOCKDOWN, Journal, is_throw, switch_of
+from sim.journal import Journal, is_throw, switch_of
 from sim.minds.answers import Answers
 from sim.policy import Situation
 from sim.settings.no_effect import refuse_empty_fields
@@ -98,11 +98,6 @@ class Driver:
     def entries(self) -> list[Entry]:
         """The timeline's and the journal's commands so far, in the order in which they acted."""
         return self._journal.past()
-
-    def lockdown_entry(self) -> Entry | None:
-        """The command that began the present lockdown: when, by whom and why."""
-        throws = self._journal.stops(self.tick).get(LOCKDOWN) if self.world.lockdown else None
-        return throws[0] if throws else None
 
     def switches_on(self) -> set[str]:
         """The lockdown and the quarantines in force, as `switch_of` names them."""

@@ -19,6 +19,8 @@ from sim.governance.series import DayRecord
 Caused = Event | Vote | HappinessChange | GraveyardRecord | Estimate | EstimateMark
 """The records that link to their causes."""
 
+LEVEL = "level:"
+"""It begins an id that can be acknowledged, of a risk that was reached with no event."""
 DAYS_KEPT = 730
 """Past this many daily rows, every second one of the older half is dropped."""
 SUMS_KEPT = 7300
@@ -127,10 +129,11 @@ class History:
         return [*self.milestones, *ahead]
 
     def acknowledge(self, ids: set[str]) -> None:
-        """Ids of records that are not kept are passed over."""
+        """Note those records and levels as seen. Records that are not kept are passed over."""
         self.unread -= ids
         kept: Iterator[Record] = chain(self.alerts, self.events, self.reports)
         self.acknowledged |= ids.intersection(record.id for record in kept)
+        self.acknowledged |= {each for each in ids if each.startswith(LEVEL)}
 
     def records(self) -> Iterator[Record]:
         return chain(self._with_causes(), self.reports)

@@ -173,7 +173,7 @@ def test_a_breakpoint_trips_when_it_becomes_true_and_not_while_it_stays_so():
 def test_a_breakpoint_may_throw_the_lockdown():
     sim = calm(24)
     sim.advance(5, until=[Breakpoint("day == 1", lockdown=True)])
-    assert (sim.lockdown_entry().by, sim.lockdown_entry().tick) == ("breakpoint", DAY)
+    assert [(stop.by, stop.since) for stop in sim.view.stops][-1] == ("breakpoint", DAY)
 
 
 def test_an_unknown_name_in_a_breakpoint_lists_the_valid_ones():

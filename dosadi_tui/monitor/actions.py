@@ -8,9 +8,9 @@ from dosadi_tui.monitor.council.screen import CouncilScreen
 from dosadi_tui.monitor.dashboard.screen import go_to_map, go_to_news
 from dosadi_tui.monitor.dialogs import breakpoints, commands, files, saves
 from dosadi_tui.monitor.dialogs.go_to_day import go_to_day, go_to_moment, has_moment
+from dosadi_tui.monitor.dialogs.remedies import answer
 from dosadi_tui.monitor.dialogs.row_actions import (
-    has_subject,
-    offer_commands,
+    ACT,
     on_councillor,
     on_crew,
     on_work,
@@ -100,6 +100,7 @@ ACTIONS: tuple[Action, ...] = (
         when=has_moment,
     ),
     actions.LOCKDOWN,
+    _action("answer", "H", "Answer a surge; time, explain or lift a stop", "Run", answer),
     _action("save", "ctrl+s", "Save the session", "Run", saves.save, footer=83),
     _action("load", "ctrl+o", "Load, rename or delete a save", "Run", manage_saves, footer=79),
     _DETACH,
@@ -136,15 +137,7 @@ ACTIONS: tuple[Action, ...] = (
     _screen("tuning", "o", "Search and change the settings", Tuning, 59),
     _screen("graveyard", "x", "The councillors who are gone", GraveyardScreen, 12),
     _screen("compare", "C", "A branch against the future that it replaced", Compare, 11),
-    _action(
-        "act",
-        "a",
-        "All that can be done to the selected councillor, work or crew",
-        "Councillors",
-        offer_commands,
-        footer=81,
-        when=has_subject,
-    ),
+    ACT,
     on_councillor("praise", "p", "Praise a councillor"),
     on_councillor("criticise", "i", "Criticise a councillor"),
     on_councillor("bonus", "$", "Give a councillor a bonus"),

@@ -196,6 +196,10 @@ class MonitorApp(BaseApp):
     def lockdown_on(self) -> bool:
         return self._lockdowns_asked[-1] if self._lockdowns_asked else self.frame.lockdown.active
 
+    @property
+    def lockdown_is_timed(self) -> bool:
+        return bool(self.frame.lockdown.countdown) and not self.frame.read_only
+
     def prepare_throw(self, on: bool) -> Callable[[], Awaitable[None]]:
         return partial(self._throw, on, Give(Lockdown(on)))
 

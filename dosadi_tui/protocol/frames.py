@@ -8,6 +8,7 @@ import attrs
 from dosadi_tui.text.grades import Limits, grade
 from dosadi_tui.text.page import Link, Page
 from dosadi_tui.text.spans import Line, Span
+from sim.commands import Command
 from sim.live.notices import Notice
 
 
@@ -112,10 +113,24 @@ class ReportRow(NamedTuple):
     """Trouble begins, worsens or ends, or a crew contradicts its siblings for the first time."""
     unread: bool = False
     is_crew: bool = False
+    well: bool = False
+    """Whether it says that all is well."""
 
     @property
     def link(self) -> Link:
         return Link("record", self.record, self.tick)
+
+
+class Remedy(NamedTuple):
+    """Something that can be done about a trouble. A label that ends in `…` asks for more."""
+
+    command: Command
+    label: str
+    price: str = ""
+
+    @property
+    def key(self) -> str:
+        return self.label
 
 
 class AlertRow(NamedTuple):
@@ -137,10 +152,15 @@ class AlertRow(NamedTuple):
     tick: int = 0
     acknowledged: bool = False
     over: bool = False
+    routine: bool = False
+    """Whether it needs nobody, and so is listed only under a filter."""
+    opens: Link | None = None
+    """Its page, if that is not its first record's."""
+    remedies: tuple[Remedy, ...] = ()
 
     @property
     def link(self) -> Link:
-        return Link("record", self.records[0], self.tick, self.records[1:])
+        return self.opens or Link("record", self.records[0], self.tick, self.records[1:])
 
 
 @attrs.frozen
@@ -153,13 +173,22 @@ class LockdownRow:
     """What is being held up, such as `3 tasks`."""
     pending: bool = False
     """The switch was thrown, and that is not confirmed yet."""
+    countdown: str = ""
+    """Such as `lifts in 6 h`. Empty for a lockdown that stays on until it is lifted."""
     quarantined: str = ""
     """The work in quarantine, such as `Water and Food`."""
+    quarantine_countdown: str = ""
+    """That of the latest quarantine, which may also be `begins in 3 h`."""
     surging: bool = False
     cost: str = ""
     """What a lockdown would leave undone, such as `200 worker-days undone each day`."""
     outlook: Line = ()
-    """What is surging or looping; or, while work is stopped, whether that has died down."""
+    """What is handed on or looping; how far a stop has come; or how the colony catches up."""
+    findings: Line = ()
+    """What the latest inspections found, while there is something to decide."""
+    prices: tuple[tuple[str, str], ...] = ()
+    """Each answer and its price, while there is something to decide."""
+    remedies: tuple[Remedy, ...] = ()
 
 
 class NewsRow(NamedTuple):

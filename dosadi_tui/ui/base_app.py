@@ -175,14 +175,25 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         return None
 
     async def _ask_to_lift(self) -> None:
+        """A lockdown that would lift itself is first thrown again, which makes it stay."""
+        question = self.LIFTING
+        if self.lockdown_is_timed:
+            await self.prepare_throw(True)()
+            question = f"Its countdown is cancelled, so it stays on unless you lift it. {question}"
+            if isinstance(self.screen, ConfirmByKey):  # The key was held down.
+                return
         lift = self.prepare_throw(False)
-        if await self.ask(ConfirmByKey("Lift the lockdown?", self.LIFTING, "Lift")):
+        if await self.ask(ConfirmByKey("Lift the lockdown?", question, "Lift")):
             await lift()
 
     @property
     def lockdown_on(self) -> bool:
         """How the switch will stand once every throw from this screen has been confirmed."""
         raise NotImplementedError
+
+    @property
+    def lockdown_is_timed(self) -> bool:
+        return False
 
     def prepare_throw(self, on: bool) -> Callable[[], Awaitable[None]]:
         """What throws the switch. It never lifts a lockdown that is thrown after this call."""

@@ -47,12 +47,12 @@ class RecordsView:
         """Events of any risk, newest first."""
         return merge(reversed(self.alerts), reversed(self.events), key=order_of, reverse=True)
 
-    def is_acknowledged(self, record: Record) -> bool:
-        return record.id in self._history.acknowledged
+    def is_acknowledged(self, record_id: str) -> bool:
+        return record_id in self._history.acknowledged
 
     def was_read(self, report: AdminLogEntry) -> bool:
         opened = report.flagged and report.id not in self._history.unread
-        return opened or self.is_acknowledged(report)
+        return opened or self.is_acknowledged(report.id)
 
     def known_milestones(self, now: int, frontier: int) -> list[Milestone]:
         """The timeline's milestones: those of the past, and those ahead up to `frontier`."""

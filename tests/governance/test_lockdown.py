@@ -76,10 +76,10 @@ def test_it_is_known_who_threw_it_and_when():
     sim.advance(ticks=77)
     sim.apply(Lockdown(True, "drill"), by="Noor")
     sim.apply(Shock("env_control"))
-    entry = sim.lockdown_entry()
-    assert (entry.tick, entry.by, entry.command.reason) == (77, "Noor", "drill")
+    stop = sim.view.stop_on(None)
+    assert (stop.since, stop.by, stop.reason) == (77, "Noor", "drill")
     sim.apply(Lockdown(False))
-    assert sim.lockdown_entry() is None
+    assert sim.view.stop_on(None) is None
 
 
 def test_lifting_it_brings_a_surge_that_the_reports_show():

@@ -71,7 +71,9 @@ def crew_reports(request):
         text = join([hidden, f"needs {claim}", author, verdict])
         key, tick = f"admin_log:{request.day}0{crew}", request.day * DAY
         rows.append(
-            ReportRow(key, tick, request.work, f"Food {crew}", key, text, text, is_crew=True)
+            ReportRow(
+                key, tick, request.work, f"Food {crew}", key, text, text, is_crew=True
+            )._replace(names=f"Food {crew} {author}")
         )
     return tuple(rows)
 

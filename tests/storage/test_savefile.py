@@ -80,7 +80,7 @@ def test_lockdown_unread_marks_and_breakpoints_are_kept(tmp_path):
     sim.save(tmp_path / "s.toml")
     loaded = Simulation.load(tmp_path / "s.toml")
     assert loaded.history.unread == set(unread) != set()
-    assert (loaded.world.lockdown, loaded.lockdown_entry().by) == (True, "Noor")
+    assert (loaded.world.lockdown, loaded.view.stop_on(None).by) == (True, "Noor")
     assert loaded.breakpoints == [Breakpoint("firing", lockdown=True)]
 
 

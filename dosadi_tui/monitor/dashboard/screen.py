@@ -14,6 +14,8 @@ from dosadi_tui.monitor.dashboard.staffing import StaffingPane
 from dosadi_tui.monitor.dashboard.timeline import Timeline
 from dosadi_tui.monitor.dashboard.vitals import CHART_WIDTH, Vitals
 from dosadi_tui.monitor.dashboard.welcome import Welcome
+from dosadi_tui.monitor.dialogs.remedies import answer
+from dosadi_tui.monitor.dialogs.row_actions import ACT
 from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.monitor.map.screen import MapScreen, MapView
 from dosadi_tui.protocol.frames import Frame
@@ -49,13 +51,10 @@ class Dashboard(MapView):
         self.staffing = StaffingPane(lambda _: self._open())
         self.councillors = CouncillorsPane(lambda _: self._open())
         self.reports = ReportsPane(monitor)
-        self.alerts = ColonyAlerts(
-            number=4,
-            empty="No alerts. Waiting for a shock, a halted task or a warning.",
-            opened=lambda _: self._open(),
-            acknowledged=monitor.acknowledge,
+        self.alerts = ColonyAlerts(monitor, lambda _: self._open())
+        self.lockdown = LockdownPane(
+            number=5, opened=self._open, more_handlers={ACT: partial(answer, monitor)}
         )
-        self.lockdown = LockdownPane(number=5, opened=self._open)
         self.vitals_below = Vitals()
         self._foot = Horizontal(self.lockdown, self.vitals_below)
         self.timeline = Timeline(monitor.frame, monitor.offer_rewind)
@@ -127,8 +126,11 @@ class Dashboard(MapView):
         self.vitals.display = whole and tall and not mapped
         self.vitals.styles.height = max(4, height // 7)
         self.vitals_below.display = whole and mapped
-        self.vitals_below.styles.width = (width - _LOCKDOWN_WIDTH) // CHART_WIDTH * CHART_WIDTH
-        self._foot.styles.height = min(6, 4 + spare // 6) if tall else 3
+        beside = (width - _LOCKDOWN_WIDTH) // CHART_WIDTH * CHART_WIDTH
+        self.vitals_below.styles.width = beside
+        at_a_surge = self.lockdown.height_wanted(width - beside * self.vitals_below.display)
+        usual = min(6, 4 + spare // 6) if tall else 3
+        self._foot.styles.height = max(usual, min(at_a_surge, height // 4))
         self.preview.display = not self.cramped and width >= _PREVIEW_FROM_WIDTH
         self._stale.set()
         self.timeline.display = height >= 10 and not self.welcome.display
@@ -143,8 +145,8 @@ class Dashboard(MapView):
             return Link("work", work.key)
         if pane is self.councillors and (councillor := self.councillors.selected):
             return Link("councillor", councillor.key)
-        if pane is self.reports and (report := self.reports.selected):
-            return report.link
+        if pane is self.reports:
+            return self.reports.link
         if pane is self.alerts and (alert := self.alerts.selected):
             return alert.link
         return Link("lockdown", "") if pane is self.lockdown else super().link
@@ -152,6 +154,10 @@ class Dashboard(MapView):
     def _open(self, *, raw: bool = False) -> None:
         if link := self.link:
             self.monitor.open(link, raw=raw)
+
+    def on_rows_selected(self) -> None:
+        if self.reports.filter:  # The crews in which it finds a name have to be fetched.
+            self._stale.set()
 
     async def fetch(self) -> None:
         await self.reports.fetch()

@@ -177,6 +177,18 @@ async def offer_commands(monitor: Monitor) -> None:
         monitor.say("This councillor has left the council.")
 
 
+ACT: AppAction[Monitor] = AppAction(
+    "act",
+    ("a",),
+    "Act",
+    "All that can be done about the selected councillor, work, crew or alert",
+    "Councillors",
+    81,
+    run=offer_commands,
+    when=has_subject,
+)
+
+
 async def _offer(monitor: Monitor, group: str, name: str, row: Subject) -> None:
     offers = [
         ActionRow(action.name, action, keys)

@@ -1,6 +1,6 @@
 """Alerts: one row for each incident, which changes as that goes on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from dosadi_tui.protocol.frames import AlertRow
 from dosadi_tui.text.spans import Line, Span, line
@@ -38,8 +38,15 @@ def _rank(row: AlertRow) -> int:
     return risk_rank(row.risk)
 
 
+def _is_urgent(row: AlertRow) -> bool:
+    return row.risk in ("high", "critical") and not (row.acknowledged or row.over)
+
+
 def _states(row: AlertRow) -> str:
-    return f"{'acknowledged' if row.acknowledged else 'new'} {'over' if row.over else 'open'}"
+    weight = "routine" if row.routine else "urgent" if _is_urgent(row) else ""
+    return (
+        f"{'acknowledged' if row.acknowledged else 'new'} {'over' if row.over else 'open'} {weight}"
+    )
 
 
 _COLUMNS: Sequence[Column[AlertRow]] = (
@@ -61,7 +68,7 @@ _COLUMNS: Sequence[Column[AlertRow]] = (
     ),
     Column(
         "What",
-        lambda row: Span(row.text, "dim" if row.over or row.acknowledged else ""),
+        lambda row: Span(row.text, "dim" if row.over or row.acknowledged or row.routine else ""),
         "What happened, and what it cost",
         least=16,
         most=400,
@@ -77,7 +84,7 @@ _TERMS: dict[str, Callable[[AlertRow], str]] = {
 
 
 class AlertsPane(Inbox[AlertRow]):
-    """Newest first, by when they began."""
+    """Newest first, by when they began, beneath those that are urgent."""
 
     def __init__(
         self,
@@ -86,12 +93,13 @@ class AlertsPane(Inbox[AlertRow]):
         opened: Callable[[AlertRow], object],
         acknowledged: Callable[[list[str]], object],
         empty: str = "No alerts yet.",
+        terms: Mapping[str, Callable[[AlertRow], str]] | None = None,
     ) -> None:
         super().__init__(
             "Alerts",
             _COLUMNS,
-            terms=_TERMS,
-            about="What the task supervisor and other watchers have flagged, an incident a row.",
+            terms={**_TERMS, **(terms or {})},
+            about="An incident a row. Urgent ones stay in view, and routine ones need is:routine.",
             empty=empty,
             feed=True,
             header=False,
@@ -104,11 +112,19 @@ class AlertsPane(Inbox[AlertRow]):
         """Incidents of high or critical risk that go on, and that nobody has acknowledged."""
 
     def publish(self) -> None:
-        rows = sorted(self.kept.values(), key=self.place, reverse=True)[:_KEPT_ROWS]
-        if len(rows) < len(self.kept):
-            self.kept = {row.key: row for row in rows}
-        self.urgent = sum([self.waits(row) and row.risk in ("high", "critical") for row in rows])
+        rows = sorted(self.kept.values(), key=self.place, reverse=True)
+        if len(rows) > _KEPT_ROWS:
+            dispensable = sorted(rows, key=lambda row: (row.routine, not _is_urgent(row)))
+            self.kept = {row.key: row for row in dispensable[:_KEPT_ROWS]}
+            rows = [row for row in rows if row.key in self.kept]
+        self.urgent = sum(map(_is_urgent, rows))
         self.show(rows, mark_changes=False)
+
+    def candidates(self) -> Sequence[AlertRow]:
+        return [row for row in self.records if self.filter.seeks or not row.routine]
+
+    def stays_in_view(self, row: AlertRow) -> bool:
+        return _is_urgent(row)
 
     def place(self, row: AlertRow) -> tuple[int, ...]:
         """The row with the highest comes first."""
@@ -118,7 +134,7 @@ class AlertsPane(Inbox[AlertRow]):
         return line(Span(f"{self.urgent:,} urgent", "bad")) if self.urgent else ()
 
     def waits(self, row: AlertRow) -> bool:
-        return not (row.acknowledged or row.over)
+        return not (row.acknowledged or row.over or row.routine)
 
     def acknowledge(self, rows: Sequence[AlertRow]) -> None:
         if rows:

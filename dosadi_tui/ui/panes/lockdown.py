@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.page import Entry, entry
-from dosadi_tui.text.spans import Line, Span, join, line, wrap
+from dosadi_tui.text.spans import Line, Span, fit, join, line, width_of, wrap
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.pane import Pane
 
 _LOWEST = 3
+_GAP = "  "
 
 
 class LockdownPane(Pane):
@@ -23,44 +24,60 @@ class LockdownPane(Pane):
         number: int = 0,
         halts: str = "all work, votes and reports",
         opened: Callable[[], object] | None = None,
+        more_handlers: Handlers | None = None,
     ) -> None:
         super().__init__("Lockdown", number=number, id="lockdown")
         self.state = LockdownRow()
         self._halts = halts
-        self._opened = opened
+        self._handlers = {actions.OPEN: opened, **(more_handlers or {})}
 
     def show(self, state: LockdownRow) -> None:
         if state != self.state:
             self.state = state
             self.redraw()
 
+    def height_wanted(self, width: int) -> int:
+        """The lines that it needs, frame and all, to show the prices at a surge. Else 0."""
+        return _LOWEST + len(self._prices(width - 2)) if self.state.prices else 0
+
     def frame_tone(self) -> str:
         if self.state.active:
             return "bad"
-        return "warn" if self.state.quarantined else super().frame_tone()
+        return "warn" if self.state.quarantined or self.state.prices else super().frame_tone()
 
     def status(self) -> Line:
         state = self.state
         since = f"since {state.since}" if state.since else ""
         switch = [since, f"by {state.by}" if state.by else "", state.reason] if state.active else []
         quarantine = Span(f"{state.quarantined} in quarantine", "warn strong")
-        return join([*switch, quarantine if state.quarantined else ""])
+        return join(
+            [
+                Span("▲ Surge", "bad strong") if state.surging else "",
+                Span(state.countdown, "warn strong") if state.countdown else "",
+                *switch,
+                quarantine if state.quarantined else "",
+                state.quarantine_countdown,
+            ]
+        )
 
     def notes(self) -> tuple[Line, Line]:
         """With only one line inside the frame, the outlook stands on its edge."""
-        return self.state.outlook if self.size.height <= _LOWEST else (), self._hint()
+        state = self.state
+        if state.prices:
+            return state.findings, self._hint("answer", "answers")
+        outlook = state.outlook if self.size.height <= _LOWEST else ()
+        if state.active:
+            does = "keeps it on, or lifts it" if state.countdown else "lifts it"
+            return outlook, self._hint("lockdown", does)
+        return outlook, self._hint("answer", "lifts or prolongs it") if state.quarantined else ()
 
-    def _hint(self) -> Line:
-        if self.state.active:
-            key = Span(self.host.key_for("lockdown"), "accent strong", "lockdown")
-            return line(key, Span(" lifts it", "", "lockdown"))
-        if not (self.state.quarantined or self.state.surging):
-            return ()
-        does = "starts or lifts a quarantine" if self.state.quarantined else "quarantines it"
-        key = Span(self.host.key_for("quarantine"), "accent strong")
-        return line("Select the work in Staffing: ", key, f" {does}")
+    def _hint(self, action: str, does: str) -> Line:
+        key = Span(self.host.key_for(action), "accent strong", action)
+        return line(key, Span(f" {does}", "", action))
 
     def body(self, width: int, height: int) -> list[Line]:
+        if self.state.prices and not self.state.pending:
+            return [line(" ", self._switch(), "  ", self.state.outlook), *self._prices(width)]
         lines = [line(" ", self._switch(), "  ", self._words())]
         if height == 1:
             return lines
@@ -68,6 +85,16 @@ class LockdownPane(Pane):
         if height == len(lines):
             return lines
         return [part for whole in lines for part in wrap(whole, width, hang=1)]
+
+    def _prices(self, width: int) -> list[Line]:
+        """In as few lines as hold them, in columns."""
+        cells = [line(Span(name, "strong"), ": ", price) for name, price in self.state.prices]
+        for across in (len(cells), 2, 1):
+            widths = [max(map(width_of, cells[at::across])) for at in range(across)]
+            if 1 + sum(widths) + len(_GAP) * (across - 1) <= width:
+                break
+        rows = [cells[at : at + across] for at in range(0, len(cells), across)]
+        return [line(" ", join(list(map(fit, row, widths)), _GAP)) for row in rows]
 
     def _switch(self) -> Span:
         if self.state.pending:
@@ -92,4 +119,4 @@ class LockdownPane(Pane):
         return [entry(f"The emergency switch. It halts {self._halts} until it is lifted.")]
 
     def handlers(self) -> Handlers:
-        return {actions.OPEN: self._opened}
+        return self._handlers

@@ -99,6 +99,10 @@ class RecordTable(Rows[R]):
     def found(self) -> Sequence[R]:
         return self._found
 
+    @property
+    def is_sorted(self) -> bool:
+        return self._sorted_by is not None
+
     def candidates(self) -> Sequence[R]:
         """The rows that are put to the filter, which may have a say in which they are."""
         return self.records

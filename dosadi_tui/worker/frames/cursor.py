@@ -90,7 +90,7 @@ class Cursor:
             checks_left=view.activity.checks_left,
             overseer=sim.overseer if seated else "",
             overseer_deeds=news.overseer_deeds(sim.journal, sim.tick) if seated else (),
-            lockdown=lockdown(view, sim.lockdown_entry()),
+            lockdown=lockdown(view),
             milestones=timeline_milestones(milestones, sim.frontier),
             reports=self._feeds.reports(view),
             alerts=self._feeds.alerts(view),

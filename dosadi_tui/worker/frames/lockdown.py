@@ -1,43 +1,57 @@
 """The Lockdown pane: the switch, any quarantines, and what there is to go by in deciding."""
 
+import math
 from itertools import takewhile
 
 from dosadi_tui.protocol.frames import LockdownRow
+from dosadi_tui.text.grades import GAUGE
 from dosadi_tui.text.spans import Line, Span, join, line
+from dosadi_tui.worker.frames import remedies
+from dosadi_tui.worker.frames.surge import SurgeEvidence, price_of_stop, worker_days
 from dosadi_tui.worker.wording import and_list, councillor_name, duration
-from sim import commands
-from sim.core.clock import TICKS_PER_HOUR, when
+from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, when
 from sim.core.text import plural
-from sim.events import SurgeEnded
-from sim.views import Outlook, RunView
+from sim.events import CrewInspected, SurgeBegan, SurgeEnded
+from sim.views import WORK_TYPES, RunView, Stoppage
 
-_ONE_SOURCE_FROM = 2 / 3
-"""Of the delegations. The rest may be the council's own, everyday orders."""
+_CAUGHT_UP_BELOW_HOURS = 2
+"""Of a stop's backlog, in hours of the work that it stopped."""
 
 
-def lockdown(view: RunView, entry: commands.Entry | None) -> LockdownRow:
-    """The state of the lockdown. `entry` is the command that began it, if there is one."""
-    outlook, quarantines = view.outlook, view.quarantined_since
-    starts = [*quarantines.values(), *([view.locked_since or 0] if view.lockdown else [])]
-    by = reason = ""
-    if entry and isinstance(entry.command, commands.Lockdown):
-        by, reason = entry.by, entry.command.reason
+def lockdown(view: RunView) -> LockdownRow:
+    locked, evidence = view.stop_on(None), SurgeEvidence(view)
+    on = [stop for stop in view.stops if stop.on]
+    quarantines = [stop for stop in on if stop.work_type]
+    deciding = evidence.calls_for_answer
+    answers = [remedy for stop in on for remedy in remedies.for_stop(view, stop)]
+    stops = [] if locked else remedies.for_surge(view, evidence)
     return LockdownRow(
         active=view.lockdown,
-        since=when(view.locked_since or 0) if view.lockdown else "",
-        by=by,
-        reason=reason,
-        held=_held(view) if view.lockdown else (),
-        quarantined=and_list([work.label for work in quarantines]),
-        cost=f"{_worker_days(outlook.lockdown_cost)} undone each day",
-        surging=outlook.surging,
-        outlook=_while_stopped(view, outlook, max(starts))
-        if starts
-        else _while_working(view, outlook),
+        since=when(locked.since) if locked else "",
+        by=locked.by if locked else "",
+        reason=locked.reason if locked else "",
+        held=held_by_lockdown(view) if locked else (),
+        countdown=countdown(view, locked) if locked else "",
+        quarantined=and_list([stop.work_type.label for stop in quarantines if stop.work_type]),
+        quarantine_countdown=countdown(view, quarantines[-1]) if quarantines else "",
+        cost=f"{worker_days(view.outlook.lockdown_cost)} undone each day",
+        surging=deciding and view.outlook.surging,
+        outlook=join(evidence.spread()) if deciding else _outlook(view, locked or _latest(on)),
+        findings=findings(view, evidence) if deciding else (),
+        prices=prices(view, evidence) if deciding else (),
+        remedies=tuple(stops + answers if deciding else answers + stops),
     )
 
 
-def _held(view: RunView) -> tuple[str, ...]:
+def countdown(view: RunView, stop: Stoppage) -> str:
+    """When a stop that is on comes into force or else lifts itself, if either lies ahead."""
+    quarantine = stop.work_type and view.activity.quarantine(stop.work_type)
+    if quarantine and quarantine.starts_in:
+        return f"begins in {_hours(quarantine.starts_in)}"
+    return f"lifts in {_hours(stop.until - view.tick)}" if stop.until else ""
+
+
+def held_by_lockdown(view: RunView) -> tuple[str, ...]:
     counts = {
         "worker": sum(work.staff for work in view.work.values()),
         "task": len(view.tasks),
@@ -47,43 +61,74 @@ def _held(view: RunView) -> tuple[str, ...]:
     return (*held, "votes") if view.meeting_held_up else tuple(held)
 
 
-def _while_working(view: RunView, outlook: Outlook) -> Line:
-    if outlook.surging:
-        surge = _surge("▲ Surge", view, outlook)
-        if outlook.source is None or outlook.source_share < _ONE_SOURCE_FROM:
-            return line(surge)
-        cost = _worker_days(outlook.daily_work[outlook.source])
-        return join([surge, f"its quarantine leaves {cost} undone each day"])
-    if outlook.looping:
-        task, *others = (view.tasks[key] for key in outlook.looping)
-        more = f"and {len(others):,} more" if others else ""
+def findings(view: RunView, evidence: SurgeEvidence) -> Line:
+    """What inspections have found. Empty in a model that has none."""
+    if view.activity.checks_left is None:
+        return ()
+    words = {True: ("spoilt", "bad strong"), False: ("sound", "good"), None: ("under way", "dim")}
+    found = [line(f"{each.crew.label} ", Span(*words[each.spoilt])) for each in evidence.checks]
+    return line("Checked: ", join(found, ", ")) if found else line(Span("No crew checked", "dim"))
+
+
+def prices(view: RunView, evidence: SurgeEvidence) -> tuple[tuple[str, str], ...]:
+    """Each answer and its price, always in the same order."""
+    harm, checks, source = evidence.harm_a_day(), view.activity.checks_left, evidence.source
+    listed = [("Nothing", f"{worker_days(harm)} a day if harmful" if harm else "free")]
+    if checks is not None:
+        left = f"{plural(checks, 'check')} left" if checks else "no check left today"
+        listed.append(("Inspect", f"{view.settings.inspections.hours} h, {left}"))
+    if source:
+        listed.append((f"Quarantine {source.label}", str(price_of_stop(view, source))))
+    return (*listed, ("Lockdown", str(price_of_stop(view, None))))
+
+
+def cost_of(stop: Stoppage) -> str:
+    """Such as `40 worker-days lost, 120 behind`. Empty if an older save did not count it."""
+    if stop.lost is None:
+        return ""
+    behind = f", {stop.behind:,.0f} behind" if round(stop.behind) else ""
+    return f"{worker_days(stop.lost)} lost{behind}"
+
+
+def is_recovering(view: RunView, stop: Stoppage) -> bool:
+    """Whether the backlog of a stop that is over still matters."""
+    works = [stop.work_type] if stop.work_type else WORK_TYPES
+    an_hour = sum([view.outlook.daily_work[work] for work in works]) / 24
+    drained = any(view.work[work].level < GAUGE.warn for work in works)
+    return stop.behind > an_hour * (0 if drained else _CAUGHT_UP_BELOW_HOURS)
+
+
+def _outlook(view: RunView, stop: Stoppage | None) -> Line:
+    if stop:
+        return join([_progress(view, stop), Span(cost_of(stop), "dim") if stop.lost else ""])
+    if looping := view.outlook.looping:
+        task, more = view.tasks[looping[0]], f"and {len(looping) - 1:,} more" * bool(looping[1:])
         whose = f"{councillor_name(view, task.councillor_id)}'s {task.title}"
         return join([f"Looping: {whose}, round {task.rounds:,}", more, "the caps bound that"])
+    if (last := _latest(view.stops)) and is_recovering(view, last):
+        name = f"the quarantine of {last.work_type.label}" if last.work_type else "the lockdown"
+        return join([f"Catching up after {name}", Span(cost_of(last), "dim")])
+    if view.outlook.surging:  # Its window still holds what was handed on before the stop.
+        return line(Span("Nothing has been handed on since the stop.", "dim"))
     return line(Span("Nothing is surging or looping.", "dim"))
 
 
-def _while_stopped(view: RunView, outlook: Outlook, since: int) -> Line:
-    alerts = takewhile(lambda event: event.tick >= since, reversed(view.records.alerts))
-    if outlook.surging:
-        surge = _surge("▲ The surge goes on", view, outlook)
-    elif any(isinstance(event, SurgeEnded) for event in alerts):
-        surge = Span("✓ The surge has died down", "good strong")
-    else:
-        return join(["There is no surge", f"stopped for {duration(view.tick - since)}"])
-    hours = (view.tick - since) // TICKS_PER_HOUR
-    needed = view.settings.contagion.forget_hours
-    if hours < needed:
-        return join([surge, f"idle {hours} of {needed} h until crews forget"])
-    return join([surge, "idle crews have had time to forget"])
+def _progress(view: RunView, stop: Stoppage) -> str:
+    """How long it has lasted and, if it answers a surge, how long it usually has to."""
+    lasted, usual = view.tick - stop.since, view.usual_stop_hours(lockdown=not stop.work_type)
+    eve = stop.since - TICKS_PER_DAY
+    alerts = takewhile(lambda event: event.tick >= eve, reversed(view.records.alerts))
+    signs = (e for e in alerts if isinstance(e, SurgeBegan | SurgeEnded | CrewInspected))
+    if not (view.outlook.surging or any(signs)):
+        return f"Stopped for {duration(lasted)}, with no surge"
+    if (hours := lasted // TICKS_PER_HOUR) < usual:
+        return f"{hours} of the {usual} h that crews need to forget"
+    return f"Stopped for {duration(lasted)}; crews forget within {usual} h"
 
 
-def _surge(heading: str, view: RunView, outlook: Outlook) -> Span:
-    hours = view.settings.surge.window_hours
-    source = f", {outlook.source_share:.0%} from {outlook.source.label}" if outlook.source else ""
-    return Span(
-        f"{heading}: {outlook.delegations:,} handed on in {hours:g} h{source}", "bad strong"
-    )
+def _latest(stops: list[Stoppage]) -> Stoppage | None:
+    return stops[-1] if stops else None
 
 
-def _worker_days(count: float) -> str:
-    return plural(round(count), "worker-day")
+def _hours(ticks: int) -> str:
+    return f"{math.ceil(ticks / TICKS_PER_HOUR):,} h"

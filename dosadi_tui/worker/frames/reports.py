@@ -15,6 +15,7 @@ from sim.views import AdminLogEntry, Reading, ReportTotals, RunView, WorkType
 _OVER_BELOW = 0.6
 """Of the share that raises a flag. Trouble that hovers near that share is then told only once."""
 _WORSE_BY = 0.25
+_ALL_WELL = line(Span("all well", "dim"))
 
 
 class _News(Enum):
@@ -48,26 +49,19 @@ class ReportFeed:
 
     def __init__(self) -> None:
         self._days: dict[WorkType, _Day] = {}
-        self._latest_news: dict[tuple[WorkType, bool], ReportRow] = {}
 
     def rows(self, view: RunView, new: Iterable[AdminLogEntry]) -> tuple[ReportRow, ...]:
         """The reports that are new or have changed, oldest first."""
         batches: dict[tuple[int, WorkType], list[AdminLogEntry]] = {}
         for report in new:
             batches.setdefault((day_of(report.tick), report.work_type), []).append(report)
-        rows: dict[str, ReportRow] = {}
+        rows = []
         for (number, work), reports in batches.items():
             day = self._day(work, number)
             day.reports += reports
             row, day.after = _sum_up(view, day)
-            if row.news:
-                # Once trouble has ended, it is no longer news that it began.
-                topic = work, day.after.news is _News.CONTRADICTION
-                if earlier := self._latest_news.get(topic):
-                    rows[earlier.key] = earlier._replace(unread=False)
-                self._latest_news[topic] = row
-            rows[row.key] = row
-        return tuple(rows.values())
+            rows.append(row)
+        return tuple(rows)
 
     def _day(self, work: WorkType, number: int) -> _Day:
         last = self._days.get(work)
@@ -89,6 +83,7 @@ def _sum_up(view: RunView, day: _Day) -> tuple[ReportRow, _Told]:
         told = day.before._replace(news=None)
         text = brief = line(Span("no work", "dim"))
     lead = odd.report if odd else max(reports, key=lambda each: each.metrics["episodes_strain"])
+    is_bad_news = told.news not in (None, _News.ENDS)
     row = ReportRow(
         key=f"{work}:{day.number}",
         tick=reports[-1].tick,
@@ -101,7 +96,8 @@ def _sum_up(view: RunView, day: _Day) -> tuple[ReportRow, _Told]:
         names=" ".join([f"{report.crew_label} {report.author_name}" for report in reports]),
         strain=reading.strain,
         news=told.news is not None,
-        unread=told.news is not None and not any(map(view.records.was_read, reports)),
+        unread=is_bad_news and not any(map(view.records.was_read, reports)),
+        well=text == _ALL_WELL,
     )
     return row, told
 
@@ -133,7 +129,7 @@ def _words(
     for word, figure in figures.items():
         if figure > limit or (told.trouble and figure == max(figures.values())):
             parts.append(Span(f"{figure:.0%} {word}"))
-    parts = parts or [Span("all well", "dim")]
+    parts = parts or [*_ALL_WELL]
     brief = Span(_News.CONTRADICTION.value, "warn") if odd and not change else parts[0]
     return join(parts), line(brief)
 

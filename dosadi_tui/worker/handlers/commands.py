@@ -31,7 +31,7 @@ def give(client: Client, request: Give) -> LockdownRow:
     client.apply(request.command, request.made)
     if outcome := word_outcome(client.sim.view):
         client.tell(outcome)
-    return lockdown(client.sim.view, client.sim.lockdown_entry())
+    return lockdown(client.sim.view)
 
 
 def _outcome(command: commands.Command, before: RunView) -> Callable[[RunView], str]:
@@ -50,7 +50,7 @@ def _outcome(command: commands.Command, before: RunView) -> Callable[[RunView], 
 def _plain_outcome(command: commands.Command, view: RunView) -> str:
     work = WorkType(command.work_type).label if isinstance(command, commands.WorkCommand) else ""
     match command:
-        case commands.Lockdown():
+        case commands.Lockdown() | commands.Explain():
             return ""  # Its pane says so.
         case commands.Hire():
             *_, newcomer = view.councillors.values()

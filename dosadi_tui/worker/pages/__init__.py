@@ -41,5 +41,5 @@ def _page(view: RunView, link: Link, reveals: bool) -> Page:
         case "councillor":
             return councillor_page(view, link.id)
         case "lockdown":
-            return lockdown_page(view)
+            return lockdown_page(view, link)
     raise InputError(f"There is no page for a link of the kind {quote(link.kind)}.")

@@ -62,7 +62,7 @@ def test_a_lift_takes_its_countdown_with_it():
     for command in (Lockdown(hours=2), Lockdown(False), Lockdown(reason="again")):
         sim.apply(command)
     sim.advance(ticks=3 * HOUR)
-    assert sim.lockdown_entry().command.reason == "again"
+    assert sim.view.stop_on(None).reason == "again"
 
 
 def test_a_timeline_does_not_cut_a_persons_hours_short():

@@ -12,7 +12,7 @@ from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import plain
 from dosadi_tui.worker.frames.colony import vitals
 from sim import Simulation
-from sim.commands import Audit, Contagion, Dismiss, Lockdown, Quarantine
+from sim.commands import Audit, Contagion, Dismiss, Quarantine
 from sim.core.clock import TICKS_PER_DAY as DAY
 from sim.core.errors import InputError
 from tests.worker.support import ask, frame_of, journal, told
@@ -29,10 +29,6 @@ def colony(open_client):
     return opened
 
 
-def outlook(client):
-    return plain(frame_of(client).lockdown.outlook)
-
-
 def test_a_quarantine_shows_in_staffing_in_the_lockdown_pane_and_on_the_timeline(colony):
     client = colony()
     ask(client, Give(Quarantine(FOOD, True)))
@@ -46,21 +42,6 @@ def test_a_quarantine_shows_in_staffing_in_the_lockdown_pane_and_on_the_timeline
     assert frame.lockdown.quarantined == ""
     assert MilestoneSpan("quarantine", DAY, 3 * DAY) in frame.milestones
     assert "The quarantine stopped Food for 48 hours" in [row.text for row in frame.alerts]
-
-
-def test_the_outlook_follows_a_surge_from_its_source_to_its_end(colony):
-    client = colony(**{"contagion.hand_ons": 24, "policy": "none"})
-    assert outlook(client) == "Nothing is surging or looping."
-    ask(client, Give(Contagion(FOOD)))
-    client.sim.advance(1)
-    assert outlook(client).startswith("▲ Surge: ")
-    assert "from Food · its quarantine" in outlook(client)
-    ask(client, Give(Lockdown(True)))
-    client.sim.advance(0.25)
-    assert "The surge goes on" in outlook(client)
-    assert "idle 6 of 24 h" in outlook(client)
-    client.sim.advance(1.5)
-    assert outlook(client).startswith("✓ The surge has died down")
 
 
 def test_an_audit_from_a_report_ends_in_a_finding_and_the_authors_credibility(colony):

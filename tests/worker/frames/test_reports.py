@@ -48,7 +48,7 @@ def rows_after():
     return rows
 
 
-def test_only_a_change_is_news_and_only_the_latest_is_unread(rows_after):
+def test_only_a_change_is_news_and_bad_news_stays_unread(rows_after):
     strains = [5, 40, 28, 45, 70, 72, 10, 5]
     rows = rows_after(*[[report(day, 1, strain)] for day, strain in enumerate(strains)])
     assert [plain(row.text) for row in rows] == [
@@ -62,7 +62,8 @@ def test_only_a_change_is_news_and_only_the_latest_is_unread(rows_after):
         "all well",
     ]
     assert [day for day, row in enumerate(rows) if row.news] == [1, 4, 6]
-    assert [day for day, row in enumerate(rows) if row.unread] == [6]
+    assert [day for day, row in enumerate(rows) if row.unread] == [1, 4]
+    assert [day for day, row in enumerate(rows) if row.well] == [0, 7]
 
 
 def test_a_late_report_joins_its_day(rows_after):

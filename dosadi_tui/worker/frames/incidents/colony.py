@@ -1,52 +1,49 @@
-"""Incidents of the colony: a shock, a shortage of hands, a surge, a stoppage, an audit."""
+"""Incidents of the colony: a shock, a shortage of hands, a surge, a stop, a check of a crew."""
 
-from dosadi_tui.worker.frames.incidents.incident import Incident, is_hand_on
-from dosadi_tui.worker.wording import and_list, duration
-from sim.core.clock import TICKS_PER_DAY, day_of
-from sim.core.text import plural
-from sim.events import (
-    AuditBegan,
-    ContagionTraced,
-    Event,
-    LockdownEnforced,
-    LockdownLifted,
-    QuarantineEnforced,
-    QuarantineLifted,
-    ShockBegan,
-    SupervisionEvent,
-    SupervisorDismissed,
-    SurgeEnded,
-)
+from dosadi_tui.protocol.frames import AlertRow, Remedy
+from dosadi_tui.text.page import Link
+from dosadi_tui.worker.frames import remedies
+from dosadi_tui.worker.frames.incidents.incident import Incident, level_id
+from dosadi_tui.worker.frames.lockdown import countdown
+from dosadi_tui.worker.frames.surge import SurgeEvidence
+from dosadi_tui.worker.wording import and_list, duration, event_text, in_screen_words
+from sim import commands, events
+from sim.core.clock import TICKS_PER_HOUR
+from sim.events import Event
 from sim.views import RunView, WorkType
 
-_WORTH_SAYING = 0.005
-_SURGE_RESUMES_WITHIN_TICKS = 2 * TICKS_PER_DAY
+_LONG_STOP_HOURS = 24
+"""A stop is long after this, or after twice what crews need to forget if that is more."""
+_DIRE_TIMES_LONG = 4
 
 
 class ShockIncident(Incident):
+    """It tells neither how large the shock is nor when it will end."""
+
     @property
     def lead(self) -> Event:
         return self.first
+
+    @property
+    def awaits_its_end(self) -> bool:
+        return events.ShockEnded not in self.kinds
 
     def takes(self, event: Event) -> bool:
         return True
 
     def goes_on(self, view: RunView) -> bool:
-        shocks = view.shocks
-        return any(shock.record.id == self.first.id for shock in shocks)
+        return any(shock.record.id == self.first.id for shock in view.shocks)
 
     def sentence(self, view: RunView) -> str:
         work, shock = WorkType(self.first.subject), self.first
-        if not isinstance(shock, ShockBegan):  # Its beginning has aged out.
-            return self.latest.text
+        if not isinstance(shock, events.ShockBegan):  # Its beginning has aged out.
+            return event_text(view, self.latest)
+        has = "has" if self.goes_on(view) else "had"
         trouble = shock.title or work.trouble.capitalize()
-        end = self.first.tick + round(shock.days * TICKS_PER_DAY)
-        unmet = _unmet(view, f"unmet_{work}", self.first.tick, end)
-        if not self.goes_on(view):
-            cost = f" left {unmet:.0%} of its work unmet" if unmet > _WORTH_SAYING else " is over"
-            return f"{trouble} in {work.label}{cost}"
-        cost = f", {unmet:.0%} unmet" if unmet > _WORTH_SAYING else ""
-        return f"{trouble}: {work.label} has {shock.load:.1f}× the work to d{day_of(end)}{cost}"
+        return f"{trouble}: {work.label} {has} {'less' if shock.load < 1 else 'more'} to do"
+
+    def remedies(self, view: RunView) -> list[Remedy]:
+        return remedies.for_shortage(view, [WorkType(self.first.subject)])
 
 
 class NobodyToSpare(Incident):
@@ -54,107 +51,153 @@ class NobodyToSpare(Incident):
         return any(work.stranded for work in view.work.values())
 
     def sentence(self, view: RunView) -> str:
-        states = view.work.items()
-        if not self.closed and (short := [work.label for work, each in states if each.stranded]):
-            return f"Nobody can be spared for {and_list(short)}"
+        if not self.closed and (short := self._stranded(view)):
+            return f"Nobody can be spared for {and_list([work.label for work in short])}"
         labels = dict.fromkeys(WorkType(event.subject).label for event in self.events)
         return f"Nobody could be spared for {and_list(list(labels))}"
 
+    def remedies(self, view: RunView) -> list[Remedy]:
+        return remedies.for_shortage(view, self._stranded(view))
 
-class Spread(Incident):
-    """Crews handing an instruction on, the surge that this sets off, and what is traced later."""
-
-    hand_ons = 0
-
-    @property
-    def lead(self) -> Event:
-        return self.alarm
-
-    @property
-    def _traced(self) -> bool:
-        return ContagionTraced in self.kinds
-
-    def takes(self, event: Event) -> bool:
-        if isinstance(event, SurgeEnded | ContagionTraced):
-            return True
-        return not self._traced and event.tick - self.latest.tick <= _SURGE_RESUMES_WITHIN_TICKS
-
-    def add(self, event: Event) -> None:
-        super().add(event)
-        self.hand_ons += is_hand_on(event)
-
-    def is_graver(self, event: Event) -> bool:
-        """The all-clear is news too. A hand-on that is refused only shows the cure at work."""
-        if isinstance(event, ContagionTraced):
-            return True
-        refused = isinstance(event, LockdownEnforced | QuarantineEnforced)
-        return not refused and super().is_graver(event)
-
-    def goes_on(self, view: RunView) -> bool:
-        if self._traced:
-            return super().goes_on(view)
-        if isinstance(self.latest, SurgeEnded):
-            return False
-        return _is_surging(view) or super().goes_on(view)
-
-    def sentence(self, view: RunView) -> str:
-        if self._traced:
-            return self.alarm.text
-        if not self.hand_ons:
-            return self.latest.text
-        times = plural(self.hand_ons, "time")
-        if self.closed or not self.goes_on(view):
-            return f"An instruction was handed on {times}, and no more"
-        if _is_surging(view) or not is_hand_on(self.first):
-            return f"Surge: an instruction is handed on, {times} so far"
-        return f"An instruction from {self.first.crew} is handed on, {times} so far"
+    def _stranded(self, view: RunView) -> list[WorkType]:
+        return [work for work, each in view.work.items() if each.stranded]
 
 
-class Stoppage(Incident):
-    """The lockdown or one quarantine, and the tasks that it holds up."""
+class SurgeIncident(Incident):
+    """One surge, from its alert until it dies down or a stop answers it."""
 
     @property
     def lead(self) -> Event:
         return self.first
 
     @property
-    def _lifted(self) -> bool:
-        return isinstance(self.latest, LockdownLifted | QuarantineLifted)
+    def awaits_its_end(self) -> bool:
+        return events.SurgeEnded not in self.kinds
 
     def takes(self, event: Event) -> bool:
-        return not self._lifted
+        return isinstance(event, events.SurgeEnded)
 
     def goes_on(self, view: RunView) -> bool:
-        return not self._lifted
+        return self.awaits_its_end
 
     def sentence(self, view: RunView) -> str:
-        if not self._lifted:
-            return self.first.text
-        work = self.first.work_type if isinstance(self.first, SupervisionEvent) else None
-        what = f"quarantine stopped {WorkType(work).label}" if work else "lockdown stopped all work"
-        return f"The {what} for {duration(self.latest.tick - self.first.tick)}"
+        if not isinstance(self.first, events.SurgeBegan):  # Its beginning has aged out.
+            return event_text(view, self.latest)
+        source = f" from {WorkType(self.first.work_type).label}" if self.first.work_type else ""
+        if not self.goes_on(view):
+            return f"A surge{source} died down after {duration(self.latest.tick - self.first.tick)}"
+        if (evidence := SurgeEvidence(view)).calls_for_answer:
+            return f"Surge: {', '.join(filter(None, evidence.spread()))}"
+        return f"A surge{source} has been met with a stop"
+
+    def remedies(self, view: RunView) -> list[Remedy]:
+        evidence = SurgeEvidence(view)
+        return remedies.for_surge(view, evidence) if evidence.calls_for_answer else []
+
+    def risk(self, view: RunView) -> str:
+        """It is urgent only while there is something to decide."""
+        answered = self.goes_on(view) and not SurgeEvidence(view).calls_for_answer
+        return "medium" if answered else self.alarm.risk
 
 
-class AuditIncident(Incident):
-    """One crew's audit, its finding and any dismissal."""
+class InstructionGone(Incident):
+    """The truth about an instruction. A harmless one that raised no surge is routine."""
+
+    is_listed = True
+
+    def is_routine(self, view: RunView) -> bool:
+        causes = view.records.causes_of(self.first, events.SurgeBegan)
+        return self.first.risk == "low" and not causes
+
+
+class StopIncident(Incident):
+    """The lockdown or one quarantine. It gets graver as it lasts, and then asks anew."""
 
     @property
-    def is_alert(self) -> bool:
-        """An operator who has asked for it wants the answer, even if that is good."""
-        causes = (cause for event in self.events for cause in event.caused_by)
-        return super().is_alert or any(cause.id.startswith("command:") for cause in causes)
+    def lead(self) -> Event:
+        return self.first
+
+    @property
+    def awaits_its_end(self) -> bool:
+        return not isinstance(self.latest, events.LockdownLifted | events.QuarantineLifted)
+
+    @property
+    def _work(self) -> WorkType | None:
+        quarantine = isinstance(self.first, events.QuarantineEngaged | events.QuarantineLifted)
+        return WorkType(self.first.subject) if quarantine else None
 
     def takes(self, event: Event) -> bool:
-        return not (isinstance(event, AuditBegan) or isinstance(self.latest, SupervisorDismissed))
+        return self.awaits_its_end
+
+    def goes_on(self, view: RunView) -> bool:
+        return self.awaits_its_end
 
     def sentence(self, view: RunView) -> str:
-        return self.latest.text
+        work, lasted = self._work, duration(self._lasted(view))
+        if not (self.awaits_its_end and (stop := view.stop_on(work))):
+            what = f"quarantine stopped {work.label}" if work else "lockdown stopped all work"
+            return f"The {what} for {lasted}"
+        state = f"{work.label} has been in quarantine" if work else "Locked down"
+        timing = countdown(view, stop)
+        return f"{state} for {lasted}{f'; it {timing}' if timing else ''}" + (
+            f": {stop.reason}" if stop.reason else ""
+        )
+
+    def remedies(self, view: RunView) -> list[Remedy]:
+        stop = view.stop_on(self._work)
+        return remedies.for_stop(view, stop) if stop else []
+
+    def risk(self, view: RunView) -> str:
+        usual = view.usual_stop_hours(lockdown=not self._work)
+        times_long = self._lasted(view) / TICKS_PER_HOUR / max(_LONG_STOP_HOURS, 2 * usual)
+        return ("medium", "high", "critical")[(times_long > 1) + (times_long > _DIRE_TIMES_LONG)]
+
+    def row(self, view: RunView) -> AlertRow:
+        row = super().row(view)
+        level = level_id(self.key, row.risk)
+        return row._replace(
+            records=(*row.records, level),
+            acknowledged=view.records.is_acknowledged(level),
+            opens=Link("lockdown", str(self._work or ""), row.tick),
+        )
+
+    def _lasted(self, view: RunView) -> int:
+        stop = view.stop_on(self._work) if self.awaits_its_end else None
+        return view.tick - stop.since if stop else self.latest.tick - self.first.tick
 
 
-def _is_surging(view: RunView) -> bool:
-    return view.outlook.surging
+class CheckIncident(Incident):
+    """One audit or inspection of a crew, its finding and any dismissal."""
 
+    @property
+    def is_listed(self) -> bool:
+        """Whoever has asked for it wants the answer, even if that is good."""
+        causes = (cause for event in self.events for cause in event.caused_by)
+        return super().is_listed or any(cause.id.startswith("command:") for cause in causes)
 
-def _unmet(view: RunView, series: str, start: int, end: int) -> float:
-    """0 if it is not known, so that nothing is said of it."""
-    return view.records.mean(series, day_of(start), min(day_of(end), view.day)) or 0.0
+    def takes(self, event: Event) -> bool:
+        begins = isinstance(event, events.AuditBegan | events.CrewInspectionBegan)
+        return not (begins or isinstance(self.latest, events.SupervisorDismissed))
+
+    def goes_on(self, view: RunView) -> bool:
+        """An inspection's finding stands until it is a day old, or a stop has answered it."""
+        if not isinstance(found := self.latest, events.CrewInspected):
+            return super().goes_on(view)
+        checks = SurgeEvidence(view).checks if super().goes_on(view) else ()
+        return any((each.crew.id, each.tick) == (found.crew_id, found.tick) for each in checks)
+
+    def sentence(self, view: RunView) -> str:
+        if isinstance(found := self.latest, events.CrewInspected):
+            work = in_screen_words(view, f"{found.crew_id}'s work")
+            return f"{work} looks {'spoilt' if found.spoilt else 'sound'} to its inspector"
+        return event_text(view, found)
+
+    def remedies(self, view: RunView) -> list[Remedy]:
+        match self.latest:
+            case events.CrewInspected(spoilt=True):
+                return remedies.for_surge(view, SurgeEvidence(view))
+            case events.AuditConcluded(is_false=True, crew_id=crew_id, author=author):
+                if (crew := view.crew(crew_id)) and crew.supervisor_id == author:
+                    label = f"Dismiss {crew.supervisor_name}…"
+                    return [Remedy(commands.Dismiss(crew.id), label, "asks first")]
+        return []

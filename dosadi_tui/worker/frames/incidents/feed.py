@@ -4,12 +4,8 @@ from collections.abc import Iterable
 
 from dosadi_tui.protocol.frames import AlertRow
 from dosadi_tui.worker.frames.incidents import colony, council
-from dosadi_tui.worker.frames.incidents.incident import (
-    SAME_WITHIN_TICKS,
-    Incident,
-    is_hand_on,
-    task_of,
-)
+from dosadi_tui.worker.frames.incidents.incident import Incident, is_hand_on, task_of
+from dosadi_tui.worker.frames.incidents.trouble import TroubleFeed
 from sim import events
 from sim.events import Event
 from sim.views import RunView
@@ -17,73 +13,76 @@ from sim.views import RunView
 Topic = tuple[type[Incident], object]
 """A kind of incident, and what tells one of that kind from another."""
 
+_TOPICS_KEPT = 2000
+
 
 class IncidentFeed:
-    """Give it each event once, whatever its risk, oldest first."""
+    """Give it each event once, whatever its risk, oldest first.
+
+    The events alone decide how they are grouped, however many come at a time.
+    """
 
     def __init__(self) -> None:
         self._latest: dict[Topic, Incident] = {}
-        self._sent: dict[Incident, AlertRow] = {}
+        """The topic that has been quiet for longest comes first."""
+        self._began = (-1, 0)
+        self._open: list[Incident] = []
+        self._sent: dict[str, AlertRow] = {}
+        self._troubles = TroubleFeed()
 
     def rows(self, view: RunView, new: Iterable[Event]) -> tuple[AlertRow, ...]:
-        """The incidents that are new or have changed, oldest first."""
-        watched = {each: None for each in self._latest.values() if not self._is_over(each)}
+        """The rows that are new or have changed."""
+        watched = dict.fromkeys(self._open)
         for event in new:
             if topic := topic_of(event):
-                if earlier := self._latest.get(topic):
-                    watched[earlier] = None
-                watched[self._file(event, topic)] = None
-        changed = []
-        for incident in watched:
-            if incident.is_alert and (row := incident.row(view)) != self._sent.get(incident):
-                self._sent[incident] = row
-                changed.append(row)
-        self._forget_the_old(view)
-        return tuple(changed)
+                watched |= dict.fromkeys(self._file(event, topic))
+        rows = {incident: incident.row(view) for incident in watched if incident.is_listed}
+        self._open = [incident for incident, row in rows.items() if not row.over]
+        sent = self._sent
+        self._sent = {row.key: row for row in (*rows.values(), *self._troubles.rows(view))}
+        return tuple(row for key, row in self._sent.items() if row != sent.get(key))
 
-    def _is_over(self, incident: Incident) -> bool:
-        return incident in self._sent and self._sent[incident].over
-
-    def _file(self, event: Event, topic: Topic) -> Incident:
-        incident = self._latest.get(topic)
-        if incident and not incident.takes(event):
-            incident.closed, incident = True, None
-        if incident is None:
-            incident = self._latest[topic] = topic[0](event)
-        incident.add(event)
-        return incident
-
-    def _forget_the_old(self, view: RunView) -> None:
-        cutoff = view.tick - SAME_WITHIN_TICKS
-        self._latest = {
-            topic: incident
-            for topic, incident in self._latest.items()
-            if incident.latest.tick >= cutoff or incident.goes_on(view)
-        }
-        self._sent = {
-            each: self._sent[each] for each in self._latest.values() if each in self._sent
-        }
+    def _file(self, event: Event, topic: Topic) -> list[Incident]:
+        """Returns the incident that takes the event, after any that this closes."""
+        touched = [self._latest.pop(topic)] if topic in self._latest else []
+        if not (touched and touched[0].takes(event)):
+            for earlier in touched:
+                earlier.closed = True
+            tick, place = self._began
+            self._began = event.tick, place + 1 if tick == event.tick else 0
+            touched.append(topic[0](event, self._began[1]))
+        touched[-1].add(event)
+        self._latest[topic] = touched[-1]
+        if len(self._latest) > _TOPICS_KEPT:
+            idle = (key for key, each in self._latest.items() if not each.awaits_its_end)
+            del self._latest[next(idle, topic)]
+        return touched
 
 
 def topic_of(event: Event) -> Topic | None:
     """The topic of an event's incident, or None for an everyday event that is part of none."""
-    if is_hand_on(event):
-        return colony.Spread, None
+    # A hand-off is everyday until there is a surge, and a runaway is not known until it is over.
+    if is_hand_on(event) or isinstance(event, events.RunawayBegan):
+        return None
     match event:
-        case events.SurgeBegan() | events.SurgeEnded() | events.ContagionTraced():
-            return colony.Spread, None
+        case events.SurgeBegan() | events.SurgeEnded():
+            return colony.SurgeIncident, None
+        case events.ContagionTraced():
+            return colony.InstructionGone, event.id
         case events.LockdownEngaged() | events.LockdownEnforced() | events.LockdownLifted():
-            return colony.Stoppage, None
+            return colony.StopIncident, None
         case events.QuarantineEngaged() | events.QuarantineLifted():
-            return colony.Stoppage, event.subject
+            return colony.StopIncident, event.subject
         case events.ShockBegan():
             return colony.ShockIncident, event.id
         case events.ShockEnded():
             return colony.ShockIncident, event.shock.id
         case events.WorkStranded():
             return colony.NobodyToSpare, None
+        case events.CrewInspectionBegan() | events.CrewInspected():
+            return colony.CheckIncident, ("inspection", event.crew_id)
         case events.CrewEvent():
-            return colony.AuditIncident, event.crew_id
+            return colony.CheckIncident, ("audit", event.crew_id)
         case events.OrderIssued() | events.InspectionIssued():
             return council.TaskTrouble, event.id
         case events.TaskFailed():

@@ -1,0 +1,118 @@
+"""What the Lockdown pane and its page say, from a surge through a stop to the recovery."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from dosadi_tui.text.page import Link
+from dosadi_tui.text.spans import plain
+from dosadi_tui.worker.frames.lockdown import lockdown
+from dosadi_tui.worker.pages import page_for
+from sim import Simulation
+from sim.commands import Contagion, Explain, Inspect, Lockdown, Quarantine
+from tests.runs import HOUR, calm
+
+FOOD = "food_processing"
+
+
+def at_a_surge(model=3, **instruction):
+    sim = calm(120, model=model, policy="none", contagion__hand_ons=24)
+    sim.apply(Contagion(FOOD, **instruction))
+    assert sim.advance(2, until="surge")
+    return sim
+
+
+def page(sim, link=None):
+    entries = page_for(sim.view, link or Link("lockdown", "")).entries
+    return "\n".join(" ".join(plain(each.text).split()) for each in entries)
+
+
+def test_a_surge_has_the_same_evidence_and_prices_be_it_harmful_or_not():
+    harmful, harmless = at_a_surge(harmful=True), at_a_surge(harmful=False)
+    row = lockdown(harmful.view)
+    assert (row, page(harmful)) == (lockdown(harmless.view), page(harmless))
+    assert re.match(r"\d+ hand-offs in 12 h · all from Food", plain(row.outlook))
+    assert list(dict(row.prices)) == ["Nothing", "Inspect", "Quarantine Food", "Lockdown"]
+
+
+def test_the_price_of_a_lockdown_is_the_backlog_that_it_builds_up():
+    sim = at_a_surge(harmful=False)
+    hours, price = map(int, re.findall(r"\d+", dict(lockdown(sim.view).prices)["Lockdown"]))
+    sim.apply(Lockdown(hours=hours))
+    sim.advance(ticks=hours * HOUR)
+    (stop,) = sim.view.stops
+    assert stop.lost + stop.behind == pytest.approx(price, rel=0.25)
+
+
+def test_findings_and_the_checks_left_are_shown_until_a_stop_answers_them():
+    sim = at_a_surge()
+    sim.apply("set", key="inspections.finds", value=1)
+    allowance = sim.view.activity.checks_left
+    sim.apply(Inspect(sim.situation().handoffs[0].crew))
+    assert plain(lockdown(sim.view).findings).endswith("under way")
+    sim.advance(ticks=3 * HOUR)
+    row = lockdown(sim.view)
+    assert re.fullmatch(r"Checked: Food \d spoilt", plain(row.findings))
+    assert f"{allowance - 1} checks left" in dict(row.prices)["Inspect"]
+    sim.apply(Lockdown(hours=1))
+    assert lockdown(sim.view).findings == ()
+
+
+@pytest.mark.parametrize("model", [2, 3])
+def test_in_a_lockdown_it_says_one_thing_and_after_the_cure_it_suggests_nothing(model):
+    sim = at_a_surge(model)
+    usual = sim.view.usual_stop_hours(lockdown=True)
+    sim.apply(Lockdown(hours=usual + 4))
+    for hour in range(usual + 30):
+        row = lockdown(sim.view)
+        words = plain(row.outlook)
+        assert (row.prices, row.surging, "goes on" in words) == ((), False, False)
+        assert row.countdown == (f"lifts in {usual + 4 - hour} h" if hour < usual + 4 else "")
+        assert words.startswith(f"{hour} of the {usual} h") == (hour < usual)
+        sim.advance(ticks=HOUR)
+
+
+def test_hand_offs_from_outside_a_quarantine_call_for_another_answer():
+    sim = at_a_surge(wide=True)
+    sim.advance(ticks=12 * HOUR)
+    sim.apply(Quarantine(FOOD, hours=30))
+    assert lockdown(sim.view).quarantine_countdown == "begins in 4 h"
+    sim.advance(ticks=6 * HOUR)
+    row = lockdown(sim.view)
+    assert (row.surging, row.quarantine_countdown) == (True, "lifts in 24 h")
+    assert "Food" not in plain(row.outlook) + " ".join(dict(row.prices))
+
+
+def test_the_page_tells_who_why_the_cost_what_is_held_and_then_the_recovery():
+    sim = calm(96, policy="none")
+    assert page(sim).startswith("Work has never been stopped")
+    sim.advance(1)
+    sim.apply(Quarantine(FOOD, reason="a drill", hours=6), by="Eli")
+    sim.advance(1)
+    sim.apply(Lockdown(), by="Noor")
+    sim.advance(3)
+    assert page(sim).startswith("Noor has stopped all work for 3 days, and gave no reason")
+    sim.apply(Explain("a leak"))
+    text = page(sim)
+    assert text.startswith("Noor has stopped all work for 3 days: a leak")
+    assert f"Lost so far {sim.view.stops[-1].lost:.0f} worker-days" in text
+    assert re.search(r"^Holds \d+ workers", text, re.M)
+    assert re.search(r"^d1 00:00 Food 6 hours \d+ Eli a drill$", text, re.M)
+    earlier = page(sim, Link("lockdown", FOOD, sim.view.stops[0].since))
+    assert earlier.startswith("Eli stopped Food for 6 hours: a drill")
+
+    sim.apply(Lockdown(False), by="Eli")
+    sim.advance(1)
+    assert "Not yet as before: unmet work, gauges and backlog." in page(sim)
+    assert plain(lockdown(sim.view).outlook).startswith("Catching up after the lockdown")
+    sim.advance(25)
+    assert "The colony has recovered." in page(sim)
+    assert plain(lockdown(sim.view).outlook) == "Nothing is surging or looping."
+
+
+@pytest.mark.parametrize("path", sorted(Path(__file__).parents[2].glob("released/*/saves/*.toml")))
+def test_a_released_save_claims_no_cost_that_it_did_not_count(path):
+    sim = Simulation.load(path)
+    assert lockdown(sim.view).active == sim.world.lockdown
+    assert ("not counted" in page(sim)) == bool(sim.view.stops)
