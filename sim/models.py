@@ -35,7 +35,7 @@ class Model:
     schema: int
     """The version of the snapshot's schema in which its worlds are stored and hashed."""
     defaults: Mapping[str, object]
-    """By dotted key, where it differs from the default that a setting declares."""
+    """By dotted key, where it differs from the default that a setting declares, the newest's."""
     reporting: Reporting
     procedure: Procedure
     estimates: bool
@@ -60,8 +60,30 @@ class Model:
             )
 
 
-_WITHOUT_FORESIGHT = {"shocks.signs_days": 0.0, "estimates.error": 1.5, "rewards.wear": 0.0}
-"""Shared rules read these settings of model 3. So set, they do what they did before it."""
+_BEFORE_MODEL_3 = {
+    "shocks.mean_gap_days": 15.0,
+    "shocks.min_load": 1.35,
+    "shocks.max_load": 1.8,
+    "shocks.min_days": 5.0,
+    "shocks.max_days": 15.0,
+    "shocks.opening_load": 1.8,
+    "shocks.opening_days": 10.0,
+    "staffing.cooling_days": 3.0,
+    "estimates.lean": 0.08,
+    "audits.conflict_above": 0.3,
+    "contagion.within_days": 8.0,
+    "contagion.spoilage": 0.5,
+    "contagion.hand_ons": 6.0,
+    "contagion.uptake": 0.35,
+    "contagion.days_to_cross": 3.0,
+    "contagion.forget_hours": 24,
+    # Shared rules read these later settings. So set, they do what they did before.
+    "shocks.signs_days": 0.0,
+    "estimates.error": 1.5,
+    "rewards.wear": 0.0,
+    "audits.handover_hours": 0.0,
+    "contagion.quarantine_delay_hours": 0.0,
+}
 
 _ROWS = (
     Model(
@@ -74,7 +96,7 @@ _ROWS = (
             "colony.shortages.want_stress": 0.0,
             "colony.shortages.want_morale": 0.0,
             "tasks.runaway": 0.0,
-            **_WITHOUT_FORESIGHT,
+            **_BEFORE_MODEL_3,
         },
         reporting=Reporting(workload=False, staggered=False),
         procedure=Procedure(
@@ -88,7 +110,7 @@ _ROWS = (
     Model(
         number=2,
         schema=2,
-        defaults=_WITHOUT_FORESIGHT,
+        defaults=_BEFORE_MODEL_3,
         reporting=Reporting(workload=True, staggered=True),
         procedure=Procedure(
             decide_staffing=steps.open_meeting,
@@ -104,26 +126,7 @@ _ROWS = (
     Model(
         number=3,
         schema=3,
-        defaults={
-            "shocks.mean_gap_days": 5.5,
-            "shocks.min_load": 1.7,
-            "shocks.max_load": 2.3,
-            "shocks.min_days": 2.0,
-            "shocks.max_days": 4.0,
-            "shocks.opening_load": 2.0,
-            "shocks.opening_days": 3.0,
-            "staffing.cooling_days": 0.0,
-            "estimates.lean": 0.02,
-            "audits.conflict_above": 0.25,
-            "audits.handover_hours": 12.0,
-            "contagion.within_days": 4.0,
-            "contagion.spoilage": 0.6,
-            "contagion.hand_ons": 8.0,
-            "contagion.uptake": 0.5,
-            "contagion.days_to_cross": 1.0,
-            "contagion.forget_hours": 21,
-            "contagion.quarantine_delay_hours": 4.0,
-        },
+        defaults={},
         reporting=Reporting(workload=True, staggered=True, careful_liars=True),
         procedure=Procedure(
             decide_staffing=steps.open_meeting_with_forecasts,

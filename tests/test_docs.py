@@ -43,7 +43,7 @@ def test_the_readme_s_policy_governs():
     readme = (ROOT / "README.md").read_text("utf-8")
     exec(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1], names := {})
     sim = Simulation.new("drought", population=96, policy=names["steward"])
-    sim.advance(8)
+    sim.advance(14)
     water = sim.world.colony.departments["water_handling"]
     assert water.staff > water.founding
 

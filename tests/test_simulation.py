@@ -87,7 +87,7 @@ def test_a_timeline_equals_the_same_commands_given_by_hand(tmp_path):
         '[[timeline]]\ntick = 130_001\ndo = "shock"\nwork_type = "env_control"\nload = 2\ndays = 3'
     )
     scripted, by_hand = (
-        Simulation.new(path, seed=1, population=24, model=2),
+        Simulation.new(path, seed=1, population=24),
         Simulation.new(seed=1, population=24),
     )
     scripted.advance(4)

@@ -118,15 +118,15 @@ class ReportSettings:
 @attrs.frozen
 class ShockSettings:
     enabled: bool = setting(True, "False leaves only the shocks of a timeline or the operator.")
-    mean_gap_days: float = setting(15.0, "Mean time between seeded shocks.", 1, 10_000)
-    min_load: float = setting(1.35, "Weakest seeded shock, in times normal demand.", 1, 10)
-    max_load: float = setting(1.8, "Strongest seeded shock.", 1, 10)
-    min_days: float = setting(5.0, "Shortest seeded shock.", 1, 365)
-    max_days: float = setting(15.0, "Longest seeded shock.", 1, 365)
+    mean_gap_days: float = setting(5.5, "Mean time between seeded shocks.", 1, 10_000)
+    min_load: float = setting(1.7, "Weakest seeded shock, in times normal demand.", 1, 10)
+    max_load: float = setting(2.3, "Strongest seeded shock.", 1, 10)
+    min_days: float = setting(2.0, "Shortest seeded shock.", 1, 365)
+    max_days: float = setting(4.0, "Longest seeded shock.", 1, 365)
     opening_load: float = setting(
-        1.8, "Load of the first shock, which starts on day 2 to 4.", 1, 10
+        2.0, "Load of the first shock, which starts on day 2 to 4.", 1, 10
     )
-    opening_days: float = setting(10.0, "Length of the first shock.", 1, 365)
+    opening_days: float = setting(3.0, "Length of the first shock.", 1, 365)
     signs_days: float = setting(
         2.0, "How long before a shock a councillor may notice its signs.", 0, 10, since=3
     )

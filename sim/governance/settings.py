@@ -45,7 +45,7 @@ class StaffingSettings:
         0.11, "How much shorter of hands a work type must look than its donor.", 0, 2, since=2
     )
     cooling_days: float = setting(
-        3.0, "Days for which a transfer is not lightly undone.", 0, 365, since=2
+        0.0, "Days for which a transfer is not lightly undone.", 0, 365, since=2
     )
 
 
@@ -54,7 +54,7 @@ class EstimateSettings:
     persistence: float = setting(
         0.8, "Share of a councillor's error that lasts to the next day.", 0, 1, since=2
     )
-    lean: float = setting(0.08, "Share by which they overrate their own field.", 0, 1, since=2)
+    lean: float = setting(0.02, "Share by which they overrate their own field.", 0, 1, since=2)
     error: float = setting(
         0.21, "Their error of reading, in times `staffing.reading_noise`.", 0, 10, since=3
     )
@@ -115,12 +115,12 @@ class TaskSettings:
 class AuditSettings:
     enabled: bool = setting(True, "Whether the council audits by itself.", since=2)
     conflict_above: float = setting(
-        0.3, "The gap between sibling crews' reports that calls for an audit.", 0, 2, since=2
+        0.25, "The gap between sibling crews' reports that calls for an audit.", 0, 2, since=2
     )
     rest_days: float = setting(10.0, "Days before a cleared supervisor is audited again.", since=2)
     crew_hours: float = setting(3.0, "Working time that a check costs the crew.", 0, 240, since=2)
     handover_hours: float = setting(
-        0.0, "Working time that a crew loses when its supervisor is dismissed.", 0, 240, since=3
+        12.0, "Working time that a crew loses when its supervisor is dismissed.", 0, 240, since=3
     )
     checks_per_day: int = setting(5, "Audits and inspections that a day allows.", since=3)
     council_checks: int = setting(2, "Most of those that the council spends by itself.", since=3)
@@ -142,7 +142,7 @@ class ContagionSettings:
         since=2,
     )  # fmt: skip
     within_days: float = setting(
-        8.0, "The first turns up after half of this many days, and by then.", 0.1, 10_000, since=2
+        4.0, "The first turns up after half of this many days, and by then.", 0.1, 10_000, since=2
     )
     gap_days: float = setting(4.5, "Mean time between the later ones.", 0.5, 10_000, since=3)
     calm_gap_days: float = setting(
@@ -150,25 +150,25 @@ class ContagionSettings:
     )
     harmful: float = setting(0.26, "Share of instructions that spoil work.", 0, 1, since=3)
     wide: float = setting(0.44, "Share that cross to other work types at once.", 0, 1, since=3)
-    spoilage: float = setting(0.5, "Share of a crew's work that it spoils.", 0.01, 1, since=2)
+    spoilage: float = setting(0.6, "Share of a crew's work that it spoils.", 0.01, 1, since=2)
     rework_hours: int = setting(
         36, "Time until spoilt work comes back to be done again.", 1, 240, since=3
     )
-    hand_ons: float = setting(6.0, "Times a day that a crew hands it on.", 0, 24, since=2)
+    hand_ons: float = setting(8.0, "Times a day that a crew hands it on.", 0, 24, since=2)
     wide_hand_ons: float = setting(12.0, "The same, for a wide instruction.", 0, 24, since=3)
     news_hours: int = setting(30, "Time after taking it up in which a crew does so.", 1, since=3)
-    uptake: float = setting(0.35, "Chance that a crew takes it up when handed it.", 0, 1, since=2)
+    uptake: float = setting(0.5, "Chance that a crew takes it up when handed it.", 0, 1, since=2)
     days_to_cross: float = setting(
-        3.0, "Days that a crew works by it before handing it to other work types.", since=2
+        1.0, "Days that a crew works by it before handing it to other work types.", since=2
     )
     habit_days: float = setting(5.0, "Mean time that a crew works by it.", 0.1, 60, since=3)
     forget_hours: int = setting(
-        24, "Mean time in quarantine in which a crew drops it. In model 2: in any stop, exactly.",
+        21, "Mean time in quarantine in which a crew drops it. In model 2: in any stop, exactly.",
         1, since=2,
     )  # fmt: skip
     lockdown_forget_hours: float = setting(6.5, "The same, in a lockdown.", 1, since=3)
     quarantine_delay_hours: float = setting(
-        0.0, "Time until a quarantine comes into force.", 0, 240, since=3
+        4.0, "Time until a quarantine comes into force.", 0, 240, since=3
     )
     quarantine_leak: float = setting(
         0.5, "Share of hand-offs that pass a quarantine, in the canteens.", 0, 1, since=3

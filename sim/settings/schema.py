@@ -1,8 +1,8 @@
 """All settings of a run, composed of the packages' own, and those that each model has."""
 
 import functools
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
 
 import attrs
 
@@ -71,16 +71,16 @@ class Setting:
 @functools.cache
 def defaults_of(model: int) -> Settings:
     """The settings of a run under that model, where nothing changes them."""
-    settings = Settings(model=model)
-    for key, value in MODELS[model].defaults.items():
-        settings = _with_value(settings, key, value)
-    return settings
+    return cast(Settings, _with_values(Settings(model=model), MODELS[model].defaults))
 
 
-def _with_value(owner: Any, key: str, value: object) -> Any:
-    name, _, rest = key.partition(".")
-    changed = _with_value(getattr(owner, name), rest, value) if rest else value
-    return attrs.evolve(owner, **{name: changed})
+def _with_values(owner: Any, values: Mapping[str, object]) -> Any:
+    """Each table is changed in one step, as its values may only make sense together."""
+    changes: dict[str, Any] = {key: value for key, value in values.items() if "." not in key}
+    for name in {key.partition(".")[0] for key in values} - changes.keys():
+        inner = {k.partition(".")[2]: v for k, v in values.items() if k.startswith(f"{name}.")}
+        changes[name] = _with_values(getattr(owner, name), inner)
+    return attrs.evolve(owner, **changes)
 
 
 def walk(settings: Settings, *, beside: Settings | None = None) -> Iterator[Setting]:

@@ -192,7 +192,7 @@ def test_compare_prints_the_parting_the_commands_and_the_totals(run, saved):
 def test_compare_takes_a_released_save_and_one_of_another_model(run, saved):
     released = Path(__file__).parents[1] / "released/0.1.0/saves/drought.toml"
     code, out, _ = run("compare", "third", str(released))
-    assert (code, saved.model) == (0, 2)
+    assert (code, saved.model) == (0, 3)
     assert f"{Simulation.load(released).summary()['unmet_percent']:.2f}% in B" in out
 
 

@@ -45,7 +45,9 @@ def test_the_overview():
     assert out.startswith("[b]locked, seed 7, day 3 00:00, 24 colonists, LOCKDOWN ACTIVE\n")
     assert out.splitlines()[1].startswith(f"Unmet work: {summary['unmet_percent']:.2f}% ")
     assert re.search(rf"^Water +{summary['staffing']['water_handling']['actual']} ", out, re.M)
-    assert re.search(rf"^Ada +coding .* {summary['councillors'][0]['vote_weight']:.2f}$", out, re.M)
+    assert re.search(
+        rf"^Ada +Water, Climate .* {summary['councillors'][0]['vote_weight']:.2f}$", out, re.M
+    )
     assert re.search(rf"^Reports +{summary['totals']['reports']} \(", out, re.M)
     assert summary["digest"] in out
     assert re.search("^Votes +0$", dosadi(*RUN, "--days", 0).out, re.M)

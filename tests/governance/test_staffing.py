@@ -86,7 +86,7 @@ def test_two_policies_meet_the_same_shocks():
     first, second = ([(e.tick, e.details) for e in events(sim, "shock")] for sim in runs)
     assert first == second
     assert len(first) >= 3
-    assert (first[0][1]["load"], first[0][1]["days"]) == (1.8, 10)
+    assert (first[0][1]["load"], first[0][1]["days"]) == (2.0, 3)
     assert 2 <= first[0][0] / 120_000 <= 4.05
 
 

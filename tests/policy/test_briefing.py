@@ -9,7 +9,7 @@ import pytest
 from sim import Simulation
 from sim.colony.work_types import WorkType
 from sim.governance.judgement.briefing import make_briefing
-from sim.policy import Briefing, Election, PastDay, Preference, Report, Work, hands_needed
+from sim.policy import Briefing, Election, Forecast, PastDay, Preference, Report, Work, hands_needed
 from sim.policy.need import CATCH_UP_DAYS, HEADROOM
 from tests.runs import DAY, HOUR
 
@@ -40,7 +40,7 @@ def test_only_plain_values_can_be_reached_from_what_outside_code_is_given():
     )
     sim.advance(8)
     assert kinds_within(given) - PLAIN == {
-        *(list, Briefing, Work, Report, PastDay, Election, Preference)
+        *(list, Briefing, Work, Report, PastDay, Forecast, Election, Preference)
     }
 
 

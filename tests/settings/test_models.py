@@ -12,7 +12,7 @@ from sim.settings.schema import lacked_by
 
 
 def test_a_built_in_scenario_has_the_newest_model_unless_told_otherwise(scenario):
-    assert [scenario(source).settings.model for source in (None, "drought")] == [2, 2]
+    assert [scenario(source).settings.model for source in (None, "drought")] == [3, 3]
     old = scenario("drought", model=1).settings
     assert (old.model, old.staffing.donor_floor) == (1, 0.85)
     assert scenario("drought", assignments=["model=1"]).settings == old

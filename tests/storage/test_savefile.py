@@ -161,7 +161,7 @@ def test_a_full_disk_leaves_the_old_file_whole(original, tmp_path, monkeypatch):
 
 
 def test_a_save_of_a_newer_model_asks_for_an_upgrade(original, load):
-    with pytest.raises(InputError, match=r"model version 3, newer .* Upgrade"):
+    with pytest.raises(InputError, match=r"model version 4, newer .* Upgrade"):
         load(resealed(original[1], lambda d: d["session"].update(model=NEWEST_MODEL + 1)))
 
 

@@ -41,6 +41,7 @@ def mark_estimates(office: Office, briefing: Briefing, on: Link) -> None:
             staff = {name: work.recent[-1].staff for name, work in briefing.work.items()}
             miss, unchanged = worst_miss(estimate.hands, reported), worst_miss(staff, reported)
             if max(miss, unchanged) < LEAST_MISS:
+                councillor.probation_tasks += councillor.on_probation  # The day's work was done.
                 continue
             mark = mark_of_skill(miss, unchanged) if miss < zero_at else 0.0
             right = mark >= office.task_settings.pass_mark

@@ -42,7 +42,7 @@ def long_run():
 
 def test_an_error_lasts_for_days_and_is_each_councillor_s_own(long_run):
     bob, emil = (errors(long_run, name, "water_handling")[2:] for name in ("Bob", "Emil"))
-    assert statistics.stdev(bob) == pytest.approx(1.5 * 0.7 * 0.5**2, rel=0.25)
+    assert statistics.stdev(bob) == pytest.approx(0.21 * 0.7 * 0.5**2, rel=0.25)
     assert statistics.correlation(bob[1:], bob[:-1]) == pytest.approx(0.8, abs=0.1)
     assert abs(statistics.correlation(bob, emil)) < 0.3
 
@@ -57,7 +57,7 @@ def test_with_no_noise_only_the_lean_towards_their_own_field_is_left():
     sim.advance(ticks=150_001)
     plain = hands_needed(make_briefing(sim.world.office))
     bob = next(each for each in reversed(sim.history.estimates) if each.name == "Bob")
-    plain["food_processing"] *= 1.08
+    plain["food_processing"] *= 1.02
     assert bob.hands == pytest.approx(plain, abs=0.051)
 
 
@@ -95,6 +95,7 @@ def test_a_mark_falls_with_the_root_mean_square_error():
 
 def test_each_estimate_is_marked_by_the_next_day_s_reports_and_moves_quality():
     sim = calm(staffing__move_price=2)
+    sim.apply(Shock("water_handling", 2, 30))
     ada = sim.world.council.find("Ada")
     sim.advance(1.5)
     (mark,) = (each for each in sim.history.estimate_marks if each.name == "Ada")
@@ -104,8 +105,8 @@ def test_each_estimate_is_marked_by_the_next_day_s_reports_and_moves_quality():
     assert ada.performance.quality_score == pytest.approx(0.8 + 0.1 * (mark.mark - 0.8))
 
 
-def test_an_estimate_is_right_within_a_quarter_though_worse_ones_pass():
-    sim = with_aptitude(0.6, 48)
+def test_under_model_2_an_estimate_is_right_within_a_quarter_though_worse_ones_pass():
+    sim = with_aptitude(0.6, 48, model=2)
     sim.advance(12)
     right_lately, seen = sim.world.office.state.judgement.right_lately, set()
     for member in sim.world.council.councillors:
@@ -118,6 +119,7 @@ def test_an_estimate_is_right_within_a_quarter_though_worse_ones_pass():
 
 def test_no_estimate_is_marked_across_a_lockdown():
     sim = calm()
+    sim.apply(Shock("water_handling", 2, 30))
     sim.advance(1.5)
     sim.apply(Lockdown())
     sim.advance(2)
@@ -128,7 +130,9 @@ def test_no_estimate_is_marked_across_a_lockdown():
 
 def test_false_reports_corrupt_the_marks_of_one_who_knows_the_truth():
     def mean_mark(liars):
-        sim = calm(120, seats={"Ada": "oracle"}, reports__liars=liars, audits__enabled=False)
+        sim = calm(
+            120, model=2, seats={"Ada": "oracle"}, reports__liars=liars, audits__enabled=False
+        )
         sim.advance(6)
         return statistics.mean(m.mark for m in sim.history.estimate_marks if m.name == "Ada")
 
@@ -137,10 +141,18 @@ def test_false_reports_corrupt_the_marks_of_one_who_knows_the_truth():
 
 def test_marks_see_a_probationer_through_or_out_and_the_firing_leads_back_to_them():
     for aptitude, outcome in ((0.95, "graduation"), (0.2, "firing")):
-        sim = with_aptitude(aptitude, 48, staffing__move_price=2, monitoring__alerts=[])
+        sim = with_aptitude(aptitude, 48, staffing__move_price=2, monitoring__alerts=[], model=2)
         sim.apply(Hire())
         newcomer = sim.world.council.councillors[-1].id
         sim.advance(16)
         (event,) = (each for each in events(sim, outcome) if each.subject == newcomer)
     marks = [sim.history.get(link.id) for link in event.caused_by if link.id.startswith("mark:")]
     assert marks and not any(mark.passed for mark in marks)
+
+
+def test_a_calm_colony_gives_no_marks_and_still_sees_a_probationer_through():
+    sim = with_aptitude(0.9, 48, colony__work__demand_noise=0, reports__counting_error=0)
+    sim.apply(Hire())
+    sim.advance(16)
+    assert not sim.history.estimate_marks
+    assert len(events(sim, "graduation")) == 1

@@ -70,8 +70,9 @@ def test_a_move_is_the_transfer_that_won_and_leads_back_to_estimates_and_reports
     get = run.history.get
     for move in events(run, "move"):
         vote = get(get(move.caused_by[0].id).caused_by[0].id)
-        count, source, _, goal = vote.winner.split()
-        assert move.text.replace("the ", "").endswith(f"from {source} to {goal}")
+        count, *sources, _, goal = vote.winner.split()
+        route = f"from {sources[0]} to {goal}" if len(sources) == 1 else f" to {goal}"
+        assert move.text.replace("the ", "").endswith(route)
         assert move.details["count"] <= int(count)
     estimates = [get(link.id) for link in vote.caused_by]
     assert [each.name for each in estimates] == [ballot.councillor for ballot in vote.ballots]

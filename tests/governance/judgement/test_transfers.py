@@ -45,7 +45,7 @@ def test_the_worse_a_shortage_the_more_a_worker_is_worth_there():
 
 
 def test_undoing_a_recent_transfer_costs_more_until_it_has_cooled():
-    sim = calm(240, policy="none")
+    sim = calm(240, policy="none", staffing__cooling_days=3)
     sim.world.office.state.judgement.last_taken[WATER] = 0
     assert appraise(sim, water_handling=60).best() is None
     sim.advance(3)
@@ -54,7 +54,7 @@ def test_undoing_a_recent_transfer_costs_more_until_it_has_cooled():
 
 @pytest.mark.parametrize("command", [Pin("water_handling", 45), Quarantine("water_handling")])
 def test_a_pinned_or_quarantined_work_type_neither_gets_nor_gives(command):
-    sim = calm(240)
+    sim = calm(240, contagion__quarantine_delay_hours=0)
     sim.apply(command)
     for hands in (1, 200):
         plan = appraise(sim, water_handling=hands, food_processing=150).plan(6)
