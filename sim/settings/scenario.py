@@ -1,5 +1,6 @@
 """A scenario: a seed, settings, and a timeline of commands. A save begins with the same things."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -91,7 +92,7 @@ class ScenarioLayer:
     @property
     def written_by_dosadi(self) -> bool:
         """True for an export's scenario, a sweep's variant, and what `dosadi config` prints."""
-        keys = {each.key for each in walk(defaults_of(_FIRST_RELEASE))}
+        keys = _keys_of_first_release()
         return len(keys & flatten(self.layer.table).keys()) >= _NEARLY_ALL * len(keys)
 
     @classmethod
@@ -235,3 +236,8 @@ def _lower_keys(table: Table, source: str) -> dict[str, Any]:
             raise InputError(f"{source} has the key {quote(name)} twice. Remove one.")
         lowered[name] = value
     return lowered
+
+
+@functools.cache
+def _keys_of_first_release() -> frozenset[str]:
+    return frozenset(each.key for each in walk(defaults_of(_FIRST_RELEASE)))

@@ -103,7 +103,7 @@ def test_unknown_fields_and_unowned_work_get_warnings(config):
     loaded = config(FILES["councils"])
     _, fields, work = loaded.warnings
     assert "ui_design, ux_research; they get the bonus 1.0" in fields
-    assert "food_processing, inventory_stores; the first, engineering" in work
+    assert "Food, Stores; the first, engineering" in work
     assert [loaded.settings.chamber_of(f) for f in ("review", "ui_design")] == [
         "engineering",
         "design",
