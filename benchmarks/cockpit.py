@@ -29,7 +29,8 @@ SIZE = (120, 36)
 DOSADI = [str(Path(sys.executable).with_name("dosadi")), "--seed", "7"]
 BARE = [sys.executable, str(Path(__file__).with_name("bare_app.py"))]
 PAINTED = rb"Quit"
-"""In both apps, the line that holds this word is painted after the key, and at no other time."""
+"""In the bare app, the line that holds this word is painted after each key."""
+PANES = {b"1": "Staffing", b"4": "Alerts", b"6": "Colony"}
 FULL_INBOX_COLONIST_DAYS = 70_000
 FULL_HISTORY_DAYS = 400
 SCREENS = {
@@ -104,9 +105,10 @@ def p95(values: list[float]) -> float:
     return statistics.quantiles(values, n=20)[-1]
 
 
-def key_times(session: Session, count: int) -> list[float]:
-    """Moving the focus between Alerts and Staffing repaints both, and the footer."""
-    return [session.time_key((b"4", b"1")[press % 2], PAINTED) for press in range(count)]
+def key_times(session: Session, count: int, keys: tuple[bytes, bytes]) -> list[float]:
+    """Moving the focus between two panes repaints both. The one that has it gets a heavy frame."""
+    turns = [keys[press % 2] for press in range(count)]
+    return [session.time_key(key, f"┏.{0, 200}?{PANES[key]}".encode()) for key in turns]
 
 
 def first_paint(command: list[str]) -> float:
@@ -117,6 +119,7 @@ def first_paint(command: list[str]) -> float:
 def at_max_speed(population: int, keys: int, bare: float) -> None:
     headless = Simulation.new(seed=7, population=population)
     with running([*DOSADI, "--population", str(population), "--speed", "max"]) as session:
+        session.wait_for(b"is \\d+ colonist")  # The map is showing.
         while session.day() * population < FULL_INBOX_COLONIST_DAYS:
             pass
         # Short turns over the same days, since a machine's speed drifts from second to second.
@@ -133,17 +136,19 @@ def at_max_speed(population: int, keys: int, bare: float) -> None:
             alone += time.perf_counter() - began
             session.time_key(b" ", "▶".encode())
         session.drain(0.5)
-        times = key_times(session, keys)
+        times = {"key to paint": key_times(session, keys, (b"4", b"1"))}
+        times["onto the map"] = key_times(session, keys, (b"6", b"1"))
         switch = []
         for _ in range(20):
             switch.append(session.time_key(b"l", b"LOCKDOWN ACTIVE"))
             session.time_key(b"l", b"Lift the lockdown?")
             switch.append(session.time_key(b"y", b"All agents active"))
-    print(f"{population:,} colonists at max speed, with a full inbox")
-    print(
-        f"  key to paint     p50 {statistics.median(times):.0f} ms, p95 {p95(times):.0f} ms", end=""
-    )
-    print(f" = {p95(times) / bare:.2f}× bare (target 3×)")
+    print(f"{population:,} colonists at max speed, with a full inbox and the map showing")
+    for name, each in times.items():
+        print(
+            f"  {name:<16} p50 {statistics.median(each):.0f} ms, p95 {p95(each):.0f} ms "
+            f"= {p95(each) / bare:.2f}× bare (target 1.5×)"
+        )
     print(
         f"  lockdown shown   p95 {p95(switch):.0f} ms = {p95(switch) / 100:.2f} frames (target 2)"
     )
@@ -200,7 +205,7 @@ def main() -> None:
         )
 
     with running(BARE) as session:
-        bare = p95(key_times(session, options.keys))
+        bare = p95([session.time_key((b"4", b"1")[n % 2], PAINTED) for n in range(options.keys)])
     print(f"Bare app           key to paint p95 {bare:.0f} ms")
     for population in (240, 10_000):
         at_max_speed(population, options.keys, bare)

@@ -11,7 +11,6 @@ from sim.core.text import plural
 
 _METER_FROM_WIDTH = 56
 _METER_WIDTH = 4
-_LONG_NAME = 7
 
 
 def vote_lines(vote: LatestVote | None, governor: str, width: int, height: int) -> list[Line]:
@@ -36,10 +35,11 @@ def vote_beside(vote: LatestVote | None, governor: str, width: int, height: int)
     lines: list[Line] = []
     shown = 0
     for option in vote.options:
-        backers = _backers(option, 2 * (width - 2) - _LONG_NAME)
         label, *more = wrap(_label(vote, option), width, hang=2)
         own = [spread(label, line(_meter(vote, option), " "), width), *more]
-        own += [line("  ", tinted(part, "dim")) for part in wrap(backers, width - 2)]
+        own += [
+            line("  ", tinted(part, "dim")) for part in _backers_on_two_lines(option, width - 2)
+        ]
         if shown and (not option.backers or len(lines) + len(own) >= height):
             break
         lines += own
@@ -95,7 +95,18 @@ def _option(vote: LatestVote, option: OptionRow, label_width: int, width: int) -
     return line(start, _backers(option, width - width_of(start)))
 
 
-def _backers(option: OptionRow, room: int) -> Line:
+def _backers_on_two_lines(option: OptionRow, room: int) -> list[Line]:
+    """On one, if it has room for their weights."""
+    backers, half = option.backers, math.ceil(len(option.backers) / 2)
+    if len(backers) < 2 or width_of(_backers(option, math.inf)) <= room:
+        return [_backers(option, room)]
+    halves = [
+        _backers(option._replace(backers=b), math.inf) for b in (backers[:half], backers[half:])
+    ]
+    return halves if max(map(width_of, halves)) <= room else wrap(_backers(option, 2 * room), room)
+
+
+def _backers(option: OptionRow, room: float) -> Line:
     """With their weights if those fit, and only their number if their names do not."""
     if not option.backers:
         return line(Span(f"from {option.movers[0]}" if option.movers else "nobody", "dim"))

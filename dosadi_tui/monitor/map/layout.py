@@ -52,7 +52,7 @@ class Layout:
         """The colonists that one glyph stands for."""
         floors = self._floors(largest)
         spare = room - floors
-        self.street = height - 1 - spare // 3 + (left_out > 1)
+        self.street = height - 1 - spare // 6 + (left_out > 1)
         self.queues, self.ground = self.street - 1, self.street - 2
         self.near_wire = self.ground - floors - 2
         self.far_wire = self.near_wire - (spare > 0)

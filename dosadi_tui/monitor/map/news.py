@@ -23,6 +23,8 @@ class NewsLine(Rows[NewsRow]):
         super().__init__(
             title, empty=empty, feed=True, opened=lambda row: monitor.open(row.link), number=number
         )
+        self.wanted = False
+        """Whether this run has such news at all."""
         self._places: dict[int, range] = {}
 
     def _show(self, rows: Sequence[NewsRow], *, wanted: bool) -> None:
@@ -30,9 +32,6 @@ class NewsLine(Rows[NewsRow]):
         if rows != self.listing.rows:
             self.listing.replace(rows)
             self.redraw()
-
-    wanted = False
-    """Whether this run has such news at all."""
 
     def body(self, width: int, height: int) -> list[Line]:
         self._places = {}

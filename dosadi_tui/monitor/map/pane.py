@@ -17,11 +17,12 @@ from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.pane import Pane
 from dosadi_tui.ui.widgets.rows import Rows
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
+from sim.core.errors import DosadiError
 from sim.core.text import plural
 
 _LIVELY_UP_TO_SPEED = 0.5
 """In days a second. Any faster and the sky and the windows would flicker."""
-_SECONDS_LIVELY, _SECONDS_STEADY = 0.2, 1.5
+_SECONDS_LIVELY, SECONDS_STEADY = 0.2, 1.5
 _TITLE_WIDTH = 17
 _LIVELY_UP_TO_POPULATION = 20_000
 
@@ -69,9 +70,11 @@ class MapPane(Pane):
                 self._take(await self._monitor.call(request), request.selected)
             except WorkerGoneError:
                 pass  # The app says so, and offers the autosave.
+            except DosadiError as error:
+                self._monitor.say(str(error), "error")
             quick = self._lively and self._frame.population <= _LIVELY_UP_TO_POPULATION
             timer = asyncio.get_running_loop().call_later(
-                _SECONDS_LIVELY if quick else _SECONDS_STEADY, self._urgent.set
+                _SECONDS_LIVELY if quick else SECONDS_STEADY, self._urgent.set
             )
             await self._urgent.wait()
             timer.cancel()

@@ -18,7 +18,7 @@ PEOPLE = {
     "resting": Span("·", "dim"),
     "stopped": Span("×", "bad"),
 }
-SERVED = Span("□", "border")
+SERVED = Span("□", "dim")
 TROUBLE = Span("▲", "warn")
 CHECKS = {
     "checking": Span("?", "accent strong"),

@@ -1,15 +1,20 @@
 """The map as a screen of its own, over the forecasts and the selected crew's page."""
 
+import math
+import time
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.monitor.map.news import Forecasts, OverseerDeeds
-from dosadi_tui.monitor.map.pane import MapPane
+from dosadi_tui.monitor.map.pane import SECONDS_STEADY, MapPane
 from dosadi_tui.monitor.preview import Preview
 from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.text.page import Link
 
+_READABLE_UP_TO_SPEED = 4
+"""In days a second. Any faster and the news is held still for long enough to read."""
 _PREVIEW_FROM = 110, 32
 """The width and the height."""
 
@@ -23,11 +28,16 @@ class MapView(LiveView):
         self.forecasts = Forecasts(self.monitor, numbers[1])
         self.overseer = OverseerDeeds(self.monitor, numbers[2])
         self.preview = Preview(self.monitor, lambda: self.link)
+        self._news_shown_at = -math.inf
 
     def show(self, frame: Frame) -> None:
         super().show(frame)
-        for pane in (self.map, self.forecasts, self.overseer):
-            pane.show(frame)
+        self.map.show(frame)
+        racing = not frame.pace.paused and frame.pace.speed > _READABLE_UP_TO_SPEED
+        if not racing or time.monotonic() > self._news_shown_at + SECONDS_STEADY:
+            self._news_shown_at = time.monotonic()
+            self.forecasts.show(frame)
+            self.overseer.show(frame)
 
     def on_screen_resume(self) -> None:
         self.map.show(self.monitor.frame)
@@ -61,14 +71,10 @@ class MapView(LiveView):
 
 
 class MapScreen(MapView):
-    DEFAULT_CSS = """
-    MapScreen #news { width: 1fr; }
-    MapScreen Preview { width: 60%; }
-    """
-
     def __init__(self) -> None:
         super().__init__()
-        self._beneath = Horizontal(Vertical(self.forecasts, self.overseer, id="news"), self.preview)
+        self._news = Vertical(self.forecasts, self.overseer)
+        self._beneath = Horizontal(self._news, self.preview)
 
     def content(self) -> ComposeResult:
         yield self.map
@@ -89,6 +95,6 @@ class MapScreen(MapView):
         for pane in (self.forecasts, self.overseer):
             self.offer(pane, pane in news and not self.cramped)
             pane.styles.height = "1fr" if roomy else 1
-        self._beneath.children[0].display = bool(news)
+        self._news.display = bool(news)
         self.preview.styles.width = "60%" if news else "100%"
         self._beneath.styles.height = "45%" if roomy else 0 if self.cramped else len(news)

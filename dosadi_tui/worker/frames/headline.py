@@ -27,7 +27,9 @@ def _colony(view: RunView, staffing: Sequence[StaffRow]) -> Span:
     strained = [row.label for row in staffing if max(row.strain or 0, row.queue or 0) > limit]
     behind = [row.label for row in staffing if row.level < GAUGE.bad]
     if quarantined := [row.label for row in staffing if row.quarantined]:
-        return Span(f"■ {_named(quarantined)} in quarantine", "warn strong")
+        return Span(f"≡ {_named(quarantined)} in quarantine", "warn strong")
+    if coming := [work.label for work in view.quarantined_since]:
+        return Span(f"≡ {_named(coming)} about to be quarantined", "warn strong")
     if view.outlook.surging:
         return Span("▲ Surge: something may be spreading", "bad strong")
     if strained:

@@ -1,10 +1,10 @@
-"""The welcome, the choice of vitals, and the keys of oversight, on made-up frames."""
+"""The welcome, the charts, and the keys of oversight, on made-up frames."""
 
 import attrs
 
 from dosadi_tui.protocol.commands import CrewRow, ListCrews
 from sim.commands import Audit, Contagion, Dismiss, Quarantine
-from tests.monitor.samples import FRAME, monitor, report
+from tests.monitor.samples import FRAME, later, monitor, report
 from tests.ui.driving import asynchronous, press, screen_text, until
 
 CREWS = tuple(CrewRow(f"crew:{n}", f"Water {n}", f"Leader {n}", (), ()) for n in (1, 2))
@@ -21,6 +21,31 @@ async def test_only_the_first_start_says_what_this_is_and_a_key_clears_it_and_st
             await press(pilot, "2")
             await until(pilot, lambda app=app: "Watch the pumps" not in screen_text(app))
             assert app.focused is app.dashboard.councillors
+
+
+@asynchronous
+async def test_the_welcome_leaves_the_vote_and_a_forecast_in_view_on_a_small_screen():
+    young = attrs.evolve(FRAME, tick=0, description="Watch the pumps. " * 8)
+    app = monitor(young)
+    async with app.run_test(size=(80, 24)) as pilot:
+        await until(pilot, "You oversee it")
+        await until(pilot, "4 Climate → Water")
+        assert "Ada warns" in screen_text(app)
+
+
+@asynchronous
+async def test_the_charts_keep_their_places_whatever_worries():
+    def places():
+        row = next(each for each in screen_text(app).splitlines() if "Unmet work" in each)
+        return [row.index(title) for title in ("Unmet work", "Water", "Food", "Comfort")]
+
+    app = monitor()
+    async with app.run_test(size=(110, 36)) as pilot:
+        await until(pilot, "Unmet work")
+        before, (*first, last) = places(), FRAME.vitals
+        await app.show(later(vitals=(*first, last._replace(value=0.05, days=(0.9, 0.1)))))
+        await pilot.pause()
+        assert places() == before
 
 
 @asynchronous
