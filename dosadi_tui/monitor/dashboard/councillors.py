@@ -18,7 +18,7 @@ _NOTE_TONES = {
     "halted": "bad",
     "trial": "accent",
 }
-_WIDE = range(52, 100_000)
+_WIDE = range(50, 100_000)
 _VOTE_BESIDE_FROM_WIDTH = 74
 _DIVIDER = Span("│ ", "border")
 
@@ -40,7 +40,7 @@ def _described_by(
     return [
         Column(title, lambda row: Span(text(row), "dim"), meaning, most=14, drop=2, shown_at=_WIDE),
         Column(
-            title,
+            f"{title} / note",
             lambda row: _note(row) if row.note else Span(text(row), "dim"),
             least=9,
             most=14,
@@ -132,7 +132,7 @@ class CouncillorsPane(RecordTable[CouncillorRow]):
     def body(self, width: int, height: int) -> list[Line]:
         """In a narrow pane the vote gets the lines that the members leave, or at least a fifth."""
         if width >= _VOTE_BESIDE_FROM_WIDTH:
-            beside = width * 3 // 8
+            beside = width * 2 // 5
             table = super().body(width - beside, height)
             vote = vote_beside(self._vote, self._governor, beside - 2, height)
             rows = zip_longest(table, vote, [()] * height, fillvalue=())

@@ -28,7 +28,9 @@ def _work(row: StaffRow) -> Span:
 
 
 def _strain(row: StaffRow) -> Span:
-    return Span("shut", "warn") if row.stopped else share_cell(row.strain)
+    if row.stopped:
+        return Span("shut" if row.quarantined else "halted", "warn")
+    return share_cell(row.strain)
 
 
 def _count(crews: int) -> Span:

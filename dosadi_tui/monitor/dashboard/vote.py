@@ -61,7 +61,7 @@ def _title(vote: LatestVote) -> Span:
 
 
 def _remarks(vote: LatestVote) -> list[Span]:
-    remarks = Span(vote.outcome, "warn"), Span("weight won" * vote.swung, "accent strong")
+    remarks = Span(vote.outcome, "warn"), Span("weight swung it" * vote.swung, "accent strong")
     return [remark for remark in remarks if remark.text]
 
 

@@ -24,7 +24,8 @@ def headline(view: RunView, staffing: Sequence[StaffRow], vote: LatestVote | Non
 
 def _colony(view: RunView, staffing: Sequence[StaffRow]) -> Span:
     limit = view.settings.reports.flag_above
-    strained = [row.label for row in staffing if max(row.strain or 0, row.queue or 0) > limit]
+    strained = [row.label for row in staffing if (row.strain or 0) > limit]
+    queuing = [row.label for row in staffing if (row.queue or 0) > limit]
     behind = [row.label for row in staffing if row.level < GAUGE.bad]
     if quarantined := [row.label for row in staffing if row.quarantined]:
         return Span(f"≡ {_named(quarantined)} in quarantine", "warn strong")
@@ -34,6 +35,8 @@ def _colony(view: RunView, staffing: Sequence[StaffRow]) -> Span:
         return Span("▲ Surge: something may be spreading", "bad strong")
     if strained:
         return Span(f"▲ {_named(strained)} strained", "bad strong")
+    if queuing:
+        return Span(f"▲ {_named(queuing)} keeping people waiting", "warn strong")
     if behind:
         return Span(f"▲ {_named(behind)} far behind", "bad strong")
     if shocks := [shock for shock in view.shocks if shock.load > 1]:

@@ -36,8 +36,10 @@ def forecasts(view: RunView) -> tuple[NewsRow, ...] | None:
 def _warning(warning: WarningView, now: int) -> NewsRow:
     hours, work = round((warning.starts - now) / TICKS_PER_HOUR), warning.work_type
     days = max(1, round(hours / 24))
-    when = f"in {plural(days, 'day')}" if hours >= 12 else f"in {hours} h" if hours > 0 else "now"
-    soon = f"{days} d" if hours >= 12 else when.removeprefix("in ")
+    when = (
+        f"in {plural(days, 'day')}" if hours >= 12 else f"in {hours} h" if hours > 0 else "due now"
+    )
+    soon = f"{days} d" if hours >= 12 else when.removeprefix("in ").removeprefix("due ")
     return NewsRow(
         warning.record.id,
         line(Span(f"▼ {warning.by} warns: {work.label}, {when}", "warn strong")),
