@@ -51,7 +51,7 @@ def vote_beside(vote: LatestVote | None, governor: str, width: int, height: int)
 
 def _no_vote(governor: str) -> list[Line]:
     if not governor:
-        return [line(Span("No vote yet", "dim"))]
+        return [line(Span(text, "dim")) for text in ("No vote yet", "Nobody has proposed a move.")]
     note = "No worker is moved." if governor == "nobody" else "The council does not vote."
     return [line(Span("Governed by ", "dim"), Span(governor, "strong")), line(Span(note, "dim"))]
 

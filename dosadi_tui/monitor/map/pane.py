@@ -57,7 +57,7 @@ class MapPane(Pane):
     @property
     def _lively(self) -> bool:
         pace = self._frame.pace
-        return pace.paused or pace.speed <= _LIVELY_UP_TO_SPEED
+        return pace.paused or min(pace.speed, pace.achieved or pace.speed) <= _LIVELY_UP_TO_SPEED
 
     async def _keep_fetching(self) -> None:
         while await self._stale.wait():
@@ -155,7 +155,7 @@ class MapPane(Pane):
             (f"{key('up')} {key('down')}", "A crew"),
             (f"{key('page_up')} {key('page_down')}", "A kind of work"),
             (key("next_unread"), "The next tower with a mark"),
-            (key("filter"), "Any crew, by its name or its supervisor's"),
+            (key("filter"), "A crew, by its name or its supervisor's"),
         )
         return [
             entry(
@@ -218,10 +218,13 @@ class MapPane(Pane):
                 return
 
     async def _find(self) -> None:
-        crew = await self._monitor.ask(crew_choices(self._monitor, "Go to", None))
-        if crew and self._colony:
+        """Where towers are shared, only the cursor's work is listed, to keep the search quick."""
+        assert self._colony
+        works = [each.work for each in self._colony.districts]
+        within = Link("work", works[self.cursor.district]) if self._colony.per_tower > 1 else None
+        if crew := await self._monitor.ask(crew_choices(self._monitor, "Go to", within)):
             _, work, number = crew.key.split(":")
-            self.select([each.work for each in self._colony.districts].index(work), int(number))
+            self.select(works.index(work), int(number))
 
     def clicked(self, x: int, y: int, *, double: bool) -> None:
         if y == 0 and double:

@@ -38,7 +38,7 @@ def text_of(colony, **scene):
 
 
 def crews(request):
-    named = [request.about.id] if request.about else ["crew:env_control:1234"]
+    named = [request.about.id if request.about.kind == "crew" else f"crew:{request.about.id}:1234"]
     return tuple(CrewRow(key, key, "Ilse Varo", (), ()) for key in named)
 
 
@@ -100,7 +100,7 @@ async def test_a_small_terminal_has_it_as_a_screen_where_any_crew_of_thousands_c
         assert isinstance(app.screen, MapScreen)
         await press(pilot, "right", "j")
         await until(pilot, "Water 508")
-        await press(pilot, "/")
+        await press(pilot, "pagedown", "pagedown", "/")
         await until(pilot, "Ilse Varo")
         await press(pilot, "enter")
         await until(pilot, "Climate 1234")
