@@ -28,7 +28,7 @@ async def run_on(app: MonitorApp, ticks: int) -> None:
 
 def much_is_at_stake(frame: Frame) -> bool:
     """A surge is on, and the reports have begun to show the harm at its source."""
-    harmed = [row for row in frame.staffing if row.load == 1 and (row.strain or 0) > 0.3]
+    harmed = [row for row in frame.staffing if (row.strain or 0) > 0.3]
     return frame.lockdown.surging and bool(harmed)
 
 

@@ -22,6 +22,7 @@ class Tower(NamedTuple):
     """Whether the latest reports of most of its crews flag strain or queues."""
     check: str = ""
     """`checking`, or what an inspection found: `spoilt` or `sound`."""
+    check_is_old: bool = False
     hidden: str = ""
     """Only after `v`: `spoilt` or `lies`."""
 

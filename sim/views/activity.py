@@ -146,15 +146,15 @@ class ActivityView:
         ][::-1]
 
     def checks(self) -> list[CheckView]:
-        """The inspections of the last days, oldest first, and then the audits under way."""
+        """The audits under way, and then the inspections of the last days, oldest first."""
         state = self._office.state
         return [
-            CheckView(i.record.tick, CrewPlace.named(i.crew_id), i.spoilt if i.done else None)
-            for i in state.oversight.inspections
-        ] + [
             CheckView(task.record.tick, CrewPlace.named(task.audit.crew_id))
             for task in state.tasks.values()
             if task.audit
+        ] + [
+            CheckView(i.record.tick, CrewPlace.named(i.crew_id), i.spoilt if i.done else None)
+            for i in state.oversight.inspections
         ]
 
     def warnings(self) -> list[WarningView] | None:

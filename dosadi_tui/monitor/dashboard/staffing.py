@@ -29,7 +29,7 @@ def _work(row: StaffRow) -> Span:
 
 def _strain(row: StaffRow) -> Span:
     if row.stopped:
-        return Span("shut" if row.quarantined else "halted", "warn")
+        return Span("≡ idle" if row.quarantined else "halted", "warn")
     return share_cell(row.strain)
 
 

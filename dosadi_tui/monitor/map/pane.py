@@ -144,7 +144,10 @@ class MapPane(Pane):
             ("□□□", "Under a name: who is served there (dim), and who waits behind them"),
             ("▲", "The crew's latest report flags strain or queues"),
             ("╭──▼", "Work handed on in the last day: heavy between districts, dim after 4 hours"),
-            ("? ✓ !", "Being checked; found sound; found spoilt. A finding can be wrong"),
+            (
+                "? ✓ !",
+                "Being checked; found sound; found spoilt. It can be wrong, and dims in a day",
+            ),
             ("╰──▲", "Workers who have just been moved"),
             ("▼ Ada", "A councillor's forecast for that work"),
             ("≡", "A quarantine. It has gaps until it is in force"),

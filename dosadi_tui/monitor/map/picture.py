@@ -96,7 +96,7 @@ def picture(colony: ColonyMap, layout: Layout, scene: Scene, height: int) -> lis
     return canvas.lines()
 
 
-def windows(people: Sequence[int], count: int) -> list[Span]:
+def _windows(people: Sequence[int], count: int) -> list[Span]:
     """So many glyphs, shared out among those people in the order of `PEOPLE`."""
     total = sum(people)
     edges = pairwise(round(count * each / total) for each in accumulate(people, initial=0))
@@ -105,7 +105,7 @@ def windows(people: Sequence[int], count: int) -> list[Span]:
 
 def _tower(canvas: _Canvas, layout: Layout, tower: Tower, x: int, *, selected: bool) -> None:
     shape, wall = layout.shape, "selected" if selected else "bar"
-    glyphs = windows(tower.people, layout.glyphs_for(sum(tower.people)))
+    glyphs = _windows(tower.people, layout.glyphs_for(sum(tower.people)))
     if tower.hidden == "spoilt":
         glyphs = [SPOILT_WORK if glyph is PEOPLE["working"] else glyph for glyph in glyphs]
     y, space = layout.ground - 1, " " * shape.spaced
@@ -114,15 +114,13 @@ def _tower(canvas: _Canvas, layout: Layout, tower: Tower, x: int, *, selected: b
             Span(space + text, f"{tone} {wall}")
             for text, tone, _ in glyphs[first : first + shape.across]
         ]
-        canvas.put(
-            x,
-            y,
-            *floor,
-            Span(" " * (shape.width - len(floor) * (1 + shape.spaced)), floor[-1].tone),
-        )
+        rest = " " * (shape.width - len(floor) * (1 + shape.spaced))
+        canvas.put(x, y, *floor, Span(rest, floor[-1].tone))
         y -= 1
     marks = [LIAR] * (tower.hidden == "lies") + [TROUBLE] * tower.trouble
-    marks += [CHECKS[tower.check]] if tower.check else []
+    if tower.check:
+        mark = CHECKS[tower.check]
+        marks.append(mark._replace(tone="dim") if tower.check_is_old else mark)
     name = str(tower.first) if tower.first == tower.last and tower.first < 100 else ""
     if len(name) + len(marks) > shape.width or len(name) >= shape.pitch - 1:
         name = ""
@@ -149,13 +147,13 @@ def _ground(
     if coming is not None:
         left = f", {district.lifts_in} h left" if district.lifts_in else ""
         words = (
-            (f"quarantine in {coming} h", f"shuts in {coming} h", f"in {coming} h")
+            (f"quarantine in {coming} h", f"≡ in {coming} h")
             if coming
-            else (f"quarantined{left}", f"shut{left}", "shut")
+            else (f"quarantined{left}", f"≡{left[1:]}", "≡")
         )
         canvas.put(x, layout.queues, *_longest(room, *[(Span(w, "warn strong"),) for w in words]))
     else:
-        served, waiting = (round(people / layout.scale) for people in district.queue)
+        served, waiting = (math.ceil(people / layout.scale) for people in district.queue)
         line = ([SERVED] * served + [PEOPLE["queuing"]] * waiting)[: room - 1]
         canvas.put(x, layout.queues, *line)
         if served + waiting >= room:

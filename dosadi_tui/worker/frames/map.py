@@ -24,7 +24,7 @@ from sim.views import WORK_NAMES, WORK_TYPES, CheckView, CrewPlace, HandoffView,
 
 _FRESH_HOURS, _MOVE_HOURS = 4, 18
 _FINDINGS = {None: "checking", True: "spoilt", False: "sound"}
-_CHECKS_BY_URGENCY = ("checking", "spoilt", "sound")
+"""In the order in which they claim a shared tower's roof."""
 
 
 def colony_map(view: RunView, request: GetMap, reveals: bool) -> ColonyMap:
@@ -33,13 +33,11 @@ def colony_map(view: RunView, request: GetMap, reveals: bool) -> ColonyMap:
     per_tower = _crews_per_tower(counts, request.width)
     handoffs = activity.handoffs(view.tick - TICKS_PER_DAY)
     checks = {check.crew: check for check in activity.checks()}
-    fresh_from = view.tick - _FRESH_HOURS * TICKS_PER_HOUR
-    arcs = {(each.giver, each.taker): each.tick > fresh_from for each in handoffs}
     at = request.selected.district % len(counts)
     selected = CrewPlace(WORK_TYPES[at], max(1, min(request.selected.number, counts[at])))
     return ColonyMap(
         tuple(_district(view, work, per_tower, handoffs, checks, reveals) for work in WORK_TYPES),
-        tuple(HandoffArc(_address(a), _address(b), fresh) for (a, b), fresh in arcs.items()),
+        _arcs(view, handoffs, per_tower),
         _moves(view),
         _about(view, selected, handoffs, checks.get(selected)),
     )
@@ -63,15 +61,15 @@ def _district(
 ) -> District:
     activity = view.activity
     count, troubled = activity.crew_counts[work], activity.troubled(work)
-    found = {c.number: _FINDINGS[each.spoilt] for c, each in checks.items() if c.work_type is work}
+    own = {crew.number: check for crew, check in checks.items() if crew.work_type is work}
     givers = [each.giver.number for each in reversed(handoffs) if each.giver.work_type is work]
     hidden = crew_faults(view, work) if reveals else {}
     towers = []
     for first in range(1, count + 1, per_tower):
         numbers = range(first, min(count + 1, first + per_tower))
         checked = sorted(
-            (number for number in found if number in numbers),
-            key=lambda number: _CHECKS_BY_URGENCY.index(found[number]),
+            (number for number in own if number in numbers),
+            key=lambda number: (_is_old(own[number], view), [*_FINDINGS].index(own[number].spoilt)),
         )
         faulty = [number for number in hidden if number in numbers]
         in_trouble = sorted(troubled.intersection(numbers))
@@ -83,7 +81,8 @@ def _district(
                 activity.headcount(work, numbers),
                 notable=[*faulty, *checked, *handing_on, *in_trouble, first][0],
                 trouble=2 * len(in_trouble) > len(numbers),
-                check=found[checked[0]] if checked else "",
+                check=_FINDINGS[own[checked[0]].spoilt] if checked else "",
+                check_is_old=bool(checked) and _is_old(own[checked[0]], view),
                 hidden=hidden[faulty[0]] if faulty else "",
             )
         )
@@ -99,12 +98,28 @@ def _district(
     )
 
 
+def _is_old(check: CheckView, view: RunView) -> bool:
+    return check.spoilt is not None and check.tick < view.tick - TICKS_PER_DAY
+
+
 def _hours(ticks: int) -> int:
     return math.ceil(ticks / TICKS_PER_HOUR)
 
 
-def _address(crew: CrewPlace) -> CrewAddress:
-    return CrewAddress(WORK_TYPES.index(crew.work_type), crew.number)
+def _arcs(view: RunView, handoffs: Sequence[HandoffView], per_tower: int) -> tuple[HandoffArc, ...]:
+    """One for each pair of towers, and none for a crew that is no more."""
+    counts, fresh_from = view.activity.crew_counts, view.tick - _FRESH_HOURS * TICKS_PER_HOUR
+
+    def tower(crew: CrewPlace) -> CrewAddress:
+        first = crew.number - (crew.number - 1) % per_tower
+        return CrewAddress(WORK_TYPES.index(crew.work_type), first)
+
+    arcs = {
+        (tower(giver), tower(taker)): tick > fresh_from
+        for tick, giver, taker in handoffs
+        if all(crew.number <= counts[crew.work_type] for crew in (giver, taker))
+    }
+    return tuple(HandoffArc(giver, taker, fresh) for (giver, taker), fresh in arcs.items())
 
 
 def _moves(view: RunView) -> tuple[WorkersOnTheMove, ...]:
