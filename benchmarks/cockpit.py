@@ -108,7 +108,7 @@ def p95(values: list[float]) -> float:
 def key_times(session: Session, count: int, keys: tuple[bytes, bytes]) -> list[float]:
     """Moving the focus between two panes repaints both. The one that has it gets a heavy frame."""
     turns = [keys[press % 2] for press in range(count)]
-    return [session.time_key(key, f"┏.{0, 200}?{PANES[key]}".encode()) for key in turns]
+    return [session.time_key(key, f"┏.{{0,200}}?{PANES[key]}".encode()) for key in turns]
 
 
 def first_paint(command: list[str]) -> float:

@@ -241,7 +241,13 @@ class MapPane(Pane):
 def _switches(frame: Frame) -> object:
     """What must show at once, at any speed."""
     stopped = [(row.stopped, row.quarantined) for row in frame.staffing]
-    return frame.generation, frame.lockdown.active, frame.lockdown.quarantined, stopped
+    return (
+        frame.generation,
+        frame.reveals,
+        frame.lockdown.active,
+        frame.lockdown.quarantined,
+        stopped,
+    )
 
 
 def _as_many_as_fit(parts: list[Line], room: int) -> Line:
