@@ -11,6 +11,7 @@ from dosadi_tui.monitor.dialogs.go_to_day import go_to_day, go_to_moment, has_mo
 from dosadi_tui.monitor.dialogs.remedies import answer
 from dosadi_tui.monitor.dialogs.row_actions import (
     ACT,
+    INSPECT,
     on_councillor,
     on_crew,
     on_work,
@@ -160,7 +161,7 @@ ACTIONS: tuple[Action, ...] = (
     on_work(
         "quarantine", "Q %", "Lock down one kind of work, or ask to lift that", commands.quarantine
     ),
-    on_crew("inspect", "@", "Inspect a crew's work, with one of the day's checks"),
+    INSPECT,
     on_crew("audit", "K", "Have a councillor check a crew's last report"),
     on_crew(
         "dismiss", "X", "Replace a crew's supervisor; it asks first", commands.dismiss, asks=True

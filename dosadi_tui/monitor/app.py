@@ -17,6 +17,7 @@ from dosadi_tui.monitor.dashboard.screen import Dashboard
 from dosadi_tui.monitor.details import Details
 from dosadi_tui.monitor.dialogs.go_to_day import offer_rewind
 from dosadi_tui.monitor.dialogs.recovery import offer_reopening
+from dosadi_tui.monitor.dialogs.row_actions import INSPECT, inspect_label
 from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.protocol.clock import CancelRewind
 from dosadi_tui.protocol.commands import Give
@@ -45,8 +46,8 @@ T = TypeVar("T")
 S = TypeVar("S", bound=Screen[None])
 
 
-def _footer_state(frame: Frame) -> tuple[bool, bool, bool]:
-    return frame.pace.paused, frame.pace.rewinding, frame.lockdown.active
+def _footer_state(frame: Frame) -> object:
+    return frame.pace.paused, frame.pace.rewinding, frame.lockdown.active, frame.checks_left
 
 
 class MonitorApp(BaseApp):
@@ -268,7 +269,7 @@ class MonitorApp(BaseApp):
             return "Play"
         if action is actions.BACK and self.frame.pace.rewinding:
             return "Cancel"
-        return super().label(action)
+        return inspect_label(self) if action is INSPECT else super().label(action)
 
     def handlers(self) -> Handlers:
         cancel_rewind = partial(self.call, CancelRewind())

@@ -282,7 +282,7 @@ class BaseApp(App[int], Responder, inherit_bindings=False):
         self.say("Copied the raw record.")
 
     def label(self, action: Action) -> str:
-        """The action's word in the footer. Override it for one that toggles."""
+        """The action's word in the footer, or none to leave it out. Override it if it varies."""
         return "Lift" if action is actions.LOCKDOWN and self.lockdown_on else action.label
 
     def more_help(self) -> list[Entry]:

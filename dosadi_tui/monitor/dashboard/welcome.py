@@ -31,9 +31,9 @@ class Welcome(Drawing):
         self._first_start = False
 
     def begin(self, frame: Frame) -> None:
-        """A run that is opened later in its life gets no welcome."""
+        """A run that is opened later in its life gets none. With an overseer, only its story."""
         self._description = printable(frame.description, _LONGEST_DESCRIPTION)
-        self._first_start = not os.path.lexists(_marker())
+        self._first_start = not (frame.overseer or os.path.lexists(_marker()))
         young = frame.tick < TICKS_PER_DAY
         self.display = young and (self._first_start or bool(self._description))
         self.redraw()
@@ -43,8 +43,9 @@ class Welcome(Drawing):
         if not self.display:
             return
         self.display = False
-        with contextlib.suppress(DosadiError):  # At worst, the next start says it again.
-            write_atomic(_marker(), "Delete this file to see the first start's lines again.\n")
+        if self._first_start:
+            with contextlib.suppress(DosadiError):  # At worst, the next start says it again.
+                write_atomic(_marker(), "Delete this file to see the first start's lines again.\n")
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.draw(width, 0))

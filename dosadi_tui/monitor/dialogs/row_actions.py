@@ -119,7 +119,9 @@ def on_work(
     asks: bool = False,
 ) -> RowAction:
     async def selected(monitor: Monitor) -> StaffRow | None:
-        return _work(monitor)
+        crew = _selected(monitor, "crew") or ""  # A crew stands for its work.
+        own = (row for row in monitor.frame.staffing if crew.startswith(f"crew:{row.key}:"))
+        return _work(monitor) or next(own, None)
 
     def choices(monitor: Monitor) -> Choices[StaffRow]:
         rows = [each for each in monitor.frame.staffing if _suits(do, each)]
@@ -232,3 +234,14 @@ def _suits(do: str, row: Subject) -> bool:
 
 async def _give_at_once(do: str, monitor: Monitor, row: Subject) -> None:
     await monitor.call(Give(from_table({"do": do, _SUBJECT_KEYS[type(row)]: row.key})))
+
+
+INSPECT = attrs.evolve(
+    on_crew("inspect", "@", "Inspect a crew's work, with one of the day's checks"), footer=88
+)
+
+
+def inspect_label(monitor: Monitor) -> str:
+    """Empty, and so not in the footer, unless a crew is selected that can be inspected."""
+    left = monitor.frame.checks_left
+    return f"Inspect ({left} left)" if left is not None and _is_about_a_crew(monitor.link) else ""

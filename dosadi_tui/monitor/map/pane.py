@@ -24,6 +24,7 @@ _LIVELY_UP_TO_SPEED = 0.5
 """In days a second. Any faster and the sky and the windows would flicker."""
 _SECONDS_LIVELY, SECONDS_STEADY = 0.2, 1.5
 _TITLE_WIDTH = 17
+_KEY_INSIDE_FROM_HEIGHT = 15
 _LIVELY_UP_TO_POPULATION = 20_000
 
 
@@ -100,12 +101,14 @@ class MapPane(Pane):
     def body(self, width: int, height: int) -> list[Line]:
         if not (colony := self._colony):
             return []
+        key_inside = [line(" ", self._marks())] if height >= _KEY_INSIDE_FROM_HEIGHT else []
+        height -= len(key_inside)
         frame, cursor = self._frame, self.cursor if self.active else None
         scene = picture.Scene(self._hour(), frame.forecasts or (), frame.lockdown.active, cursor)
         if (key := (colony, scene, width, height)) != self._pictured[0]:
             self._placed = Layout(colony, width, height)
             self._pictured = key, picture.picture(colony, self._placed, scene, height)
-        return self._pictured[1]
+        return self._pictured[1] + key_inside
 
     def frame_tone(self) -> str:
         return "bad" if self._frame.lockdown.active else super().frame_tone()
@@ -126,13 +129,15 @@ class MapPane(Pane):
             parts.append(line(Span("day" if hour in picture.DAYLIGHT else "night", "dim")))
         return _as_many_as_fit(parts, self.size.width - _TITLE_WIDTH)
 
+    def _marks(self) -> Line:
+        checks = {} if self._frame.checks_left is None else picture.CHECKS
+        return _key({"trouble": picture.TROUBLE, "handed on": Span("╭▼", "accent"), **checks})
+
     def notes(self) -> tuple[Line, Line]:
         people = _key(picture.PEOPLE)
         if not (self._colony and self.active):
-            marks = _key({"trouble": picture.TROUBLE, "handed on": Span("╭▼", "accent")})
-            if self._frame.checks_left is not None:
-                marks = join([marks, _key(picture.CHECKS)], "  ")
-            return people, marks
+            key_inside = self.size.height - 2 >= _KEY_INSIDE_FROM_HEIGHT
+            return people, () if key_inside else self._marks()
         name = f"{self._colony.districts[self.cursor.district].label} {self.cursor.number}"
         about = self._about[1] if self._about[0] == self.cursor else ()
         return _as_many_as_fit([line(Span(name, "strong")), *about], self.size.width - 6), people

@@ -141,7 +141,7 @@ def _ground(
     staff, change = f" {district.staff:,}", Span(f" {moved:+,}" * bool(moved), "good strong")
     if moved < 0:
         change = change._replace(tone="dim")
-    label = _longest(room, (name, Span(staff), change), (name, change), (name,))
+    label = _longest(room, (name, Span(staff), change), (name, Span(staff)), (name,))
     canvas.put(x, layout.ground, earth)
     canvas.put(x, layout.ground, *label, Span(" "))
     if coming is not None:
@@ -234,6 +234,7 @@ def _moves(canvas: _Canvas, layout: Layout, colony: ColonyMap) -> None:
 
     wires = [_Wire(door(move.source), door(move.goal), "good faint") for move in colony.moves]
     _lane(canvas, y, wires, "╰┴╯")
+    taken: set[int] = set()
     for move, (start, end, _, _) in zip(colony.moves, wires, strict=True):
         canvas.put(end, y, Span("▲", "good"))
         if None in (move.source, move.goal):
@@ -245,7 +246,9 @@ def _moves(canvas: _Canvas, layout: Layout, colony: ColonyMap) -> None:
             way = max(0, abs(end - start) - 1 - len(text))
             gone = round(way * move.age / _WALKING_SHARE)
             x = start + 1 + gone if end > start else start - len(text) - gone
-            canvas.put(x, y, Span(text, "good strong"))
+            if taken.isdisjoint(columns := range(x + 1, x + len(text))):
+                taken.update(columns)
+                canvas.put(x, y, Span(text, "good strong"))
 
 
 def _sky(canvas: _Canvas, layout: Layout, hour: int) -> None:

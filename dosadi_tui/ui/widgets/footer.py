@@ -34,7 +34,7 @@ class Footer(Drawing):
         hints = {
             action: hint(key_label(host.keymap[action][0]), host.label(action), action.name)
             for action in host.on_offer(self.screen)
-            if action.footer and host.keymap[action]
+            if action.footer and host.keymap[action] and host.label(action)
         }
         used = 0
         for action in sorted(hints, key=lambda action: -action.footer):

@@ -62,8 +62,10 @@ def staffing(view: RunView) -> tuple[StaffRow, ...]:
 
 
 def _order(work: WorkView) -> str:
-    if not work.orders:
-        return "hold"
-    task = work.orders[-1]
-    sign = "+" if task.choice is Choice.RAISE else "-"
-    return f"{sign}{task.wanted:,}" if task.under_way else f"{sign}{task.found:,} ✓"
+    """What its orders under way come to or, with none, those that wait for their review."""
+    under_way = [task for task in work.orders if task.under_way]
+    change = sum(
+        (task.wanted if under_way else task.found) * (1 if task.choice is Choice.RAISE else -1)
+        for task in under_way or work.orders
+    )
+    return f"{change:+,}{'' if under_way else ' ✓'}" if change else "hold"

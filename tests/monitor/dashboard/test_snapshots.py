@@ -3,10 +3,22 @@
 import attrs
 import pytest
 
-from dosadi_tui.protocol.frames import MilestoneSpan, Pace
+from dosadi_tui.protocol.frames import MilestoneSpan, NewsRow, Pace
+from dosadi_tui.protocol.map import ColonyMap, CrewAddress, GetMap, HandoffArc
 from dosadi_tui.protocol.saves import ListSaves
+from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import Span, line
-from tests.monitor.samples import CALM, COUNCILLORS, DAY, FRAME, LOCKED, SAVES, STAFFING, monitor
+from tests.monitor.samples import (
+    CALM,
+    COUNCILLORS,
+    DAY,
+    FRAME,
+    LOCKED,
+    MAP,
+    SAVES,
+    STAFFING,
+    monitor,
+)
 from tests.ui.driving import press, until
 
 SMALL, MEDIUM, LARGE = (80, 24), (120, 36), (200, 55)
@@ -39,7 +51,12 @@ def test_lockdown(snap_compare, size):
     locked = attrs.evolve(LOCKED, outlook=line(Span("✓ The surge has died down", "good strong")))
     idle = tuple(row._replace(stopped=True) for row in STAFFING)
     frame = attrs.evolve(FRAME, lockdown=locked, staffing=idle, pace=Pace(paused=True))
-    assert snap_compare(monitor(frame), terminal_size=size)
+    stopped = [[t._replace(people=(0, 0, 3, sum(t.people) - 3)) for t in d.towers] for d in MAP[0]]
+    districts = tuple(
+        d._replace(towers=tuple(own), queue=(0, 0)) for d, own in zip(MAP[0], stopped, strict=True)
+    )
+    app = monitor(frame, answers={GetMap: ColonyMap(districts)})
+    assert snap_compare(app, terminal_size=size)
 
 
 def test_a_quarantine_in_a_surge_with_the_truth_revealed(snap_compare):
@@ -53,6 +70,29 @@ def test_a_quarantine_in_a_surge_with_the_truth_revealed(snap_compare):
     )
     drive = after(["v", "3", "j", "enter"], "pads")
     assert snap_compare(monitor(frame), terminal_size=MEDIUM, run_before=drive)
+
+
+def test_the_map_as_a_screen_with_checks_a_quarantine_and_an_overseer(snap_compare):
+    water, food, climate, *others = MAP.districts
+    one, two, three, *rest = food.towers
+    checked = (
+        one._replace(check="sound"),
+        two._replace(check="spoilt"),
+        three._replace(check="checking"),
+    )
+    shut = tuple(tower._replace(people=(0, 0, 4, 8)) for tower in climate.towers)
+    districts = (
+        water,
+        food._replace(towers=(*checked, *rest), quarantine_in=3),
+        climate._replace(towers=shut, quarantine_in=0, lifts_in=9),
+        *others,
+    )
+    far = HandoffArc(CrewAddress(1, 2), CrewAddress(4, 1), True)
+    colony = MAP._replace(districts=districts, handoffs=(*MAP.handoffs, far))
+    deed = NewsRow("1", line(Span("d42 11:00 ", "dim"), "inspects Food 3"), Link("crew", "c"))
+    frame = attrs.evolve(FRAME, overseer="careful", overseer_deeds=(deed,))
+    app, drive = monitor(frame, answers={GetMap: colony}), after("6", "led by")
+    assert snap_compare(app, terminal_size=SMALL, run_before=drive)
 
 
 def test_a_seat_under_a_policy_of_ones_own(snap_compare):

@@ -123,6 +123,18 @@ async def test_at_top_speed_it_holds_still_but_shows_a_lockdown_at_once():
 
 
 @asynchronous
+async def test_on_a_crews_report_the_footer_offers_an_inspection_and_counts_the_checks():
+    app = monitor(answers={ListCrews: (CrewRow("crew:1", "Water 1", "Ilse Varo", (), ()),)})
+    async with app.run_test(size=(80, 24)) as pilot:
+        await until(pilot, "Staffing")
+        assert "Inspect" not in screen_text(app)
+        await press(pilot, "3", "@")
+        await until(pilot, lambda: app.worker.given(Inspect) == [Inspect("crew:1")])
+        await app.show(later(checks_left=2))
+        await until(pilot, "@ Inspect (2 left)")
+
+
+@asynchronous
 async def test_a_forecast_is_on_the_smallest_dashboard_and_enter_opens_it():
     async with monitor().run_test(size=(80, 24)) as pilot:
         await until(pilot, "Ada warns: Climate, in 2 days")
