@@ -17,7 +17,7 @@ from sim.core.numbers import share
 
 STOPS_KEPT = 100
 """The latest stops have an account each. Older ones are added up in one."""
-_TRIFLE = 1e-4
+_TRIFLE = 1e-3
 """In worker-days. An account with less waiting in it is closed."""
 _OWN_HARM_HOURS = 12
 """A backlog of this many hours' work is blamed for half of any loss of output that follows."""
@@ -34,8 +34,11 @@ class UnmetCause(StrEnum):
     HANDOVERS = "handovers"
 
 
+_ORDINARY = UnmetCause.SHORT_STAFFED.value
+
+
 def stop_account(work: WorkType | None, thrown_at: int) -> str:
-    """The account of one quarantine or, with no `work`, one lockdown. Its cause comes first."""
+    """The account of one quarantine or, with no `work`, one lockdown. Only these have spaces."""
     return f"{UnmetCause.STOPPED} {work or 'all'} {thrown_at}"
 
 
@@ -110,19 +113,24 @@ class WorkMeter:
         self.today[work] = WorkCount(so_far.asked + hour.asked, so_far.lapsed + hour.lapsed)
         if not (waiting := self.waiting.pop(work, None)) or backlog <= 0:
             return
-        ordinary = waiting.pop(UnmetCause.SHORT_STAFFED, None)
+        ordinary = waiting.pop(_ORDINARY, None)
         if (booked := math.fsum(waiting.values())) <= _TRIFLE:
             return
         expected = max(backlog, booked) if ordinary is None else booked + ordinary
         # Less than was expected has been worked off. More comes of the harm that a backlog does.
         doubt, lapsing = _OWN_HARM_HOURS * hour.asked, hour.lapsed / backlog
         scale = min((backlog + doubt) / (expected + doubt), backlog / booked)
+        lapsed, kept = self.lapsed, {}
         for account, worker_days in waiting.items():
             if worker_days > _TRIFLE:
-                self._lapse(account, worker_days * scale * lapsing)
-                self.book(work, account, worker_days * scale * (1 - lapsing))
+                gone = worker_days * scale * lapsing
+                kept[account] = worker_days * scale - gone
+                lapsed[account] = lapsed.get(account, 0.0) + gone
+                if " " in account:
+                    self.stopped_today += gone
         left = (backlog - booked * scale) * (1 - lapsing) + hour.asked - staff / 24
-        self.book(work, UnmetCause.SHORT_STAFFED, max(0.0, left))
+        kept[_ORDINARY] = max(0.0, left)
+        self.waiting[work] = kept
 
     def close_day(self) -> None:
         self.earlier, self.yesterday, self.today = self.total, self.today, _nothing()
@@ -134,11 +142,6 @@ class WorkMeter:
     def copy(self) -> "WorkMeter":
         waiting = {work: dict(accounts) for work, accounts in self.waiting.items()}
         return attrs.evolve(self, today=dict(self.today), waiting=waiting, lapsed=dict(self.lapsed))
-
-    def _lapse(self, account: str, worker_days: float) -> None:
-        self.lapsed[account] = self.lapsed.get(account, 0.0) + worker_days
-        if account.startswith(UnmetCause.STOPPED):
-            self.stopped_today += worker_days
 
 
 def _add_up(counts: Iterable[WorkCount]) -> WorkCount:

@@ -1,5 +1,6 @@
 """What anybody walking through the colony could see, and the warnings, checks and stops in it."""
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
@@ -44,6 +45,7 @@ class CrewPlace(NamedTuple):
         return f"{self.work_type.label} {self.number}"
 
     @classmethod
+    @functools.lru_cache(maxsize=16_384)
     def named(cls, text: str) -> "CrewPlace":
         """From a crew's id or its label, also if it is no more."""
         *_, work, number = text.lower().replace(":", " ").split()

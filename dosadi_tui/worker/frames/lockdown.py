@@ -7,7 +7,7 @@ from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.grades import GAUGE
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.worker.frames import remedies
-from dosadi_tui.worker.frames.surge import SurgeEvidence, price_of_stop, worker_days
+from dosadi_tui.worker.frames.surge import SurgeEvidence, evidence_in, price_of_stop, worker_days
 from dosadi_tui.worker.wording import and_list, councillor_name, duration
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, when
 from sim.core.text import plural
@@ -19,7 +19,7 @@ _CAUGHT_UP_BELOW_HOURS = 2
 
 
 def lockdown(view: RunView) -> LockdownRow:
-    locked, evidence = view.stop_on(None), SurgeEvidence(view)
+    locked, evidence = view.stop_on(None), evidence_in(view)
     on = [stop for stop in view.stops if stop.on]
     quarantines = [stop for stop in on if stop.work_type]
     deciding = evidence.calls_for_answer
@@ -36,7 +36,7 @@ def lockdown(view: RunView) -> LockdownRow:
         quarantine_countdown=countdown(view, quarantines[-1]) if quarantines else "",
         cost=f"{worker_days(view.outlook.lockdown_cost)} undone each day",
         surging=deciding and view.outlook.surging,
-        outlook=join(evidence.spread()) if deciding else _outlook(view, locked or _latest(on)),
+        outlook=join(evidence.spread) if deciding else _outlook(view, locked or _latest(on)),
         findings=findings(view, evidence) if deciding else (),
         prices=prices(view, evidence) if deciding else (),
         remedies=tuple(stops + answers if deciding else answers + stops),

@@ -1,6 +1,7 @@
 """What can be done about a trouble: the commands that `a` offers on an alert. None is advice."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from dosadi_tui.protocol.frames import Remedy
 from dosadi_tui.worker.frames.surge import SurgeEvidence, price_of_stop
@@ -15,11 +16,11 @@ def for_surge(view: RunView, evidence: SurgeEvidence) -> list[Remedy]:
     """Inspections, and a stop of each kind. The work that most comes from is listed first."""
     checks = view.activity.checks_left
     busy = {each.crew for each in evidence.checks if each.spoilt is None}
-    crews = [crew for crew in evidence.givers if crew not in busy and view.crew(crew.id)]
+    crews = (crew for crew in evidence.givers if crew not in busy and view.crew(crew.id))
     price = f"takes {view.settings.inspections.hours} h; {plural(checks or 0, 'check')} left today"
     inspections = [
         Remedy(commands.Inspect(crew.id), f"Inspect {crew.label}", price)
-        for crew in crews[: _CREWS_OFFERED if checks else 0]
+        for crew in islice(crews, _CREWS_OFFERED if checks else 0)
     ]
     works = [work for work in WORK_TYPES if view.has_audits]
     works.sort(key=lambda work: work is not evidence.source)

@@ -1,12 +1,13 @@
 """What there is to go by at a surge: the evidence, and the price of each answer."""
 
+import math
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, ticks
 from sim.core.text import plural
-from sim.views import CheckView, CrewPlace, HandoffView, RunView, WorkType
+from sim.views import WORK_TYPES, CheckView, CrewPlace, HandoffView, RunView, WorkType
 
 _QUIET_AFTER_HOURS = 3
 
@@ -36,7 +37,9 @@ class SurgeEvidence:
     @cached_property
     def unanswered(self) -> list[HandoffView]:
         """Those by crews that have not been stopped since."""
-        return [each for each in self.handoffs if not self._stopped_since(each.giver, each.tick)]
+        return [
+            each for each in self.handoffs if each.tick >= self._stopped_until[each.giver.work_type]
+        ]
 
     @cached_property
     def checks(self) -> list[CheckView]:
@@ -45,7 +48,7 @@ class SurgeEvidence:
             each
             for each in sorted(self._view.activity.checks(), key=lambda each: -each.tick)
             if each.tick > self._view.tick - TICKS_PER_DAY
-            and not self._stopped_since(each.crew, each.tick)
+            and each.tick >= self._stopped_until[each.crew.work_type]
         ]
 
     @property
@@ -54,21 +57,22 @@ class SurgeEvidence:
         view = self._view
         if view.lockdown or any(each.spoilt for each in self.checks):
             return not view.lockdown
-        stopped = (stop for stop in view.stops if stop.on or (stop.until or 0) > self._window_began)
-        return view.outlook.surging and bool(self.unanswered or not any(stopped))
+        never_stopped = max(self._stopped_until.values()) <= max(0, self._window_began)
+        return view.outlook.surging and (never_stopped or bool(self.unanswered))
 
-    @property
+    @cached_property
     def source(self) -> WorkType | None:
         """The work that is not in quarantine from which most is handed on, or found spoilt."""
         givers = [each.giver for each in self.unanswered] or [each.crew for each in self.checks]
         counts = Counter([crew.work_type for crew in givers])
         return max(counts, key=counts.__getitem__, default=None)
 
-    @property
+    @cached_property
     def givers(self) -> list[CrewPlace]:
         """The crews that have handed it on, the latest first."""
         return list(dict.fromkeys([each.giver for each in reversed(self.unanswered)]))
 
+    @cached_property
     def spread(self) -> list[str]:
         """How much is handed on, from where and how far, in short phrases."""
         window, handoffs = f"in {self.hours:g} h", self.unanswered
@@ -96,9 +100,22 @@ class SurgeEvidence:
         ]
         return view.settings.contagion.spoilage * sum(sizes)
 
-    def _stopped_since(self, crew: CrewPlace, tick: int) -> bool:
-        stops = (stop for stop in self._view.stops if stop.work_type in (None, crew.work_type))
-        return any(stop.on or (stop.until or 0) > max(tick, stop.since) for stop in stops)
+    @cached_property
+    def _stopped_until(self) -> dict[WorkType, float]:
+        """By work type, the end of its latest stop. Infinite while one is on."""
+        ends = dict.fromkeys(WORK_TYPES, 0.0)
+        for stop in self._view.stops:
+            if stop.until != stop.since:
+                end = math.inf if stop.on else stop.until or 0
+                for work in [stop.work_type] if stop.work_type else WORK_TYPES:
+                    ends[work] = max(ends[work], end)
+        return ends
+
+
+@lru_cache(maxsize=1)
+def evidence_in(view: RunView) -> SurgeEvidence:
+    """The evidence of that view, worked out once for all the panes and alerts of a frame."""
+    return SurgeEvidence(view)
 
 
 def price_of_stop(view: RunView, work: WorkType | None) -> StopPrice:

@@ -8,17 +8,18 @@ from dosadi_tui.text.grades import GAUGE, MORALE, STRESS, UNMET, Limits, grade
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span, Text
 from dosadi_tui.worker.frames import lockdown
-from dosadi_tui.worker.frames.surge import SurgeEvidence, worker_days
-from dosadi_tui.worker.pages.parts import and_more, aside, stamp
+from dosadi_tui.worker.frames.surge import SurgeEvidence, evidence_in, worker_days
+from dosadi_tui.worker.pages.parts import and_more, answer, aside, stamp
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.work import task_entry
 from dosadi_tui.worker.wording import and_list, capital, duration
 from sim.core.clock import day_of, when
-from sim.core.text import plural
+from sim.core.text import plural, printable
 from sim.events import ContagionTraced, CrewInspected, SurgeBegan, SurgeEnded, SwitchThrown
 from sim.views import WORK_TYPES, RunView, Stoppage
 
 _ROWS_SHOWN = 8
+_REASON_SHOWN = 120
 _DAYS_OF_RECOVERY = 60
 
 
@@ -28,7 +29,7 @@ def lockdown_page(view: RunView, link: Link) -> Page:
     named = [stop for stop in named if (stop.work_type or "") == link.id]
     on = [stop for stop in view.stops if stop.on]
     stop = next(reversed(named or [s for s in on if not s.work_type] or on or view.stops), None)
-    evidence = SurgeEvidence(view)
+    evidence = evidence_in(view)
     surge = _surge(view, evidence) if evidence.calls_for_answer and not named else []
     if stop:
         about = section(_name(stop), _stop(view, stop)) if surge else _stop(view, stop)
@@ -52,9 +53,7 @@ def lockdown_page(view: RunView, link: Link) -> Page:
 def _no_stop(view: RunView) -> list[Entry]:
     cost = worker_days(view.outlook.lockdown_cost)
     return [
-        entry(
-            Span(f"Work has never been stopped. A lockdown leaves {cost} undone a day.", "strong")
-        ),
+        answer(f"Work has never been stopped. A lockdown leaves {cost} undone a day."),
         aside("In one nobody works, eats, drinks, reports or votes, but the clock goes on."),
     ]
 
@@ -66,8 +65,11 @@ def _name(stop: Stoppage) -> str:
 def _stop(view: RunView, stop: Stoppage) -> list[Entry]:
     lasted = duration((view.tick if stop.on else stop.until or 0) - stop.since)
     who, what = _who(stop.by), stop.work_type.label if stop.work_type else "all work"
-    why = f": {stop.reason}" if stop.reason else ", and gave no reason"
-    answer = f"{capital(who)} {'has ' * stop.on}stopped {what} for {lasted}{why}"
+    why = (
+        f": {printable(stop.reason, _REASON_SHOWN).rstrip('.')}"
+        if stop.reason
+        else ", and gave no reason"
+    )
     lost = "not counted, as it was saved by an older version"
     if stop.lost is not None:
         lost = f"{worker_days(stop.lost)} of work, never to be done"
@@ -77,9 +79,10 @@ def _stop(view: RunView, stop: Stoppage) -> list[Entry]:
         holds = plural(view.work[stop.work_type].staff, "worker")
     tasks = [task for task in view.tasks.values() if stop.work_type in (None, task.work_type)]
     return [
-        entry(Span(answer, "strong")),
+        answer(f"{capital(who)} {'has ' * stop.on}stopped {what} for {lasted}{why}."),
         entry(),
         *facts(
+            ("Why", stop.reason if len(stop.reason) > _REASON_SHOWN else ""),
             ("Thrown", f"{when(stop.since)}, by {who}"),
             ("Ends" if stop.on else "Lifted", _ending(view, stop)),
             ("Lost so far" if stop.on or round(stop.behind) else "Lost", lost),
@@ -167,7 +170,7 @@ def _surge(view: RunView, evidence: SurgeEvidence) -> list[Entry]:
     handed_on = (view.records.get(each.id) for each in reversed(view.recent_delegations()))
     heading = "A surge" if view.outlook.surging else "Spoilt work was found"
     return [
-        entry(Span(f"{heading}: {', '.join(filter(None, evidence.spread()))}", "strong")),
+        answer(f"{heading}: {', '.join(filter(None, evidence.spread))}."),
         *section("The price of each answer", [*facts(*lockdown.prices(view, evidence)), lasting]),
         *section("Its spread", spread),
         *section("Inspections", [*found, odds] if view.activity.checks_left is not None else []),

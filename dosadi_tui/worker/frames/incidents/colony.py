@@ -5,7 +5,7 @@ from dosadi_tui.text.page import Link
 from dosadi_tui.worker.frames import remedies
 from dosadi_tui.worker.frames.incidents.incident import Incident, level_id
 from dosadi_tui.worker.frames.lockdown import countdown
-from dosadi_tui.worker.frames.surge import SurgeEvidence
+from dosadi_tui.worker.frames.surge import evidence_in
 from dosadi_tui.worker.wording import and_list, duration, event_text, in_screen_words
 from sim import commands, events
 from sim.core.clock import TICKS_PER_HOUR
@@ -86,17 +86,17 @@ class SurgeIncident(Incident):
         source = f" from {WorkType(self.first.work_type).label}" if self.first.work_type else ""
         if not self.goes_on(view):
             return f"A surge{source} died down after {duration(self.latest.tick - self.first.tick)}"
-        if (evidence := SurgeEvidence(view)).calls_for_answer:
-            return f"Surge: {', '.join(filter(None, evidence.spread()))}"
+        if (evidence := evidence_in(view)).calls_for_answer:
+            return f"Surge: {', '.join(filter(None, evidence.spread))}"
         return f"A surge{source} has been met with a stop"
 
     def remedies(self, view: RunView) -> list[Remedy]:
-        evidence = SurgeEvidence(view)
+        evidence = evidence_in(view)
         return remedies.for_surge(view, evidence) if evidence.calls_for_answer else []
 
     def risk(self, view: RunView) -> str:
         """It is urgent only while there is something to decide."""
-        answered = self.goes_on(view) and not SurgeEvidence(view).calls_for_answer
+        answered = self.goes_on(view) and not evidence_in(view).calls_for_answer
         return "medium" if answered else self.alarm.risk
 
 
@@ -183,7 +183,7 @@ class CheckIncident(Incident):
         """An inspection's finding stands until it is a day old, or a stop has answered it."""
         if not isinstance(found := self.latest, events.CrewInspected):
             return super().goes_on(view)
-        checks = SurgeEvidence(view).checks if super().goes_on(view) else ()
+        checks = evidence_in(view).checks if super().goes_on(view) else ()
         return any((each.crew.id, each.tick) == (found.crew_id, found.tick) for each in checks)
 
     def sentence(self, view: RunView) -> str:
@@ -195,7 +195,7 @@ class CheckIncident(Incident):
     def remedies(self, view: RunView) -> list[Remedy]:
         match self.latest:
             case events.CrewInspected(spoilt=True):
-                return remedies.for_surge(view, SurgeEvidence(view))
+                return remedies.for_surge(view, evidence_in(view))
             case events.AuditConcluded(is_false=True, crew_id=crew_id, author=author):
                 if (crew := view.crew(crew_id)) and crew.supervisor_id == author:
                     label = f"Dismiss {crew.supervisor_name}…"
