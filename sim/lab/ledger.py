@@ -150,7 +150,9 @@ class Ledger:
     ) -> None:
         """Copy to the trash all results if some are outdated, and each file edited by hand."""
         folder, texts = self.folder, dict(variants)
-        texts[folder / RUNS] = self._header() + "".join(map(self._csv_row, self.outcomes))
+        rows = [self._header(), *map(self._csv_row, self.outcomes)]
+        without_causes = (row.rsplit(",", len(UnmetCause))[0] for row in rows)  # As 0.2 wrote them.
+        texts[folder / RUNS] = "".join(rows) + "\n".join(without_causes)
         if present(folder, [SUMMARY]):
             plan = self.plan.before_joining()
             own = {row: outcome for row, outcome in found.items() if row in plan.rows}
