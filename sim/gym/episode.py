@@ -15,14 +15,12 @@ from sim.core.clock import LAST_DAY, TICKS_PER_DAY, ticks
 from sim.core.errors import InputError, quote
 from sim.governance.outside import Answer
 from sim.minds.asking import Stepper
-from sim.minds.binding import Minds
+from sim.minds.binding import AGENT, Minds
 from sim.minds.roles import Role
 from sim.policy import Situation
 from sim.simulation import AnyPath, Simulation
 from sim.storage.start import Start
 
-AGENT = "gymnasium:<agent>"
-"""The name under which the agent's answers and commands are kept."""
 USUAL_DAYS = 60
 _MOST_SEED = 2**31
 

@@ -28,6 +28,8 @@ from sim.world import World
 
 Player = Callable[..., object] | str
 """A function, or what a flag would take."""
+AGENT = "gymnasium:agent"
+"""The label of whoever steps an environment of `sim.gym`. No flag can name it."""
 
 
 class Minds:
@@ -85,7 +87,12 @@ class Minds:
             (label, flag) for label, flag in named if is_outside(label) and label not in self
         ]
         flags = [
-            flag + ("FILE.py:FUNCTION" if _is_unimportable(label) else shlex.quote(label))
+            flag
+            + (
+                "FILE.py:FUNCTION"
+                if _is_unimportable(label) or label == AGENT
+                else shlex.quote(label)
+            )
             for label, flag in lacking
         ]
         passed = ", ".join(dict.fromkeys(label for label, _ in lacking if _is_unimportable(label)))
@@ -172,5 +179,5 @@ def _relabelled(start: Start, label_of: Callable[[Any], str]) -> Start:
 
 
 def _is_unimportable(label: str) -> bool:
-    """A script's own function, a lambda or an agent, which no flag can name by its label."""
-    return label.startswith("__main__:") or ":<" in label
+    """A script's own function, or a lambda, which no flag can name by its label."""
+    return label.startswith("__main__:") or ":<lambda>" in label

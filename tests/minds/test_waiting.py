@@ -111,17 +111,22 @@ def test_a_run_that_hangs_can_be_locked_down_from_outside():
     assert Simulation.load("r.toml").world.lockdown
 
 
-def test_the_monitor_says_whom_it_waits_for_and_still_saves_locks_and_quits():
-    seat = f"Ada={write('mine.py', HANGING)}:policy"
-    with Terminal(DOSADI, *SMALL, "--speed", "max", "--seat", seat) as terminal:
-        terminal.until(r"Waiting for Ada \(mine.py:policy\)")
+@pytest.mark.parametrize(
+    ("flag", "whom"),
+    [("--seat=Ada=mine.py:policy", "Ada"), ("--overseer=mine.py:warden", "the overseer")],
+)
+def test_the_monitor_says_whom_it_waits_for_and_still_saves_locks_and_quits(flag, whom):
+    write("mine.py", f"{HANGING}\nwarden = lambda seen: policy(seen) if seen.day else []")
+    with Terminal(DOSADI, *SMALL, "--speed", "max", flag) as terminal:
+        terminal.until(rf"Waiting for {whom} \(mine.py:")
         processes = terminal.descendants()
         terminal.type("\x13")
         terminal.until("Name")
         terminal.type("\r")
-        terminal.until("Saved day 1 06:00")
+        terminal.until("Saved day 1")
         terminal.type("l")
         terminal.until("LOCKDOWN ACTIVE")
+        terminal.until("Everything is halted" if whom == "Ada" else "Waiting for the overseer")
         terminal.type("q")
         assert terminal.exit_code() == 0
         until(lambda: all(map(has_ended, processes)))

@@ -7,7 +7,8 @@ from dosadi_tui.worker.session import Session
 
 def held_up(session: Session) -> Line:
     """What replaces the headline while the clock stands still for an outside answer."""
-    if session.sim.view.lockdown:
+    sim = session.sim
+    if sim.view.lockdown and sim.overseer not in sim.minds:  # Nobody else is asked in one.
         return ()
     if session.failure:
         return line(Span(f"✕ {session.failure}", "bad strong"))
