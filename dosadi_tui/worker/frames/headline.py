@@ -7,7 +7,7 @@ from dosadi_tui.protocol.frames import LatestVote, StaffRow
 from dosadi_tui.text.grades import GAUGE
 from dosadi_tui.text.spans import Line, Span, join
 from dosadi_tui.worker.frames.council import governor
-from dosadi_tui.worker.frames.surge import SurgeEvidence
+from dosadi_tui.worker.frames.surge import evidence_in
 from dosadi_tui.worker.wording import event_text
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.core.text import plural
@@ -32,7 +32,7 @@ def _colony(view: RunView, staffing: Sequence[StaffRow]) -> Span:
         return Span(f"≡ {_named(quarantined)} in quarantine", "warn strong")
     if coming := [work.label for work in view.quarantined_since]:
         return Span(f"≡ {_named(coming)} about to be quarantined", "warn strong")
-    if SurgeEvidence(view).calls_for_answer:
+    if evidence_in(view).calls_for_answer:
         found = (
             "Surge: something may be spreading" if view.outlook.surging else "Work was found spoilt"
         )

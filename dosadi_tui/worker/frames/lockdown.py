@@ -23,7 +23,8 @@ def lockdown(view: RunView) -> LockdownRow:
     on = [stop for stop in view.stops if stop.on]
     quarantines = [stop for stop in on if stop.work_type]
     deciding = evidence.calls_for_answer
-    answers = [remedy for stop in on for remedy in remedies.for_stop(view, stop)]
+    on.sort(key=lambda stop: not stop.work_type)  # The lockdown, if there is one, comes last.
+    answers = [remedy for stop in reversed(on) for remedy in remedies.for_stop(view, stop)]
     stops = [] if locked else remedies.for_surge(view, evidence)
     return LockdownRow(
         active=view.lockdown,
@@ -36,7 +37,7 @@ def lockdown(view: RunView) -> LockdownRow:
         quarantine_countdown=countdown(view, quarantines[-1]) if quarantines else "",
         cost=f"{worker_days(view.outlook.lockdown_cost)} undone each day",
         surging=deciding and view.outlook.surging,
-        outlook=join(evidence.spread) if deciding else _outlook(view, locked or _latest(on)),
+        outlook=join(evidence.spread) if deciding else _outlook(view, _latest(on)),
         findings=findings(view, evidence) if deciding else (),
         prices=prices(view, evidence) if deciding else (),
         remedies=tuple(stops + answers if deciding else answers + stops),
@@ -116,6 +117,8 @@ def _outlook(view: RunView, stop: Stoppage | None) -> Line:
 def _progress(view: RunView, stop: Stoppage) -> str:
     """How long it has lasted and, if it answers a surge, how long it usually has to."""
     lasted, usual = view.tick - stop.since, view.usual_stop_hours(lockdown=not stop.work_type)
+    if stop.work_type and not view.work[stop.work_type].quarantined:
+        return f"{stop.work_type.label} works on until its quarantine is in force"
     eve = stop.since - TICKS_PER_DAY
     alerts = takewhile(lambda event: event.tick >= eve, reversed(view.records.alerts))
     signs = (e for e in alerts if isinstance(e, SurgeBegan | SurgeEnded | CrewInspected))

@@ -62,6 +62,8 @@ def _plain_outcome(command: commands.Command, view: RunView) -> str:
             return f"{work} is the council's to staff again."
         case commands.Shock(load=load, days=days):
             return f"{work} has {load:g}× the work for {plural(days, 'day')}."
+        case commands.Quarantine(name, True) if not view.work[WorkType(name)].quarantined:
+            return f"{work} goes into quarantine, and works on until that is in force."
         case commands.Quarantine(on=True):
             return f"{work} is in quarantine: its crews neither work nor report."
         case commands.Quarantine():

@@ -7,6 +7,7 @@ import pytest
 
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import plain
+from dosadi_tui.worker.frames.feeds import Feeds
 from dosadi_tui.worker.frames.lockdown import lockdown
 from dosadi_tui.worker.pages import page_for
 from sim import Simulation
@@ -116,3 +117,11 @@ def test_a_released_save_claims_no_cost_that_it_did_not_count(path):
     sim = Simulation.load(path)
     assert lockdown(sim.view).active == sim.world.lockdown
     assert ("not counted" in page(sim)) == bool(sim.view.stops)
+
+
+def test_a_quarantine_that_is_not_in_force_yet_is_not_said_to_stop_anybody():
+    sim = calm(24, contagion__quarantine_delay_hours=4)
+    sim.apply(Quarantine(FOOD))
+    sim.advance(ticks=HOUR)
+    assert plain(lockdown(sim.view).outlook) == "Food works on until its quarantine is in force"
+    assert [row.text for row in Feeds().alerts(sim.view)] == ["Food quarantine begins in 3 h"]

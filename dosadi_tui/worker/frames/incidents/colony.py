@@ -137,11 +137,10 @@ class StopIncident(Incident):
         if not (self.awaits_its_end and (stop := view.stop_on(work))):
             what = f"quarantine stopped {work.label}" if work else "lockdown stopped all work"
             return f"The {what} for {lasted}"
-        state = f"{work.label} has been in quarantine" if work else "Locked down"
-        timing = countdown(view, stop)
-        return f"{state} for {lasted}{f'; it {timing}' if timing else ''}" + (
-            f": {stop.reason}" if stop.reason else ""
-        )
+        timing, name = countdown(view, stop), f"{work.label} quarantine" if work else "Lockdown"
+        state = f"{work.label} in quarantine" if work else "Locked down"
+        gist = f"{name} {timing}" if timing else f"{state} for {lasted}"
+        return f"{gist}: {stop.reason}" if stop.reason else gist
 
     def remedies(self, view: RunView) -> list[Remedy]:
         stop = view.stop_on(self._work)
