@@ -34,38 +34,40 @@ def _note(row: CouncillorRow) -> Span:
 
 
 def _described_by(
-    title: str, text: Callable[[CouncillorRow], str], meaning: str
+    title: str, cell: Callable[[CouncillorRow], Span], meaning: str, drop: int
 ) -> list[Column[CouncillorRow]]:
-    """A column and its narrow form, in which a note takes the place of the text."""
+    """A column, and its form for a narrow pane, in which a note takes the cell's place."""
     return [
-        Column(title, lambda row: Span(text(row), "dim"), meaning, most=14, drop=2, shown_at=_WIDE),
+        Column(title, cell, meaning, least=13, most=24, drop=drop, shown_at=_WIDE),
         Column(
             f"{title} / note",
-            lambda row: _note(row) if row.note else Span(text(row), "dim"),
+            lambda row: _note(row) if row.note else cell(row),
             least=9,
-            most=14,
-            drop=2,
+            most=24,
+            drop=drop,
             shown_at=range(_WIDE.start),
         ),
     ]
 
 
-_KNOWS = _described_by(
-    "Knows",
-    lambda row: row.knows.replace(", ", "+"),
-    "The work that they watch and judge best, and on which their vote weighs more",
-)
-_COUNCIL = _described_by("Council", lambda row: row.council, "The council they sit on")
-_SEAT: Column[CouncillorRow] = Column(
+_SEAT = _described_by(
     "Seat",
     lambda row: Span(row.seat, "accent"),
     "The policy of your own that makes their estimates",
-    least=12,
-    most=24,
+    drop=0,
+)
+_COUNCIL = _described_by(
+    "Council", lambda row: Span(row.council, "dim"), "The council they sit on", drop=2
+)
+_KNOWS = _described_by(
+    "Knows",
+    lambda row: Span(row.knows.replace(", ", "+"), "dim"),
+    "The work that they watch and judge best, and on which their vote weighs more",
+    drop=2,
 )
 _COLUMNS: list[Column[CouncillorRow]] = [
     Column("Name", lambda row: Span(row.name, "strong"), "The councillor", least=7, most=18),
-    _SEAT,
+    *_SEAT,
     *_COUNCIL,
     *_KNOWS,
     Column(
@@ -123,8 +125,10 @@ class CouncillorsPane(RecordTable[CouncillorRow]):
 
     def show_council(self, frame: Frame, *, mark_changes: bool) -> None:
         rows, self._vote, self._governor = frame.councillors, frame.vote, frame.governor
-        unused = [] if any(row.seat for row in rows) else [_SEAT]
-        unused += _KNOWS[1:] if len({row.council for row in rows}) > 1 else _COUNCIL
+        seats, councils = any(row.seat for row in rows), len({row.council for row in rows}) > 1
+        described = [_SEAT] * seats + [_COUNCIL] * councils + [_KNOWS]
+        used = [described[0][1], *(wide for wide, _ in described)]  # One narrow form is enough.
+        unused = [column for column in (*_SEAT, *_COUNCIL, *_KNOWS) if column not in used]
         if (columns := [column for column in _COLUMNS if column not in unused]) != self.columns:
             self.set_columns(columns)
         self.show(rows, mark_changes=mark_changes)

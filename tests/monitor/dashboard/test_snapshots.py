@@ -32,13 +32,18 @@ def after(keys, text):
     return drive
 
 
+def painted(size):
+    """The map is fetched after the first paint."""
+    return after("", "■ is 1 colonist" if size == MEDIUM else "Staffing")
+
+
 @pytest.mark.parametrize(
     ("size", "theme"),
     [(SMALL, "dark"), (MEDIUM, "dark"), (MEDIUM, "light"), ((60, 16), "dark")],
     ids=["80x24", "120x36", "120x36-light", "60x16"],
 )
 def test_the_dashboard(snap_compare, size, theme):
-    assert snap_compare(monitor(theme=theme), terminal_size=size)
+    assert snap_compare(monitor(theme=theme), terminal_size=size, run_before=painted(size))
 
 
 def test_a_wide_screen_previews_the_selected_row(snap_compare):
@@ -56,7 +61,7 @@ def test_lockdown(snap_compare, size):
         d._replace(towers=tuple(own), queue=(0, 0)) for d, own in zip(MAP[0], stopped, strict=True)
     )
     app = monitor(frame, answers={GetMap: ColonyMap(districts)})
-    assert snap_compare(app, terminal_size=size)
+    assert snap_compare(app, terminal_size=size, run_before=painted(size))
 
 
 def test_a_quarantine_in_a_surge_with_the_truth_revealed(snap_compare):
@@ -99,7 +104,7 @@ def test_a_seat_under_a_policy_of_ones_own(snap_compare):
     ada, *others = COUNCILLORS
     members = (ada._replace(seat="llm:small"), *others)
     frame = attrs.evolve(FRAME, councillors=members, governor="steward.py:steward")
-    assert snap_compare(monitor(frame), terminal_size=MEDIUM)
+    assert snap_compare(monitor(frame), terminal_size=MEDIUM, run_before=painted(MEDIUM))
 
 
 def test_the_first_start(snap_compare):
