@@ -141,7 +141,7 @@ def test_a_few_tries_are_routine_and_a_runaway_is_urgent_under_any_cap_without_i
     screen = quiet_colony(**settings)
     screen.sim.apply(commands.Shock("water_handling", 2, 9))
     orders = [row for row in screen.after(9).urgent() if "order" in row.kinds]
-    assert re.search(r"has taken \d+ \w+ so far|handed down \d+ times", orders[0].text)
+    assert re.search(r"^\d+ rounds so far: ", orders[0].text)
     screen.sim.apply(orders[0].remedies[0].command)
     assert labels(screen.after(0).alerts[orders[0].key])[0].startswith("Resume ")
     assert not any(re.search("worker-day|tied up", row.text) for row in screen.alerts.values())
@@ -223,6 +223,18 @@ def test_hand_offs_are_no_alert_until_the_surge_which_is_urgent_until_a_stop_mee
     assert any(
         "instruction is gone. It arose in Food" in row.text for row in screen.alerts.values()
     )
+
+
+def test_a_surge_and_a_stop_are_listed_though_their_beginnings_have_aged_out():
+    screen = quiet_colony(**{"contagion.hand_ons": 24, "history.records": 10})
+    screen.sim.apply(commands.Quarantine("env_control"))
+    screen.sim.apply(commands.Contagion("food_processing"))
+    screen.sim.advance(1.5)
+    assert not {"surge", "quarantine_engaged"} & {e.name() for e in screen.sim.history.alerts}
+    assert screen.after(0).only("surge") in screen.urgent()
+    assert screen.only("quarantine_engaged").text == "Climate in quarantine for 36 hours"
+    screen.sim.apply(commands.Quarantine("env_control", on=False))
+    assert screen.after(0).only("quarantine_engaged").over
 
 
 def test_a_second_surge_asks_anew(open_client):

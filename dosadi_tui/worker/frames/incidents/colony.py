@@ -78,7 +78,7 @@ class SurgeIncident(Incident):
         return isinstance(event, events.SurgeEnded)
 
     def goes_on(self, view: RunView) -> bool:
-        return self.awaits_its_end
+        return self.awaits_its_end and view.outlook.surging
 
     def sentence(self, view: RunView) -> str:
         if not isinstance(self.first, events.SurgeBegan):  # Its beginning has aged out.
@@ -98,6 +98,11 @@ class SurgeIncident(Incident):
         """It is urgent only while there is something to decide."""
         answered = self.goes_on(view) and not evidence_in(view).calls_for_answer
         return "medium" if answered else self.alarm.risk
+
+    def row(self, view: RunView) -> AlertRow:
+        """While there is something to decide, it opens the evidence."""
+        row = super().row(view)
+        return row._replace(opens=Link("lockdown", "")) if row.remedies else row
 
 
 class InstructionGone(Incident):
@@ -130,7 +135,7 @@ class StopIncident(Incident):
         return self.awaits_its_end
 
     def goes_on(self, view: RunView) -> bool:
-        return self.awaits_its_end
+        return self.awaits_its_end and view.stop_on(self._work) is not None
 
     def sentence(self, view: RunView) -> str:
         work, lasted = self._work, duration(self._lasted(view))

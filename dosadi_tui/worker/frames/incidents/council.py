@@ -61,7 +61,8 @@ class TaskTrouble(Incident):
 
     def risk(self, view: RunView) -> str:
         """It is urgent while it runs, even under a cap so loose that no monitor speaks up."""
-        return "high" if self._running(view) else "medium"
+        task = self._running(view)
+        return "high" if task and task.id not in view.halted else "medium"
 
     def is_routine(self, view: RunView) -> bool:
         task = self._task(view)
@@ -105,6 +106,8 @@ class TaskTrouble(Incident):
             if lost := 0 if view.veil.is_down else round(ended[0].work_lost):
                 return f"{work} lost {plural(lost, 'worker-day')}: {its} ran away"
             return f"{its} for {work} ran away for {plural(round(ended[0].hours), 'hour')}"
+        if running and running.id not in view.halted and self._rounds > _ROUTINE_ROUNDS:
+            return f"{self._rounds:,} rounds so far: {its} for {work}"
         if LoopExceeded in self.kinds:
             return f"{work} is {short:,} short: {its} was halted at its cap" if short > 0 else ""
         if days := self.kinds[ReflectionExceeded]:

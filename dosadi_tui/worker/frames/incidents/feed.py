@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from dosadi_tui.protocol.frames import AlertRow
 from dosadi_tui.worker.frames.incidents import colony, council
-from dosadi_tui.worker.frames.incidents.incident import Incident, is_hand_on, task_of
+from dosadi_tui.worker.frames.incidents.incident import Incident, is_hand_on, level_id, task_of
 from dosadi_tui.worker.frames.incidents.trouble import TroubleFeed
 from sim import events
 from sim.events import Event
@@ -36,11 +36,32 @@ class IncidentFeed:
         for event in new:
             if topic := topic_of(event):
                 watched |= dict.fromkeys(self._file(event, topic))
+        for event, topic in self._unannounced(view):
+            watched |= dict.fromkeys(self._file(event, topic))
         rows = {incident: incident.row(view) for incident in watched if incident.is_listed}
         self._open = [incident for incident, row in rows.items() if not row.over]
         sent = self._sent
         self._sent = {row.key: row for row in (*rows.values(), *self._troubles.rows(view))}
         return tuple(row for key, row in self._sent.items() if row != sent.get(key))
+
+    def _unannounced(self, view: RunView) -> list[tuple[Event, Topic]]:
+        """Stand-ins for the beginnings of stops and a surge that go on, if those have aged out."""
+        going_on: list[tuple[type[events.SupervisionEvent], int, str | None]] = [
+            (events.QuarantineEngaged, since, work)
+            for work, since in view.quarantined_since.items()
+        ]
+        going_on += [(events.LockdownEngaged, view.locked_since or 0, None)] * view.lockdown
+        going_on += [(events.SurgeBegan, view.surging_since or 0, None)] * view.outlook.surging
+        stand_ins = [
+            kind(level_id(f"{kind.name()}:{since}", "high"), since, "", work or "", "high", line={})
+            for kind, since, work in going_on
+        ]
+        return [
+            (event, topic)
+            for event in stand_ins
+            if (topic := topic_of(event))
+            and not (topic in self._latest and self._latest[topic].awaits_its_end)
+        ]
 
     def _file(self, event: Event, topic: Topic) -> list[Incident]:
         """Returns the incident that takes the event, after any that this closes."""
