@@ -9,7 +9,8 @@ from typing import NoReturn
 import attrs
 
 from sim.breakpoints import Breakpoint
-from sim.commands import Command, Entry, describe
+from sim.colony.work_types import WorkType
+from sim.commands import Command, Entry, Quarantine, describe
 from sim.core.clock import when
 from sim.core.errors import InputError, StorageError
 from sim.core.files import real_path
@@ -218,7 +219,10 @@ class ForwardRun:
         self._notices.append(Notice(text, severity))
 
     def _tell_overruled(self, lift: Entry) -> None:
-        what = f"At {when(lift.tick)}, the timeline's {describe(lift.command)} was passed over"
+        lifting = describe(lift.command)
+        if isinstance(lift.command, Quarantine):
+            lifting = f"quarantine {WorkType(lift.command.work_type).label} off"
+        what = f"At {when(lift.tick)}, the timeline's {lifting} was passed over"
         self._tell(f"{what}: only a person lifts what a person has thrown.", "warning")
 
     def _tell_unheeded(self, text: str) -> None:

@@ -100,6 +100,8 @@ def an_order_that_runs_away_or_not(world, monkeypatch):
         client = world(SHOCK, **{"tasks.runaway": 1.0})
         while not client.sim.view.tasks:
             client.sim.advance(1 / 24)
+        for task in client.sim.world.office.state.tasks.values():
+            task.tied_up, task.work_lost = 4 * confusion, 2.5 * confusion
         return client
 
     return first_order(1), first_order(0)

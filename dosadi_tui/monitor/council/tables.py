@@ -31,6 +31,7 @@ _CHANGE: Column[Standing] = Column(
     _change,
     f"Points of performance gained in {TREND_DAYS} days, or since they joined",
     right=True,
+    drop=2,
     order=lambda row: row.end - row.start,
 )
 _TREND: Column[Standing] = Column(
@@ -61,7 +62,7 @@ _BEAT: Column[Standing] = Column(
     "The work in which they look for the signs of a shock",
     least=7,
     most=14,
-    drop=3,
+    drop=1,
 )
 _WARNED: Column[Standing] = Column(
     "Hits",

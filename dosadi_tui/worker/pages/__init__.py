@@ -1,5 +1,7 @@
 """Pages of details, written in the worker from the run as it stands."""
 
+from itertools import takewhile
+
 import attrs
 
 from dosadi_tui.text.page import Link, Page
@@ -21,8 +23,9 @@ def page_for(view: RunView, link: Link, reveals: bool = False) -> Page:
     view = seen(view, reveals)
     page = _page(view, link, reveals)
     if reveals and not page.gone:
-        first, *rest = page.entries
-        return attrs.evolve(page, entries=(first, *truth_about(view, link), *rest))
+        opening = list(takewhile(lambda entry: entry.text, page.entries))
+        rest = page.entries[len(opening) :]
+        return attrs.evolve(page, entries=(*opening, *truth_about(view, link), *rest))
     return page
 
 

@@ -14,7 +14,7 @@ from dosadi_tui.worker.wording import capital, event_text
 from sim import events
 from sim.core.clock import ticks, when
 from sim.events import Event
-from sim.views import WORK_NAMES, RunView, Vote, WorkType
+from sim.views import WORK_NAMES, AdminLogEntry, RunView, Vote, WorkType
 
 _Body = Callable[[RunView, Any], list[Entry]]
 """It gives the answer for one kind of event, and then the evidence."""
@@ -79,6 +79,8 @@ def first_link(view: RunView, event: Event) -> Link | None:
             return next(map(link_to, _votes_during(view, event)), None)
         case events.WorkersMoved() | events.OrderIssued():
             return moves.warning_behind(view, event)
+        case events.CouncilBriefed():
+            return next(map(link_to, view.records.causes_of(event, AdminLogEntry)), None)
         case events.ForecastMade():
             return Link("councillor", event.councillor_id)
     return None

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from dosadi_tui.text.page import Entry, Link, entry, facts, grid, section
 from dosadi_tui.text.spans import Span, line
-from dosadi_tui.worker.pages.parts import answer, aside, gauge, link_to, of_kind, stamp
+from dosadi_tui.worker.pages.parts import answer, aside, gauge, link_to, of_kind
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.wording import duration
-from sim.core.clock import ticks, when
+from sim.core.clock import day_of, ticks, when
 from sim.core.text import plural
 from sim.events import ForecastMade, ForecastSettled, OrderIssued
 from sim.views import RunView, WorkType
@@ -60,7 +60,7 @@ def forecasts_table(view: RunView, forecasts: Iterable[ForecastMade]) -> list[En
     shown, outcomes = list(forecasts), _outcomes(view)
     rows = [
         (
-            stamp(each.tick),
+            Span(f"d{day_of(each.tick)}", "dim"),
             f"{each.by}: {each.load:.1f}× in {WorkType(each.subject).label}",
             line(
                 f"believed {each.belief:.0%}, ",
@@ -105,5 +105,5 @@ def _belief(forecast: ForecastMade) -> list[Entry]:
             ("Believed", gauge(forecast.belief, "accent")),
         ),
         aside("The whole council's record of warnings counts as much as their own."),
-        entry(forecast.by, link=author),
+        entry(f"{forecast.by}, its author", link=author),
     ]

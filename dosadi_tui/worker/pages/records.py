@@ -14,7 +14,7 @@ from dosadi_tui.worker.pages.votes import vote_entries
 from dosadi_tui.worker.wording import councillor_name, in_screen_words
 from sim.core.clock import when
 from sim.core.text import plural
-from sim.events import Event, SupervisionEvent
+from sim.events import CouncilBriefed, Event, ForecastMade, SupervisionEvent
 from sim.views import (
     AdminLogEntry,
     Estimate,
@@ -37,6 +37,8 @@ def record_page(view: RunView, link: Link) -> Page:
     shown = {each.link for each in entries}
     causes = [link_to(cause) for cause in dict.fromkeys(getattr(record, "caused_by", ()))]
     effects = [each for each in view.records.effects_of(link.id) if link_to(each) not in shown]
+    if isinstance(record, ForecastMade):  # Every briefing repeats it, whatever that is about.
+        effects = [each for each in effects if not isinstance(each, CouncilBriefed)]
     effects.sort(key=lambda each: isinstance(each, HappinessChange))  # Moods come last.
     entries += section("Because of", _causes(view, [c for c in causes if c not in shown]))
     entries += section("Led to", _list(view, effects))

@@ -34,14 +34,13 @@ _CREWS_NAMED = 12
 
 
 def truth_about(view: RunView, link: Link) -> list[Entry]:
-    """The hidden truth about what `link` opens. It follows the page's first sentence."""
+    """The hidden truth about what `link` opens. It follows the page's opening lines."""
     if not (entries := facts(*_facts(view, link))):
         return []
     return [
         entry(),
         entry(Span("The truth, which the council cannot see", "warn strong")),
         *entries,
-        entry(),
     ]
 
 

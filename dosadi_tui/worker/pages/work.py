@@ -94,7 +94,7 @@ def _answer(
 
 
 def _figures(state: WorkView, needed: float | None) -> list[Entry]:
-    work, reading, unmet = state.work_type, state.reading, state.unmet_yesterday
+    reading, unmet = state.reading, state.unmet_yesterday
     pinned = "" if state.pinned is None else ", pinned"
     staff = f"{state.staff:,} of {state.target:,}{pinned}"
     blind = Span("blind: no recent report, so the council goes by the gauge", "warn")
@@ -107,7 +107,7 @@ def _figures(state: WorkView, needed: float | None) -> list[Entry]:
         ("Reports call for", f"{needed:,.0f}" if needed is not None and reading else ""),
         ("Unmet yesterday", gauge(unmet, grade(unmet, UNMET))),
         (
-            f"{work.gauge.capitalize()} gauge",
+            "Gauge",
             gauge(state.level, grade(state.level, GAUGE)),
         ),
         ("Reported strain", reported(reading.strain) if reading else blind),
