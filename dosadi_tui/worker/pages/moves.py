@@ -30,7 +30,7 @@ def move_entries(view: RunView, move: WorkersMoved) -> list[Entry]:
     elif commands := view.records.causes_of(move, CommandGiven):
         why = f", to keep to a command: {event_text(view, commands[0])}"
     else:
-        why = "" if move.caused_by else ", as the oracle shares them out by true demand"
+        why = ", as the oracle shares them out by true demand" * (view.settings.policy == "oracle")
     return [
         answer(f"{move.text}{why}."),
         *section("Before and after", _before_and_after(view, move)),
@@ -92,6 +92,8 @@ def _reason(view: RunView, order: OrderIssued) -> str:
     if rules := view.records.causes_of(order, RulebookFollowed):
         return f". {rules[0].text.rstrip('.?')}"
     if not (briefing := briefing_before(view, order.tick)):
+        if votes and votes[0].kind == "plan":
+            return ", by the plan that won its round"
         return f", by a vote on this: {votes[0].question.rstrip('.?')}" if votes else ""
     work = WorkType(order.subject)
     needed, staff = round(briefing.needed[work]), briefing.staff[work]

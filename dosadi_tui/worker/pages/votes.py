@@ -13,9 +13,9 @@ from sim.core.clock import when
 from sim.core.numbers import mean, share
 from sim.core.text import plural
 from sim.events import PlanDrafted
-from sim.views import WORK_TYPES, Ballot, Estimate, RunView, Vote, WorkType
+from sim.views import HOLD, WORK_TYPES, Ballot, Estimate, RunView, Vote, WorkType
 
-_BAR_WIDTH = 12
+_BAR_WIDTH, _WIDEST_OPTION = 12, 19
 
 
 def votes_on(view: RunView, work: WorkType) -> Iterator[Vote]:
@@ -62,6 +62,8 @@ def _answer(view: RunView, vote: Vote, estimates: list[Estimate]) -> str:
     backers = {each.councillor_id for each in vote.ballots if each.choice == vote.winner}
     won = f"“{capital(winner)}” won with {len(backers)} of {plural(len(vote.ballots), 'ballot')}"
     won += ", by their weight" if vote.swung else ""
+    if vote.winner == HOLD and estimates:
+        return f"{won}: its backers saw no move, or no further one, that was worth its price."
     hands = [each.hands for each in estimates if each.councillor_id in backers and each.hands]
     briefing = briefing_before(view, vote.tick)
     if not (hands and briefing and vote.kind == "staffing"):
@@ -70,7 +72,7 @@ def _answer(view: RunView, vote: Vote, estimates: list[Estimate]) -> str:
     work = max(named, key=lambda each: winner.index(each.label), default=WorkType(vote.subject))
     needed = plural(round(mean(each[work] for each in hands)), "worker")
     staff = briefing.staff[work]
-    return f"{won}: its backers reckon that {work.label} needs {needed}, and it has {staff:,}."
+    return f"{won}: its backers reckon that {work.label} needs {needed}, against a staff of {staff:,}."
 
 
 def _swing(view: RunView, vote: Vote) -> list[Entry]:
@@ -107,6 +109,8 @@ def _ballots(view: RunView, vote: Vote) -> list[Entry]:
         for option, movers in vote.movers.items()
         for name in movers
     }
+    if max(map(len, vote.tally), default=0) > _WIDEST_OPTION:
+        motions = {}  # There is no room for them, and the tally names the movers.
 
     def row(ballot: Ballot) -> list[Text]:
         moved = [Span(motions.get(ballot.councillor, "–"), "dim")] if motions else []

@@ -64,7 +64,7 @@ def test_a_vote_shows_each_estimate_motion_and_ballot_and_that_weight_swung_it(c
     assert ["Bob", "–", "hold", "1.00", "50%", "0.50"] in rows
     assert opening_of(page) == (
         f"“{MOVE}” won with 1 of 3 ballots, by their weight: its backers reckon that Water needs "
-        "66 workers, and it has 50."
+        "66 workers, against a staff of 50."
     )
     assert "With equal weights, hold would have won" in text_of(page)
 
