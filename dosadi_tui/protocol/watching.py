@@ -29,11 +29,10 @@ class GetPage(Query[Page]):
 
 @attrs.frozen
 class UnfoldReports(Query[tuple[ReportRow, ...]]):
-    """Each crew's report on one work type and day. `reveals` adds what the council cannot know."""
+    """Each crew's report on one work type and day."""
 
     work: str
     day: int
-    reveals: bool = False
 
 
 @attrs.frozen

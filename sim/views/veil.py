@@ -23,7 +23,7 @@ _ALWAYS_HIDDEN_SERIES = ("avg_aptitude", *(f"strain_{work}" for work in WORK_TYP
 _VEILED_SERIES = ("strain", "incidents", *(f"load_{work}" for work in WORK_TYPES))
 _VEILED_TOTALS = ("strain_episodes", "incidents", "dismissed_liars", "surges_harmless")
 _VEILED_NAMES = {"shock", "runaway", "max_strain", *(f"strain_{work}" for work in WORK_TYPES)}
-_DOUBTFUL = {CommandGiven, ShockBegan, ShockEnded, RunawayBegan, InstructionTraced}
+_DOUBTFUL = {CommandGiven, ShockBegan, ShockEnded, RunawayBegan, InstructionTraced, WorkersMoved}
 """The classes of which some events are hidden, or lead to one that is."""
 _TROUBLEMAKING = ("shock", "contagion")
 
@@ -69,8 +69,7 @@ class Veil:
         """Those that are not hidden, without their links to those that are."""
         if not self.is_down:
             return tuple(events)
-        doubtful = _DOUBTFUL | {WorkersMoved} if self._runaways else _DOUBTFUL
-        seen = [self._as_known(each) if type(each) in doubtful else each for each in events]
+        seen = [self._as_known(each) if type(each) in _DOUBTFUL else each for each in events]
         return tuple(filter(None, seen))
 
     def _as_known(self, event: Event) -> Event | None:
@@ -86,8 +85,12 @@ class Veil:
             case InstructionTraced():
                 scripted = (c for c in event.caused_by if c.id.startswith(CommandGiven.kind))
                 return _without(event, {c.id for c in scripted if c.tick not in self._given})
+            case WorkersMoved() if event.caused_by:
+                if event.caused_by[0].id.startswith(ShockBegan.kind):  # The oracle made it.
+                    return attrs.evolve(event, caused_by=())
+                return _without(event, self._runaways) if self._runaways else event
             case _:
-                return _without(event, self._runaways)
+                return event
         return None if hidden else event
 
     def _hides_command(self, tick: int, text: str) -> bool:

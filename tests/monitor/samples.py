@@ -33,7 +33,7 @@ from dosadi_tui.protocol.map import (
     WorkersOnTheMove,
 )
 from dosadi_tui.protocol.saves import ListSaves, SaveRow
-from dosadi_tui.protocol.watching import GetPage, NextFrame, UnfoldReports
+from dosadi_tui.protocol.watching import GetPage, NextFrame, Reveal, UnfoldReports
 from dosadi_tui.text.page import Link, Page, entry, facts, section
 from dosadi_tui.text.spans import Span, join, line
 from sim.commands import Lockdown
@@ -62,12 +62,12 @@ def report(number, **changes):
     )
 
 
-def crew_reports(request):
+def crew_reports(request, reveals):
     rows = []
     for crew, (claim, author, verdict) in enumerate(
         [(52, "Ilse Varo", ""), (88, "Hale Dale", "doubted"), (49, "Juno Kessel", "cleared")], 1
     ):
-        hidden = Span("pads", "bad strong") if request.reveals and crew == 2 else ""
+        hidden = Span("pads", "bad strong") if reveals and crew == 2 else ""
         text = join([hidden, f"needs {claim}", author, verdict])
         key, tick = f"admin_log:{request.day}0{crew}", request.day * DAY
         rows.append(
@@ -248,7 +248,7 @@ class StandIn:
             GetPage: lambda request: page_of(request.link),
             Give: lambda request: LOCKED if request.command == Lockdown() else LockdownRow(),
             GetMap: MAP,
-            UnfoldReports: crew_reports,
+            UnfoldReports: lambda request: crew_reports(request, Reveal(True) in self.calls),
             ListSaves: (),
             SetPaused: False,
             **answers,

@@ -57,10 +57,12 @@ def world(open_client, tmp_path):
 
 
 def harmful_or_not(world, _):
-    """After a surge and the start of an inspection, and before spoilt work comes back."""
+    """After a surge, a quarantine and the start of an inspection, and before spoilt work comes back."""
     pair = [world(INSTRUCTION | {"harmful": harmful}, days=2.3) for harmful in (True, False)]
     for client in pair:
         assert client.sim.world.store.counts["surge"]
+        client.apply(commands.Quarantine(WATER, hours=9))
+        client.sim.advance(0.17)
         client.apply(commands.Inspect("Water 1"))
     return pair
 
@@ -139,11 +141,12 @@ def test_worlds_that_differ_only_in_hidden_truth_look_alike_until_it_is_revealed
 def test_a_person_knows_of_the_shock_that_they_gave_and_of_no_other(world):
     client = world(SHOCK, days=1)
     ask(client, Give(commands.Shock("Food", 3, 2)))
+    ask(client, Give(commands.Set("policy", "oracle")))  # Its moves have shocks for causes.
     client.sim.advance(4)
     pages = everything(client).values()
     texts = " ".join(text_of(page) for page in pages if hasattr(page, "entries"))
     assert "Food has 3.0× the work" in texts and "blight in Food is over" in texts
-    assert "pump fault" not in texts.lower() and "Water 2×" not in texts
+    assert "aged out" not in texts and "pump fault" not in texts.lower() and "Water 2×" not in texts
 
 
 def test_that_the_truth_was_revealed_outlasts_a_rewind_and_a_save_but_not_the_run(world, tmp_path):

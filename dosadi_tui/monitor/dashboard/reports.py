@@ -214,7 +214,7 @@ class ReportsPane(Inbox[ReportRow]):
                 await self._fetch_crews(day, self._found_crews)
 
     async def _fetch_crews(self, day: ReportRow, into: dict[str, tuple[ReportRow, ...]]) -> None:
-        request = UnfoldReports(day.work, day_of(day.tick), self._monitor.reveals)
+        request = UnfoldReports(day.work, day_of(day.tick))
         crews = await self._monitor.call(request)
         if into.get(day.key, crews) != crews:
             into[day.key] = crews

@@ -57,14 +57,14 @@ def settlement_entries(view: RunView, settled: ForecastSettled) -> list[Entry]:
 
 def forecasts_table(view: RunView, forecasts: Iterable[ForecastMade]) -> list[Entry]:
     """A row for each: who warned of what, how far they were believed, and how it was settled."""
-    shown, outcomes = list(forecasts), _outcomes(view)
+    shown, ends = list(forecasts), _settlements(view)
     rows = [
         (
             Span(f"d{day_of(each.tick)}", "dim"),
             f"{each.by}: {each.load:.1f}× in {WorkType(each.subject).label}",
             line(
                 f"believed {each.belief:.0%}, ",
-                _OUTCOMES[outcomes[each.id]] if each.id in outcomes else Span("open", "warn"),
+                _OUTCOMES[ends[each.id].hit] if each.id in ends else Span("open", "warn"),
             ),
         )
         for each in shown
@@ -78,12 +78,12 @@ def newest_forecasts(view: RunView) -> list[ForecastMade]:
 
 def open_forecasts(view: RunView, work: WorkType) -> list[ForecastMade]:
     """Those for one work type that have yet to be settled, newest first."""
-    settled = _outcomes(view)
+    settled = _settlements(view)
     return [f for f in newest_forecasts(view) if f.subject == work and f.id not in settled]
 
 
 def settlement_of(view: RunView, forecast: ForecastMade) -> ForecastSettled | None:
-    return next(iter(of_kind(view.records.effects_of(forecast.id), ForecastSettled)), None)
+    return _settlements(view).get(forecast.id)
 
 
 def record_in_words(hits: int, false_alarms: int) -> str:
@@ -92,8 +92,8 @@ def record_in_words(hits: int, false_alarms: int) -> str:
     return f"{hits} of {plural(made, 'warning')} came true" if made else "no warning settled yet"
 
 
-def _outcomes(view: RunView) -> dict[str, bool | None]:
-    return {each.forecast.id: each.hit for each in of_kind(view.records.events, ForecastSettled)}
+def _settlements(view: RunView) -> dict[str, ForecastSettled]:
+    return {each.forecast.id: each for each in of_kind(view.records.events, ForecastSettled)}
 
 
 def _belief(forecast: ForecastMade) -> list[Entry]:

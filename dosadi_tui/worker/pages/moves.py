@@ -17,6 +17,7 @@ from sim.events import (
     ForecastMade,
     OrderIssued,
     RulebookFollowed,
+    ShockBegan,
     TaskClosed,
     WorkersMoved,
 )
@@ -30,7 +31,8 @@ def move_entries(view: RunView, move: WorkersMoved) -> list[Entry]:
     elif commands := view.records.causes_of(move, CommandGiven):
         why = f", to keep to a command: {event_text(view, commands[0])}"
     else:
-        why = ", as the oracle shares them out by true demand" * (view.settings.policy == "oracle")
+        by_oracle = all(cause.id.startswith(ShockBegan.kind) for cause in move.caused_by)
+        why = ", as the oracle shares them out by true demand" * by_oracle
     return [
         answer(f"{move.text}{why}."),
         *section("Before and after", _before_and_after(view, move)),

@@ -72,7 +72,9 @@ def _answer(view: RunView, vote: Vote, estimates: list[Estimate]) -> str:
     work = max(named, key=lambda each: winner.index(each.label), default=WorkType(vote.subject))
     needed = plural(round(mean(each[work] for each in hands)), "worker")
     staff = briefing.staff[work]
-    return f"{won}: its backers reckon that {work.label} needs {needed}, against a staff of {staff:,}."
+    return (
+        f"{won}: its backers reckon that {work.label} needs {needed}, against a staff of {staff:,}."
+    )
 
 
 def _swing(view: RunView, vote: Vote) -> list[Entry]:

@@ -124,7 +124,7 @@ def _troubles(view: RunView, work: WorkType) -> list[Entry]:
             entries.append(entry(text, link=link_to(shock.record)))
     if (since := view.quarantined_since.get(work)) is not None:
         text = Span(f"■ In quarantine since {when(since)}", "bad")
-        entries.append(entry(text, link=Link("lockdown", "")))
+        entries.append(entry(text, link=Link("lockdown", work.value, since)))
     return entries
 
 

@@ -7,7 +7,7 @@ import pytest
 from dosadi_tui.monitor.dashboard.vote import vote_lines
 from dosadi_tui.protocol.commands import Give, ListCrews
 from dosadi_tui.protocol.frames import MilestoneSpan
-from dosadi_tui.protocol.watching import UnfoldReports
+from dosadi_tui.protocol.watching import Reveal, UnfoldReports
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import plain
 from dosadi_tui.worker.frames.colony import vitals
@@ -69,7 +69,8 @@ def test_a_dismissed_authors_report_no_longer_stands_for_the_crew(colony):
 def test_liars_are_named_only_when_the_truth_is_revealed(colony):
     client = colony(**{"reports.liars": 1})
     for reveals in (False, True):
-        rows = ask(client, UnfoldReports(FOOD, 1, reveals))
+        ask(client, Reveal(reveals))
+        rows = ask(client, UnfoldReports(FOOD, 1))
         assert {plain(row.text).startswith(("pads", "hides")) for row in rows} == {reveals}
 
 
