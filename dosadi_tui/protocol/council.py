@@ -16,7 +16,7 @@ class AlertRule(NamedTuple):
 
     name: str
     condition: str
-    """In words."""
+    """In words, as is the action."""
     action: str
     raised: bool = False
     link: Link | None = None

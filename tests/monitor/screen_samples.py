@@ -59,8 +59,10 @@ STATUS = Status(
     61,
     37,
     (
-        AlertRule("low_council_morale", "avg_happiness < 50", "notify_admin", True),
-        AlertRule("mass_firing_risk", "councillors_below_threshold > 2", "pause_evaluations"),
+        AlertRule("low_council_morale", "mean happiness is below 50", "you are told", True),
+        AlertRule(
+            "mass_firing_risk", "the number who could be fired is above 2", "evaluations are paused"
+        ),
     ),
 )
 CHAMBERS = (
@@ -95,9 +97,13 @@ MEAN = Curve("mean", "Mean", "share", DAYS[11:], wave(0.7, 0.03)[11:])
 SITTING = CouncilOverview(1, MEAN, STATUS, STANDINGS, tuple(map(vote, range(41, 11, -1))), 30)
 MOVE = "6 Climate → Water"
 JUDGING = SITTING._replace(
-    status=STATUS._replace(judging=Judging("plurality", 9, 4, 1)),
+    status=STATUS._replace(judging=Judging("plurality", 9, 4, 1, (7, 9), ("Scouts",))),
     standings=tuple(
-        row._replace(right=(True,) * (20 - 3 * at) + (False,) * 3 * at)
+        row._replace(
+            right=(True,) * (20 - 3 * at) + (False,) * 3 * at,
+            beat=("Water, Climate", "Food", "Suits")[at % 3],
+            forecasts=(True, False, True)[: at % 4],
+        )
         for at, row in enumerate(STANDINGS)
     ),
     votes=tuple(

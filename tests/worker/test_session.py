@@ -52,7 +52,7 @@ def test_a_breakpoint_pauses_at_its_tick_at_max_speed(open_client):
     frame = frame_of(settle(client))
     assert frame.pace.paused
     assert frame.tick == client.sim.history.votes[0].tick
-    assert "breakpoint vote" in frame.notices[-1].text
+    assert "by a breakpoint: vote" in frame.notices[-1].text
 
 
 def test_marks_and_a_lockdown_survive_a_save_and_a_bad_load_changes_nothing(open_client):

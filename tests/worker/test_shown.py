@@ -57,7 +57,7 @@ def world(open_client, tmp_path):
 
 
 def harmful_or_not(world, _):
-    """After a surge, a quarantine and the start of an inspection, and before spoilt work comes back."""
+    """After a surge, a quarantine and the start of an inspection, before rework comes due."""
     pair = [world(INSTRUCTION | {"harmful": harmful}, days=2.3) for harmful in (True, False)]
     for client in pair:
         assert client.sim.world.store.counts["surge"]
@@ -192,7 +192,18 @@ RAW = re.compile(
 )
 SHOWN_FIELDS = {
     *("text", "label", "title", "question", "winner", "choice", "swung_from", "condition"),
-    *("reason", "knows", "beat", "about", "verdict", "when", "by", "quarantined", "commands"),
+    *(
+        "action",
+        "reason",
+        "knows",
+        "beat",
+        "about",
+        "verdict",
+        "when",
+        "by",
+        "quarantined",
+        "commands",
+    ),
 }
 
 

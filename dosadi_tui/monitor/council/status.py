@@ -7,12 +7,6 @@ from dosadi_tui.text.spans import Span, Text, join, line
 from sim.core.text import plural, printable
 
 _LONGEST_NAME = 40
-_ACTIONS = {
-    "notify_admin": "you are told",
-    "pause_evaluations": "evaluations are paused",
-    "rebalance_consideration": "the heaviest votes are capped",
-    "investigate": "the steepest decline is looked into",
-}
 
 
 def status_page(status: Status) -> Page:
@@ -72,7 +66,7 @@ def _watch(watch: AlertRule) -> list[Entry]:
     name = printable(watch.name, _LONGEST_NAME).replace("_", " ")
     name = name[:1].upper() + name[1:]
     title = Span(f"▲ {name}", "bad strong") if watch.raised else Span(name)
-    action = f"→ {_ACTIONS[watch.action]}"
+    action = f"→ {watch.action}"
     rule = [watch.condition, action] if watch.raised else [watch.condition]
     return [
         entry(title, link=watch.link),

@@ -22,6 +22,13 @@ from dosadi_tui.worker.wording import in_screen_words
 from sim.events import AlertRaised
 from sim.views import WORK_NAMES, WORK_TYPES, RunView, Vote, WorkType
 
+_ACTIONS = {
+    "notify_admin": "you are told",
+    "pause_evaluations": "evaluations are paused",
+    "rebalance_consideration": "the heaviest votes are capped",
+    "investigate": "the steepest decline is looked into",
+}
+
 
 def get_council(client: Client, request: GetCouncil) -> CouncilOverview:
     view = client.sim.view
@@ -52,12 +59,10 @@ def _status(view: RunView) -> Status:
         AlertRule(
             rule.name,
             condition_in_words(rule.condition),
-            rule.action,
-            True,
-            raisings.get(rule.name),
+            _ACTIONS[rule.action],
+            raised := rule.name in status["alerts"],
+            raisings.get(rule.name) if raised else None,
         )
-        if rule.name in status["alerts"]
-        else AlertRule(rule.name, condition_in_words(rule.condition), rule.action)
         for rule in settings.monitoring.alerts
     ]
     chambers = [

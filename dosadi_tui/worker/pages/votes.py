@@ -71,10 +71,8 @@ def _answer(view: RunView, vote: Vote, estimates: list[Estimate]) -> str:
     named = [work for work in WORK_TYPES if work.label in winner]
     work = max(named, key=lambda each: winner.index(each.label), default=WorkType(vote.subject))
     needed = plural(round(mean(each[work] for each in hands)), "worker")
-    staff = briefing.staff[work]
-    return (
-        f"{won}: its backers reckon that {work.label} needs {needed}, against a staff of {staff:,}."
-    )
+    staff = f"against a staff of {briefing.staff[work]:,}"
+    return f"{won}: its backers reckon that {work.label} needs {needed}, {staff}."
 
 
 def _swing(view: RunView, vote: Vote) -> list[Entry]:
