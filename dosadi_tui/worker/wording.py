@@ -105,6 +105,10 @@ def duration(ticks: int) -> str:
     return plural(hours, "hour") if hours else "under an hour"
 
 
+def times(count: int) -> str:
+    return "once" if count == 1 else plural(count, "time")
+
+
 def and_list(names: Sequence[str]) -> str:
     """Such as `Ada, Bob and Eli`."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

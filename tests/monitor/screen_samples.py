@@ -101,7 +101,7 @@ JUDGING = SITTING._replace(
     standings=tuple(
         row._replace(
             right=(True,) * (20 - 3 * at) + (False,) * 3 * at,
-            beat=("Water, Climate", "Food", "Suits")[at % 3],
+            beat=("Water+Climate", "Food", "Suits")[at % 3],
             forecasts=(True, False, True)[: at % 4],
         )
         for at, row in enumerate(STANDINGS)

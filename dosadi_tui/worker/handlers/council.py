@@ -121,7 +121,7 @@ def _standings(view: RunView) -> tuple[Standing, ...]:
             member.losses,
             member.chamber if view.settings.councils else "",
             right=member.right_lately,
-            beat=", ".join(work.label for work in member.beat),
+            beat="+".join(work.label for work in member.beat),
             forecasts=member.forecasts,
         )
         for member in view.councillors.values()

@@ -8,7 +8,7 @@ from dosadi_tui.worker.pages.instructions import handoffs_of
 from dosadi_tui.worker.pages.parts import answer, as_json, gone, of_kind
 from dosadi_tui.worker.pages.reports import author_entries, siblings_section, what_it_reports
 from dosadi_tui.worker.pages.summaries import listed
-from dosadi_tui.worker.wording import and_list, duration
+from dosadi_tui.worker.wording import and_list, duration, times
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.text import plural
 from sim.events import AuditConcluded, CrewEvent, CrewInspected, DelegationMonitored
@@ -57,7 +57,7 @@ def _answer(
     if view.work[crew.work_type].stopped:
         news.append(f"is stopped by {'the lockdown' if view.lockdown else 'a quarantine'}")
     if given := sum(each.crew == crew.label for each in handoffs):
-        news.append(f"handed on an instruction {plural(given, 'time')} in the last day")
+        news.append(f"handed on an instruction {times(given)} in the last day")
     recent = [each for each in checks if view.tick - each.tick < _FINDING_COUNTS_TICKS]
     for finding in of_kind(recent, CrewInspected)[:1]:
         ago = duration(view.tick - finding.tick)

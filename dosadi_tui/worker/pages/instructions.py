@@ -7,7 +7,7 @@ from dosadi_tui.text.page import Entry, Link, entry, facts, grid, section
 from dosadi_tui.text.spans import Span
 from dosadi_tui.worker.pages.parts import and_more, answer, aside, link_to, of_kind, stamp
 from dosadi_tui.worker.pages.summaries import listed
-from dosadi_tui.worker.wording import and_list
+from dosadi_tui.worker.wording import and_list, times
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.text import plural
 from sim.events import (
@@ -75,7 +75,7 @@ def surge_entries(view: RunView, surge: SurgeBegan) -> list[Entry]:
 def inspection_entries(view: RunView, began: CrewInspectionBegan) -> list[Entry]:
     findings = of_kind(view.records.effects_of(began.id), CrewInspected)
     crew, handed = crew_label(began.crew_id), _handed_on_before(view, began)
-    why = f", after it handed on an instruction {plural(len(handed), 'time')} in a day"
+    why = f", after it handed on an instruction {times(len(handed))} in a day"
     found = "The finding is not in yet."
     if findings:
         found = f"Its work was found {'spoilt' if findings[0].spoilt else 'sound'}."

@@ -43,7 +43,8 @@ def record_page(view: RunView, link: Link) -> Page:
     entries += section("Because of", _causes(view, [c for c in causes if c not in shown]))
     entries += section("Led to", _list(view, effects))
     if link.repeats:
-        entries += section("The same incident", _incident(view, set(link.repeats)))
+        told = {each.link.id for each in entries if each.link}
+        entries += section("The same incident", _incident(view, set(link.repeats) - told))
     raw: object = record
     start = causes[0] if causes else None
     if isinstance(record, Event):

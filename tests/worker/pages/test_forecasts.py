@@ -51,7 +51,7 @@ def test_a_move_leads_to_its_warning_and_shows_both_kinds_of_work_before_and_aft
     assert f"{forecast.weight:.2f}× the council's mean" in text_of(page)
     assert "1 of 1 warning came true" in text_of(read(warned, page.start))
     author = next(row for row in ask(warned, GetCouncil()).standings if row.name == forecast.by)
-    assert (author.beat, author.forecasts) == ("Water, Climate", (True,))
+    assert (author.beat, author.forecasts) == ("Water+Climate", (True,))
 
 
 def test_which_warnings_are_real_and_the_shock_to_come_are_told_only_on_request(warned):
