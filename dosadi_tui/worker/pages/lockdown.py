@@ -123,19 +123,16 @@ def _recovery(view: RunView, stop: Stoppage) -> list[Entry]:
     rows: list[list[Text]] = []
     ailing = []
     for label, series, limits in measures:
-        days = [
-            day for day in view.records.series(series, view.day - eve + 1) if not math.isnan(day)
-        ]
+        recorded = view.records.series(series, view.day - eve + 1)
+        before = recorded[0] if eve else math.nan  # An older save lacks some figures.
+        days = [day for day in recorded if not math.isnan(day)]
         days += [view.work[work].level for work in works if work.gauge == series]
         if days:
-            worst = (max if limits.bad > limits.warn else min)(days)
-            before, now = (
-                Span(f"{day:.0%}", grade(day, limits, "")) for day in (days[0], days[-1])
-            )
-            rows.append([label, before if eve else "", f"{worst:.0%}", now])
-            ailing += [label.lower() if limits is not GAUGE else "gauges"] * bool(
-                now.tone and now.tone != before.tone
-            )
+            worst, tone = (max if limits.bad > limits.warn else min)(days), grade(days[-1], limits)
+            was = "" if math.isnan(before) else f"{before:.0%}"
+            rows.append([label, was, f"{worst:.0%}", Span(f"{days[-1]:.0%}", tone)])
+            if tone not in ("good", grade(before, limits)):
+                ailing.append("gauges" if limits is GAUGE else label.lower())
     head = ("", "Before", "Worst", "Now")
     table = grid(rows, head=head, right=(1, 2, 3))
     if stop.on:
