@@ -14,7 +14,7 @@ from sim.core.text import printable
 BYTES_A_TOKEN = 4
 
 _METERED = re.compile(
-    r"(v1/)?((chat/)?completions|responses(/compact)?|messages|complete|embeddings)"
+    r"(v1/)?((.*/)?completions|responses(/compact)?|messages|complete|embeddings)"
 )
 _FREE = re.compile(r".*(count_tokens|input_tokens|moderations|tokenize)")
 _MEDIA = re.compile(r"(v1/)?(images/\w+|audio/(speech|trans\w+)|videos(/.*)?)")
@@ -61,11 +61,11 @@ def read_call(method: str, raw_path: str, body: bytes, content_type: str) -> Cal
     path = "/".join(parts)
     if method != "POST" or _FREE.fullmatch(path) or _STOPPING.fullmatch(path):
         return Call(path, body)
-    if _DEFERRED.fullmatch(path):
+    is_known = bool(_METERED.fullmatch(path))
+    if not is_known and _DEFERRED.fullmatch(path):
         return Call(path, body, is_deferred=True)
     if _MEDIA.fullmatch(path):
         return Call(path, body, is_media=True)
-    is_known = bool(_METERED.fullmatch(path))
     fields = _object_in(body) if is_known or "json" in content_type else None
     if fields is None:
         return Call(path, body, is_metered=is_known, is_readable=not is_known)

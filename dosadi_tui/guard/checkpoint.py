@@ -31,6 +31,7 @@ _FIRST_GUESS_TOKENS = 32_000
 """What a call is taken to write at least, until a reply has shown what calls really use."""
 _UNLIMITED_GUESS_TOKENS = 4096
 _REMEMBERED_TOOL_CALLS = 10_000
+_CAP_REASONS = (OVER_BUDGET, LOOP.breached)
 
 
 @attrs.frozen
@@ -63,6 +64,7 @@ class Checkpoint:
         self.settings = settings
         self._supervisor = supervisor
         self._rules = supervisor.rules
+        self._prices = settings.prices
         outer = {"parent": settings.outer_task} if settings.outer_task else {}
         self.own = Caller(settings.task, None, outer)
         try:
@@ -115,7 +117,7 @@ class Checkpoint:
             problem = "Pictures and sound cannot be priced, so the cap on cost cannot hold them."
         elif not call.is_readable and self.needs_usage:
             problem = "This call is not a JSON object, so no cap can be held against it."
-        elif call.is_metered and has_cost_cap and self._cost(Usage(1, 1), call, address) is None:
+        elif call.is_metered and has_cost_cap and not self._prices.rates(call.model, address):
             code = "price_unknown"
             problem = (
                 f"The model {call.model!r} has no known price, so the cap on cost cannot hold it. "
@@ -132,7 +134,8 @@ class Checkpoint:
         if (locked := rules.locked_down) and not self.settings.holds_in_lockdown:
             rules.refusal("task_id", caller.task, self._context(caller))
             raise RefusalError(STOPPED, "lockdown_mode_active", "A lockdown is on.")
-        for task in filter(None, (caller.task, caller.parent, caller.context.get("agent_id"))):
+        named = filter(None, (caller.task, caller.parent, caller.context.get("agent_id")))
+        for task in (*named, *rules.store.accounts.ancestors_of(self.own.task)):
             why = rules.store.halt_reason(task)
             if why is not None and not (paid and why == OVER_BUDGET):
                 self.log(caller, "halt_enforced", "high", f"Still halted: {why}")
@@ -187,11 +190,15 @@ class Checkpoint:
             self._largest = Usage(max(most.input, usage.input), max(most.output, usage.output))
         if self._rules.locked_down and self.settings.holds_in_lockdown:
             context["held"] = True
-        cost = (usage.tokens and self._cost(usage, call, address)) or 0.0
+        cost = self._prices.cost(usage, call.model, address) if usage.tokens else 0.0
         if self._has_folder():
             self._rules.monitor_budget(
                 caller.task, usage.tokens, cost, caller.parent, calls=1, context=context
             )
+
+    def has_a_say_on(self, calls: Sequence[ToolCall]) -> bool:
+        """Whether these tool calls must be counted or approved before their agent sees them."""
+        return any(self.settings.limits_repeats or self._needs_approval(call) for call in calls)
 
     def count_repeats(self, caller: Caller, calls: Sequence[ToolCall]) -> None:
         for call in calls if self.settings.limits_repeats else ():
@@ -266,12 +273,9 @@ class Checkpoint:
             max(most.input, len(call.body) // BYTES_A_TOKEN),
             max(most.output, call.output_limit or _UNLIMITED_GUESS_TOKENS),
         )
-        is_priced = self._rules.caps.max_cost_per_task is not None
-        cost = (is_priced and self._cost(usage, call, address)) or 0.0
+        rates = self._prices.rates(call.model, address) or (0, 0)
+        cost = usage.input * rates[0] + usage.output * rates[1]
         return {CALLS.name: 1, TOKENS.name: usage.tokens, COST.name: cost}
-
-    def _cost(self, usage: Usage, call: Call, address: str) -> float | None:
-        return self.settings.prices.cost(usage, call.model, address)
 
     def _context(self, caller: Caller, **fields: object) -> Event:
         return {**({"parent": caller.parent} if caller.parent else {}), **caller.context, **fields}
@@ -294,9 +298,6 @@ class Checkpoint:
         except asyncio.CancelledError:
             self.log(caller, "call_dropped", "medium", "The agent gave up a call that was held")
             raise
-
-
-_CAP_REASONS = (OVER_BUDGET, LOOP.breached)
 
 
 def _hash(*texts: str) -> bytes:

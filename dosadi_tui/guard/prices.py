@@ -1,20 +1,23 @@
 """How many tokens a reply used, and what they cost."""
 
 import contextlib
+import functools
 import math
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 import genai_prices
 from genai_prices.data_snapshot import get_snapshot
+from genai_prices.types import ModelInfo, Provider
 
 from dosadi_tui.guard.calls import BYTES_A_TOKEN
 from sim.core.errors import InputError, quote
 
 _MILLION = 1_000_000
 _MOST_TOKENS = 10**12
+_SAMPLE_TOKENS = 10_000
 _ANY_MODEL = ""
 _COUNTED_APART = ("compaction", "advisor_message")
 """The steps of a reply of Messages whose tokens its totals leave out."""
@@ -68,7 +71,7 @@ def read_usage(report: Mapping[str, Any], path: str) -> Usage | None:
     tiers = {"service_tier": report.get("service_tier"), "speed": usage.get("speed")}
     tier = {key: value for key, value in tiers.items() if isinstance(value, str)}
     found = Usage(*counts, details, str(report.get("model", "")), tier)
-    return found if found.tokens < _MOST_TOKENS else None
+    return found if 0 < found.tokens < _MOST_TOKENS else None
 
 
 class Prices:
@@ -78,26 +81,56 @@ class Prices:
         self._given = dict(map(_read_price, given))
         get_snapshot()  # Loading it would slow the first call.
 
-    def cost(self, usage: Usage, model: str, address: str) -> float | None:
-        """What `usage` of the `model` that was asked for costs at `address`. None if unknown."""
-        names = [name.lower() for name in (usage.model, model) if name]
-        for name in (*reversed(names), _ANY_MODEL):
-            if price := self._given.get(name):
-                return (usage.input * price[0] + usage.output * price[1]) / _MILLION
-        plain = genai_prices.Usage(input_tokens=usage.input, output_tokens=usage.output)
-        for name in names:
-            for seller in (address, None):
-                # Details that contradict their totals are left out, and so is any discount.
-                for counts in (usage.details or plain, plain):
-                    with contextlib.suppress(ValueError):
-                        try:
-                            found = genai_prices.calc_price(
-                                counts, name, provider_api_url=seller, price_context=usage.tier
-                            )
-                        except LookupError:
-                            break
-                        return float(found.total_price)
-        return None
+    def rates(self, model: str, address: str) -> tuple[float, float] | None:
+        """What a plain token costs, in and out, for an estimate. None if that is unknown."""
+        listing = _listing(model.lower(), address)
+        return self._given_for(model) or (listing and listing.rates)
+
+    def cost(self, usage: Usage, model: str, address: str) -> float:
+        """What `usage` costs at `address`, where `model` was asked for. 0 if that is unknown."""
+        if not (rates := self._given_for(model, usage.model)):
+            listing = _listing(usage.model.lower(), address) or _listing(model.lower(), address)
+            if listing is None:
+                return 0.0
+            with contextlib.suppress(ValueError):  # Details that contradict their totals.
+                counts = usage.details or _plain(usage.input, usage.output)
+                found = listing.model.calc_price(counts, listing.seller, price_context=usage.tier)
+                return float(found.total_price)
+            rates = listing.rates
+        return usage.input * rates[0] + usage.output * rates[1]
+
+    def _given_for(self, *models: str) -> tuple[float, float] | None:
+        names = (*map(str.lower, filter(None, models)), _ANY_MODEL)
+        return next(filter(None, map(self._given.get, names)), None)
+
+
+class _Listing(NamedTuple):
+    """A model in the table of prices."""
+
+    model: ModelInfo
+    seller: Provider
+    rates: tuple[float, float]
+
+
+@functools.lru_cache(256)
+def _listing(model: str, address: str) -> _Listing | None:
+    """The price of whoever is at that address, or else of the model's maker."""
+    sellers: list[dict[str, Any]] = [{"provider_api_url": address}, {}, {"provider_id": "openai"}]
+    for seller in sellers:
+        with contextlib.suppress(LookupError):
+            reading, writing = (
+                genai_prices.calc_price(counts, model, **seller)
+                for counts in (_plain(_SAMPLE_TOKENS, 0), _plain(0, _SAMPLE_TOKENS))
+            )
+            first, second = (
+                float(each.total_price) / _SAMPLE_TOKENS for each in (reading, writing)
+            )
+            return _Listing(reading.model, reading.provider, (first, second))
+    return None
+
+
+def _plain(read: int, written: int) -> genai_prices.Usage:
+    return genai_prices.Usage(input_tokens=read, output_tokens=written)
 
 
 def _read_price(text: str) -> tuple[str, tuple[float, float]]:
@@ -105,7 +138,7 @@ def _read_price(text: str) -> tuple[str, tuple[float, float]]:
     with contextlib.suppress(ValueError):
         figures = [float(each.strip().removeprefix("$")) for each in re.split("[,/:]", amounts)]
         if len(figures) <= 2 and all(0 <= each < _MILLION for each in figures):
-            return model.strip().lower(), (figures[0], figures[-1])
+            return model.strip().lower(), (figures[0] / _MILLION, figures[-1] / _MILLION)
     raise InputError(
         f"--price {quote(text)}: write what a million tokens cost, in and out, such as 2.5,10. "
         "For one model alone, write MODEL=2.5,10."

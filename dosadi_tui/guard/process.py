@@ -42,14 +42,18 @@ class _Witness:
 
     def saw(self, number: int) -> bool:
         try:
+            if is_stopped := os.WIFSTOPPED(os.waitpid(self._pid, os.WNOHANG | os.WUNTRACED)[1]):
+                os.kill(self._pid, signal.SIGCONT)  # The guard alone was continued.
             self._line.send(bytes([number]))
-            return self._line.recv(1) == b"\1"
+            return self._line.recv(1) == b"\1" and not is_stopped
         except OSError:
             return False
 
     def dismiss(self) -> None:
-        os.kill(self._pid, signal.SIGKILL)
-        os.waitpid(self._pid, 0)
+        with contextlib.suppress(OSError):
+            if not os.waitpid(self._pid, os.WNOHANG)[0]:
+                os.kill(self._pid, signal.SIGKILL)
+                os.waitpid(self._pid, 0)
         self._line.close()
 
 
@@ -78,6 +82,7 @@ async def run_command(
     with contextlib.suppress(ValueError, OSError):  # Each call in flight takes two files.
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most % 2**63, 10_240), most))
+    has_stopped = False
     while True:
         ended, status = os.waitpid(child.pid, os.WNOHANG | os.WUNTRACED)
         if ended and not os.WIFSTOPPED(status):
@@ -86,7 +91,12 @@ async def run_command(
             return child.returncode
         if ended and (os.WSTOPSIG(status) == signal.SIGTSTP or _is_in_foreground()):
             _take_default_action(Signals.SIGTSTP)  # The shell waits for the guard to stop.
-        if (sent := await received.get()) != signal.SIGCHLD and not witness.saw(sent):
+            has_stopped = True
+        sent = await received.get()
+        has_stopped &= sent != signal.SIGCONT
+        # The ctrl+z that stopped both may be read only now, when the witness has forgotten it.
+        is_spent = sent == signal.SIGCHLD or (has_stopped and sent == signal.SIGTSTP)
+        if not is_spent and not witness.saw(sent):
             with contextlib.suppress(PermissionError):
                 os.kill(child.pid, sent)
 

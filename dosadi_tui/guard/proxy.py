@@ -2,11 +2,11 @@
 
 import asyncio
 import contextlib
-import hashlib
 import hmac
 import logging
 import secrets
 import socket
+import traceback
 from collections.abc import AsyncIterator, Iterator, Mapping
 from http import HTTPStatus
 from urllib.parse import quote, unquote
@@ -14,16 +14,16 @@ from urllib.parse import quote, unquote
 import aiohttp
 import attrs
 from aiohttp import web
-from aiohttp.abc import AbstractStreamWriter
 from multidict import CIMultiDict, CIMultiDictProxy
 
-from dosadi_tui.guard.calls import BYTES_A_TOKEN, Call, read_call
+from dosadi_tui.guard.calls import read_call
 from dosadi_tui.guard.checkpoint import POLL_SECONDS, Caller, Checkpoint
-from dosadi_tui.guard.prices import Usage
+from dosadi_tui.guard.exchange import CheckedBody, Exchange
 from dosadi_tui.guard.refusals import RefusalError, unreadable
 from dosadi_tui.guard.replies import MOST_BYTES, Reply, StreamedReply, WholeReply, too_large
 from dosadi_tui.guard.upstreams import LOOPBACK, ROUTE, Upstream
 from sim.core.text import printable
+from sim.supervision.outlets import report_failure
 
 TASK_HEADER = "X-Dosadi-Task"
 
@@ -40,61 +40,6 @@ _RETRY_SECONDS = 30
 _MOST_GIVEN_UP = 32
 
 
-@attrs.define(eq=False)
-class _Exchange:
-    """One call, and its reply on the way back."""
-
-    request: web.BaseRequest
-    caller: Caller
-    call: Call
-    reply: Reply = attrs.Factory(Reply)
-    status: int = 0
-    headers: CIMultiDict[str] = attrs.Factory(CIMultiDict[str])
-    is_sent: bool = False
-    is_counted: bool = False
-    """Whether its tool calls have been counted as repeats."""
-    response: web.StreamResponse | None = None
-    """Once the agent has had the status."""
-
-    def fingerprint(self) -> bytes:
-        about = self.caller.task, self.request.method, self.request.raw_path
-        return hashlib.blake2b(ascii(about).encode() + self.call.body).digest()
-
-    async def pass_on(self) -> web.StreamResponse:
-        """Give the agent what is ready of the reply."""
-        data, self.reply.ready = self.reply.ready, bytearray()
-        if self.response is None:
-            self.response = web.StreamResponse(status=self.status, headers=self.headers)
-            await self.response.prepare(self.request)
-        await self.response.write(data)
-        return self.response
-
-
-class _LastLook(aiohttp.Payload):
-    """A body that looks at the switch once more when its connection is made, and it is written."""
-
-    def __init__(self, exchange: _Exchange, checkpoint: Checkpoint) -> None:
-        super().__init__(exchange.call.body)
-        self._size = len(exchange.call.body)
-        self._exchange, self._checkpoint = exchange, checkpoint
-        self.stopped: RefusalError | bool = False
-
-    def decode(self, encoding: str = "utf-8", errors: str = "strict") -> str:
-        return self._exchange.call.body.decode(encoding, errors)
-
-    async def write(self, writer: AbstractStreamWriter) -> None:
-        # The headers go out with the body, and without `drain` nothing here yields.
-        with self._checkpoint.excluding_the_switch():
-            try:
-                self.stopped = not self._checkpoint.is_clear(self._exchange.caller)
-            except RefusalError as refusal:
-                self.stopped = refusal
-            if self.stopped:
-                raise ConnectionAbortedError
-            self._exchange.is_sent = True
-            await writer.write(self._exchange.call.body, drain=False)  # type: ignore[call-arg]
-
-
 class Proxy:
     """Use `listening`, and give clients the `port` and the `secret`."""
 
@@ -108,7 +53,7 @@ class Proxy:
         self._checkpoint = checkpoint
         self._upstreams = upstreams
         self._names_itself = names_itself
-        self._given_up: dict[bytes, _Exchange] = {}
+        self._given_up: dict[bytes, Exchange] = {}
 
     @contextlib.asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:
@@ -147,13 +92,16 @@ class Proxy:
                 )
             except RefusalError as refusal:
                 raise self._checkpoint.refuse(caller, refusal) from None
-            exchange = _Exchange(request, caller, call)
+            exchange = Exchange(request, caller, call)
             if earlier := self._earlier_try(exchange):
                 exchange = attrs.evolve(earlier, request=request)
             else:
                 await self._fetch(exchange, self._upstreams[vendor], path)
             return await self._deliver(exchange)
-        except RefusalError as refusal:
+        except ConnectionError:
+            raise  # The agent has gone.
+        except Exception as error:
+            refusal = error if isinstance(error, RefusalError) else _own_fault(error)
             if exchange is None or exchange.response is None:
                 return refusal.response(vendor)
             if exchange.reply.is_stream and not refusal.may_retry:
@@ -162,34 +110,38 @@ class Proxy:
                 request.transport.close()
             return exchange.response
 
-    async def _fetch(self, exchange: _Exchange, upstream: Upstream, path: str) -> None:
+    async def _fetch(self, exchange: Exchange, upstream: Upstream, path: str) -> None:
         """Send the call once it may go, read its reply to the end, and book it."""
         checkpoint, caller, call = self._checkpoint, exchange.caller, exchange.call
         address = upstream.origin
         checkpoint.check_countable(caller, call, address)
         while not exchange.status:
             async with checkpoint.admitted(caller, call, address):
-                body = _LastLook(exchange, checkpoint)
+                body = CheckedBody(exchange, checkpoint)
                 try:
                     async with self._send(exchange, upstream, path, body) as answer:
                         await self._receive(exchange, answer)
                 except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+                    if not (transport := exchange.request.transport) or transport.is_closing():
+                        raise  # It is the agent that has gone.
                     if isinstance(body.stopped, RefusalError):
                         raise body.stopped from None
                     if not body.stopped:
+                        exchange.status = exchange.status or HTTPStatus.BAD_GATEWAY.value
                         raise checkpoint.refuse(caller, _failure(upstream, error)) from None
                 finally:
-                    if call.counts and (exchange.is_sent or exchange.status):
-                        checkpoint.book(caller, call, _spent(exchange), address, exchange.status)
+                    if call.counts and exchange.is_sent:
+                        checkpoint.book(caller, call, exchange.spent(), address, exchange.status)
 
     def _send(
-        self, exchange: _Exchange, upstream: Upstream, path: str, body: _LastLook
+        self, exchange: Exchange, upstream: Upstream, path: str, body: CheckedBody
     ) -> contextlib.AbstractAsyncContextManager[aiohttp.ClientResponse]:
         request, headers = exchange.request, _forwarded(exchange.request.headers)
         if upstream.authorization:
             headers["Authorization"] = upstream.authorization
         if upstream.guard_task and self._names_itself:
             headers[TASK_HEADER] = quote(self._checkpoint.own.task)
+        exchange.is_sent = not exchange.call.body  # Otherwise it is once its body is written.
         return self._session.request(
             request.method,
             upstream.url_of(path, request.rel_url.raw_query_string),
@@ -199,7 +151,7 @@ class Proxy:
             proxy=upstream.proxy,
         )
 
-    async def _receive(self, exchange: _Exchange, answer: aiohttp.ClientResponse) -> None:
+    async def _receive(self, exchange: Exchange, answer: aiohttp.ClientResponse) -> None:
         """Read on also during a lockdown, so that the vendor does not give up on the reply."""
         checkpoint, caller = self._checkpoint, exchange.caller
         exchange.status, exchange.headers = answer.status, _forwarded(answer.headers)
@@ -223,8 +175,11 @@ class Proxy:
                     checkpoint.note_held(caller)
         with self._logging_refusals(caller):
             reply.end()
+        # Pricing it can wait until the agent has it. Its estimate stands until then.
+        if not checkpoint.has_a_say_on(reply.tool_calls) and checkpoint.is_clear(caller, paid=True):
+            await exchange.finish()
 
-    def _reader_for(self, exchange: _Exchange, content_type: str) -> Reply:
+    def _reader_for(self, exchange: Exchange, content_type: str) -> Reply:
         call, checkpoint = exchange.call, self._checkpoint
         if 300 <= exchange.status < 400 and "Location" in exchange.headers:
             # The client would follow it, with the prompt, to where the guard sees nothing.
@@ -244,9 +199,11 @@ class Proxy:
             return StreamedReply(call, **needs)
         return WholeReply(call, **needs)
 
-    async def _deliver(self, exchange: _Exchange) -> web.StreamResponse:
+    async def _deliver(self, exchange: Exchange) -> web.StreamResponse:
         """Give the agent the rest of a reply that has ended, once nothing holds it."""
         checkpoint, caller, reply = self._checkpoint, exchange.caller, exchange.reply
+        if exchange.response is not None and exchange.is_delivered:
+            return exchange.response
         is_new = exchange.call.is_metered
         try:
             await checkpoint.wait_until_clear(caller, paid=True)
@@ -259,23 +216,20 @@ class Proxy:
         except asyncio.CancelledError:
             self._keep_for_next_try(exchange)
             raise
-        reply.ready += reply.withheld
-        if exchange.response is None:
-            return web.Response(status=exchange.status, headers=exchange.headers, body=reply.ready)
-        return await exchange.pass_on()
+        return await exchange.finish()
 
-    def _keep_for_next_try(self, exchange: _Exchange) -> None:
+    def _keep_for_next_try(self, exchange: Exchange) -> None:
         """A client that times out sends its call again, which must not be paid for twice."""
         if exchange.response is None and len(self._given_up) < _MOST_GIVEN_UP:
             key = exchange.fingerprint()
             self._given_up[key] = exchange
             asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._forget, key, exchange)
 
-    def _forget(self, key: bytes, exchange: _Exchange) -> None:
+    def _forget(self, key: bytes, exchange: Exchange) -> None:
         if self._given_up.get(key) is exchange:
             del self._given_up[key]
 
-    def _earlier_try(self, exchange: _Exchange) -> _Exchange | None:
+    def _earlier_try(self, exchange: Exchange) -> Exchange | None:
         is_retry = exchange.request.headers.get("X-Stainless-Retry-Count", "0") != "0"
         return self._given_up.pop(exchange.fingerprint(), None) if is_retry else None
 
@@ -316,12 +270,12 @@ def _forwarded(headers: CIMultiDictProxy[str]) -> CIMultiDict[str]:
     return kept
 
 
-def _spent(exchange: _Exchange) -> Usage:
-    """What the reply says that it used. If it was cut short or does not say, a guess by size."""
-    call, reply = exchange.call, exchange.reply
-    if not call.is_metered or exchange.status >= 300 or call.in_background:
-        return reply.usage() or Usage(0, 0)
-    return reply.usage() or Usage(len(call.body) // BYTES_A_TOKEN, 0).plus_guess(reply.output_bytes)
+def _own_fault(error: Exception) -> RefusalError:
+    """It is not tried again, as each try might be paid for."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    message = f"The guard failed on a call: {type(error).__name__} in {place.name}:{place.lineno}."
+    report_failure(message)
+    return RefusalError(HTTPStatus.INTERNAL_SERVER_ERROR, "guard_failed", message)
 
 
 def _failure(upstream: Upstream, error: Exception) -> RefusalError:

@@ -66,7 +66,8 @@ class _ReadReply(Reply):
         self._usage: Usage | None = None
 
     def usage(self) -> Usage | None:
-        self._usage = self._usage or read_usage(self._report, self._call.path)
+        if "usage" in self._report:
+            self._usage = self._usage or read_usage(self._report, self._call.path)
         return self._usage
 
     def _note(self, fields: dict[str, Any]) -> None:
@@ -74,11 +75,17 @@ class _ReadReply(Reply):
         if isinstance(usage := fields.get("usage"), dict):
             known = {key: value for key, value in usage.items() if value is not None}
             self._report["usage"] = self._report.get("usage", {}) | known
+            self._usage = None
         self._failed |= bool(fields.get("error")) or fields.get("type") in _ERROR_EVENTS
 
     def _check_usage(self) -> None:
-        if self._needs_usage and not self._failed and self.usage() is None:
+        if self._lacks_usage():
             raise unreadable("it does not say how many tokens it used")
+
+    def _lacks_usage(self) -> bool:
+        if not self._needs_usage or self._failed:
+            return False
+        return (usage := self.usage()) is None or usage.is_guess
 
     def _cannot_read(self) -> None:
         if self._needs_tools or self._needs_usage:
@@ -142,7 +149,7 @@ class StreamedReply(_ReadReply):
 
     def usage(self) -> Usage | None:
         """Messages begins with a count of the input, so one that was cut short has only that."""
-        usage = read_usage(self._report, self._call.path)
+        usage = super().usage()
         return usage if self._has_final_usage or not usage else usage.plus_guess(self.output_bytes)
 
     def _take(self, raw: bytes) -> None:
@@ -159,7 +166,7 @@ class StreamedReply(_ReadReply):
         if not data.strip():
             return True
         if data.startswith(b"[DONE]"):
-            self._holds |= self._needs_usage and not self._has_final_usage
+            self._holds |= self._lacks_usage()  # A client reads no error after the end.
             return True
         event = json.loads(data)
         self._note(event)
@@ -169,7 +176,7 @@ class StreamedReply(_ReadReply):
         if "usage" in self._report and event.get("type") != "message_start":
             self._has_final_usage |= bool(event.get("usage") or "response" in event)
         if event.get("type") in _LAST_EVENTS:
-            self._holds |= self._needs_usage and not self._has_final_usage
+            self._holds |= self._lacks_usage()
         self.output_bytes += _size_of_deltas(event)
         if self._needs_tools:
             self._calls.take(event)

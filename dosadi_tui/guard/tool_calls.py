@@ -19,7 +19,9 @@ _RUN_BY_THE_VENDOR = frozenset(
 )
 """These have run before the reply is made. Any other kind, also a new one, is the agent's."""
 _CALL_TYPES = ("_call", "tool_use", "mcp_approval_request")
-_NO_CALLS_IN = frozenset({"embedding", "logprobs", "metadata", "text", "tool_choice", "tools"})
+_NO_CALLS_IN = frozenset(
+    {"embedding", "instructions", "logprobs", "metadata", "text", "tool_choice", "tools"}
+)
 _NOT_ARGUMENTS = frozenset({"id", "call_id", "status", "type", "caller"})
 _STREAMED_ARGUMENTS = (
     "response.function_call_arguments.",

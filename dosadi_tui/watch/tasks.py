@@ -93,7 +93,8 @@ class TaskTree:
                 if name in rows:
                     continue
                 task, state = self._tasks[name], above
-                if name in halted or above == "halted":
+                short = name.removeprefix(f"{task.parent}/") if branch else name
+                if name in halted or short in halted or above == "halted":
                     state = "halted"
                 elif task.life == "finished" or (above == "finished" and not task.life):
                     state = "finished"
@@ -102,7 +103,6 @@ class TaskTree:
                 else:
                     is_quiet = task.heard and now - task.heard > QUIET_AFTER
                     state = "quiet" if is_quiet else "running"
-                short = name.removeprefix(f"{task.parent}/") if branch else name
                 last = f"{waiting[name]}?" if name in waiting else _last_call(task.last_call)
                 rows[name] = TaskRow(name, branch, short, state, task.spending, last)
                 indent = indent[-_DEEPEST_INDENT:]

@@ -150,7 +150,8 @@ class FolderStore:
         """Take turns, so that two who throw the same switch at once log it only once."""
         with contextlib.ExitStack() as stack:
             with contextlib.suppress(OSError):
-                self.folder.mkdir(parents=True, exist_ok=True)
+                if not os.access(self.folder, os.F_OK):
+                    self.folder.mkdir(parents=True, exist_ok=True)
                 descriptor = os.open(self.folder, os.O_RDONLY | os.O_DIRECTORY)
                 stack.callback(disk.release, descriptor)
                 disk.lock(descriptor)

@@ -97,12 +97,18 @@ class Guarded:
             self.ask(*arguments, **options)
         return caught.value
 
+    def settle(self):
+        """A reply is booked right after it is passed on, and before the guard's next answer."""
+        self.http.get(httpx2.URL(self.variables["OPENAI_BASE_URL"]).join("/"))
+
     def events(self, kind):
+        self.settle()
         log = self.folder / "task_log.jsonl"
         lines = log.read_text().split("\n")[:-1] if log.exists() else []
         return [event for event in map(json.loads, lines) if event["event_type"] == kind]
 
     def spent(self, task="job"):
+        self.settle()
         result = self.supervisor.monitor_budget(task)
         return result["tokens_spent"], result["cost_spent"]
 

@@ -152,6 +152,20 @@ def test_every_shape_of_tool_call_is_found_also_among_a_batchs_results(document,
             {("ls", "x"), ("rm", "x")},
         ),
         (
+            [  # As llama.cpp sends them, with ids in place of indexes.
+                event
+                for n in ("ls", "rm")
+                for event in (
+                    {
+                        "type": "response.output_item.added",
+                        "item": {"type": "function_call", "call_id": n, "name": n},
+                    },
+                    {"type": "response.function_call_arguments.delta", "item_id": n, "delta": "x"},
+                )
+            ],
+            {("ls", "x"), ("rm", "x")},
+        ),
+        (
             [
                 {
                     "type": "response.output_item.added",

@@ -11,6 +11,7 @@ from tests.guard.conftest import until
 from tests.guard.vendors import APIS
 from tests.supervision.support import write_caps
 
+NOTHING = {"prompt_tokens": 0, "completion_tokens": 0}
 FITS_TEN = [
     {"max_tokens_per_task": 1000},
     {"max_calls_per_task": 10},
@@ -73,7 +74,7 @@ def test_cached_and_compacted_tokens_are_counted_and_priced():
     assert cost == pytest.approx((15 * 3 + 1000 * 0.3 + 22 * 15) / 1e6)
 
 
-@pytest.mark.parametrize("counts", [{}, {"total_tokens": 9}, {"prompt_tokens": 9}, [], "many"])
+@pytest.mark.parametrize("counts", [{}, {"total_tokens": 9}, {"prompt_tokens": 9}, [], NOTHING])
 def test_a_count_that_is_not_whole_is_no_count(counts):
     assert read_usage({"usage": counts}, "chat/completions") is None
 
@@ -82,7 +83,9 @@ def test_a_count_that_is_not_whole_is_no_count(counts):
 @pytest.mark.parametrize("api", APIS)
 def test_a_reply_without_usage_is_refused_only_under_a_cap(guard, vendors, api, stream):
     vendors.usage = False
-    assert guard().ask(api, stream)
+    free = guard()
+    assert free.ask(api, stream)
+    free.settle()
     agent = guard(max_tokens_per_task=10_000)
     assert "how many tokens" in agent.refusal(api, stream).message
     assert [each["estimated"] for each in agent.events("budget_monitored")] == [True, True]

@@ -118,12 +118,14 @@ def test_a_stream_that_breaks_off_breaks_off_for_the_agent_too(guard, vendors):
 def test_without_its_folder_it_refuses(guard, vendors):
     agent = guard()
     agent.ask()
+    agent.settle()
     log = agent.folder / "task_log.jsonl"
     log.unlink()
     log.mkdir()
     assert agent.refusal().code == "folder_unreachable"
     log.rmdir()
     assert agent.ask()
+    agent.settle()
     shutil.rmtree(agent.folder)
     assert agent.refusal().code == "folder_unreachable"
     assert (len(vendors.requests), agent.folder.exists()) == (2, False)
