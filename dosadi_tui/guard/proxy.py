@@ -86,12 +86,10 @@ class Proxy:
         name = printable(unquote(request.headers.get(TASK_HEADER, "")).strip(), 200)
         caller = self._checkpoint.caller(name)
         try:
-            try:
+            with self._logging_refusals(caller):
                 call = read_call(
                     request.method, path, await _body_of(request), request.content_type
                 )
-            except RefusalError as refusal:
-                raise self._checkpoint.refuse(caller, refusal) from None
             exchange = Exchange(request, caller, call)
             if earlier := self._earlier_try(exchange):
                 exchange = attrs.evolve(earlier, request=request)

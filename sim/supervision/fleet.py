@@ -3,7 +3,8 @@
 import shlex
 import time
 from collections.abc import Iterable
-from typing import NamedTuple
+
+import attrs
 
 from sim.core.errors import InputError, StorageError, quote
 from sim.core.text import plural
@@ -15,7 +16,8 @@ from sim.supervision.rules import Context, Supervision, ids_in
 from sim.supervision.spending import Spending, Terms
 
 
-class _Balance(NamedTuple):
+@attrs.define
+class _Balance:
     """One task's totals against its caps, under the names that events use."""
 
     task_id: str
@@ -60,14 +62,16 @@ class FleetSupervision(Supervision):
         made = int(bool(tokens or cost)) if calls is None else calls
         amount = Spending(tokens, cost, time.time_ns(), made)
         own, *above = line = self._charge(task_id, amount, parent, needs_room, calls is not None)
-        spent, fields = own.spent, {"task_id": task_id, "tokens": tokens, "cost": cost} | own.fields
-        ancestors = [each.task_id for each in above]
-        if above:
-            fields["ancestors"] = [each.fields for each in above]
+        fields: Event = {"task_id": task_id, "tokens": tokens, "cost": cost, **own.fields}
+        spent, ancestors, is_near = own.spent, [], own.is_near
+        for each in above:
+            ancestors.append(each.task_id)
+            fields.setdefault("ancestors", []).append(each.fields)
+            is_near |= each.is_near
 
         if refusal := self.refusal("task_id", task_id, context, fields, ancestors):
             return refusal | spent
-        if over := [each for each in line if each.breaches]:
+        if is_near and (over := [each for each in line if each.breaches]):
             return self._halt_over_budget(fields, over, context) | spent
         if self.unknown_budget:
             reason = "budget_unknown"
@@ -77,7 +81,7 @@ class FleetSupervision(Supervision):
         reason = f"{total} and a cost of {spent['cost_spent']:g} so far"
         if not above and self.caps.budget.count(None) == len(BUDGETS):
             reason += ", with no budget set"
-        risk = "medium" if own.is_near or any(each.is_near for each in above) else "low"
+        risk = "medium" if is_near else "low"
         event = self._log(self._event("budget_monitored", fields, risk, reason, context))
         return {"status": "ok", "reason": "within_limits", **spent, "event": event}
 
@@ -237,4 +241,4 @@ def _out_of_time(line: list[_Balance]) -> Iterable[_Balance]:
     for each in line:
         used, cap = each.spent[SECONDS.spent_key], each.fields.get(SECONDS.cap_key)
         if cap is not None and used > cap:
-            yield each._replace(breaches=[SECONDS.breach(used, cap)])
+            yield attrs.evolve(each, breaches=[SECONDS.breach(used, cap)])

@@ -1,5 +1,6 @@
 """What lies where in a supervised folder."""
 
+import functools
 import hashlib
 import os
 from pathlib import Path
@@ -22,6 +23,7 @@ _DIGITS = 6
 _SPELLED_BYTES = 64
 
 
+@functools.lru_cache(256)
 def file_stem(target: str) -> str:
     """The name of the file that holds a halt on this id, or its spending."""
     # Encoded, since an id may hold a slash or differ from another only in case. A short one

@@ -69,7 +69,7 @@ class Accounts:
 
     def __init__(self, folder: Path, on_failure: Callable[[str], object]) -> None:
         self._folder = str(folder / layout.SPENDING)
-        self._terms_folder = folder / layout.TERMS
+        self._terms_folder = str(folder / layout.TERMS)
         self._has_children = str(folder / layout.HAS_CHILDREN)
         self._on_failure = on_failure
         self._unshared: dict[str, tuple[Spending, Terms]] = {}
@@ -137,13 +137,13 @@ class Accounts:
             return _NO_NEWS if mark == _NO_TERMS else _read_terms(self._terms_folder, mark)
         except (KeyError, TypeError):
             self._on_failure(
-                f"{self._terms_folder / mark.hex()} is damaged, so a task may have lost its parent."
+                f"{self._terms_folder}/{mark.hex()} is damaged, so a task may have lost its parent."
             )
             return _NO_NEWS
 
     def _store_terms(self, terms: Terms) -> bytes:
         mark = _key_of(repr(terms))[: len(_NO_TERMS)]
-        if not disk.read_note(path := self._terms_folder / mark.hex()):
+        if not disk.read_note(path := Path(self._terms_folder, mark.hex())):
             if terms.parent:
                 os.close(disk.create(self._has_children, os.O_WRONLY | os.O_CREAT))
             disk.write_note(path, terms._asdict())
@@ -196,8 +196,8 @@ def _key_of(text: str) -> bytes:
 
 
 @functools.lru_cache(_REMEMBERED)
-def _read_terms(folder: Path, mark: bytes) -> Terms:
-    note = disk.read_note(folder / mark.hex()) or {}
+def _read_terms(folder: str, mark: bytes) -> Terms:
+    note = disk.read_note(Path(folder, mark.hex())) or {}
     return Terms(note["parent"], note["caps"] and tuple(note["caps"]))
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import os
-import uuid
+import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
@@ -25,7 +25,19 @@ from sim.supervision.rules import Context
 
 
 def stamp() -> Event:
-    return {"timestamp": timestamp(datetime.now(UTC)), "event_id": str(uuid.uuid4())}
+    """An event's time and id. `datetime` and `uuid` would take a tenth of a monitor's call."""
+    second, millisecond = divmod(int(time.time() * 1000), 1000)
+    drawn = os.urandom(16).hex()
+    version, variant = f"4{drawn[13:16]}", "89ab"[int(drawn[16], 16) % 4] + drawn[17:20]
+    return {
+        "timestamp": f"{_up_to_the_point(second)}{millisecond:03}Z",
+        "event_id": f"{drawn[:8]}-{drawn[8:12]}-{version}-{variant}-{drawn[20:]}",
+    }
+
+
+@functools.lru_cache(1)
+def _up_to_the_point(second: int) -> str:
+    return timestamp(datetime.fromtimestamp(second, UTC)).removesuffix("000Z")
 
 
 class TaskSupervisor:

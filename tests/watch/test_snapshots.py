@@ -10,6 +10,7 @@ import pytest
 
 from dosadi_tui.watch.app import WatchApp
 from sim.supervision import TaskSupervisor
+from sim.supervision.approvals import ApprovalRequest
 from sim.supervision.follow import Follower
 from tests.ui.driving import until
 
@@ -18,6 +19,7 @@ from tests.ui.driving import until
 def fleet(tmp_path, monkeypatch):
     minutes = itertools.count()
     monkeypatch.setattr("dosadi_tui.watch.tally.QUIET_AFTER", timedelta.max)
+    monkeypatch.setattr("dosadi_tui.watch.tasks.QUIET_AFTER", timedelta.max)
     monkeypatch.chdir(tmp_path)
     with monkeypatch.context() as frozen:
         frozen.setattr(time, "time_ns", lambda: 0)
@@ -47,3 +49,19 @@ def test_the_watcher(snap_compare, fleet, size):
         await until(pilot, "■ halted")
 
     assert snap_compare(WatchApp(fleet, "dark"), terminal_size=size, run_before=drive)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=["80x24", "120x36"])
+def test_a_tree_of_tasks(snap_compare, fleet, size, monkeypatch):
+    stamp = {"timestamp": "2020-03-02T10:00:00.000Z", "event_id": "e"}
+    monkeypatch.setattr("sim.supervision.supervisor.stamp", lambda: stamp)
+    monkeypatch.setattr(time, "time_ns", lambda: 0)
+    guard = TaskSupervisor("fleet", max_cost_per_task=2)
+    for child in ("researcher", "janitor"):
+        guard.monitor_budget(f"job/{child}", 41_000, 0.45, "job", context={"model": "gpt-4o"})
+
+    async def drive(pilot):
+        await until(pilot, "delete_file?")
+
+    with contextlib.closing(ApprovalRequest(Path("fleet"), "job/janitor", "delete_file", "{}")):
+        assert snap_compare(WatchApp(fleet, "dark"), terminal_size=size, run_before=drive)
