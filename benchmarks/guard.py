@@ -164,10 +164,12 @@ async def delay(folder):
             work = (sum(guards.cpu_times()[:2]) - before[1]) / (
                 sum(relays.cpu_times()[:2]) - before[0]
             )
+            lows = [sorted(each)[ROUNDS // 20] for each in times.values()]
+            quick = (lows[2] - lows[0]) / (lows[1] - lows[0])  # These seldom waited for a core.
             ratio = (ours - direct) / (bare - direct)
             measured = (
                 f"{ours - direct:.2f} ms, {ratio:.1f}× a bare relay's {bare - direct:.2f} ms "
-                f"({work:.1f}× its processor time)"
+                f"({quick:.1f}× among the quickest twentieth; {work:.1f}× its processor time)"
             )
             met.append(claim(f"Time added to {name}", measured, 0 < ratio <= DELAY_TARGET))
     return all(met)
