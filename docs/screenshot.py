@@ -15,7 +15,7 @@ from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.storage.start import Start
 
 SIZE = (120, 36)
-SCENARIO, SEED = "contagion", 1
+SCENARIO, SEED = "contagion", 7
 LATEST_DAY = 20
 
 
@@ -27,19 +27,18 @@ async def run_on(app: MonitorApp, ticks: int) -> None:
 
 
 def much_is_at_stake(frame: Frame) -> bool:
-    """A surge is on, and the reports have begun to show the harm at its source."""
-    harmed = [row for row in frame.staffing if (row.strain or 0) > 0.3]
-    return frame.lockdown.surging and bool(harmed)
+    """A surge is on, and there is news of a forecast."""
+    return frame.lockdown.surging and bool(frame.forecasts)
 
 
 async def draw(worker: WorkerProcess) -> str:
     app = MonitorApp(worker.connection, worker.first_frame(), theme="dark")
     async with app.run_test(size=SIZE) as pilot:
-        await run_on(app, 9 * TICKS_PER_HOUR)  # Each morning, just after the council has met.
+        await run_on(app, 3 * TICKS_PER_DAY)
         while not much_is_at_stake(app.frame):
             if app.frame.tick > LATEST_DAY * TICKS_PER_DAY:
                 raise SystemExit(f"Seed {SEED} has no surge worth a picture. Choose another.")
-            await run_on(app, TICKS_PER_DAY)
+            await run_on(app, TICKS_PER_HOUR)
         await pilot.pause(1.5)  # The marks on changed values fade.
         await pilot.press("space")
         while app.frame.pace.paused:

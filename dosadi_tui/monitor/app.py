@@ -19,6 +19,7 @@ from dosadi_tui.monitor.dialogs.go_to_day import offer_rewind
 from dosadi_tui.monitor.dialogs.recovery import offer_reopening
 from dosadi_tui.monitor.dialogs.row_actions import INSPECT, inspect_label
 from dosadi_tui.monitor.live_view import LiveView
+from dosadi_tui.monitor.map.screen import MapView
 from dosadi_tui.protocol.clock import CancelRewind
 from dosadi_tui.protocol.commands import Give
 from dosadi_tui.protocol.frames import Frame, LockdownRow
@@ -269,6 +270,8 @@ class MonitorApp(BaseApp):
             return "Play"
         if action is actions.BACK and self.frame.pace.rewinding:
             return "Cancel"
+        if action.name == "map" and isinstance(self.screen, MapView) and self.screen.map.can_focus:
+            return ""  # It is in plain sight.
         return inspect_label(self) if action is INSPECT else super().label(action)
 
     def handlers(self) -> Handlers:

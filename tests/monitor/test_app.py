@@ -61,7 +61,7 @@ async def test_zoom_gives_a_pane_the_screen_and_escape_gives_it_back():
     async with app.run_test() as pilot:
         await press(pilot, "2", "z")
         await until(pilot, lambda: titles_shown(app) == ["Councillors"])
-        await until(pilot, "Water, Climate")
+        await until(pilot, "Bob 1.0, Eli 1.5")
         assert app.dashboard.councillors.size == (80, 20)
         await press(pilot, "escape")
         await until(pilot, lambda: titles_shown(app) == list(TITLES))
@@ -263,7 +263,7 @@ async def test_without_colour_focus_severity_and_lockdown_still_differ(monkeypat
         await until(pilot, "LOCKDOWN ACTIVE")
         for sign in ("┏━ 2 Councillors", "╭─ 1 Staffing", "▲ high  d42", "· med"):
             assert sign in screen_text(app)
-        assert style_of(app, "▌Ada").reverse
+        assert style_of(app, "Water+Climate").reverse
         assert not style_of(app, "Dana").reverse
 
 

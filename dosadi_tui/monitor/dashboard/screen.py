@@ -131,7 +131,8 @@ class Dashboard(MapView):
         at_a_surge = self.lockdown.height_wanted(width - beside * self.vitals_below.display)
         usual = min(6, 4 + spare // 6) if tall else 3
         self._foot.styles.height = foot = max(usual, min(at_a_surge, height // 4))
-        self.vitals_below.styles.margin = foot - usual, 0, 0, 0
+        self.vitals_below.styles.height = usual
+        self.vitals_below.styles.offset = 0, foot - usual
         self.preview.display = not self.cramped and width >= _PREVIEW_FROM_WIDTH
         self._stale.set()
         self.timeline.display = height >= 10 and not self.welcome.display

@@ -65,7 +65,14 @@ class Welcome(Drawing):
         return [
             line(Span(what, "strong")),
             line(
-                *("Try ", key("faster"), " for speed, ", key("open"), " to ask why, "),
-                *(key("lockdown"), " to lock down. Any key clears this."),
+                *(
+                    key("faster"),
+                    " speeds up, ",
+                    key("map"),
+                    " is the map, ",
+                    key("open"),
+                    " asks why, ",
+                ),
+                *(key("lockdown"), " locks down. Any key clears this."),
             ),
         ]

@@ -45,7 +45,7 @@ class Scene(NamedTuple):
     cursor: CrewAddress | None = None
 
 
-class _Canvas:
+class _Cells:
     """Cells of one column each. What falls outside is left out."""
 
     def __init__(self, width: int, height: int) -> None:
@@ -76,7 +76,7 @@ class _Canvas:
 
 
 def picture(colony: ColonyMap, layout: Layout, scene: Scene, height: int) -> list[Line]:
-    canvas = _Canvas(layout.width, height)
+    canvas = _Cells(layout.width, height)
     for at, district in enumerate(colony.districts):
         here = scene.cursor and scene.cursor.district == at
         chosen = district.tower_of(scene.cursor.number) if scene.cursor and here else None
@@ -103,7 +103,7 @@ def _windows(people: Sequence[int], count: int) -> list[Span]:
     return [g for g, (a, b) in zip(PEOPLE.values(), edges, strict=True) for _ in range(b - a)]
 
 
-def _tower(canvas: _Canvas, layout: Layout, tower: Tower, x: int, *, selected: bool) -> None:
+def _tower(canvas: _Cells, layout: Layout, tower: Tower, x: int, *, selected: bool) -> None:
     shape, wall = layout.shape, "selected" if selected else "bar"
     glyphs = _windows(tower.people, layout.glyphs_for(sum(tower.people)))
     if tower.hidden == "spoilt":
@@ -130,7 +130,7 @@ def _tower(canvas: _Canvas, layout: Layout, tower: Tower, x: int, *, selected: b
 
 
 def _ground(
-    canvas: _Canvas, layout: Layout, district: District, plot: range, moved: int, locked: bool
+    canvas: _Cells, layout: Layout, district: District, plot: range, moved: int, locked: bool
 ) -> None:
     """Its name and staff on the ground, and beneath that its quarantine or its queue."""
     x, room, coming = plot.start + 1, len(plot) - 1, district.quarantine_in
@@ -171,13 +171,13 @@ def _longest(room: int, *ways: Line) -> Line:
 
 
 def _forecast(
-    canvas: _Canvas, layout: Layout, plot: range, district: District, news: Sequence[NewsRow]
+    canvas: _Cells, layout: Layout, plot: range, district: District, news: Sequence[NewsRow]
 ) -> None:
     if row := next((row for row in news if row.work == district.work), None):
         canvas.put(plot.start + 1, layout.signs, *_longest(len(plot) - 1, *zip(row.signs)))
 
 
-def _handoffs(canvas: _Canvas, layout: Layout, colony: ColonyMap) -> None:
+def _handoffs(canvas: _Cells, layout: Layout, colony: ColonyMap) -> None:
     """Those between districts are heavy, and get a line of their own if there is room.
 
     An arrow starts at the left of a roof and ends at the right of one, so both can show.
@@ -213,7 +213,7 @@ class _Wire(NamedTuple):
     heavy: bool = False
 
 
-def _lane(canvas: _Canvas, y: int, wires: Sequence[_Wire], joints: str) -> None:
+def _lane(canvas: _Cells, y: int, wires: Sequence[_Wire], joints: str) -> None:
     """Wires along one line. `joints` are for an end that leads right, both ways, and left."""
     spans = [sorted((wire.start, wire.end)) for wire in wires]
     for wire in sorted(wires, key=lambda wire: (wire.tone != "dim", wire.heavy)):
@@ -225,7 +225,7 @@ def _lane(canvas: _Canvas, y: int, wires: Sequence[_Wire], joints: str) -> None:
         canvas.put(x, y, Span(joints[goes_left + (not goes_right)], tone))
 
 
-def _moves(canvas: _Canvas, layout: Layout, colony: ColonyMap) -> None:
+def _moves(canvas: _Cells, layout: Layout, colony: ColonyMap) -> None:
     """A trail from district to district, and the workers on it. The reserve is at the far end."""
     reserve, y = Span(" reserve", "dim"), layout.street
 
@@ -251,7 +251,7 @@ def _moves(canvas: _Canvas, layout: Layout, colony: ColonyMap) -> None:
                 canvas.put(x, y, Span(text, "good strong"))
 
 
-def _sky(canvas: _Canvas, layout: Layout, hour: int) -> None:
+def _sky(canvas: _Cells, layout: Layout, hour: int) -> None:
     """The sun crosses it by day, and the moon by night. Neither hides a forecast."""
     is_day, hours = hour in DAYLIGHT, len(DAYLIGHT)
     for y in range(0 if is_day else layout.signs + 1):

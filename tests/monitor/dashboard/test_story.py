@@ -49,6 +49,18 @@ async def test_the_charts_keep_their_places_whatever_worries():
 
 
 @asynchronous
+async def test_at_a_surge_every_price_shows_and_the_chart_beside_them_stays_as_it_was():
+    prices = tuple((f"Answer {n}", "a great many worker-days, and more") for n in range(4))
+    app = monitor()
+    async with app.run_test(size=(120, 36)) as pilot:
+        await until(pilot, "Unmet work")
+        before = app.dashboard.vitals_below.region
+        await app.show(later(lockdown=attrs.evolve(FRAME.lockdown, prices=prices)))
+        await until(pilot, "Answer 3")
+        assert app.dashboard.vitals_below.region == before
+
+
+@asynchronous
 async def test_one_key_starts_a_quarantine_and_a_contagion_asks_first():
     app = monitor()
     async with app.run_test() as pilot:
