@@ -1,6 +1,7 @@
 """Breakpoints: conditions that stop a run at the tick at which they become true."""
 
 import functools
+import re
 from collections.abc import Callable, Sequence
 
 import attrs
@@ -8,7 +9,9 @@ import attrs
 from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WORK_NAMES, condition_in_stored_names
 from sim.core.conditions import Condition, condition
+from sim.core.errors import quote
 from sim.core.records import Record
+from sim.core.typed_numbers import refuse_ambiguous
 from sim.council import monitoring
 from sim.council.records import Vote
 from sim.events import (
@@ -53,6 +56,7 @@ MOMENTS: dict[str, Callable[[Record], bool]] = {
 }
 """Names that count what happened at this very tick, and so are 0 at most ticks."""
 NAMES = (*MOMENTS, *READINGS)
+_REACHING_THOUSANDS = ("day", "total_tasks", "staff_")
 _OF_WORK = [name for name in READINGS if name.endswith(WORK_NAMES)]
 NAMES_BY_TOPIC = (
     ("Events", tuple(MOMENTS)),
@@ -83,6 +87,15 @@ class Breakpoint:
     @condition.validator
     def _known_names(self, _field: object, text: str) -> None:
         _parsed(text).check_names(NAMES)
+
+    @classmethod
+    def typed(cls, text: str, lockdown: bool = False) -> "Breakpoint":
+        """One that has just been typed. Beside a count, `1.000` may mean a thousand."""
+        point = cls(text, lockdown)
+        if any(name.startswith(_REACHING_THOUSANDS) for name in names_in(text)):
+            for number in re.findall(r"[\d.]+", text):
+                refuse_ambiguous(number, f"A number in {quote(text)}")
+        return point
 
     def trips(self, world: World, records: Sequence[Record]) -> bool:
         """Whether it has just become true, given the records of this tick."""

@@ -50,7 +50,7 @@ class Job:
 
 
 def run_headless(job: Job) -> None:
-    points = [Breakpoint(condition) for condition in job.until]
+    points = [Breakpoint.typed(condition) for condition in job.until]
     # Fixed now, since the current folder may be another by the end.
     saves, save = saves_folder(job.start.saves), job.save and job.save.absolute()
     run = Simulation.open(job.start)

@@ -82,5 +82,5 @@ def _refuse_without_terminal(start: Start, theme: str | None) -> None:
     resolve(start)
     choose_theme(theme)
     for condition in start.breakpoints:
-        Breakpoint(condition)
+        Breakpoint.typed(condition)
     raise InputError(f"{why_no_terminal()} To run with no screen: dosadi run --days 30")

@@ -9,10 +9,9 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from dosadi_tui.cli import sweep_runner
-from dosadi_tui.cli.output import tell
+from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.tables import print_table
 from sim.core.clock import TICKS_PER_DAY
-from sim.core.files import write_atomic
 from sim.core.text import plural, printable
 from sim.lab.ledger import Ledger
 from sim.lab.manifest import Manifest
@@ -50,7 +49,7 @@ def run_and_score(
             for number, role in enumerate(dict.fromkeys(score.role for score in scores)):
                 print(end="\n" * bool(number))
                 _print_scores(plan, [score for score in scores if score.role == role])
-        write_atomic(folder / SCORES, scores_json(scores))
+        warn(filter(None, [ledger.write_scores(scores)]))
 
     sweep_runner.run_plan(plan, folder, saves, jobs, scheduler, "Scoring", report)
     if out:

@@ -22,7 +22,7 @@ from sim.lab.manifest import MANIFEST, Manifest
 from sim.lab.plan import Plan
 from sim.lab.row_answers import ANSWERS, read_row_answers, write_row_answers
 from sim.lab.safe_csv import csv_line
-from sim.lab.scores import SCORES
+from sim.lab.scores import SCORES, Score, scores_json
 from sim.lab.trials import MEASURES, Outcome
 from sim.minds.code import checksum_of_file
 from sim.minds.sources import checksum_of
@@ -102,6 +102,16 @@ class Ledger:
         header = self._header() if rows else ""
         write_atomic(self.folder / LEDGER, "".join(map(self._entry, rows)))
         write_atomic(self.folder / RUNS, header + "".join(map(self._csv_row, rows)))
+
+    def write_scores(self, scores: Sequence[Score]) -> str:
+        """Returns where the earlier file has gone, if it said more than the new one."""
+        path, text, told = self.folder / SCORES, scores_json(scores), ""
+        if path.is_file() and not self.outdated:  # Or it is in the trash already.
+            earlier = path.read_text("utf-8", "replace").strip("[]\n").split(', {"')
+            if not all(entry in text for entry in earlier):
+                told = replaced(trash.put_files(self._saves, self.folder, [SCORES], copy=True))
+        write_atomic(path, text)
+        return told
 
     def _take(self) -> None:
         try:

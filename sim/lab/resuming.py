@@ -4,6 +4,7 @@ A built-in scenario or the newest model may have changed since it began, and mus
 """
 
 import contextlib
+import tomllib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -17,17 +18,11 @@ from sim.lab.suite import scenarios_by_role
 from sim.minds.roles import ROLES
 from sim.overseeing import NOBODY
 from sim.settings.changes import differences
-from sim.settings.scenario import Scenario
-from sim.settings.schema import defaults_of
+from sim.settings.scenario import Scenario, ScenarioLayer, new_scenario
 from sim.storage.opening import resolve
 from sim.storage.start import Start
 
-_BUILT_IN_UNTIL_0_2 = (
-    *("shocks.", "tasks.", "councils", "coordination.", "council.mode", "contagion.enabled"),
-    *("reports.liars", "reports.shading", "colony.reserve", "colony.work.demand"),
-    *("staffing.donor_floor", "staffing.reading_noise"),
-)
-"""What the built-in scenarios of those versions set. Any other change came from the command."""
+_RELEASED = Path(__file__).with_name("released_scenarios.toml")
 _ROLE_KEYS = tuple(role.key for role in ROLES)
 """In a score, these belong to each rival and not to the command."""
 
@@ -89,9 +84,18 @@ def _is_its_plan(
         return False
     if manifest.given is not None:
         return all(key.startswith(but_for) for key in given ^ {*manifest.given})
-    return all(
-        key in each.given or key.startswith(_BUILT_IN_UNTIL_0_2)
-        for each in plan.variants
-        if each.named
-        for key in differences(defaults_of(each.settings.model), each.settings)
+    return all(_is_explained(each) for each in plan.variants if each.named)
+
+
+def _is_explained(variant: Variant) -> bool:
+    """Whether the command, over a built-in scenario of 0.1 or 0.2, names all that it holds."""
+    if not isinstance(stored := variant.origin, Scenario):
+        return True
+    model = stored.settings.model
+    table = tomllib.loads(_RELEASED.read_text()).get(str(model), {}).get(stored.name, {})
+    built_in = new_scenario([ScenarioLayer.of(stored.name, table | {"model": model})], model)
+    has_entries = "timeline[0]" not in variant.given
+    return (has_entries or stored.timeline == built_in.timeline) and all(
+        key in variant.given or any(name.startswith(f"{key}.") for name in variant.given)
+        for key in differences(built_in.settings, stored.settings)
     )

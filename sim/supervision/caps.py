@@ -217,8 +217,8 @@ def _caps(table: object) -> FleetCaps:
     for key, value in table.items():
         if key not in known:
             raise InputError(f"{quote(key)} is not a cap. {suggest(key, known)}")
-        # A price is commonly written with three decimals.
-        if isinstance(value, AmbiguousNumber) and key != "max_cost_per_task":
+        # A price is commonly written with three decimals, but not when all three are 0.
+        if isinstance(value, AmbiguousNumber) and ("cost" not in key or value.is_integer()):
             whole = "seconds" not in key
             if problem := value.problem(whole=whole, most=math.inf):
                 raise InputError(f"{key} {problem}")

@@ -121,6 +121,10 @@ class RunView:
         """Those who sit, by id."""
         return {c.id: CouncillorView.of(self._office, c) for c in self._world.council.councillors}
 
+    def find_councillor(self, text: str) -> CouncillorView:
+        """The one who sits with that id or name, or `InputError`."""
+        return self.councillors[self._world.council.find(text).id]
+
     def belief_in(self, councillor_id: str) -> float:
         """The chance that the council would give a warning of theirs."""
         return belief_in(self._office, councillor_id)

@@ -88,7 +88,13 @@ def test_a_point_that_may_part_thousands_is_refused(name, text, config):
 
 
 @pytest.mark.parametrize(
-    "flags", ["--population 24.000", "--days 24.000", "--set colony.population=24.000"]
+    "flags",
+    [
+        "--population 24.000",
+        "--days 24.000",
+        "--set colony.population=24.000",
+        "--until day>24.000",
+    ],
 )
 def test_so_it_is_in_a_flag(flags):
     result = dosadi("run", *flags.split())

@@ -164,6 +164,7 @@ def test_arguments_win_over_the_caps_file(tmp_path, content):
         (b'{"max_delegation_depth": "2"}', "max_delegation_depth must be a whole number"),
         (b'{"max_reflections": 1, "max_reflections": 2}', "set twice"),
         (b'{"max_tokens_per_task": 50.000}', "Write 50 or 50000"),
+        (b'{"max_cost_per_task": 50.000}', "Write 50 or 50000"),
         (b'{"max_seconds_per_task": 3.600}', "Write 3.6 or 3600"),
         (b'{"max_cost_per_task": 1e999}', "max_cost_per_task must be"),
         (b"[3]", "expected an object"),

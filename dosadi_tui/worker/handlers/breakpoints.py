@@ -30,7 +30,7 @@ def list_breakpoints(client: Client, _: ListBreakpoints) -> BreakpointRows:
 
 def add_breakpoint(client: Client, request: AddBreakpoint) -> BreakpointRows:
     try:
-        point = Breakpoint(" ".join(request.condition.split()), request.lockdown)
+        point = Breakpoint.typed(" ".join(request.condition.split()), request.lockdown)
     except UnknownNameError as error:
         raise InputError(f"{error.problem} The valid names are below.") from None
     client.check_conditions(point.condition)

@@ -1,6 +1,6 @@
 """Giving a command, and telling the operator what came of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 from dosadi_tui.protocol.commands import CrewRow, FieldRow, Give, ListCrews, ListFields
@@ -38,10 +38,10 @@ def _outcome(command: commands.Command, before: RunView) -> Callable[[RunView], 
     """How to word what came of a command. A view is live, so what will change is noted now."""
     match command:
         case commands.CouncillorCommand():
-            members = dict(before.councillors)
-            if command.councillor not in members:
+            if any(grave.councillor_id == command.councillor for grave in before.records.graves):
                 raise InputError("This councillor has left the council.")
-            return partial(_councillor_outcome, command, members)
+            member = before.find_councillor(command.councillor)
+            return partial(_councillor_outcome, command, member, set(before.councillors))
         case commands.Dismiss(crew=crew):
             return partial(_dismissal, crew, before.find_crew(crew).supervisor_name)
     return partial(_plain_outcome, command)
@@ -80,9 +80,9 @@ def _plain_outcome(command: commands.Command, view: RunView) -> str:
 
 
 def _councillor_outcome(
-    command: commands.CouncillorCommand, before: Mapping[str, CouncillorView], view: RunView
+    command: commands.CouncillorCommand, member: CouncillorView, before: set[str], view: RunView
 ) -> str:
-    member, after = before[command.councillor], view.councillors
+    after = view.councillors
     effects = [f"{new.name} joins" for new in after.values() if new.id not in before]
     if now := after.get(member.id):
         figures = (

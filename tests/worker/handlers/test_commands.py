@@ -22,7 +22,7 @@ def test_a_gesture_is_journalled_and_its_effect_told(client, do, happiness):
 
 
 def test_a_firing_names_the_replacement_and_cannot_be_repeated(client):
-    ask(client, Give(Fire("ada_001")))
+    ask(client, Give(Fire("ada")))
     assert told(client) == f"Ada is fired: {client.sim.world.council.councillors[-1].name} joins."
     with pytest.raises(InputError, match="has left the council"):
         ask(client, Give(Fire("ada_001")))
