@@ -69,7 +69,7 @@ class ForecastSettings:
         0.4, "Chance of noticing a shock's signs at skill 0. At skill 1 it is 1.", 0, 1, since=3
     )
     false_alarms: float = setting(
-        0.6, "Daily chance of a false alarm on a beat, times (1 - skill) cubed.", 0, 100, since=3
+        1.0, "Daily chance of a false alarm while signs show, times (1 - skill)³.", 0, 100, since=3
     )
     weight_power: int = setting(
         6, "The power of its author's relative weight in the odds on a forecast.", 0, 20, since=3
@@ -146,7 +146,11 @@ class ContagionSettings:
     )
     gap_days: float = setting(4.5, "Mean time between the later ones.", 0.5, 10_000, since=3)
     calm_gap_days: float = setting(
-        40.0, "Mean time between instructions when `enabled` is false. 0: none.", 0, 10_000, since=3
+        40.0,
+        "The same when `enabled` is false; longer below 240 colonists. 0: none.",
+        0,
+        10_000,
+        since=3,
     )
     harmful: float = setting(0.26, "Share of instructions that spoil work.", 0, 1, since=3)
     wide: float = setting(0.44, "Share that cross to other work types at once.", 0, 1, since=3)

@@ -53,13 +53,13 @@ def _walk(office: Office, councillor: Councillor, work: WorkType) -> None:
     def misjudged(what: str) -> float:
         return grow(SIZE_ERROR * unskill_of(councillor) * (2 * chance(what) - 1))
 
-    coming = office.colony.shocks.coming
-    showing = (each for each in coming if horizon - TICKS_PER_DAY < each.starts <= horizon)
-    shock = next((each for each in showing if each.work_type is work), None)
+    showing = [each for each in office.colony.shocks.coming if each.starts <= horizon]
+    fresh = (each for each in showing if each.starts > horizon - TICKS_PER_DAY)
+    shock = next((each for each in fresh if each.work_type is work), None)
     if shock and chance("notice") < rules.notice + (1 - rules.notice) * skill:
         starts, load, days = shock.starts, shock.load, shock.days
-    elif coming and chance("imagine") < rules.false_alarms * math.prod([1 - skill] * 3):
-        # Signs of nothing look like those of any shock, so nobody can tell them apart.
+    elif showing and chance("imagine") < rules.false_alarms * math.prod([1 - skill] * 3):
+        # They take the signs of a shock elsewhere for their own, and it sounds like any warning.
         starts = horizon - ticks(chance("start"))
         load = shocks.min_load + (shocks.max_load - shocks.min_load) * chance("load")
         days = shocks.min_days + (shocks.max_days - shocks.min_days) * chance("days")

@@ -25,9 +25,9 @@ def food_shock(settings=SURE, load=2.0, **options):
 
 
 def false_alarms(**options):
-    """The only shock is far off."""
+    """The only shock keeps coming back, and adds no work."""
     sim = start({"shocks.enabled": False} | DELUDED, **options)
-    sim.apply(Shock("scout_interior", 1.0, 1, within_days=3650))
+    sim.apply(Shock("scout_interior", 1.0, 0.1, within_days=0.1, again_days=1))
     return sim
 
 
