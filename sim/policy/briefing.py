@@ -117,7 +117,7 @@ class Briefing:
     seed: int = 0
     """The run's, for a random generator of your own."""
     forecasts: tuple[Forecast, ...] = ()
-    """Those still to be settled, and those that came true and go on. Models 1 and 2 have none."""
+    """Those still to be settled, and any that has just come true. Models 1 and 2 have none."""
 
     def __reduce__(self) -> tuple[Callable[..., "Briefing"], tuple[object, ...]]:
         """So that it can be copied, or sent to a process pool, though `work` is read-only."""

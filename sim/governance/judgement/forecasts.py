@@ -100,10 +100,10 @@ def _warn(
 
 
 def _stays_open(office: Office, forecast: OpenForecast) -> bool:
-    """A hit stays in the briefing for as long as the shock was said to last."""
+    """A hit stays only until reports tell the shock's full size, which they judge better."""
     days_in = (office.recorder.tick - forecast.starts) / TICKS_PER_DAY
     if forecast.confirmed:
-        return days_in < forecast.days
+        return False
     if days_in < 0:
         return True
     reported = work_as_reported(office, forecast.work_type)
@@ -112,7 +112,8 @@ def _stays_open(office: Office, forecast: OpenForecast) -> bool:
     if asked is not None and asked - forecast.asked_before > RISE_FOR_A_HIT * rise:
         forecast.confirmed = True
         _settle(office, forecast, reported, hit=True)
-    elif days_in > DAYS_TO_SHOW:
+        return days_in <= DAYS_TO_SHOW
+    if days_in > DAYS_TO_SHOW:
         # After a stop, or with no news of that day, nobody can say that nothing came.
         on_time = days_in <= DAYS_TO_SHOW + 1 and any(r.hours_ago < 24 for r in reported.reports)
         _settle(office, forecast, reported, hit=False if on_time else None)
