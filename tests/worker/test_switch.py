@@ -387,3 +387,13 @@ def test_it_is_found_after_the_runtime_folder_is_removed(client):
             until(lambda: client.sim.world.lockdown)
     finally:
         shutil.rmtree(stand_in, ignore_errors=True)
+
+
+def test_a_halt_that_is_thrown_again_outlasts_an_older_resumption(client):
+    who = next(iter(client.sim.view.councillors))
+    ask(client, Intervene(Intervention("halt", target=who)))
+    stale = Intervene(Intervention("resume", target=who))
+    ask(client, Intervene(Intervention("halt", target=who)))
+    with pytest.raises(DosadiError, match="since you asked"):
+        ask(client, stale)
+    assert not ask(client, Intervene(Intervention("resume", target=who))).halted
