@@ -106,9 +106,11 @@ def test_a_policy_is_given_the_forecasts_and_their_authors_records():
     seen = []
     sim = food_shock(policy=lambda briefing: seen.extend(briefing.forecasts) or {})
     sim.advance(5)
+    sim.apply(Shock("food_processing", 2.0, 6, within_days=0.01))
+    sim.advance(1)
     assert {(each.by, each.work_type) for each in seen} == {("Bob", "food_processing")}
     assert (seen[0].hits, seen[0].false_alarms, seen[0].in_days > 1) == (0, 0, True)
-    assert (seen[-1].hits, seen[-1].belief, seen[-1].in_days) == (1, 1, 0)
+    assert (seen[-1].hits, seen[-1].false_alarms, seen[-1].in_days > 1) == (1, 0, True)
 
 
 def test_a_forecast_raises_the_plain_reading_as_far_as_it_is_believed_and_near():
