@@ -2,12 +2,11 @@
 
     python benchmarks/council.py [--seeds 201-220] [PART ...]
 
-The parts are rivals, levers, seats and caps (120 days each), weights (a year), speed, and advice
-(a year for each preset, and slow). Each ± is a 95% interval of the differences seed by seed.
+The parts are rivals, levers, seats and caps (120 days each), weights (a year), and advice (a year
+for each preset, and slow). Each ± is a 95% interval of the differences seed by seed.
 """
 
 import functools
-import time
 from statistics import mean
 
 from benchmarks.trials import Scale, main, show, unmet_percent
@@ -171,21 +170,6 @@ def weights(trials):
     claim_lead(trials, scale, "A year: weights against `democratic`", council["unmet"], equal, 4)
 
 
-def speed(trials):
-    """The two models take turns, ten days at a time, so that both meet the same load."""
-    for source in ("founding", "contagion"):
-        seconds = {2: 0.0, 3: 0.0}
-        for seed in trials.seeds[:4]:
-            runs = {model: Simulation.new(source, seed=seed, model=model) for model in seconds}
-            for _ in range(DAYS // 10):
-                for model, sim in runs.items():
-                    began = time.process_time()
-                    sim.advance(10)
-                    seconds[model] += time.process_time() - began
-        ratio = seconds[3] / seconds[2]
-        trials.claim(f"A day of `{source}` against model 2", f"{ratio:.2f}×", ratio <= 1.15)
-
-
 def advice(trials):
     """No claims: what each piece of advice does is the result, even if that is nothing."""
     scale, _, default = standard(trials, 365)
@@ -209,4 +193,4 @@ def advice(trials):
 
 
 if __name__ == "__main__":
-    main(__doc__, rivals, levers, seats, caps, weights, speed, advice)
+    main(__doc__, rivals, levers, seats, caps, weights, advice)

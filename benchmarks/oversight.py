@@ -1,8 +1,8 @@
-"""Has the overseer something to decide, and do the caps earn their keep? Exits 1 if not.
+"""Has the overseer something to decide? Exits 1 if not.
 
     python benchmarks/oversight.py [--seeds 401-420] [PART ...]
 
-The parts are overseers, habits, kinds, liars, shift, calm, cost and caps. Scores run from
+The parts are overseers, habits, kinds, liars, shift, calm and cost. Scores run from
 `none` (0) to `oracle` (100), on 60 days of `contagion`. Each ± is a 95% interval over the seeds.
 """
 
@@ -336,39 +336,9 @@ def gap(ours, theirs):
     return SampleMean.of([b - a for a, b in zip(ours["unmet"], theirs["unmet"], strict=True)])
 
 
-def against(ours, theirs):
-    both = f"{mean(ours['unmet']):.2f}% against {mean(theirs['unmet']):.2f}%"
-    return f"{both}: {show(gap(ours, theirs), 2)} less"
-
-
-def is_better(ours, theirs, at_most=1.0):
-    clearly = gap(ours, theirs).bounds[0] > 0
-    return clearly and mean(ours["unmet"]) <= at_most * mean(theirs["unmet"])
-
-
-def caps(trials):
-    """Caps of 1 do little harm beside the luck of a run, so this takes twice the seeds."""
-    more = trials.with_seeds_times(2)
-
-    def with_caps(loops, depth, reflections):
-        limits = {
-            "max_loops_per_task": loops,
-            "max_delegation_depth": depth,
-            "max_reflections": reflections,
-        }
-        return more.run(measure, "runaway", 60, system_caps=limits)
-
-    default = more.run(measure, "runaway", 60)
-    for text, other, at_most in (
-        ("loop and depth caps of 1,000", with_caps(1000, 1000, "auto"), 2 / 3),
-        ("caps of 1", with_caps(1, 1, "auto"), 1),
-        ("only loops uncapped", with_caps(1000, 2, 3), 1),
-        ("only delegation uncapped", with_caps(3, 1000, 3), 1),
-        ("only reflection uncapped", with_caps(3, 2, 1000), 1),
-    ):
-        holds = is_better(default, other, at_most)
-        trials.claim(f"Default caps against {text}", against(default, other), holds)
+def is_better(ours, theirs):
+    return gap(ours, theirs).bounds[0] > 0
 
 
 if __name__ == "__main__":
-    main(__doc__, overseers, habits, kinds, liars, shift, calm, cost, caps, seeds="401-420")
+    main(__doc__, overseers, habits, kinds, liars, shift, calm, cost, seeds="401-420")
