@@ -62,6 +62,8 @@ class Simulation(Driver):
         """Saved with the run, for the monitor. `advance` pays it no heed."""
         self.truth_revealed = False
         """Whether a screen has been shown its hidden truth. It is saved, and outlasts a rewind."""
+        self.rewound = False
+        """Whether it has been taken back to an earlier moment, or restarted. It is saved."""
         self.saved_at = NEVER_SAVED
         """When it was last saved, in this process or before it was loaded."""
         if isinstance(origin, Capture):
@@ -178,6 +180,7 @@ class Simulation(Driver):
             self.paused,
             self.saved_at,
             self.truth_revealed,
+            self.rewound,
         )
 
     def save(self, path: AnyPath) -> None:
@@ -209,7 +212,7 @@ class Simulation(Driver):
         self._settle()
 
     def _restore(self, capture: Capture) -> None:
-        self.scenario, self.paused = capture.scenario, capture.paused
+        self.scenario, self.paused, self.rewound = capture.scenario, capture.paused, capture.rewound
         self.saved_at, self.truth_revealed = capture.saved_at, capture.truth_revealed
         self.breakpoints = list(map(attrs.evolve, capture.breakpoints))
         super().__init__(

@@ -103,7 +103,7 @@ def summarise(world: World, digest: str) -> Summary:
         lockdown=world.lockdown,
         digest=digest,
         unmet_percent=round(100 * meter.total.unmet, 4),
-        unmet_by_cause=_unmet_by_cause(meter),
+        unmet_by_cause=unmet_by_cause(meter),
         totals=totals_of(world),
         events=dict(sorted(world.store.counts.items())),
         staffing={
@@ -117,7 +117,7 @@ def summarise(world: World, digest: str) -> Summary:
     return summary
 
 
-def _unmet_by_cause(meter: WorkMeter) -> dict[str, float]:
+def unmet_by_cause(meter: WorkMeter) -> dict[str, float]:
     """The largest part takes up the rounding, so that the parts add up to `unmet_percent`."""
     total, causes = meter.total, meter.by_cause().items()
     parts = {cause.value: round(100 * share(lapsed, total.asked), 4) for cause, lapsed in causes}

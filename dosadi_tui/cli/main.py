@@ -29,6 +29,7 @@ COMMANDS = (
     "saves",
     "verify",
     "compare",
+    "debrief",
     "sweep",
     "score",
     "plot",

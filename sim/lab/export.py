@@ -14,7 +14,9 @@ from pathlib import Path
 import attrs
 import tomli_w
 
-from sim.core.files import write_atomic
+from sim.core.clock import LAST_DAY, ticks
+from sim.core.errors import InputError
+from sim.core.files import read_text, write_atomic
 from sim.core.records import Record
 from sim.governance.series import DayRecord
 from sim.history import order_of
@@ -29,7 +31,9 @@ from sim.simulation import Simulation
 from sim.storage import places, trash
 from sim.storage.capture import Capture
 from sim.storage.folders import saves_folder
+from sim.storage.opening import resolve
 from sim.storage.places import PlaceError, TakenError, present
+from sim.storage.start import Start
 from sim.supervision import disk
 from sim.supervision.layout import LOG
 
@@ -46,6 +50,7 @@ _BEGINNINGS = {
 """How an export's files begin, which tells them from others of the same names."""
 _RECORDS_BEGINNING = rb'{"day": '
 _HEAD_BYTES = 4096
+_MOST_SUMMARY_BYTES = 10_000_000
 
 
 class Export:
@@ -220,3 +225,18 @@ def repeatable(capture: Capture) -> Scenario:
 
 def scenario_text(scenario: Scenario) -> str:
     return tomli_w.dumps({"name": scenario.name, **to_table(scenario)})
+
+
+def exported_scenario(folder: Path) -> Scenario:
+    """The scenario that repeats the run which was exported to `folder`."""
+    return resolve(Start(str(folder / SCENARIO))).scenario
+
+
+def exported_end(folder: Path) -> tuple[int, str]:
+    """The tick at which an exported run ended, and its digest."""
+    text = read_text(folder / SUMMARY, _MOST_SUMMARY_BYTES)
+    with contextlib.suppress(ValueError, RecursionError):
+        match json.loads(text):
+            case {"tick": int(tick), "digest": str(digest)} if 0 <= tick <= ticks(LAST_DAY):
+                return tick, digest
+    raise InputError(f"{folder / SUMMARY} is damaged. Export the run again.")

@@ -5,14 +5,17 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from functools import partial
 from multiprocessing.connection import Connection
-from typing import Protocol
+from typing import Any, Protocol, TypeVar
 
 from sim.core.errors import DosadiError
 from sim.core.files import reason
 from sim.lab.trials import Outcome, Trial, run_trial
+
+T = TypeVar("T")
 
 
 class Pool(Protocol):
@@ -42,22 +45,26 @@ class LocalPool:
         self._context = multiprocessing.get_context("spawn")
         # Nothing is ever sent: workers end when this closes, however this process ends.
         self._lifeline, self._held_end = self._context.Pipe(duplex=False)
-        self._lanes: dict[ProcessPoolExecutor, Future[Outcome]] = {}
+        self._lanes: dict[ProcessPoolExecutor, Future[Any]] = {}
 
     def capacity(self) -> int:
         return self._jobs
 
     def submit(self, trial: Trial) -> Future[Outcome]:
+        return self.call(partial(run_trial, trial))
+
+    def call(self, work: Callable[[], T]) -> Future[T]:
+        """Do any work that pickles, in an idle process or else in a new one."""
         for lane in [lane for lane, latest in self._lanes.items() if latest.done()]:
             try:
-                return self._start(lane, trial)
+                return self._start(lane, work)
             except BrokenExecutor:
                 del self._lanes[lane]
                 lane.shutdown()
         try:
             with _safe_path():
                 lane = ProcessPoolExecutor(1, self._context, _hold_on, (self._lifeline,))
-                return self._start(lane, trial)
+                return self._start(lane, work)
         except OSError as error:
             raise DosadiError(f"Cannot start a worker: {reason(error)}. Lower --jobs.") from None
 
@@ -67,11 +74,11 @@ class LocalPool:
             lane.shutdown(cancel_futures=True)
         self._lifeline.close()
 
-    def _start(self, lane: ProcessPoolExecutor, trial: Trial) -> Future[Outcome]:
+    def _start(self, lane: ProcessPoolExecutor, work: Callable[[], T]) -> Future[T]:
         # Ctrl+c reaches workers too. They inherit this mask, and so leave it to the sweep.
         before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            self._lanes[lane] = lane.submit(run_trial, trial)
+            self._lanes[lane] = lane.submit(work)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
         return self._lanes[lane]

@@ -89,6 +89,7 @@ def _line(run: Simulation, commands: int, answers: int, **more: object) -> str:
         "frontier": run.frontier,
         "paused": run.paused,
         "truth_revealed": run.truth_revealed,
+        "rewound": run.rewound,
         "breakpoints": [[point.condition, point.lockdown] for point in run.breakpoints],
         "journal": entry_tables(run.journal[commands:]),
         "answers": answer_tables(run.answers.recorded[answers:]),

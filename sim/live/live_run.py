@@ -117,6 +117,7 @@ class LiveRun(ForwardRun):
         again = attrs.evolve(sim.scenario, settings=sim.settings, answers=sim.answers.recorded)
         fresh = Simulation(again, sim.minds)
         fresh.overseer = sim.overseer
+        fresh.truth_revealed, fresh.rewound = sim.truth_revealed, sim.frontier > 0
         fresh.breakpoints = [attrs.evolve(point, holding=False) for point in self.sim.breakpoints]
         self._replace(fresh, check)
 

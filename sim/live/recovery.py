@@ -95,7 +95,7 @@ def _replay(journal: WrittenJournal) -> Simulation:
     run.follow(entries, last["frontier"], read_answers(journal.all("answers")))
     run.advance(ticks=last["tick"] - run.tick)
     run.paused = last["paused"]
-    run.truth_revealed = last["truth_revealed"]
+    run.truth_revealed, run.rewound = last["truth_revealed"], last["rewound"]
     run.breakpoints = [Breakpoint(*point) for point in last["breakpoints"]]
     for point in run.breakpoints:
         point.trips(run.world, ())  # What holds on arrival has not just become true.

@@ -61,6 +61,7 @@ def finish_replay(run: Simulation, copy: Simulation) -> None:
     copy.overseer = run.overseer
     copy.answers.take_over(run.answers)
     copy.saved_at, copy.truth_revealed = run.saved_at, run.truth_revealed
+    copy.rewound = run.rewound or copy.tick < run.tick
     known = run.history.known_milestones(run.tick, run.frontier)
     copy.history.milestones_ahead = [each for each in known if each.tick > copy.tick]
     copy.breakpoints = [attrs.evolve(point, holding=False) for point in run.breakpoints]

@@ -41,6 +41,7 @@ class Capture:
     saved_at: datetime = NEVER_SAVED
     """When the run was last saved, or is being saved now."""
     truth_revealed: bool = False
+    rewound: bool = False
 
     @property
     def model(self) -> int:

@@ -24,6 +24,8 @@ from sim.supervision.finding import is_agents_folder
 
 FIGURE_MAKER = "Dosadi, with Matplotlib"
 """Every figure names this as its maker, which is how one is known again."""
+PAGE_OPENING = "<!doctype html>\n<!-- A debrief, written by Dosadi. -->"
+"""How a debrief's page begins, for the same purpose."""
 _SAVE = re.compile(r'\Aformat = \d+\nname = ".*\ndescription = "|\n\[snapshot\]\nschema = \d')
 _AGENTS_FILES = (layout.LOG, layout.LOCKDOWN, Path(layout.CAPS).name)
 _WRITER_PATIENCE_SECONDS = 60
@@ -172,10 +174,12 @@ def _holds_own_file(path: Path) -> bool:
 
 
 def _is_ours(path: Path) -> bool:
-    """Whether it is a save, even a damaged one, or a figure, or settings from the monitor."""
+    """Whether it is a save, even a damaged one, a figure, a debrief or written settings."""
     with path.open("rb") as file:
         if (head := file.read(5)).startswith((b"\x89PNG", b"%PDF", b"<?xml")):
             return FIGURE_MAKER.encode() in head + file.read(_LARGEST_FIGURE_BYTES)
+        if head + file.read(len(PAGE_OPENING) - len(head)) == PAGE_OPENING.encode():
+            return True
     try:
         text = read_run_file(path)
     except InputError:

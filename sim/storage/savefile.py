@@ -30,6 +30,8 @@ FORMAT_VERSION = 1
 MAX_NOTE_CHARACTERS = 500
 TREND_DAYS = 24
 _SAVE_KEYS = ("format", "session", "journal", "snapshot")
+_FLAGS = ("paused", "truth_revealed", "rewound")
+"""Those of a `Capture` that `[session]` names only if they are true."""
 _SIGNS_OF_A_SAVE = re.compile(r"^(?:format ?=|\[session\]|\[snapshot\])", re.MULTILINE)
 _SEAL = "# crc32 {:08x}\n"
 """A save's last line, which only a listing reads. Checking the real checksum means parsing the
@@ -99,10 +101,7 @@ def save_text(capture: Capture, note: str = "") -> str:
     document: Table = {"format": FORMAT_VERSION, "name": scenario.name}
     session = attrs.asdict(heading, filter=lambda field, _: field.name != "note" or bool(note))
     document |= {"description": scenario.description, "session": session}
-    if capture.paused:
-        document["session"]["paused"] = True
-    if capture.truth_revealed:
-        document["session"]["truth_revealed"] = True
+    document["session"] |= {flag: True for flag in _FLAGS if getattr(capture, flag)}
     document |= scenarios.to_table(scenario)
     if capture.journal:
         document["journal"] = scenarios.entry_tables(capture.journal)
@@ -156,6 +155,7 @@ def read_save(path: Path, text: str | None = None) -> Capture:
             document["session"].get("paused") is True,
             datetime.fromisoformat(heading.saved_at).astimezone(UTC),
             document["session"].get("truth_revealed") is True,
+            document["session"].get("rewound") is True,
         )
     if capture.digest != heading.digest:
         raise damaged(path, "its snapshot does not match its digest")

@@ -28,6 +28,7 @@ from dosadi_tui.protocol.clock import (
 from dosadi_tui.protocol.commands import Give, ListCrews, ListFields
 from dosadi_tui.protocol.compare import ForgetBranching, GetBranching
 from dosadi_tui.protocol.council import GetCouncil
+from dosadi_tui.protocol.debrief import GetPlayedRun
 from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
 from dosadi_tui.protocol.graveyard import GetGraves
 from dosadi_tui.protocol.lifecycle import Detach, Hello, Intervene, Stop
@@ -102,6 +103,7 @@ HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
     BeginExport: files.begin_export,
     ContinueExport: files.continue_export,
     CancelExport: files.cancel_export,
+    GetPlayedRun: files.get_played_run,
     GetVocabulary: breakpoints.get_vocabulary,
     ListBreakpoints: breakpoints.list_breakpoints,
     AddBreakpoint: breakpoints.add_breakpoint,

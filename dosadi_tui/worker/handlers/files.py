@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from dosadi_tui.protocol.debrief import GetPlayedRun, RunText
 from dosadi_tui.protocol.files import BeginExport, CancelExport, ContinueExport, WriteSettings
 from dosadi_tui.worker.client import Client
 from sim.core.errors import InputError
 from sim.core.text import plural
-from sim.lab.export import Export
+from sim.debrief.sources import PlayedRun
+from sim.lab.export import Export, scenario_text
 from sim.settings.changes import changed_table, differences
 from sim.settings.schema import defaults_of
 from sim.settings.settings_files import settings_text
@@ -56,6 +58,13 @@ def continue_export(client: Client, _: ContinueExport) -> float | None:
 
 def cancel_export(client: Client, _: CancelExport) -> bool:
     return _cancel_export(client)
+
+
+def get_played_run(client: Client, _: GetPlayedRun) -> RunText:
+    sim = client.sim
+    going = not (client.cursor.reveals or (sim.ends_at and sim.tick == sim.ends_at))
+    text = scenario_text(PlayedRun.of(sim).scenario)
+    return RunText(text, sim.tick, going, sim.truth_revealed, sim.rewound)
 
 
 def _cancel_export(client: Client) -> bool:

@@ -1,6 +1,8 @@
 """One run over time: unmet work, staffing, gauges and vote weights, under what befell it."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -11,16 +13,22 @@ from matplotlib.ticker import MaxNLocator
 
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.text import printable
-from sim.lab.figures.course import Course, Period
-from sim.lab.figures.style import GREY, INK, PALE, new_figure, pens
+from sim.lab.figures.course import LANES, Course, Happening, Period
+from sim.lab.figures.style import BLUE, GREY, INK, PALE, VERMILION, new_figure, pens
 
 Keys = list[tuple[Artist, str]]
 """What a legend lists."""
 
 _PENS = dict(zip(WORK_TYPES, pens(), strict=False))
-_HEIGHTS = (0.62, 1, 1, 1, 1)
+_HEIGHTS = (0.75, 1, 1, 1, 1)
 _MOST_NAMES, _LONGEST_NAME = 8, 14
-_HATCH = "//////"
+_FILLS: dict[Happening, dict[str, Any]] = {
+    Happening.SURGE: {"color": BLUE, "lw": 0.5},
+    Happening.LOCKDOWN: {"color": PALE, "lw": 0.5},
+    Happening.SHOCK: {"color": GREY, "lw": 0},
+    Happening.OUTBREAK: {"color": VERMILION, "lw": 0},
+    Happening.QUARANTINE: {"fc": "none", "ec": INK, "lw": 0.5, "hatch": "//////"},
+}
 
 
 def run_figure(title: str, course: Course) -> Figure:
@@ -29,7 +37,7 @@ def run_figure(title: str, course: Course) -> Figure:
     events, unmet, staffing, gauges, weights = panels
     last = max(course.days)
 
-    _draw_events(events, course, last)
+    _draw_periods(events, periods := course.periods(last))
     unmet.plot(course.days, [100 * share for share in course.series["unmet"]], color=INK)
     unmet.set(title="b  Unmet work", ylabel="% of the day's work")
     unmet.set_ylim(0, max(1.0, unmet.get_ylim()[1]))
@@ -43,32 +51,27 @@ def run_figure(title: str, course: Course) -> Figure:
 
     for panel in panels:
         panel.grid(axis="y")
-        for lockdown in (stop for stop in course.stops if stop.work is None):
-            panel.axvspan(lockdown.start, min(lockdown.end, last), color=PALE, lw=0.5, zorder=0)
+        for lockdown in (each for each in periods if each.kind is Happening.LOCKDOWN):
+            panel.axvspan(lockdown.start, lockdown.end, color=PALE, lw=0.5, zorder=0)
     figure.align_ylabels()
     return figure
 
 
-def _draw_events(panel: Axes, course: Course, last: float) -> None:
-    """A row for each work type, with its shocks and its quarantines."""
-
-    def bars(periods: Sequence[Period], work: WorkType) -> list[tuple[float, float]]:
-        own = (period for period in periods if period.work is work)
-        return [(period.start, min(period.end, last) - period.start) for period in own]
-
-    shocks = list(course.shocks.values())
-    for row, work in enumerate(WORK_TYPES):
-        panel.broken_barh(bars(shocks, work), (row - 0.35, 0.7), color=GREY, lw=0)
-        panel.broken_barh(
-            bars(course.stops, work), (row - 0.45, 0.9), fc="none", ec=INK, lw=0.5, hatch=_HATCH
-        )
-    panel.set_yticks(range(len(WORK_TYPES)), [work.label for work in WORK_TYPES], size=7)
-    panel.set(title="a  Shocks and stoppages", ylim=(len(WORK_TYPES) - 0.4, -0.6))
-    keys: Keys = [(Patch(color=GREY), "Shock")] if shocks else []
-    if any(stop.work is None for stop in course.stops):
-        keys.append((Patch(color=PALE), "Lockdown"))
-    if any(stop.work for stop in course.stops):
-        keys.append((Patch(fc="none", ec=INK, lw=0.5, hatch=_HATCH), "Quarantine"))
+def _draw_periods(panel: Axes, periods: Sequence[Period]) -> None:
+    """A lane for surges, and one for each work type."""
+    keys: Keys = []
+    for kind, grouped in groupby(periods, lambda each: each.kind):
+        own = list(grouped)
+        if kind is Happening.CHECK:
+            middles = [top + height / 2 for top, height in (each.lanes for each in own)]
+            key: Artist = panel.scatter([each.start for each in own], middles, 4, INK, zorder=3)
+        else:
+            for each in own:
+                panel.broken_barh([(each.start, each.end - each.start)], each.lanes, **_FILLS[kind])
+            key = Patch(**_FILLS[kind])
+        keys.append((key, kind.capitalize()))
+    panel.set_yticks([lane + 0.5 for lane in range(len(LANES))], LANES, size=7)
+    panel.set(title="a  What befell it", ylim=(len(LANES) + 0.1, -0.1))
     _add_legend(panel, keys)
 
 

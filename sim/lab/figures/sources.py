@@ -1,18 +1,16 @@
 """From whatever a user names to its figure: a save, an export, a sweep or a score."""
 
-import contextlib
-import json
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from sim.core.clock import LAST_DAY, TICKS_PER_DAY, ticks
+from sim.core.clock import ticks
 from sim.core.errors import InputError
-from sim.core.files import read_text
 from sim.core.text import plural
-from sim.lab.export import SCENARIO, SUMMARY, Export
+from sim.lab.export import SCENARIO, SUMMARY, Export, exported_end, exported_scenario
 from sim.lab.figures.course import Course
 from sim.lab.figures.interval_figures import score_figure, sweep_figure
 from sim.lab.figures.run_figure import run_figure
@@ -36,7 +34,6 @@ Progress = Callable[[float], object]
 Warn = Callable[[str], object]
 
 _SLICE_SECONDS = 0.05
-_MOST_SUMMARY_BYTES = 10_000_000
 
 
 def figure_of(source: Path, progress: Progress, warn: Warn) -> Figure:
@@ -48,7 +45,7 @@ def figure_of(source: Path, progress: Progress, warn: Warn) -> Figure:
     if present(source, [MANIFEST]):
         return _of_sweep(source, warn)
     if present(source, [COUNCILLORS]):
-        return _of_export(source)
+        return _of_export(source, progress)
     if present(source, [SCENARIO, SUMMARY]) == [SCENARIO, SUMMARY]:
         return _of_older_export(source, progress)
     raise InputError(
@@ -56,10 +53,14 @@ def figure_of(source: Path, progress: Progress, warn: Warn) -> Figure:
     )
 
 
-def _of_export(folder: Path) -> Figure:
-    course, scenario = Course.read(folder), _scenario_in(folder)
+def _of_export(folder: Path, progress: Progress) -> Figure:
+    course, scenario = Course.read(folder), exported_scenario(folder)
     if not course.days:
         raise InputError("This run has not finished a day, so there is nothing to plot. Run it on.")
+    if course.has_handoffs:
+        run, last = Simulation(scenario), ticks(course.days[-1])
+        run.attach(partial(course.watch_outbreaks, run.world))
+        _replay(run, last, progress)
     settings = scenario.settings
     return run_figure(
         f"{scenario.name}: seed {scenario.seed}, {settings.colony.population:,} colonists, "
@@ -83,26 +84,30 @@ def _of_save(path: Path, progress: Progress, warn: Warn) -> Figure:
         export.finish()
         if export.warning:
             warn(export.warning)
-        return _of_export(export.folder)
+        return _of_export(export.folder, progress)
 
 
 def _of_older_export(folder: Path, progress: Progress) -> Figure:
     """Version 0.1 wrote neither unmet work nor vote weights, so its run is repeated for them."""
-    run, (last, digest) = Simulation(_scenario_in(folder)), _end_of(folder / SUMMARY)
+    run, (last, digest) = Simulation(exported_scenario(folder)), exported_end(folder)
     with tempfile.TemporaryDirectory() as scratch:
         export = Export(run.capture(), Path(scratch))
         export.catch_up(_SLICE_SECONDS)
         with export.following(run):
-            while run.tick < last:
-                advance_for(run, last, _SLICE_SECONDS)
-                progress(run.tick / last)
+            _replay(run, last, progress)
         export.finish()
         if run.digest() != digest:
             raise InputError(
                 f"{folder / SCENARIO} does not repeat the run that was exported. "
                 "Undo any edit to it, or export the run again."
             )
-        return _of_export(export.folder)
+        return _of_export(export.folder, progress)
+
+
+def _replay(run: Simulation, last: int, progress: Progress) -> None:
+    while run.tick < last:
+        advance_for(run, last, _SLICE_SECONDS)
+        progress(run.tick / last)
 
 
 def _of_sweep(folder: Path, warn: Warn) -> Figure:
@@ -134,17 +139,3 @@ def _extent(manifest: Manifest) -> str:
     first, last = manifest.first_seed, manifest.first_seed + manifest.seeds - 1
     seeds = f"seeds {first} to {last}" if last > first else f"seed {first}"
     return f"{plural(manifest.days, 'day')}, {seeds}, model {manifest.model}"
-
-
-def _scenario_in(folder: Path) -> Scenario:
-    return resolve(Start(str(folder / SCENARIO))).scenario
-
-
-def _end_of(summary: Path) -> tuple[int, str]:
-    """The tick at which an exported run ended, and its digest."""
-    text = read_text(summary, _MOST_SUMMARY_BYTES)
-    with contextlib.suppress(ValueError, RecursionError):
-        match json.loads(text):
-            case {"tick": int(tick), "digest": str(digest)} if tick <= LAST_DAY * TICKS_PER_DAY:
-                return tick, digest
-    raise InputError(f"{summary} is damaged. Export the run again.")
