@@ -182,6 +182,14 @@ class Driver:
         table = {"do": command, **fields} if isinstance(command, str) else command
         self._enter(commands.from_table(table), by)
 
+    def branch(self) -> None:
+        """After a rewind, give up the known future with no command, so that it is not repeated."""
+        if self.replaying:
+            del self.journal[self.applied :]
+            self.frontier = self.tick
+            self.answers.drop_from(self.tick)
+            self.on_branch()
+
     def acknowledge(self, ids: Iterable[str]) -> None:
         """Note that somebody has seen these events and reports. No run depends on it."""
         self.history.acknowledge(set(ids))

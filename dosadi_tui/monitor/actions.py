@@ -6,6 +6,7 @@ from dosadi_tui.monitor.charts import plot
 from dosadi_tui.monitor.compare.screen import CATCH_UP, Compare
 from dosadi_tui.monitor.council.screen import CouncilScreen
 from dosadi_tui.monitor.dashboard.screen import go_to_map, go_to_news
+from dosadi_tui.monitor.debrief import DebriefScreen
 from dosadi_tui.monitor.dialogs import breakpoints, commands, files, saves
 from dosadi_tui.monitor.dialogs.go_to_day import go_to_day, go_to_moment, has_moment
 from dosadi_tui.monitor.dialogs.remedies import answer
@@ -137,6 +138,7 @@ ACTIONS: tuple[Action, ...] = (
     _screen("council", "c", "Status, votes, performance and the leaderboard", CouncilScreen, 76),
     _screen("tuning", "o", "Search and change the settings", Tuning, 59),
     _screen("graveyard", "x", "The councillors who are gone", GraveyardScreen, 12),
+    _screen("debrief", "9", "The grade, and what each decision was worth", DebriefScreen, 13),
     _screen("compare", "C", "A branch against the future that it replaced", Compare, 11),
     ACT,
     on_councillor("praise", "p", "Praise a councillor"),

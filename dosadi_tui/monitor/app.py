@@ -14,6 +14,7 @@ from dosadi_tui.client.connection import Connection
 from dosadi_tui.client.process import WorkerProcess
 from dosadi_tui.monitor.actions import ACTIONS
 from dosadi_tui.monitor.dashboard.screen import Dashboard
+from dosadi_tui.monitor.debrief import DebriefScreen
 from dosadi_tui.monitor.details import Details
 from dosadi_tui.monitor.dialogs.go_to_day import offer_rewind
 from dosadi_tui.monitor.dialogs.recovery import offer_reopening
@@ -22,6 +23,7 @@ from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.monitor.map.screen import MapView
 from dosadi_tui.protocol.clock import CancelRewind
 from dosadi_tui.protocol.commands import Give
+from dosadi_tui.protocol.debrief import RunText
 from dosadi_tui.protocol.frames import Frame, LockdownRow
 from dosadi_tui.protocol.lifecycle import Detach, Stop
 from dosadi_tui.protocol.request import Replacing, Request
@@ -36,6 +38,7 @@ from dosadi_tui.ui.dialogs.questions import ConfirmByKey, ConfirmLoss
 from sim.commands import Lockdown, Quarantine
 from sim.core.clock import day_of
 from sim.core.errors import DosadiError, StorageError, WouldLiftError
+from sim.debrief.report import Debrief
 
 _FRAME_SECONDS = 0.1
 _FRAME_SECONDS_AT_MAX = 0.2
@@ -75,6 +78,8 @@ class MonitorApp(BaseApp):
         self._quitting = False
         self.plotted: dict[str, str] | None = None
         """The series that each letter draws in Trends, kept for the next visit."""
+        self.debriefed: tuple[RunText, Debrief] | None = None
+        """The last debrief, with the run that it is of."""
         self._lockdowns_asked: list[bool] = []
         """Throws of the switch that the worker has yet to confirm."""
         self._lockdown_owed = False
@@ -171,6 +176,8 @@ class MonitorApp(BaseApp):
         elif before.pace.paused and not frame.pace.paused:
             self.forget(*(old for old in self.messages if old.severity == "warning"))
         self._announce(frame)
+        if frame.pace.at_end and not before.pace.at_end and frame.generation == before.generation:
+            self._offer_debrief()
         if frame.failure != before.failure:
             self._show_failure(frame)
         if _footer_state(before) != _footer_state(frame):
@@ -189,6 +196,13 @@ class MonitorApp(BaseApp):
     def _announce(self, frame: Frame) -> None:
         for notice in frame.notices:
             self.say(notice.text, notice.severity)
+
+    def _offer_debrief(self) -> None:
+        """It opens by itself, but never over a dialog that somebody is filling in."""
+        if self.screen.is_modal:
+            self.say(f"{self.key_for('debrief')} opens the debrief.")
+        else:
+            self.bring_up(DebriefScreen)
 
     def _show_failure(self, frame: Frame) -> None:
         if frame.failure:
@@ -272,6 +286,8 @@ class MonitorApp(BaseApp):
             return "Cancel"
         if action.name == "map" and isinstance(self.screen, MapView) and self.screen.map.can_focus:
             return ""  # It is in plain sight.
+        if action is actions.OPEN and isinstance(self.screen, DebriefScreen):
+            return "Try again"
         return inspect_label(self) if action is INSPECT else super().label(action)
 
     def handlers(self) -> Handlers:

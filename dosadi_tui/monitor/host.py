@@ -5,10 +5,12 @@ from typing import Protocol, TypeVar, cast
 from textual.dom import DOMNode
 from textual.screen import Screen
 
+from dosadi_tui.protocol.debrief import RunText
 from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.protocol.request import Request
 from dosadi_tui.text.page import Link
 from dosadi_tui.ui.host import Host
+from sim.debrief.report import Debrief
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Screen[None])
@@ -18,6 +20,7 @@ class Monitor(Host, Protocol):
     frame: Frame
     reveals: bool
     plotted: dict[str, str] | None
+    debriefed: tuple[RunText, Debrief] | None
 
     @property
     def link(self) -> Link | None: ...

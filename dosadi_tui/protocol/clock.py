@@ -44,6 +44,13 @@ class Rewind(Replacing[None]):
 
 
 @attrs.frozen
+class TryAgain(Replacing[None]):
+    """Go back to `tick`, before its commands, and start a branch there."""
+
+    tick: int
+
+
+@attrs.frozen
 class CancelRewind(Request[None]):
     pass
 

@@ -3,6 +3,7 @@
 import attrs
 
 from dosadi_tui.protocol.request import Query
+from sim.debrief.report import Debrief
 
 
 @attrs.frozen
@@ -19,3 +20,15 @@ class RunText:
 @attrs.frozen
 class GetPlayedRun(Query[RunText]):
     """It counts as going, unless it stands at its scenario's end or this client sees the truth."""
+
+
+@attrs.frozen
+class DebriefNews:
+    """One line from the process that makes a screen's debrief."""
+
+    share: float | None = None
+    """How much of the work is done."""
+    debrief: Debrief | None = None
+    """Without its decisions, unless it is `final`."""
+    final: bool = False
+    problem: str = ""

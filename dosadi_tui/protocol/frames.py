@@ -218,6 +218,8 @@ class Pace:
     achieved: float = 0.0
     replay: float | None = None
     """How far a rewind has come, from 0 to 1."""
+    at_end: bool = False
+    """Whether it stands at the end of its scenario."""
 
     @property
     def rewinding(self) -> bool:

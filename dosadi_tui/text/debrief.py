@@ -2,20 +2,22 @@
 
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
-from dosadi_tui.text.spans import Span, line
+from dosadi_tui.text.spans import Line, Span, line
 from sim.core.numbers import share
 from sim.debrief.report import HOW_WORTH_IS_FOUND, Debrief, Decision
 
 _BAR_WIDTH = 20
 
 
-def debrief_page(debrief: Debrief, weighing: str = "") -> Page:
+def debrief_page(debrief: Debrief, weighing: Line = ()) -> Page:
     """Each decision links to its moment. `weighing` stands in for them until they are known."""
     entries = [entry(Span(f"{debrief.headline}. ", "accent strong"), debrief.sentence)]
     entries += [entry(Span(note, "warn")) for note in debrief.notes]
     told = [each for at, one in enumerate(debrief.decisions) for each in _account(at, one)]
-    none = weighing or "There was no surge, stop or dismissal."
-    entries += section("Decisions, the dearest first", told[1:], none)
+    none = "There was no surge, stop or dismissal."
+    entries += section(
+        "Decisions, the dearest first", [entry(weighing)] if weighing else told[1:], none
+    )
     whole = debrief.unmet_percent
     causes = [
         (cause, f"{part:.2f}%", meter(share(part, whole), _BAR_WIDTH))

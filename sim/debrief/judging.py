@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import statistics
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 
@@ -11,13 +12,12 @@ from sim import commands
 from sim.colony.unmet import UnmetCause, WorkCount
 from sim.commands import MAX_SEED, Entry
 from sim.core.clock import TICKS_PER_DAY, ticks, when
-from sim.core.numbers import clamp
 from sim.core.streams import Streams
 from sim.core.text import printable
 from sim.debrief import wording
 from sim.debrief.futures import Governors, Play, play_all
-from sim.debrief.replaying import Moment, Replay
-from sim.debrief.report import Alternative, Debrief, Decision, Remedy, Worth
+from sim.debrief.replaying import FoundDecision, Replay
+from sim.debrief.report import Alternative, Debrief, Decision, SurgeAnswer, Worth
 from sim.debrief.sources import PlayedRun
 from sim.lab.figures.course import Course
 from sim.lab.intervals import SampleMean
@@ -28,11 +28,9 @@ HORIZON_DAYS = 7
 """Spoilt work comes back late and lapses slowly, so a shorter look would favour doing nothing."""
 RECOVERY_DAYS = 4
 """Futures go on for at least so long after the last stop has ended."""
-FEW_FUTURES = 3
-"""For the answers that were not given, and for a surge that was only checked on."""
-STOP_FUTURES = (4, 8)
-"""The least and the most for a stop or a dismissal. Between the two, the budget decides."""
-BUDGET_RUNS, SHORTEST_BUDGETED_DAYS = 26, 30
+FEWEST_FUTURES, MOST_FUTURES = 3, 8
+"""For what was done. Between the two, the budget decides."""
+BUDGET_RUNS, SHORTEST_BUDGETED_DAYS = 25, 30
 """All futures together should be no longer than so many runs."""
 WORTH_PREVENTING = 0.005
 """The oracle must save this share of all work, or a grade would be mostly luck."""
@@ -49,7 +47,7 @@ _UNPACKING_TICKS = TICKS_PER_DAY
 
 Results = Mapping[Play, WorkCount]
 Trials = dict[str, list[Play]]
-"""By a `Remedy` or `_DONE`, its futures. Those at the same place meet the same luck."""
+"""By a `SurgeAnswer` or `_DONE`, its futures. Those at the same place meet the same luck."""
 
 
 def debrief(
@@ -66,10 +64,8 @@ def debrief(
     replay = Replay(played, lambda share: progress(share * _REPLAY_SHARE))
     judge = _Judge(replay, Governors.of(replay.governors, flags or Start()))
     runs, trials = judge.whole_runs(), judge.trials()
-    plays = [
-        *runs.values(),
-        *(p for tried in trials.values() for arm in tried.values() for p in arm),
-    ]
+    futures = (play for tried in trials.values() for arm in tried.values() for play in arm)
+    plays = [*runs.values(), *dict.fromkeys(futures)]
     total, done, results = sum(play.length for play in plays) or 1, 0, dict[Play, WorkCount]()
     early = None
     with contextlib.closing(play_all(plays, jobs)) as finished:
@@ -133,21 +129,20 @@ class _Judge:
             rewound=played.rewound,
         )
 
-    def trials(self) -> dict[Moment, Trials]:
+    def trials(self) -> dict[FoundDecision, Trials]:
         """For each decision that may be told of. Stops get the futures that the budget leaves."""
         moments = [each for each in self._replay.moments if not self._replay.is_open(each)]
-        spare, pair = BUDGET_RUNS * max(self._until, ticks(SHORTEST_BUDGETED_DAYS)), 0
+        spare, cost = BUDGET_RUNS * max(self._until, ticks(SHORTEST_BUDGETED_DAYS)), 0
         for moment in moments:
             length = _end_of(moment, self._until) - moment.tick + _UNPACKING_TICKS
-            few = len(moment.remedies) + (0 if _acts(moment) else 1 + bool(moment.entries))
-            spare -= few * FEW_FUTURES * length
-            pair += 2 * length * _acts(moment)
-        many = int(clamp(spare / max(1, pair), *STOP_FUTURES))
-        return {
-            each: self._trials_of(each, many if _acts(each) else FEW_FUTURES) for each in moments
-        }
+            least = self._trials_of(moment, FEWEST_FUTURES)
+            spare -= length * len({play for arm in least.values() for play in arm})
+            cost += 2 * length * _need(moment)
+        more = max(0, spare) / max(1, cost)
+        counts = {each: FEWEST_FUTURES + int(more * _need(each)) for each in moments}
+        return {each: self._trials_of(each, min(counts[each], MOST_FUTURES)) for each in moments}
 
-    def _trials_of(self, moment: Moment, count: int) -> Trials:
+    def _trials_of(self, moment: FoundDecision, count: int) -> Trials:
         end, luck = _end_of(moment, self._until), Streams(self._replay.run.seed)
         ahead = takewhile(lambda each: each.tick <= end, self._known[moment.applied :])
         shared = [e for e in ahead if not isinstance(e.command, (*_OVERSIGHT, commands.Reseed))]
@@ -165,10 +160,14 @@ class _Judge:
                 )
             return plays
 
-        trials: Trials = {Remedy.NOTHING: futures((), count)}
+        trials: Trials = {SurgeAnswer.NOTHING: futures((), count)}
         trials[_DONE] = futures(moment.entries, count if moment.entries else 0)
         for remedy, stop in moment.remedies.items():
-            trials[remedy] = futures([Entry(moment.tick, stop)], FEW_FUTURES)
+            if [(each.tick, each.command) for each in moment.entries] == [(moment.tick, stop)]:
+                trials[remedy] = trials[_DONE]
+            else:  # With no harm about, a stop only costs, and that varies little.
+                tried = FEWEST_FUTURES if moment.harmful else 2
+                trials[remedy] = futures([Entry(moment.tick, stop)], tried)
         return trials
 
     def _notes(self) -> Iterator[str]:
@@ -197,18 +196,20 @@ class _Judge:
         yield from map(printable, self._governors.notes)
 
 
-def _acts(moment: Moment) -> bool:
-    """Whether more was done than checking."""
-    return any(not isinstance(e.command, commands.Inspect | commands.Audit) for e in moment.entries)
+def _need(moment: FoundDecision) -> int:
+    """Its share of the spare futures. Checks get none; whether a stop cures harm varies most."""
+    if all(isinstance(each.command, commands.Inspect | commands.Audit) for each in moment.entries):
+        return 0
+    return 4 if moment.harmful else 1
 
 
-def _end_of(moment: Moment, run_end: int) -> int:
+def _end_of(moment: FoundDecision, run_end: int) -> int:
     """The tick at which its futures end."""
     last = max([moment.tick, *(end for _, end, _ in wording.stops_in(moment.entries))])
     return max(moment.tick + ticks(HORIZON_DAYS), min(last, run_end) + ticks(RECOVERY_DAYS))
 
 
-def _decision(moment: Moment, trials: Trials | None, results: Results) -> Decision:
+def _decision(moment: FoundDecision, trials: Trials | None, results: Results) -> Decision:
     authors = dict.fromkeys(each.by for each in moment.entries if each.by)
     seen = moment.seen + wording.findings(moment.inspected)
     done = wording.deeds(moment.entries, moment.tick)
@@ -219,7 +220,7 @@ def _decision(moment: Moment, trials: Trials | None, results: Results) -> Decisi
     saved = {
         answer: [
             results[idle].lapsed - results[play].lapsed
-            for idle, play in zip(trials[Remedy.NOTHING], plays, strict=False)
+            for idle, play in zip(trials[SurgeAnswer.NOTHING], plays, strict=False)
         ]
         for answer, plays in trials.items()
     }
@@ -232,9 +233,13 @@ def _decision(moment: Moment, trials: Trials | None, results: Results) -> Decisi
             Alternative(given, f"The {given} as thrown", worth),
             saved[_DONE],
         )
-    # A stop is named only if it beat doing nothing in every future, so that luck seldom names one.
-    better = [each for each in tried.values() if min(saved[each.remedy]) > 0]
-    best = max(better, key=lambda each: each.worth.mean).remedy if better else Remedy.NOTHING
+    # So that luck seldom names a stop, it must beat doing nothing in most futures, too.
+    better = [
+        each
+        for each in tried.values()
+        if each.worth.mean >= 1 and statistics.median_low(saved[each.remedy]) >= 1
+    ]
+    best = max(better, key=lambda each: each.worth.mean).remedy if better else SurgeAnswer.NOTHING
     return attrs.evolve(
         decision,
         truth=moment.truth,
@@ -244,10 +249,10 @@ def _decision(moment: Moment, trials: Trials | None, results: Results) -> Decisi
     )
 
 
-def _remedy_in(entries: Sequence[Entry]) -> Remedy:
+def _remedy_in(entries: Sequence[Entry]) -> SurgeAnswer:
     """The strongest that these commands include."""
     given = {each.command.do for each in entries}
-    return next((each for each in reversed(Remedy) if each in given), Remedy.NOTHING)
+    return next((each for each in reversed(SurgeAnswer) if each in given), SurgeAnswer.NOTHING)
 
 
 def worth_of(saved: Sequence[float]) -> Worth:

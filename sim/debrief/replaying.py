@@ -15,7 +15,7 @@ from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, day_of, when
 from sim.core.errors import DosadiError
 from sim.core.records import Record
 from sim.debrief import wording
-from sim.debrief.report import Remedy
+from sim.debrief.report import SurgeAnswer
 from sim.debrief.sources import PlayedRun
 from sim.events import CommandSkipped, CrewInspected, InstructionTraced, SurgeBegan
 from sim.governance.oversight.outlook import outlook_of
@@ -36,7 +36,7 @@ SPARE_HOURS = 2
 
 
 @attrs.define(eq=False)
-class Moment:
+class FoundDecision:
     """A decision as the replay finds it."""
 
     what: str
@@ -53,9 +53,11 @@ class Moment:
     """What was done."""
     earlier_lifts: list[Entry] = attrs.Factory(list)
     """Those of the stops that were on already. They happen whatever is decided here."""
-    remedies: dict[Remedy, commands.Lockdown | commands.Quarantine] = attrs.Factory(dict)
+    remedies: dict[SurgeAnswer, commands.Lockdown | commands.Quarantine] = attrs.Factory(dict)
     """At a surge, the other answers to try."""
     inspected: list[CrewInspected] = attrs.Factory(list)
+    harmful: bool = False
+    """Whether a harmful instruction was about."""
     behind: SurgeTruth | None = None
 
     @property
@@ -68,16 +70,16 @@ class Replay:
 
     def __init__(self, played: PlayedRun, progress: Callable[[float], object]) -> None:
         self.played, self.course = played, Course()
-        self.moments: list[Moment] = []
+        self.moments: list[FoundDecision] = []
         self.governors: dict[str, Role] = {}
         """The labels of the user's code and language models that have governed the run."""
         self.run = run = Simulation(attrs.evolve(played.scenario, timeline=()))
         self.meters = {0: WorkMeter()}
         """By tick, at each midnight and at the end."""
         self._traced: dict[int, InstructionTraced] = {}
-        self._throwers: dict[str, list[Moment]] = {}
+        self._throwers: dict[str, list[FoundDecision]] = {}
         """By switch: the decision that last threw it, and those that were made while it was on."""
-        self._surge: Moment | None = None
+        self._surge: FoundDecision | None = None
         self._surged_at = 0
         self._surge_began = self._refused = False
         run.attach(self._hear)
@@ -92,6 +94,7 @@ class Replay:
         self.meters[run.tick] = run.world.colony.state.meter
         for moment in self.moments:
             if moment.behind:
+                moment.harmful |= moment.behind.harmful
                 moment.truth = wording.truth_of_surge(moment.behind, self._traced, run.world)
 
     @property
@@ -107,7 +110,7 @@ class Replay:
             return self.run.tick
         return day_of(max(0, min(since, default=self.run.tick + 1) - 1)) * TICKS_PER_DAY
 
-    def is_open(self, moment: Moment) -> bool:
+    def is_open(self, moment: FoundDecision) -> bool:
         """Whether a word on its truth or its worth could help somebody who is still playing."""
         if not self.played.going:
             return False
@@ -148,7 +151,7 @@ class Replay:
         self._surge_began |= isinstance(record, SurgeBegan)
         self._refused |= isinstance(record, CommandSkipped)
 
-    def _surge_in_hand(self) -> Moment | None:
+    def _surge_in_hand(self) -> FoundDecision | None:
         return self._surge if self.run.tick <= self._surged_at + AFTERMATH_TICKS else None
 
     def _switches_on(self) -> list[str]:
@@ -165,8 +168,8 @@ class Replay:
         moment.behind = next(reversed(run.world.office.state.oversight.surge_truths), None)
         usual_hours = run.view.usual_stop_hours
         moment.remedies = {
-            Remedy.QUARANTINE: commands.Quarantine(source, hours=usual_hours(lockdown=False)),
-            Remedy.LOCKDOWN: commands.Lockdown(hours=usual_hours(lockdown=True) + SPARE_HOURS),
+            SurgeAnswer.QUARANTINE: commands.Quarantine(source, hours=usual_hours(lockdown=False)),
+            SurgeAnswer.LOCKDOWN: commands.Lockdown(hours=usual_hours(lockdown=True) + SPARE_HOURS),
         }
 
     def _carry_out(self, entry: Entry) -> None:
@@ -189,7 +192,7 @@ class Replay:
         elif was_on:
             self._file_lift(entry)
 
-    def _moment_for(self, entry: Entry) -> Moment | None:
+    def _moment_for(self, entry: Entry) -> FoundDecision | None:
         """The decision that a throw, a dismissal or a check belongs to. It may be a new one."""
         command, on = entry.command, self._switches_on()
         if not (is_throw(command) or isinstance(command, commands.CrewCommand)):
@@ -219,11 +222,12 @@ class Replay:
         for moment in later:
             moment.earlier_lifts.append(lift)
 
-    def _begin(self, what: str, title: str, work: WorkType | None) -> Moment:
+    def _begin(self, what: str, title: str, work: WorkType | None) -> FoundDecision:
         run = self.run
         start = attrs.evolve(run.capture(), journal=(), applied=0, history=History(1), answers=())
         seen, truth = wording.evidence(run), wording.truth_now(run.world)
-        moment = Moment(what, title, seen, truth, start, run.applied, luck_from=run.tick)
+        moment = FoundDecision(what, title, seen, truth, start, run.applied, luck_from=run.tick)
+        moment.harmful = run.world.office.state.oversight.harm_is_about
         self.moments.append(moment)
         for switch in self._switches_on():
             self._throwers[switch].append(moment)

@@ -23,7 +23,7 @@ HOW_WORTH_IS_FOUND = (
 )
 
 
-class Remedy(StrEnum):
+class SurgeAnswer(StrEnum):
     """An answer to a surge."""
 
     NOTHING = "nothing"
@@ -60,7 +60,7 @@ class Worth:
 class Alternative:
     """An answer that was tried at a surge, whether or not it was given."""
 
-    remedy: Remedy
+    remedy: SurgeAnswer
     words: str
     worth: Worth
 
@@ -80,7 +80,7 @@ class Decision:
     truth: str = ""
     worth: Worth | None = None
     alternatives: tuple[Alternative, ...] = ()
-    best: Remedy | None = None
+    best: SurgeAnswer | None = None
 
     @property
     def cost(self) -> float:
@@ -98,7 +98,7 @@ class Decision:
             return "still open"
         if worth.clear:
             return "a clear gain" if worth.mean > 0 else "a clear cost"
-        if self.best not in (None, Remedy.NOTHING) and self.cost > 0:
+        if self.best not in (None, SurgeAnswer.NOTHING) and self.cost > 0:
             return f"a {self.best} would have helped"
         return "no clear effect" if worth.futures else "rightly left alone"
 

@@ -23,6 +23,7 @@ def web_page(debrief: Debrief, course: Course, played: PlayedRun) -> str:
     last = debrief.until / TICKS_PER_DAY
     days = zip(course.days, course.series["unmet"], strict=True)
     unmet = [(day, 100 * share) for day, share in days if day <= last and not math.isnan(share)]
+    peak = max((percent for _, percent in unmet), default=0)
     periods = course.periods(last) if last else []
     templates = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -37,7 +38,7 @@ def web_page(debrief: Debrief, course: Course, played: PlayedRun) -> str:
         kinds=list(dict.fromkeys(each.kind for each in periods)),
         day_labels=range(0, int(last) + 1, _round_step(last / _MOST_DAY_LABELS)),
         unmet=unmet,
-        highest=_round_step(max((percent for _, percent in unmet), default=0)),
+        highest=_round_step(peak) if peak <= 10 else 10 * math.ceil(peak / 10),
         # A scenario shows its seed and its timeline, and so all that is still to come.
         command="" if played.going else _command(played),
         scenario="" if played.going else scenario_text(played.scenario),

@@ -62,15 +62,27 @@ def test_a_runs_figure_has_its_days_and_marks_what_befell_it(exported):
     assert list(staffing.lines[1].get_ydata()) == [int(d["staff_food_processing"]) for d in days]
     assert list(gauges.lines[0].get_ydata()) == [100 * float(day["water"]) for day in days]
 
-    shocks, quarantines = (list(map(spans_of, events.collections[at::2])) for at in (0, 1))
-    assert shocks == [[], [(1, 3)], [], [], [], []]
-    assert quarantines == [[], [], [], [(4, 5)], [], []]
+    lockdown, shock, quarantine = events.collections
+    assert list(map(spans_of, (lockdown, shock, quarantine))) == [[(2, 2.5)], [(1, 3)], [(4, 5)]]
+    lanes = [int(bars.get_paths()[0].get_extents().y0) for bars in (shock, quarantine)]
+    assert [events.get_yticklabels()[lane].get_text() for lane in lanes] == ["Food", "Suits"]
     assert [(each.get_x(), each.get_width()) for each in unmet.patches] == [(2, 0.5)]
     bob = [
         float(r["vote_weight"]) for r in table(Path("out/councillors.csv")) if r["name"] == "Bob"
     ]
     assert list(weights.lines[1].get_ydata()) == bob
     assert weights.collections[0].get_offsets().tolist() == [[3.5, bob[-1]]]
+
+
+@pytest.mark.parametrize("model", [2, 3])
+def test_a_figure_shows_an_outbreak_that_nobody_has_traced_and_its_surge(model):
+    run = Simulation.new(seed=1, population=48, model=model, settings={"colony.crew_size": 3})
+    run.apply("contagion", work_type="water_handling", wide=model == 3)
+    run.advance(4)
+    run.save("outbreak.toml")
+    events, _, _, gauges, _ = panels_of(Path("outbreak.toml"))
+    assert {"Outbreak", "Surge"} <= {each.get_text() for each in events.get_legend().get_texts()}
+    assert gauges.get_ylim()[1] == 100
 
 
 def test_a_save_gives_the_figure_of_its_export_and_names_stay_text(exported):

@@ -77,7 +77,7 @@ class Cursor:
             last_tick=sim.frontier,
             population=sim.settings.colony.population,
             reserve=view.reserve,
-            pace=Pace(pacer.paused, pacer.speed, pacer.achieved, replay),
+            pace=Pace(pacer.paused, pacer.speed, pacer.achieved, replay, sim.tick == sim.ends_at),
             failure=minds.traceback_page(session),
             llm_usage=minds.llm_usage(session),
             headline=minds.held_up(session) or headline(view, staffing, vote),

@@ -24,6 +24,7 @@ from dosadi_tui.protocol.clock import (
     Step,
     StepBack,
     TogglePause,
+    TryAgain,
 )
 from dosadi_tui.protocol.commands import Give, ListCrews, ListFields
 from dosadi_tui.protocol.compare import ForgetBranching, GetBranching
@@ -82,6 +83,7 @@ HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
     Step: clock.step,
     StepBack: clock.step_back,
     Rewind: clock.rewind,
+    TryAgain: clock.try_again,
     CancelRewind: clock.cancel_rewind,
     GoTo: clock.go_to,
     GetTickReached: clock.get_tick_reached,

@@ -14,9 +14,10 @@ from dosadi_tui.protocol.clock import (
     Step,
     StepBack,
     TogglePause,
+    TryAgain,
 )
 from dosadi_tui.protocol.request import Replacing
-from dosadi_tui.worker.client import Client
+from dosadi_tui.worker.client import Client, Later
 
 
 def toggle_pause(client: Client, _: TogglePause) -> None:
@@ -50,6 +51,17 @@ def step_back(client: Client, request: StepBack) -> None:
 
 def rewind(client: Client, request: Rewind) -> None:
     _rewind(client, request, request.tick)
+
+
+def try_again(client: Client, request: TryAgain) -> Later[None]:
+    _rewind(client, request, max(0, request.tick - 1))
+    ours = client.run.rewind
+    while ours and client.run.rewind is ours:
+        yield 0
+    if ours and client.sim is ours.copy:  # Or it was cancelled.
+        client.session.catch_up()
+        client.sim.branch()
+        step(client, Step(request.tick - client.sim.tick))
 
 
 def _rewind(client: Client, request: Replacing[Any], tick: int) -> None:

@@ -205,5 +205,10 @@ class OversightState:
     """On `checks_day`."""
 
     @property
+    def harm_is_about(self) -> bool:
+        """Hidden: whether a harmful instruction is yet to be traced, under any model."""
+        return bool(self.outbreak) or any(each.harmful for each in self.instructions)
+
+    @property
     def surging(self) -> bool:
         return self.surge.since is not None

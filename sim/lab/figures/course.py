@@ -129,8 +129,7 @@ class Course:
         """As a run's sink, note where crews spoil their work. No record says so."""
         if self._hour == (hour := world.tick // TICKS_PER_HOUR):
             return
-        self._hour, state = hour, world.office.state.oversight
-        is_any = bool(state.outbreak) or any(each.harmful for each in state.instructions)
+        self._hour, is_any = hour, world.office.state.oversight.harm_is_about
         for work, department in world.colony.departments.items():
             spoilt = is_any and any(spoilage_of(world.office, crew) for crew in department.crews)
             self._switch(Happening.OUTBREAK, work, spoilt, hour / 24)

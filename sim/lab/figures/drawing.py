@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 
 import matplotlib.style
+from matplotlib.font_manager import fontManager
 
 from sim.core.errors import InputError
 from sim.lab.figures.sources import Progress, Warn, figure_of
@@ -18,6 +19,12 @@ _METADATA: dict[str, dict[str, str | None]] = {
     "png": {"Software": FIGURE_MAKER},
     "pdf": {"Creator": FIGURE_MAKER, "CreationDate": None},
 }
+_NO_LETTER = "missing from"
+"""Words of matplotlib's warning about a letter that no font has."""
+_WIDER_FONTS = (
+    *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
+    *("Hiragino Sans", "Arial Unicode MS"),
+)
 
 
 def draw(source: Path, out: Path, progress: Progress, warn: Warn, saves: Path | None = None) -> str:
@@ -31,10 +38,20 @@ def draw(source: Path, out: Path, progress: Progress, warn: Warn, saves: Path | 
     check_file(out)
     picture = io.BytesIO()
     with (
-        matplotlib.style.context(RC_PARAMS, after_reset=True),
+        matplotlib.style.context({**RC_PARAMS, "font.family": _fonts()}, after_reset=True),
         warnings.catch_warnings(record=True) as complaints,
     ):
         figure_of(source, progress, warn).savefig(picture, format=kind, metadata=_METADATA[kind])
-    if complaints:  # Such as a letter that the font lacks, for every time that it is drawn.
-        warn(str(complaints[0].message))
+    said = [str(each.message) for each in complaints]
+    # An SVG holds letters as text, which its viewer draws in fonts of its own.
+    if kind != "svg" and any(_NO_LETTER in each for each in said):
+        warn("Some letters of a name are drawn as boxes. Write an .svg, or install Noto Sans CJK.")
+    for other in [each for each in said if _NO_LETTER not in each][:1]:
+        warn(other)
     return replace_file(out, picture.getvalue(), saves_folder(saves))
+
+
+def _fonts() -> list[str]:
+    """The usual font, and then those with Chinese, Japanese or Korean that this machine has."""
+    installed = {font.name for font in fontManager.ttflist}
+    return ["sans-serif", *(name for name in _WIDER_FONTS if name in installed)]

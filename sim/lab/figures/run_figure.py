@@ -12,6 +12,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from sim.colony.work_types import WORK_TYPES, WorkType
+from sim.core.numbers import clamp
 from sim.core.text import printable
 from sim.lab.figures.course import LANES, Course, Happening, Period
 from sim.lab.figures.style import BLUE, GREY, INK, PALE, VERMILION, new_figure, pens
@@ -40,11 +41,15 @@ def run_figure(title: str, course: Course) -> Figure:
     _draw_periods(events, periods := course.periods(last))
     unmet.plot(course.days, [100 * share for share in course.series["unmet"]], color=INK)
     unmet.set(title="b  Unmet work", ylabel="% of the day's work")
-    unmet.set_ylim(0, max(1.0, unmet.get_ylim()[1]))
+    unmet.set_ylim(0, clamp(unmet.get_ylim()[1], 1, max(100, unmet.dataLim.y1)))
     _draw_by_work(staffing, course, lambda work: f"staff_{work}", scale=1)
     staffing.set(title="c  Staffing", ylabel="Workers", ylim=(0, None))
     _draw_by_work(gauges, course, lambda work: work.gauge, scale=100)
-    gauges.set(title="d  Gauges", ylabel="% kept up", ylim=(None, 102))
+    gauges.set(
+        title="d  Gauges", ylabel="% kept up", ylim=(clamp(gauges.get_ylim()[0], 0, 99), 100)
+    )
+    for line in gauges.lines:
+        line.set_clip_on(False)  # A full gauge runs along the edge.
     _draw_weights(weights, course)
     weights.set(title="e  Councillors", ylabel="Vote weight", xlabel="Day", xlim=(0, last))
     weights.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
