@@ -1,3 +1,4 @@
+import compileall
 import os
 import tempfile
 from pathlib import Path
@@ -9,6 +10,13 @@ pytest_plugins = ["tests.quick", "tests.worker.support"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    """Where Python writes no bytecode, each process of each test would compile Dosadi anew."""
+    if not hasattr(session.config, "workerinput"):
+        for package in ("sim", "dosadi_tui"):
+            compileall.compile_dir(session.config.rootpath / package, quiet=2)
 
 
 @pytest.fixture(scope="session")
