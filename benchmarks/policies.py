@@ -4,6 +4,7 @@ Named code pays for starting and ending its process, and for sending each questi
 Run `python benchmarks/policies.py`. It takes a few minutes, and exits 1 if a target is missed.
 """
 
+import compileall
 import resource
 import statistics
 import sys
@@ -102,6 +103,7 @@ def comparisons(file):
 
 
 def main():
+    compileall.compile_dir(Path(__file__).parents[1] / "sim", quiet=2)  # As installing it does.
     missed = False
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "mine.py")

@@ -152,8 +152,8 @@ def _name_code(
     """
     labels: dict[str, str] = {}
     for role, typed in players_in(start):
-        if typed.startswith(LANGUAGE_MODEL) and not role.form:
-            able = ", ".join(each.flag for each in ROLES if each.form)
+        if typed.startswith(LANGUAGE_MODEL) and not role.for_language_models:
+            able = ", ".join(each.flag for each in ROLES if each.for_language_models)
             raise InputError(f"A language model cannot be {role.title}. Give it one of {able}.")
         if is_outside(typed):
             labels[typed] = typed

@@ -1,6 +1,7 @@
 """Checking what a mind gives back, before any of it reaches the world."""
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
 from numbers import Real
 from typing import Protocol, TypeGuard
 
@@ -44,27 +45,29 @@ def check_points(given: object, election: Election) -> Answer:
 
 
 def check_commands(given: object, _: Situation) -> Answer:
-    from sim import commands  # Most code is no overseer, and its process starts sooner without.
-
     if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
         given = [] if given is None else [given]
-    tables = []
-    for item in given:
-        table = commands.to_table(item) if isinstance(item, commands.Command) else item
-        if not isinstance(table, Mapping):
-            example = [{"do": "inspect", "crew": "Water 2"}]
-            raise UnusableError(f"returned {_shown(item)}. Return a list, such as {example}.")
-        try:
-            command = commands.from_table({key: _plain(each) for key, each in table.items()})
-        except InputError as error:
-            raise UnusableError(f"returned a command whose {error}") from None
-        if command.do not in OVERSEERS_POWERS:
-            powers = ", ".join(OVERSEERS_POWERS)
-            raise UnusableError(f"returned {command.do}, but an overseer may only: {powers}.")
-        tables.append(commands.to_table(command))
-        if len(tables) > MOST_COMMANDS:
-            raise UnusableError(f"returned over {MOST_COMMANDS:,} commands. Return fewer.")
-    return Answer({}, commands=tuple(tables))
+    tables = tuple(map(_command_table, islice(given, MOST_COMMANDS + 1)))
+    if len(tables) > MOST_COMMANDS:
+        raise UnusableError(f"returned over {MOST_COMMANDS:,} commands. Return fewer.")
+    return Answer({}, commands=tables)
+
+
+def _command_table(item: object) -> Mapping[str, object]:
+    from sim import commands  # It adds a third to the start of the user's process.
+
+    table = commands.to_table(item) if isinstance(item, commands.Command) else item
+    if not isinstance(table, Mapping):
+        example = [{"do": "inspect", "crew": "Water 2"}]
+        raise UnusableError(f"returned {_shown(item)}. Return a list, such as {example}.")
+    try:
+        command = commands.from_table({key: _plain(each) for key, each in table.items()})
+    except InputError as error:
+        raise UnusableError(f"returned a command whose {error}") from None
+    if command.do not in OVERSEERS_POWERS:
+        powers = ", ".join(OVERSEERS_POWERS)
+        raise UnusableError(f"returned {command.do}, but an overseer may only: {powers}.")
+    return commands.to_table(command)
 
 
 def _figures(given: _Figures, names: Collection[str], kind: str, least: float) -> dict[str, float]:

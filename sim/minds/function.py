@@ -24,6 +24,10 @@ class UserFunction(Mind):
         self._loop: asyncio.AbstractEventLoop | None = None
 
     def answer(self, question: Question, occasion: Occasion) -> Answer:
+        return self.call(question)
+
+    def call(self, question: Question) -> Answer:
+        """Its checked answer. Raises `MindError`."""
         try:
             given = self.function(question.subject)
             if isinstance(given, Awaitable):

@@ -9,9 +9,8 @@ from sim.minds.chat import ChatClient
 from sim.minds.checks import UnusableError
 from sim.minds.mind import Mind, Occasion
 from sim.minds.paid import PaidAnswers
-from sim.minds.prompt import ReplyForm
+from sim.minds.prompt import FORMS, ReplyForm
 from sim.minds.replies import answer_in
-from sim.minds.roles import role_of
 
 
 class LanguageModel(Mind):
@@ -19,8 +18,7 @@ class LanguageModel(Mind):
         self._client, self._paid = ChatClient(name, budget), paid
 
     def answer(self, question: Question, occasion: Occasion) -> Answer:
-        form = role_of(question).form
-        assert form
+        form = FORMS[type(question.subject)]
         prompt = form.prompt(question, question.subject)
         if self._paid is not None and (known := self._paid.find(question.source, prompt)):
             return known

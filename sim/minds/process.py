@@ -31,7 +31,7 @@ from sim.minds.code import Code
 from sim.minds.errors import MindError
 from sim.minds.mind import Mind, Occasion
 from sim.minds.sources import read_again
-from sim.policy import PastDay, Report, Work
+from sim.policy import Forecast, Handoff, Inspection, Order, PastDay, Report, Situation, Work
 
 GRACE_SECONDS = 1.0
 """How long code has at the end of its run, to close its files and call its exit handlers."""
@@ -68,7 +68,7 @@ class NamedFunction(Mind):
             self._load(process)
         except InputError as error:  # The file has been edited since the run began.
             raise MindError(str(error)) from None
-        answer = self._exchange(process, (question, attrs.evolve(occasion, run=None)))
+        answer = self._exchange(process, (question, occasion.tick))
         assert answer
         return answer
 
@@ -203,8 +203,11 @@ def _by_fields(kind: type[attrs.AttrsInstance]) -> Callable[[Any], tuple[type, A
     return lambda each: (kind, values(each))
 
 
-_BY_FIELDS: dict[type, Any] = {kind: _by_fields(kind) for kind in (Report, PastDay, Work)}
-"""A briefing holds scores of these, and attrs' own way of pickling them is twice as slow."""
+_BY_FIELDS: dict[type, Any] = {
+    kind: _by_fields(kind)
+    for kind in (Question, Situation, Handoff, Inspection, Order, Work, Report, PastDay, Forecast)
+}
+"""A question holds scores of these, and attrs' own way of pickling them is over twice as slow."""
 
 
 def _how_it_ended(code: int) -> str:

@@ -62,7 +62,7 @@ class ReplyForm:
     """Raises `UnusableError`."""
 
 
-def _prompt_for(question: Question, briefing: Briefing) -> str:
+def _hands_prompt(question: Question, briefing: Briefing) -> str:
     alone = question.key == POLICY
     role = (
         "You govern a colony." if alone else f"You are {question.asked_of}, a colony's councillor."
@@ -70,13 +70,13 @@ def _prompt_for(question: Question, briefing: Briefing) -> str:
     return f"{role} {_TASK}\n\n{briefing.text()}\n\n{_FORM}"
 
 
-def _schema(briefing: Briefing, limits: bool) -> dict[str, object]:
+def _hands_schema(briefing: Briefing, limits: bool) -> dict[str, object]:
     """The reason comes first, so that the figures can follow from it."""
     hands = _object(dict.fromkeys(briefing.work, _whole(briefing.population, limits)))
     return _object({"reason": _text(REASON_CHARACTERS, limits), "hands": hands})
 
 
-def _read(reply: Mapping[str, object], briefing: Briefing) -> Answer:
+def _read_hands(reply: Mapping[str, object], briefing: Briefing) -> Answer:
     hands, reason = reply["hands"], reply.get("reason")
     if not isinstance(hands, dict):
         raise UnusableError('did not give "hands" as an object, by work type.')
@@ -87,7 +87,7 @@ def _read(reply: Mapping[str, object], briefing: Briefing) -> Answer:
     return answer
 
 
-def _overseers_prompt(_: Question, situation: Situation) -> str:
+def _commands_prompt(_: Question, situation: Situation) -> str:
     return f"{_OVERSEERS_TASK}\n\n{situation.text()}\n\n{_OVERSEERS_FORM}"
 
 
@@ -126,8 +126,11 @@ def _timeline_table(given: Mapping[str, object], reason: str) -> dict[str, objec
     return table if do in ("inspect", "audit", "resume") else {**table, "reason": reason}
 
 
-HANDS_FORM = ReplyForm("hands", _prompt_for, _schema, _read)
-COMMANDS_FORM = ReplyForm("commands", _overseers_prompt, _commands_schema, _read_commands)
+FORMS: dict[type, ReplyForm] = {
+    Briefing: ReplyForm("hands", _hands_prompt, _hands_schema, _read_hands),
+    Situation: ReplyForm("commands", _commands_prompt, _commands_schema, _read_commands),
+}
+"""By the class of a role's subject."""
 
 
 def _unquoted(given: Any) -> Any:

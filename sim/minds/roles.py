@@ -7,7 +7,6 @@ import attrs
 
 from sim.governance.outside import Answer, Question
 from sim.minds.checks import check_commands, check_hands, check_points
-from sim.minds.prompt import COMMANDS_FORM, HANDS_FORM, ReplyForm
 from sim.policy import Briefing, Election, Situation
 
 
@@ -21,8 +20,8 @@ class Role:
     """The class of what it is given."""
     check: Callable[[object, Any], Answer]
     """From what was returned, and the subject. Raises `UnusableError`."""
-    form: ReplyForm | None
-    """How a language model is asked, if one may play it."""
+    for_language_models: bool = True
+    """Whether one may play it. Then `prompt.py` has a form for its subject."""
 
     def labels_in(self, holder: object) -> list[str]:
         """Who plays it, by a `Start` or by the settings, which name no overseer."""
@@ -30,10 +29,10 @@ class Role:
         return [*given.values()] if isinstance(given, Mapping) else [given] if given else []
 
 
-POLICY = Role("policy", "--policy", "the policy", Briefing, check_hands, HANDS_FORM)
-SEAT = Role("seats", "--seat", "a councillor", Briefing, check_hands, HANDS_FORM)
-RULE = Role("rule", "--rule", "the voting rule", Election, check_points, None)
-OVERSEER = Role("overseer", "--overseer", "the overseer", Situation, check_commands, COMMANDS_FORM)
+POLICY = Role("policy", "--policy", "the policy", Briefing, check_hands)
+SEAT = Role("seats", "--seat", "a councillor", Briefing, check_hands)
+RULE = Role("rule", "--rule", "the voting rule", Election, check_points, for_language_models=False)
+OVERSEER = Role("overseer", "--overseer", "the overseer", Situation, check_commands)
 ROLES = (POLICY, SEAT, RULE, OVERSEER)
 
 

@@ -50,9 +50,9 @@ def _outcomes(
     seeding.note_imported()
     yield None
     while True:
-        question, occasion = pickle.load(requests)
-        seeding.begin_question(occasion.tick, question.asked_of)
+        question, tick = pickle.load(requests)
+        seeding.begin_question(tick, question.asked_of)
         try:
-            yield function.answer(question, occasion)
+            yield function.call(question)
         except DosadiError as error:
             yield error

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from sim.colony.reports import AdminLogEntry
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.clock import TICKS_PER_HOUR, day_of
-from sim.governance.judgement.belief import as_briefed
+from sim.governance.judgement.belief import briefed_forecasts
 from sim.governance.judgement.transfers import expected_staff
 from sim.governance.office import Office
 from sim.policy import Briefing, PastDay, Report, Work
@@ -33,7 +33,7 @@ def make_briefing(office: Office) -> Briefing:
     }
     day, state = day_of(office.recorder.tick), colony.state
     population, reserve = len(state.colonists), len(state.reserve)
-    forecasts = tuple(as_briefed(office, each) for each in office.state.judgement.forecasts.open)
+    forecasts = briefed_forecasts(office)
     return Briefing(
         day, population, reserve, MappingProxyType(work), office.streams.seed, forecasts
     )

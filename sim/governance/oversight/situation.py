@@ -1,6 +1,7 @@
 """Drawing up the `Situation`: the one door through which the world reaches an overseer."""
 
 from collections.abc import Container
+from functools import lru_cache
 
 from sim.colony.people import crew_label, work_of
 from sim.colony.work_types import WORK_TYPES, WorkType
@@ -72,7 +73,9 @@ def situation_of(
     )
 
 
+@lru_cache(maxsize=4096)
 def _named(crew_id: str) -> tuple[str, str]:
+    """Its label and its work type. A surge has scores of hand-offs, and is shown every hour."""
     return crew_label(crew_id), work_of(crew_id).value
 
 
