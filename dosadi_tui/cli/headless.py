@@ -26,6 +26,7 @@ from sim.core.records import Record
 from sim.events import Abstained, CommandSkipped
 from sim.lab.export import FILES, Export
 from sim.live.headless_run import HeadlessRun
+from sim.live.recovery import up_to_date
 from sim.live.rescue import rescue, save_somewhere
 from sim.simulation import Simulation
 from sim.storage.folders import saves_folder
@@ -53,7 +54,7 @@ def run_headless(job: Job) -> None:
     points = [Breakpoint.typed(condition) for condition in job.until]
     # Fixed now, since the current folder may be another by the end.
     saves, save = saves_folder(job.start.saves), job.save and job.save.absolute()
-    run = Simulation.open(job.start)
+    run = Simulation.open(up_to_date(job.start))
     warn(run.warnings)
     run.attach(_warn_if_unheeded, replays=True)
     ticks = job.ticks
@@ -65,13 +66,12 @@ def run_headless(job: Job) -> None:
         if export:
             served.log_folders.append(export.folder)
         with _serving(served) as server, _owning_up_to_a_crash():
-            if export is None:
-                ending = _advance(served, server, stop)
-            elif _catch_up(export, served, server, stop):
-                with export.following(run):
+            caught_up = export is None or _catch_up(export, served, server, stop)
+            ending = f"Interrupted while replaying the past. The run is at {when(run.tick)}."
+            with export.following(run) if export and caught_up else contextlib.nullcontext():
+                if caught_up:
                     ending = _advance(served, server, stop, export)
-            else:
-                ending = f"Interrupted while replaying the past. The run is at {when(run.tick)}."
+                server.unlist(_farewell(server))  # A later lockdown would miss the save.
             done, failures = _keep(job, run, save, saves, export)
         if run.minds.budget.used.calls:
             done.append(f"Language models: {run.minds.budget.used}")
@@ -116,9 +116,12 @@ def _serving(run: HeadlessRun) -> Iterator[Server]:
         yield server
     finally:
         run.close()
-        server.close(
-            f"The run {server.session.registration.name} has ended at {when(run.sim.tick)}."
-        )
+        server.close(_farewell(server))
+
+
+def _farewell(server: Server) -> str:
+    session = server.session
+    return f"The run {session.registration.name} has ended at {when(session.sim.tick)}."
 
 
 @contextlib.contextmanager

@@ -44,26 +44,19 @@ def command(opening: Open, theme: monitor.Theme = None) -> None:
 
 
 def newest_save(folders: Sequence[Path]) -> "tuple[Path, SaveInfo | None]":
-    """The save to resume, and its folder. A killed run's is first made from its journal."""
-    from sim.live.recovery import recover_newest
-
-    folder, newest = _newest_sound_save(folders)
-    try:
-        if recover_newest(folders, newest.saved_at if newest else None):
-            return _newest_sound_save(folders)
-    except InputError as error:
-        warn([f"Passing over the last commands of a run that was killed. {error}"])
-    return folder, newest
-
-
-def _newest_sound_save(folders: Sequence[Path]) -> "tuple[Path, SaveInfo | None]":
-    """The newest sound save in any of `folders`, and its folder."""
+    """The newest sound save, and its folder. A killed run's is first made from its journal."""
+    from sim.live.recovery import recover_killed, recover_run
     from sim.storage.folders import dated_saves, describe
 
+    warn(problem for folder in folders for problem in recover_killed(folder))
     dated = [(folder, save) for folder in folders for save in dated_saves(folder)]
     for folder, save in sorted(dated, key=lambda pair: pair[1].saved_at, reverse=True):
         if (info := describe(save)) and info.heading is None:
             warn([f"Passing over a damaged save. {info.problem}"])
+            with contextlib.suppress(InputError):  # Its run's journal may make up for it.
+                again = recover_run(info.path.parent) if info.automatic else None
+                if again and str(again) not in (each.path for _, each in dated):
+                    return newest_save(folders)
         elif info and not info.abandoned:
             return folder, info
     return folders[0], None

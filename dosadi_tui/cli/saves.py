@@ -58,6 +58,7 @@ def command(
     empty-trash         Remove all that for good.
     """
     from dosadi_tui.cli import save_actions
+    from sim.live.recovery import recover_killed
     from sim.storage.folders import newest_first, saves_folder
 
     folder = saves_folder(saves)
@@ -71,6 +72,7 @@ def command(
         return
     if clean or yes or older_than is not None:
         raise InputError("--older-than and --yes go with --clean, and --json does not.")
+    warn(recover_killed(folder))
     found = list(newest_first(folder))
     if as_json:
         listed = [

@@ -59,12 +59,17 @@ class Connection:
 
     async def call(self, request: Request[T]) -> T:
         """A lockdown is confirmed promptly even while the worker is busy, by the run's latch."""
-        if not (isinstance(request, Give) and self._latch and (lock := _plain_lockdown(request))):
+        if not (
+            isinstance(request, Give)
+            and isinstance(lock := request.command, Lockdown)
+            and lock.on
+            and self._latch
+        ):
             return await self._call(request)
         answer = asyncio.ensure_future(self._call(request))
         await asyncio.wait([answer], timeout=_LATCH_AFTER_SECONDS)
         if not answer.done():
-            throw = Throw(self._name, lock.reason, request.made)
+            throw = Throw(self._name, lock.reason, request.made, lock.hours)
             latched = asyncio.ensure_future(asyncio.to_thread(set_latch, Path(self._latch), throw))
             await asyncio.wait([answer, latched], return_when=asyncio.FIRST_COMPLETED)
             if latched.done() and not latched.exception() and answer.cancel():
@@ -126,13 +131,6 @@ class Connection:
             for number in list(self._waiting):
                 self._settle(number, self._farewell)
         self._ended = True
-
-
-def _plain_lockdown(request: Give) -> Lockdown | None:
-    """Its command, if that is all that a latch can say: lock down, and why."""
-    command = request.command
-    plain = isinstance(command, Lockdown) and Lockdown(True, command.reason)
-    return plain if plain and plain == command else None
 
 
 def _reply(request: Request[T], answer: wire.AnswerMessage | None) -> T:

@@ -13,7 +13,7 @@ from dosadi_tui.protocol.registry import Card
 from dosadi_tui.protocol.wire import RunEndedError, WorkerGoneError
 from sim.core.errors import DosadiError, InputError, StorageError, quote, suggest
 from sim.core.files import user_path
-from sim.live.latch import Throw, set_latch
+from sim.live.latch import Throw, read_latch, set_latch
 from sim.supervision.state import Intervention, LockdownState
 
 PATIENCE_SECONDS = 10.0
@@ -90,9 +90,27 @@ def intervene(
             return _intervene(card, request, warn, LATCH_AFTER_SECONDS)
         with contextlib.suppress(StorageError):  # Then only the run itself can confirm it.
             set_latch(Path(card.latch), throw)
-            lifts = f"after {act.hours:g} h" if act.hours else ""
-            return LockdownState(True, by=throw.by, reason=act.reason, lifts=lifts)
+            if any(each.pid == card.pid for each in registry.live_runs()):  # Or it came too late.
+                return _latched(throw)
     return _intervene(card, request, warn, PATIENCE_SECONDS)
+
+
+def lockdown_of(card: Card) -> LockdownState:
+    """A run's lockdown. If the run is busy and its latch is set, that is answer enough."""
+    throw = read_latch(Path(card.latch)) if card.latch else None
+    try:
+        connection, status = join(card, patience=LATCH_AFTER_SECONDS if throw else None)
+    except NoAnswerError:
+        if throw:
+            return _latched(throw)
+        raise
+    connection.close()
+    return status.lockdown
+
+
+def _latched(throw: Throw) -> LockdownState:
+    lifts = f"after {throw.hours:g} h" if throw.hours else ""
+    return LockdownState(True, by=throw.by, reason=throw.reason, lifts=lifts)
 
 
 def _intervene(

@@ -37,7 +37,7 @@ class RunSwitch:
         return status
 
     def lockdown(self) -> LockdownState:
-        return self.status().lockdown
+        return runs.lockdown_of(self.card)
 
     def halted(self) -> frozenset[str]:
         return frozenset(self.status().halted)

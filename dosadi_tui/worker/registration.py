@@ -80,7 +80,7 @@ class Registration:
             self._started,
             os.path.realpath(run.saves) if run.folder else "",
             tuple(map(os.path.realpath, run.log_folders)),
-            str(run.latch or ""),
+            str(run.latch),
         )
         disk.write_note(registry.card_of(self._place, self.name), attrs.asdict(card))
 

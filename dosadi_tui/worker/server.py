@@ -55,6 +55,13 @@ class Server:
                 wanted = selectors.EVENT_WRITE if peer.backed_up else selectors.EVENT_READ
                 self._selector.modify(peer.channel, wanted, peer)
 
+    def unlist(self, farewell: str) -> None:
+        """Take no more lockdowns, not even by the latch. Whoever has stopped the run waits on."""
+        self.session.registration.close()
+        for peer in [each for each in self._peers if each.client.cursor in self.session.screens]:
+            self._drop(peer, farewell)
+        self.session.take_latch()
+
     def close(self, farewell: str = "") -> None:
         """Stop serving. Without a `farewell`, the clients take the end for a failure."""
         self.session.registration.close()
@@ -102,8 +109,8 @@ class Server:
         except (OSError, EOFError, WireError):
             self._drop(peer)
 
-    def _drop(self, peer: Peer) -> None:
+    def _drop(self, peer: Peer, farewell: str = "") -> None:
         self._selector.unregister(peer.channel)
         self._peers.remove(peer)
-        peer.close()
+        peer.close(farewell)
         self._wait = 0

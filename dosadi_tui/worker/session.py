@@ -111,8 +111,6 @@ class Session:
 
     def take_latch(self) -> None:
         """Carry out a lockdown that was confirmed by the latch, while the run was busy."""
-        if not self.run.latch:
-            return
         with taking(self.run.latch) as throw:
             if throw and not self._is_second_copy(throw.made, latched=True):
                 self._apply(Lockdown(True, throw.reason, throw.hours), throw.by, throw.made)

@@ -1,6 +1,7 @@
 """What every live run can do: go forward, take commands, and be saved without standing still."""
 
 import contextlib
+import secrets
 from collections import deque
 from collections.abc import Callable, Set
 from pathlib import Path
@@ -22,7 +23,7 @@ from sim.live.notices import Notice, Severity
 from sim.live.run_folder import RunFolder
 from sim.live.writer import Writer
 from sim.simulation import Simulation
-from sim.storage.folders import remember
+from sim.storage.folders import RUNS, remember
 from sim.storage.places import check_file
 from sim.storage.start import Start
 
@@ -76,8 +77,8 @@ class ForwardRun:
         self.generation = 0
         """Rises whenever `sim` is replaced, by a load or a rewind."""
         self.folder: RunFolder | None = None
-        self.latch: Path | None = None
-        """The file by which it can be locked down while it is busy, if it has one."""
+        self.latch = self.saves / RUNS / f".lockdown-{secrets.token_hex(4)}"
+        """The file by which it can be locked down while it is busy."""
         self.log_folders: deque[Path] = deque(maxlen=_FOLDERS_REMEMBERED)
         """Those in which it has written an audit log, the present one last."""
         self.rewind: RewindInProgress | None = None
@@ -158,6 +159,7 @@ class ForwardRun:
             self._kept = Kept(state, path)
             if opened == self._opened:  # Or another run has been loaded meanwhile.
                 self.named = NamedSave(path, self.saves, state, generation)
+                self._note_name()
             self._tell(f"{text}. {replaced}" if replaced else text)
 
         self.writer.submit(write, done, self._complain)
@@ -167,6 +169,7 @@ class ForwardRun:
         """Capture now and write in the background. Failure after failure is mentioned once."""
         folder = self.folder or self._open_folder()
         state, path = self._fingerprint(), folder.next_autosave()
+        self._note_name()
 
         def done(_: object) -> None:
             self._kept, self.last_autosave, self.autosave_problem = Kept(state, path), path, ""
@@ -209,6 +212,10 @@ class ForwardRun:
         named.follow()
         same = real_path(named.path) == real_path(path)
         return same and named.there and named.generation == self.generation
+
+    def _note_name(self) -> None:
+        if self.named and self.folder:
+            self.named.note_in(self.folder.path, self.generation)
 
     def _open_folder(self) -> RunFolder:
         self.folder = RunFolder(self.saves, self.sim, self._complain, self.latch)

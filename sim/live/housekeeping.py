@@ -13,7 +13,7 @@ from sim.supervision import disk, layout
 _RUN_FOLDER = re.compile(r"\d{8}-\d{6}-[a-z0-9-]+-\d+-[0-9a-f]{4}")
 _OWN_FILE = re.compile(
     r"autosave-\d+\.toml|abandoned-future\.toml|task_log\.jsonl(\.\d+)?|graveyard\.db(-\w+)?"
-    r"|journal\.jsonl|\.supervisor|\.\w+\.tmp"
+    r"|journal\.jsonl|\.saved-as|\.supervisor|\.\w+\.tmp"
 )
 
 

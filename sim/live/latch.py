@@ -36,7 +36,7 @@ def read_latch(path: Path) -> Throw | None:
         match disk.read_note(file):
             case {"by": str(by), "reason": str(reason), "made": float(made), **rest}:
                 hours = rest.get("hours")
-                return Throw(by, reason, made, hours if isinstance(hours, float) else None)
+                return Throw(by, reason, made, hours if isinstance(hours, int | float) else None)
         return Throw()
     return None
 

@@ -1,7 +1,6 @@
 """A run as a worker holds it: logged, checkpointed and autosaved, so that it can go back."""
 
 import math
-import secrets
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
@@ -17,6 +16,7 @@ from sim.live.abandoned import AbandonedFuture
 from sim.live.capturing import capture_later
 from sim.live.forward_run import ForwardRun, Kept, LiftCheck, RewindInProgress, allow_lifting
 from sim.live.named_save import NamedSave
+from sim.live.recovery import up_to_date
 from sim.live.run_folder import RunFolder
 from sim.live.slices import advance_for
 from sim.minds.errors import MindError
@@ -42,7 +42,6 @@ class LiveRun(ForwardRun):
         self, sim: Simulation, saves: Path, clock: Callable[[], float] = monotonic
     ) -> None:
         super().__init__(sim, saves)
-        self.latch = self.saves / RUNS / f".lockdown-{secrets.token_hex(4)}"
         self._clock = clock
         self._unwritten: list[AbandonedFuture] = []
         self._branches = 0
@@ -50,7 +49,7 @@ class LiveRun(ForwardRun):
 
     @classmethod
     def open(cls, start: Start) -> "LiveRun":
-        return cls(Simulation.open(start), saves_folder(start.saves))
+        return cls(Simulation.open(up_to_date(start)), saves_folder(start.saves))
 
     @property
     def pauses_at(self) -> int | None:
@@ -73,6 +72,7 @@ class LiveRun(ForwardRun):
         self.cancel_rewind()
         super().apply(command, by)
         self._unchecked = True
+        self._autosaved = None  # Even if it has changed nothing, `resume` must come back here.
 
     def do_upkeep(self) -> Breakpoint | None:
         unchecked, self._unchecked = self._unchecked, False
@@ -105,7 +105,7 @@ class LiveRun(ForwardRun):
     def load(self, start: Start, check: LiftCheck = allow_lifting) -> None:
         """Replace the run with a save or a scenario. On `InputError` the run is untouched."""
         self.writer.collect(block=True)  # It may name a save that is still being written.
-        start = attrs.evolve(start, saves=self.saves)
+        start = up_to_date(attrs.evolve(start, saves=self.saves))
         sim = Simulation.open(start, self.sim.minds)
         if start.overseer is None:
             sim.overseer = self.sim.overseer
@@ -163,6 +163,9 @@ class LiveRun(ForwardRun):
         self.named = None
         if self._kept and self._kept.path.parent.parent.name != RUNS:
             self.named = NamedSave(self._kept.path, self.saves, self._autosaved, self.generation)
+        elif self._kept:
+            self.named = NamedSave.noted_beside(self._kept.path, self.saves, self.generation)
+        self._note_name()
         for warning in sim.warnings:
             self._tell(warning)
 

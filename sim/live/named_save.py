@@ -1,9 +1,13 @@
 """The save under whose name a run was last saved or loaded. It is followed when it is renamed."""
 
+import contextlib
 from pathlib import Path
 
 from sim.core.files import real_path
-from sim.storage.folders import RUNS, dated_saves, saved_at_of
+from sim.storage.folders import RUNS, DatedSave, dated_saves, saved_at_of
+from sim.supervision import disk
+
+NOTE = ".saved-as"
 
 
 def file_version(path: Path) -> object:
@@ -27,6 +31,25 @@ class NamedSave:
         self._saved_at = saved_at_of(path)
         self.move_to(path)
 
+    @classmethod
+    def noted_beside(cls, autosave: Path, saves: Path, generation: int) -> "NamedSave | None":
+        """That of the run which wrote `autosave`, if it is still there and is no later."""
+        note = disk.read_note(autosave.with_name(NOTE)) or {}
+        when, latest = str(note.get("saved_at")), saved_at_of(autosave)
+        paths = [str(note.get("path")), *(save.path for save in _named_saves(saves) if note)]
+        for path in map(Path, paths):
+            if (at := saved_at_of(path)) and latest and at.isoformat() == when and at <= latest:
+                return cls(path, saves, None, generation if note.get("goes_on") else -1)
+        return None
+
+    def note_in(self, folder: Path, generation: int) -> None:
+        """Leave word of it beside a run's autosaves, for whoever opens one."""
+        at, goes_on = self._saved_at and self._saved_at.isoformat(), generation == self.generation
+        with contextlib.suppress(OSError):  # The autosave will say what is wrong.
+            disk.write_note(
+                folder / NOTE, {"path": str(self.path), "saved_at": at, "goes_on": goes_on}
+            )
+
     def move_to(self, path: Path) -> None:
         """Take note of where it is now."""
         self.path, self._version = path, file_version(path)
@@ -40,8 +63,12 @@ class NamedSave:
             return
         self._version = version
         self.there = self._saved_at is not None and saved_at_of(self.path) == self._saved_at
-        for save in () if self.there else dated_saves(self._saves):
-            if save.saved_at == self._saved_at and not save.name.startswith(f"{RUNS}/"):
+        for save in () if self.there else _named_saves(self._saves):
+            if save.saved_at == self._saved_at:
                 self.move_to(Path(save.path))
                 self.there = True
                 return
+
+
+def _named_saves(saves: Path) -> list[DatedSave]:
+    return [save for save in dated_saves(saves) if not save.name.startswith(f"{RUNS}/")]

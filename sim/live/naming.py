@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sim.core.errors import InputError
 from sim.core.files import user_path
+from sim.live.recovery import retire_journal
 from sim.storage import trash
 from sim.storage.capture import NEVER_SAVED
 from sim.storage.folders import DatedSave, describe, find_save, path_for
@@ -32,6 +33,8 @@ def remove_saves(saves: Path, names: Iterable[str]) -> list[trash.Trashed]:
     paths = dict.fromkeys(_existing_save(saves, name) for name in names)
     for path in paths:
         check_writable(path)
+    for folder in {path.parent for path in paths}:
+        retire_journal(folder)
     return [trash.put(saves, path) for path in paths]
 
 
@@ -40,6 +43,7 @@ def rename_save(saves: Path, old: str, new: str, cwd: Path = Path()) -> Path:
     source, target = _existing_save(saves, old), save_path(new, saves, cwd)
     with claimed(target):
         check_file(target)
+        retire_journal(source.parent)
         try:
             shutil.move(source, target)
         except OSError as error:

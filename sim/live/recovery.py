@@ -1,16 +1,17 @@
 """After a kill: an autosave that holds all that the run had confirmed, made from its journal."""
 
 import contextlib
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from datetime import timedelta
 from pathlib import Path
 
 import attrs
 
 from sim.breakpoints import Breakpoint
 from sim.commands import Entry, Lockdown
-from sim.core.errors import InputError
-from sim.live.housekeeping import is_in_use, run_folders
+from sim.core.errors import DosadiError, InputError
+from sim.core.files import real_path
+from sim.live.housekeeping import is_in_use, is_run_folder, run_folders
 from sim.live.journal_file import WrittenJournal
 from sim.live.latch import clear_latch, read_latch
 from sim.live.run_folder import audit_line, autosave_path, autosaves_in, last_autosave
@@ -18,8 +19,12 @@ from sim.settings.answer_tables import read_answers
 from sim.settings.scenario import Scenario, ScenarioLayer, new_scenario, read_entries, to_table
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
+from sim.storage.folders import saved_at_of, saves_folder
 from sim.storage.limits import read_run_file
+from sim.storage.opening import locate
 from sim.storage.savefile import blamed, read_heading, read_save, write_save
+from sim.storage.start import Start
+from sim.supervision import disk
 from sim.supervision.audit import AuditLog
 from sim.supervision.layout import LOG
 
@@ -27,12 +32,26 @@ _NUMBERS_LEFT_FREE = 10
 """The child of a killed worker may still be writing one of the next autosaves."""
 
 
-def recover_newest(saves: Sequence[Path], newer_than: datetime | None) -> Path | None:
-    """The autosave of the run that was killed with a command later than any save, if one was."""
-    journals = _left_behind(*saves)
-    latched = [each for each in journals if each.latch and read_latch(each.latch)]
-    later = [each for each in journals if newer_than is None or each.at > newer_than]
-    return _recover((latched or later)[-1]) if latched or later else None
+def recover_killed(saves: Path) -> Iterator[str]:
+    """Bring each killed run's autosaves up to its last command. Yields why one cannot be."""
+    for journal in _left_behind(saves):
+        last = last_autosave(journal.path.parent)
+        if _is_later(last, journal) and not (journal.latch and read_latch(journal.latch)):
+            continue  # As for nearly all, and this has cost one short read.
+        try:
+            _recover(journal)
+        except DosadiError as error:
+            yield f"Passing over the last commands of a run that was killed. {error}"
+
+
+def up_to_date(start: Start) -> Start:
+    """`start`, but if it names the last autosave of a killed run, with that run's last commands."""
+    path = real_path(locate(start.source, saves_folder(start.saves)))
+    if is_run_folder(folder := path.parent) and path == last_autosave(folder) and _is_sound(path):
+        for journal in _left_behind(folder.parent):
+            if journal.path.parent == folder and (last := _recover(journal)) != path:
+                return attrs.evolve(start, source=str(last))
+    return start
 
 
 def recover_run(folder: Path) -> Path | None:
@@ -43,19 +62,30 @@ def recover_run(folder: Path) -> Path | None:
     return _recover(own[-1] if own else known)
 
 
-def _left_behind(*saves: Path) -> list[WrittenJournal]:
-    """Those of workers that are no longer live, the oldest first. A worker has one latch."""
-    folders = (folder for each in saves for folder in run_folders(each))
-    journals = list(filter(None, map(WrittenJournal.read, folders)))
+def retire_journal(folder: Path) -> None:
+    """Call it before an autosave is taken from `folder`, or the journal would bring that back."""
+    if is_run_folder(folder) and not is_in_use(folder):
+        with contextlib.suppress(DosadiError):
+            recover_run(folder)
+            if journal := WrittenJournal.read(folder):
+                _recover(attrs.evolve(journal, latch=None))
+                disk.discard(journal.path)
+
+
+def _left_behind(saves: Path) -> list[WrittenJournal]:
+    """Those of workers that have ended, the oldest first. A worker's latch goes with its last."""
+    journals = list(filter(None, map(WrittenJournal.read, run_folders(saves))))
     live = {each.latch or each.path for each in journals if is_in_use(each.path.parent)}
-    dead = (each for each in journals if (each.latch or each.path) not in live)
-    return sorted(dead, key=lambda journal: journal.at)
+    dead = [each for each in journals if (each.latch or each.path) not in live]
+    dead.sort(key=lambda journal: journal.at)
+    last = {each.latch: each for each in dead}
+    return [each if last[each.latch] is each else attrs.evolve(each, latch=None) for each in dead]
 
 
 def _recover(journal: WrittenJournal) -> Path:
     """Raises `InputError` if the journal is damaged, and `StorageError`."""
     folder, throw = journal.path.parent, journal.latch and read_latch(journal.latch)
-    last = last_autosave(folder)
+    last = next(filter(_is_sound, autosaves_in(folder).values()), None)
     if last and _is_later(last, journal):
         if not throw:
             return last
@@ -76,12 +106,16 @@ def _recover(journal: WrittenJournal) -> Path:
     return path
 
 
-def _is_later(save: Path, journal: WrittenJournal) -> bool:
+def _is_later(save: Path | None, journal: WrittenJournal) -> bool:
+    return bool(save and (saved_at_of(save) or journal.at) > journal.at)
+
+
+def _is_sound(save: Path) -> bool:
     try:
-        heading = read_heading(save, read_run_file(save))
+        read_heading(save, read_run_file(save))
     except InputError:
         return False
-    return datetime.fromisoformat(heading.saved_at) > journal.at
+    return True
 
 
 def _replay(journal: WrittenJournal) -> Simulation:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 from pathlib import Path
 
 import psutil
@@ -106,6 +107,7 @@ def test_a_frozen_run_is_locked_but_not_lifted_and_a_killed_one_is_refused(monke
         patch.setattr(runs, "PATIENCE_SECONDS", 0.05)
         patch.setattr(runs, "LATCH_AFTER_SECONDS", 0.05)
         assert dosadi("lockdown", "on", name, "drill").out == "Lockdown is on, by ada: drill\n"
+        assert dosadi("lockdown", "status", name).out == "Lockdown is on, by ada: drill\n"
         assert dosadi("lockdown", "off", name).code == 1
     worker.resume()
     assert dosadi("lockdown", "status", name).out.endswith("00:00, by ada: drill\n")
@@ -114,9 +116,15 @@ def test_a_frozen_run_is_locked_but_not_lifted_and_a_killed_one_is_refused(monke
         assert_refused(target)
 
 
-def test_a_headless_run_obeys_says_so_and_its_export_still_repeats():
+@pytest.mark.parametrize("frozen", [False, True])
+def test_a_headless_run_obeys_says_so_and_its_export_still_repeats(frozen, monkeypatch):
     with headless("--out", "hl", "--json", "--until", "lockdown") as process:
-        assert dosadi("lockdown", "on", "hl", "drill").out.startswith("Lockdown is on")
+        if frozen:
+            monkeypatch.setattr(runs, "LATCH_AFTER_SECONDS", 0.05)
+            process.send_signal(signal.SIGSTOP)
+        locked = dosadi("lockdown", "on", "hl", "drill")
+        process.send_signal(signal.SIGCONT)
+        assert locked.out.startswith("Lockdown is on")
         out, err = process.communicate(timeout=60)
     results = json.loads(out)
     assert "by ada: lockdown on" in err

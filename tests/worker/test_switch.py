@@ -35,9 +35,11 @@ from sim.lab.export import Export, repeatable
 from sim.live.headless_run import HeadlessRun
 from sim.live.latch import Throw, read_latch, set_latch
 from sim.live.live_run import LiveRun
+from sim.live.naming import remove_saves, rename_save
 from sim.live.recovery import recover_run
 from sim.storage.start import Start
 from sim.supervision.state import Intervention
+from tests.lab.support import dosadi
 from tests.runs import DAY, HOUR, calm
 from tests.supervision.support import until
 from tests.worker.support import ask, journal, served, settle, told
@@ -74,7 +76,7 @@ def client_of(source, saves):
 
 def die(run):
     """What a kill leaves: no last autosave, and no lock on the folder."""
-    run.writer.close()
+    run.writer.collect(block=True)
     run.folder.close()
 
 
@@ -275,6 +277,69 @@ def test_resume_leaves_a_live_runs_latch_alone(client):
     newest_save([client.run.saves])
     client.session.work()
     assert stopped(client.sim) == {"all"}
+
+
+@pytest.mark.parametrize("way", ["by name", "load", "manager", "list", "run"])
+@pytest.mark.parametrize("latched", [False, True])
+def test_a_killed_run_is_locked_however_it_is_opened_and_whatever_was_saved_since(
+    client, scripted, way, latched
+):
+    saves = client.run.saves
+    go(client, Step(HOUR))
+    client.run.autosave()
+    set_latch(client.run.latch, Throw(hours=6)) if latched else ask(client, switch("all", True))
+    die(client.run)
+    last, other = str(client.run.last_autosave), client_of(scripted, saves)
+    go(other, Save("later"))
+    if way == "by name":
+        assert client_of(last, saves).sim.world.lockdown
+    elif way == "load":
+        go(other, Load(last))
+        assert other.sim.world.lockdown
+    elif way == "manager":
+        assert any(row.lockdown for row in ask(other, ListSaves()))
+    elif way == "list":
+        assert any(row["lockdown"] for row in dosadi("saves", "--saves", saves, "--json").json)
+    else:
+        dosadi("run", last, "--days", 0.1, "--save", saves / "on.toml")
+        assert Simulation.load(saves / "on.toml").world.lockdown
+
+
+def test_the_journal_makes_up_for_a_damaged_autosave(client):
+    for request in (Step(HOUR), Give(Lockdown(True))):
+        go(client, request)
+        client.run.autosave()
+    die(client.run)
+    (last := client.run.last_autosave).write_text(last.read_text()[:-200])
+    assert Simulation.load(resumed(client.run.saves)).world.lockdown
+
+
+def test_the_journal_does_not_bring_back_a_run_that_was_put_in_the_trash(client):
+    saves = client.run.saves
+    ask(client, Give(Lockdown(True)))
+    die(client.run)
+    remove_saves(saves, [str(resumed(saves))])
+    assert newest_save([saves])[1] is None
+
+
+def test_thrown_again_on_an_old_save_it_is_what_resume_opens(client):
+    for request in (Give(Lockdown(True)), Save("old"), Give(Lockdown(False)), Load("old")):
+        go(client, request)
+    ask(client, Give(Lockdown(True)))
+    client.session.close()
+    assert Simulation.load(resumed(client.run.saves)).world.lockdown
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_resumed_run_has_the_name_of_its_save_even_if_that_was_renamed(client, killed):
+    saves = client.run.saves
+    for request in (Save("mine"), Step(HOUR), Give(Lockdown(True))):
+        go(client, request)
+    die(client.run) if killed else client.session.close()
+    rename_save(saves, "mine", "ours")
+    again = client_of(resumed(saves), saves)
+    assert (again.run.named.name, again.run.unsaved) == ("ours", True)
+    assert ask(again, Save("ours"))
 
 
 def test_a_kill_loses_no_answer_and_a_line_cut_short_loses_nothing_before_it(tmp_path):

@@ -79,6 +79,6 @@ def _status(session: Session) -> RunStatus:
         str(folders[-1]) if folders else "",
         tuple(session.screens.values()),
         session.theme,
-        str(run.latch or ""),
+        str(run.latch),
         run.folder.unrecorded if run.folder else "",
     )

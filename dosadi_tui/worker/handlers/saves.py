@@ -28,6 +28,7 @@ from sim.core.files import real_path
 from sim.core.text import plural
 from sim.live.naming import SaveExistsError, remove_saves, rename_save
 from sim.live.notices import Notice
+from sim.live.recovery import recover_killed
 from sim.settings.catalogue import SCENARIOS, scenarios
 from sim.storage import places, trash
 from sim.storage.folders import RUNS, DatedSave, age_of, dated_saves, describe
@@ -56,6 +57,8 @@ def save(client: Client, request: Save) -> Later[bool]:
 
 def list_saves(client: Client, request: ListSaves) -> Later[tuple[SaveRow, ...]]:
     yield from writes_finished(client)  # A save that is being written belongs in the list.
+    for problem in recover_killed(client.run.saves):
+        client.session.announce(Notice(problem, "warning"))
     named: list[DatedSave] = []
     automatic: list[DatedSave] = []
     for dated in dated_saves(client.run.saves):
