@@ -47,6 +47,7 @@ def rewind(live, day):
 
 
 def settle(live):
+    live.writer.collect(block=True)  # A checkpoint that is under way would put an autosave off.
     live.do_upkeep()
     live.writer.collect(block=True)
     return live.take_notices()
