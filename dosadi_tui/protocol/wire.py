@@ -4,6 +4,7 @@ import functools
 import json
 import socket
 from collections import deque
+from enum import StrEnum
 from pathlib import Path
 from types import NoneType
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -155,5 +156,6 @@ def _converter() -> cattrs.Converter:
     # Left to itself it would call `bool`, and so read the text "off" as true.
     for kind in (bool, str, NoneType):
         converter.register_structure_hook(kind, _exactly)
+    converter.register_structure_hook(StrEnum, lambda word, kind: kind(word))
     converter.register_structure_hook(Command, lambda table, _: from_table(table))
     return converter

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import shlex
 from pathlib import Path
 
 import jinja2
@@ -48,7 +47,9 @@ def web_page(debrief: Debrief, course: Course, played: PlayedRun) -> str:
 
 def _command(played: PlayedRun) -> str:
     days = f"{played.tick / TICKS_PER_DAY:.6f}".rstrip("0").rstrip(".")
-    return shlex.join(["dosadi", "run", "repeat.toml", "--days", days, "--save", "repeated.toml"])
+    return (
+        f"dosadi run repeat.toml --seed {played.scenario.seed} --days {days} --save repeated.toml"
+    )
 
 
 def _round_step(least: float) -> int:

@@ -8,10 +8,11 @@ from sim.commands import Contagion, Dismiss, Inspect, Lockdown, Praise, Quaranti
 from sim.debrief import judging
 from sim.debrief.judging import debrief, worth_of
 from sim.debrief.replaying import Replay
-from sim.debrief.report import SurgeAnswer
+from sim.debrief.report import Debrief, SurgeAnswer
 from sim.debrief.sources import PlayedRun
 from sim.storage.start import Start
 from tests.runs import DAY, calm
+from tests.worker.support import over_the_wire
 
 WATER, FOOD = "water_handling", "food_processing"
 QUIET = {"contagion__calm_gap_days": 0, "tasks__runaway": 0, "reports__liars": 0}
@@ -68,7 +69,8 @@ def test_a_lockdown_of_a_harmful_surge_is_a_clear_gain_and_the_best_answer(monke
     sim = outbreak()
     sim.apply(Lockdown(hours=13))
     sim.advance(1)
-    digest, (decision,) = sim.digest(), judged(sim).decisions
+    digest, found = sim.digest(), judged(sim)
+    (decision,) = over_the_wire(found, Debrief).decisions
     assert (decision.what, decision.verdict) == ("surge", "a clear gain")
     assert decision.best is SurgeAnswer.LOCKDOWN
     assert decision.truth.startswith("A harmful, fast instruction from Water")
