@@ -47,6 +47,7 @@ class JournalFile:
             first = {
                 "scenario": scenario | to_table(run.scenario),
                 "opened": str(run.opened_save.absolute()) if run.opened_save else "",
+                "overseer": run.overseer,
                 "latch": self._latch.name if self._latch else "",
             }
             write_atomic(self.path, _line(run, 0, 0, **first), private=True)

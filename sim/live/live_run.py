@@ -166,6 +166,9 @@ class LiveRun(ForwardRun):
         elif self._kept:
             self.named = NamedSave.noted_beside(self._kept.path, self.saves, self.generation)
         self._note_name()
+        overseers = [entry.by for entry in sim.journal if entry.by_overseer]
+        if overseers and not sim.has_overseer:
+            self._tell(f"{overseers[-1]} oversees this run no longer. Give --overseer.", "warning")
         for warning in sim.warnings:
             self._tell(warning)
 

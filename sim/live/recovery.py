@@ -15,6 +15,7 @@ from sim.live.housekeeping import is_in_use, is_run_folder, run_folders
 from sim.live.journal_file import WrittenJournal
 from sim.live.latch import clear_latch, read_latch
 from sim.live.run_folder import audit_line, autosave_path, autosaves_in, last_autosave
+from sim.overseeing import BUILT_IN_OVERSEERS, NOBODY
 from sim.settings.answer_tables import read_answers
 from sim.settings.scenario import Scenario, ScenarioLayer, new_scenario, read_entries, to_table
 from sim.simulation import Simulation
@@ -45,9 +46,17 @@ def recover_killed(saves: Path) -> Iterator[str]:
 
 
 def up_to_date(start: Start) -> Start:
-    """`start`, but if it names the last autosave of a killed run, with that run's last commands."""
+    """`start`, with what the journal adds if it names an autosave.
+
+    That is the run's built-in overseer and, for the last autosave of a killed run, its commands.
+    """
     path = real_path(locate(start.source, saves_folder(start.saves)))
-    if is_run_folder(folder := path.parent) and path == last_autosave(folder) and _is_sound(path):
+    folder = path.parent
+    if not (path in autosaves_in(folder).values() and (known := WrittenJournal.read(folder))):
+        return start
+    if start.overseer is None and (name := known.lines[0].get("overseer")) in BUILT_IN_OVERSEERS:
+        start = attrs.evolve(start, overseer=None if name == NOBODY else name)
+    if path == last_autosave(folder) and _is_sound(path):
         for journal in _left_behind(folder.parent):
             if journal.path.parent == folder and (last := _recover(journal)) != path:
                 return attrs.evolve(start, source=str(last))

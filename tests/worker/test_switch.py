@@ -342,6 +342,11 @@ def test_a_resumed_run_has_the_name_of_its_save_even_if_that_was_renamed(client,
     assert ask(again, Save("ours"))
 
 
+def test_a_built_in_overseer_is_still_seated_after_a_kill(tmp_path):
+    die(LiveRun(Simulation.new("shift", seed=7, population=24, overseer="careful"), tmp_path))
+    assert client_of(resumed(tmp_path), tmp_path).sim.overseer == "careful"
+
+
 def test_a_kill_loses_no_answer_and_a_line_cut_short_loses_nothing_before_it(tmp_path):
     sim = Simulation.new(seed=7, population=24, policy=lambda briefing: {WATER: 3})
     run = LiveRun(sim, tmp_path)
