@@ -1,7 +1,8 @@
 """The task supervisor: caps on what agents do and spend, an audit log and a kill switch.
 
-The plain functions share a supervisor whose folder is `$DOSADI_SUPERVISOR_DIR`, else the current
-one. Make a `TaskSupervisor` for any other folder, or to pass caps or a memory callback.
+The plain functions share a supervisor whose folder is `$DOSADI_SUPERVISOR_DIR`, else the nearest
+supervisor's folder at or above the current one, else the current one. Make a `TaskSupervisor` for
+any other folder, or to pass caps or a memory callback.
 """
 
 from typing import TYPE_CHECKING

@@ -50,7 +50,6 @@ class AuditLog:
         self._gap = 0
         self._rotation_failed = False
         self._made_private = False
-        self._patience = disk.PATIENCE_SECONDS
 
     @property
     def lost(self) -> Counter[str]:
@@ -97,8 +96,7 @@ class AuditLog:
         descriptor = disk.create(self._name, _APPEND)
         try:
             # Without the lock an append is still whole; only rotating and mending must wait.
-            if disk.lock(descriptor, self._patience):
-                self._patience = disk.PATIENCE_SECONDS
+            if disk.lock_unless_stuck(descriptor, self._name):
                 status = os.fstat(descriptor)
                 if not self._is_current(status):
                     return False
@@ -107,8 +105,6 @@ class AuditLog:
                         size += os.write(descriptor, b"\n")  # a writer died in mid-line
                     if size + len(line) > self.max_bytes and self._rotate():
                         return False
-            else:
-                self._patience = 0
             if os.write(descriptor, line) < len(line):
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
             return True

@@ -22,16 +22,16 @@ _USUAL_BYTES = 64 * 1024
 _UPDATE = os.O_RDWR | os.O_CREAT | os.O_NONBLOCK
 
 _stuck: set[str] = set()
-"""The files whose lock was waited for in vain. Nobody waits again until it has been free."""
+"""The files whose lock was waited for in vain."""
 
 
-def lock(descriptor: int, patience: float = PATIENCE_SECONDS) -> bool:
+def lock(descriptor: int, patience: float = PATIENCE_SECONDS, kind: int = fcntl.LOCK_EX) -> bool:
     """Take an open file's lock. False if it stays taken, or the file system has no locks."""
     # The filelock package takes over twenty times as long, which is more than a monitor's call.
     deadline = None
     while True:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
         except BlockingIOError:
             deadline = deadline or time.monotonic() + patience
             if time.monotonic() >= deadline:
@@ -41,6 +41,15 @@ def lock(descriptor: int, patience: float = PATIENCE_SECONDS) -> bool:
             return False
         else:
             return True
+
+
+def lock_unless_stuck(descriptor: int, name: str, kind: int = fcntl.LOCK_EX) -> bool:
+    """As `lock`, but after one wait in vain, nobody waits again until the file has been free."""
+    if not lock(descriptor, 0 if name in _stuck else PATIENCE_SECONDS, kind):
+        _stuck.add(name)
+        return False
+    _stuck.discard(name)
+    return True
 
 
 def create(name: str, flags: int) -> int:
@@ -173,11 +182,9 @@ class LockedFile:
     def __init__(self, name: str) -> None:
         self._descriptor = create(name, _UPDATE)
         self._length = 0
-        if not lock(self._descriptor, 0 if name in _stuck else PATIENCE_SECONDS):
-            _stuck.add(name)
+        if not lock_unless_stuck(self._descriptor, name):
             os.close(self._descriptor)
             raise OSError(errno.EBUSY, "its lock cannot be taken")
-        _stuck.discard(name)
 
     def __enter__(self) -> Self:
         return self

@@ -6,6 +6,7 @@ holds in every folder below its own.
 """
 
 import contextlib
+import fcntl
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -44,7 +45,9 @@ class FolderStore:
         # Plain strings, as these are looked at on every call.
         self._marker = str(folder / layout.LOCKDOWN)
         self._halts = str(folder / layout.HALTS)
-        _, *self._outer_markers = finding.markers_over([folder, *also_under])
+        markers = finding.markers_over([folder, *also_under])
+        self._outer_markers = markers[1:]
+        self._folders_over = [str(Path(marker).parent) for marker in markers]
         self._unshared_lockdown: LockdownState | None = None
         self._unshared_halts: dict[str, str] = {}
 
@@ -104,15 +107,8 @@ class FolderStore:
 
     def halts(self) -> dict[str, str]:
         """The reason for each halted id."""
-        halts = dict(self._unshared_halts)
-        with contextlib.suppress(OSError):
-            for marker in sorted(Path(self._halts).glob("*.json")):
-                note = disk.read_note(marker)
-                if note is not None and isinstance(
-                    target := note.get("id", _spelled_id(marker.stem)), str
-                ):
-                    halts[target] = str(note.get("reason", _UNREADABLE_HALT))
-        return halts
+        reasons = {target: self.halt_reason(target) for target in sorted(self.halted())}
+        return {target: reason for target, reason in reasons.items() if reason is not None}
 
     def halted(self) -> frozenset[str]:
         """The halted ids alone. Most are spelled by their files' names, so few files are read."""
@@ -156,6 +152,20 @@ class FolderStore:
                 stack.callback(disk.release, descriptor)
                 disk.lock(descriptor)
             yield
+
+    @contextlib.contextmanager
+    def delaying_lockdowns(self) -> Iterator[None]:
+        """While this lasts, whoever throws a lockdown here or above waits in `exclusive`."""
+        descriptors = []
+        try:
+            for folder in self._folders_over:
+                with contextlib.suppress(OSError):
+                    descriptors.append(os.open(folder, os.O_RDONLY | os.O_DIRECTORY))
+                    disk.lock_unless_stuck(descriptors[-1], folder, fcntl.LOCK_SH)
+            yield
+        finally:
+            for descriptor in descriptors:
+                disk.release(descriptor)
 
     def _place_halt(self, target: str, reason: str) -> None:
         """Halts for one reason are hard links to one file, so that each costs only its name."""

@@ -161,14 +161,27 @@ class Supervision:
         ancestors: Iterable[str] = (),
     ) -> Result | None:
         """The answer during lockdown or a halt, when the caps no longer matter."""
+        if (lockdown := self._lockdown_fields()) is None:
+            return self.halt_refusal(id_key, subject, context, measured, ancestors)
         who = {id_key: subject}
-        if (lockdown := self._lockdown_fields()) is not None:
-            fields = {**who, **(measured or {}), **lockdown}
-            reason = "Global lockdown mode active"
-            event = self._log(self._event("lockdown_enforced", fields, "critical", reason, context))
-            return {"status": "error", "reason": "lockdown_mode_active", **who, "event": event}
+        fields = {**who, **(measured or {}), **lockdown}
+        reason = "Global lockdown mode active"
+        event = self._log(self._event("lockdown_enforced", fields, "critical", reason, context))
+        return {"status": "error", "reason": "lockdown_mode_active", **who, "event": event}
+
+    def halt_refusal(
+        self,
+        id_key: str,
+        subject: str,
+        context: Context,
+        measured: Event | None = None,
+        ancestors: Iterable[str] = (),
+        excused: str | None = None,
+    ) -> Result | None:
+        """The answer during a halt, unless the halt's reason is the one that is `excused`."""
         for target in (subject, *(ids_in(context) if context else ()), *ancestors):
-            if (why := self.store.halt_reason(target)) is not None:
+            if (why := self.store.halt_reason(target)) not in (None, excused):
+                who = {id_key: subject}
                 fields = {**who, **(measured or {}), "task_id_or_agent": target}
                 reason = f"Still halted: {why}"
                 event = self._log(self._event("halt_enforced", fields, "high", reason, context))
