@@ -15,7 +15,7 @@ import attrs
 
 from dosadi_tui.guard.calls import BYTES_A_TOKEN, Call
 from dosadi_tui.guard.prices import Prices, Usage
-from dosadi_tui.guard.refusals import OVER_CAP, STOPPED, RefusalError
+from dosadi_tui.guard.refusals import OVER_CAP, STOPPED, LoggedRefusalError, RefusalError
 from dosadi_tui.guard.tool_calls import ToolCall
 from sim.core.errors import StorageError
 from sim.core.files import reason
@@ -54,7 +54,9 @@ class Caller(NamedTuple):
 
     task: str
     parent: str | None
+    """The task that is charged for it too."""
     context: Event
+    """What each of its events says besides."""
 
 
 class Checkpoint:
@@ -82,7 +84,7 @@ class Checkpoint:
     def caller(self, name: str) -> Caller:
         """A child's id begins with its parent's, so that two runs' children are never one task."""
         own = self.own.task
-        return Caller(f"{own}/{name}", own, {"agent_id": name}) if name else self.own
+        return Caller(f"{own}/{name}", own, {"parent": own, "agent_id": name}) if name else self.own
 
     @property
     def needs_usage(self) -> bool:
@@ -95,17 +97,12 @@ class Checkpoint:
 
     def log(self, caller: Caller, kind: str, risk: str, why: str, **fields: object) -> None:
         if self._has_folder():  # Otherwise the log would make it anew, without its caps and halts.
-            about = {"event_type": kind, "task_id": caller.task, **self._context(caller), **fields}
+            about = {"event_type": kind, "task_id": caller.task, **caller.context, **fields}
             self._rules.log_supervision_event({**about, "risk_level": risk, "reason": why})
 
-    def refuse(self, caller: Caller, refusal: RefusalError) -> RefusalError:
-        """Log a refusal that is the guard's own, and return it."""
-        self.log(caller, "call_refused", "high", str(refusal), code=refusal.code)
-        return refusal
-
-    def check_countable(self, caller: Caller, call: Call, address: str) -> None:
+    def _check_countable(self, call: Call, address: str) -> None:
         """Refuse a call whose spending or tool calls would slip past a cap, or past approval."""
-        rules = self._supervisor.rules
+        rules = self._supervisor.rules  # It reads the caps file again if that has changed.
         caps, code, problem = rules.caps, "cannot_count", ""
         has_cost_cap = caps.max_cost_per_task is not None
         is_strict = self.needs_usage or self.needs_tools or caps.max_calls_per_task is not None
@@ -124,7 +121,7 @@ class Checkpoint:
                 "Give what a million tokens cost, in and out, as in --price 2.5,10."
             )
         if problem:
-            raise self.refuse(caller, RefusalError(OVER_CAP, code, problem))
+            raise RefusalError(OVER_CAP, code, problem)
 
     def is_clear(self, caller: Caller, *, paid: bool = False) -> bool:
         """False while a lockdown holds the caller. No budget stops a reply that is `paid`."""
@@ -132,19 +129,20 @@ class Checkpoint:
             raise self._lost_folder("is gone")
         rules = self._rules
         if (locked := rules.locked_down) and not self.settings.holds_in_lockdown:
-            rules.refusal("task_id", caller.task, self._context(caller))
-            raise RefusalError(STOPPED, "lockdown_mode_active", "A lockdown is on.")
-        named = filter(None, (caller.task, caller.parent, caller.context.get("agent_id")))
-        for task in (*named, *rules.store.accounts.ancestors_of(self.own.task)):
+            rules.refusal("task_id", caller.task, caller.context)
+            raise LoggedRefusalError(STOPPED, "lockdown_mode_active", "A lockdown is on.")
+        named = filter(None, (caller.parent, self.settings.outer_task))
+        above = [*named, *rules.store.accounts.ancestors_of(self.own.task)]
+        excused = OVER_BUDGET if paid else None
+        if halt := rules.halt_refusal("task_id", caller.task, caller.context, None, above, excused):
+            task = halt["event"]["task_id_or_agent"]
             why = rules.store.halt_reason(task)
-            if why is not None and not (paid and why == OVER_BUDGET):
-                self.log(caller, "halt_enforced", "high", f"Still halted: {why}")
-                status, code = (OVER_CAP, why) if why in _CAP_REASONS else (STOPPED, "task_halted")
-                raise RefusalError(status, code, f"The task {task} is halted: {why}")
+            status, code = (OVER_CAP, why) if why in _CAP_REASONS else (STOPPED, halt["reason"])
+            raise LoggedRefusalError(status, code, f"The task {task} is halted: {why}")
         return not locked
 
     def note_held(self, caller: Caller) -> None:
-        self._rules.refusal("task_id", caller.task, self._context(caller, held=True))
+        self._rules.refusal("task_id", caller.task, caller.context | {"held": True})
 
     async def wait_until_clear(self, caller: Caller, *, paid: bool = False) -> None:
         if not self.is_clear(caller, paid=paid):
@@ -153,25 +151,28 @@ class Checkpoint:
                 while not self.is_clear(caller, paid=paid):
                     await asyncio.sleep(POLL_SECONDS)
 
-    def excluding_the_switch(self) -> contextlib.AbstractContextManager[None]:
+    def delaying_lockdowns(self) -> contextlib.AbstractContextManager[None]:
         """While this lasts, `dosadi lockdown on` cannot return."""
-        return self._rules.store.exclusive()
+        return self._rules.store.delaying_lockdowns()
 
     @contextlib.asynccontextmanager
     async def admitted(self, caller: Caller, call: Call, address: str) -> AsyncIterator[None]:
         """Wait for room under the caps, and keep an estimate of the call against them meanwhile."""
         await self.wait_until_clear(caller)
         if not call.counts:
+            self._check_countable(call, address)
             yield
             return
         with self._noting_if_given_up(caller):
             async with self._turn:
-                while not self._has_room(caller):
+                self._check_countable(call, address)
+                while not self._has_room():
                     self._landed.clear()
                     with contextlib.suppress(TimeoutError):
                         async with asyncio.timeout(POLL_SECONDS):
                             await self._landed.wait()
                     self.is_clear(caller)
+                    self._check_countable(call, address)
         self._in_flight.append(estimate := self._estimate(call, address))
         try:
             yield
@@ -181,7 +182,7 @@ class Checkpoint:
 
     def book(self, caller: Caller, call: Call, usage: Usage, address: str, status: int) -> None:
         """Charge a call that was sent."""
-        context = self._context(caller, model=call.model, path=printable(call.path, 80))
+        context = caller.context | {"model": call.model, "path": printable(call.path, 80)}
         context |= {"status": status} if status else {}
         if usage.is_guess:
             context["estimated"] = True
@@ -204,11 +205,13 @@ class Checkpoint:
         for call in calls if self.settings.limits_repeats else ():
             if (times := _count_in(self._repeats, caller.task, call.meaning())) > 1:
                 name = printable(call.full_name, 200)
-                context = self._context(caller, tool=name)
-                self._rules.monitor_loop(caller.task, times, context=context)
+                self._rules.monitor_loop(
+                    caller.task, times, context=caller.context | {"tool": name}
+                )
+                # Its answer does not tell, as it counts nothing once a budget has halted the task.
                 if times > self._rules.caps.max_loops_per_task:
                     message = f"The model has made the same call to {name} {times} times."
-                    raise RefusalError(OVER_CAP, LOOP.breached, message)
+                    raise LoggedRefusalError(OVER_CAP, LOOP.breached, message)
 
     async def seek_approval(self, caller: Caller, calls: Sequence[ToolCall], *, new: bool) -> None:
         """Wait for a yes to each call that needs one. One that is fetched again has had its yes."""
@@ -224,9 +227,8 @@ class Checkpoint:
                 stack.callback(request.close)
                 waiting[request] = call
                 tool, number = printable(call.full_name, 200), request.call.id
-                why = (
-                    f"{tool} waits for approval. See it: dosadi approve {shlex.quote(str(folder))}"
-                )
+                command = shlex.join(["dosadi", "approve", str(folder)])
+                why = f"The call {number} to {tool} waits for approval. See it: {command}"
                 self.log(caller, "approval_waiting", "high", why, tool=tool, approval_id=number)
             stack.enter_context(self._noting_if_given_up(caller))
             while waiting:
@@ -235,7 +237,7 @@ class Checkpoint:
                 for request, call in list(waiting.items()):
                     if (answer := request.answer()) is False:
                         message = f"The call to {printable(call.full_name, 200)} was denied."
-                        raise RefusalError(STOPPED, "call_denied", message)
+                        raise LoggedRefusalError(STOPPED, "call_denied", message)
                     if answer:
                         request.close()
                         _count_in(self._approved, call.id, waiting.pop(request).meaning())
@@ -244,21 +246,21 @@ class Checkpoint:
         names = {call.name.strip().lower(), call.full_name.lower()}
         return any(fnmatch.filter(names, pattern.lower()) for pattern in self.settings.approve)
 
-    def _has_room(self, caller: Caller) -> bool:
+    def _has_room(self) -> bool:
         """A call that does not fit beside those in flight waits, as they may use less."""
         rules, own = self._rules, self.own
         room = rules.room_left(own.task)
         if rules.store.log.failure:  # Only a line that is written ends that.
             self.log(own, "log_restored", "medium", "The log can be written again")
         if not (rules.store.log.is_writable() and rules.store.accounts.is_shared(own.task)):
-            raise self.refuse(caller, self._lost_folder("cannot be written"))
+            raise self._lost_folder("cannot be written")
         if room and min(room.values()) <= 0:
             if rules.locked_down:
                 return False
             result = rules.monitor_budget(own.task, 0, 0.0, calls=0, needs_room=True)
             if result["status"] != "ok":
                 message = f"The task {own.task} is over budget: {result['event']['reason']}"
-                raise RefusalError(OVER_CAP, OVER_BUDGET, message)
+                raise LoggedRefusalError(OVER_CAP, OVER_BUDGET, message)
         most = self.settings.max_parallel
         return (most is None or len(self._in_flight) < most) and all(
             sum(each.get(name, 0) for each in self._in_flight) < left for name, left in room.items()
@@ -276,9 +278,6 @@ class Checkpoint:
         rates = self._prices.rates(call.model, address) or (0, 0)
         cost = usage.input * rates[0] + usage.output * rates[1]
         return {CALLS.name: 1, TOKENS.name: usage.tokens, COST.name: cost}
-
-    def _context(self, caller: Caller, **fields: object) -> Event:
-        return {**({"parent": caller.parent} if caller.parent else {}), **caller.context, **fields}
 
     def _has_folder(self) -> bool:
         try:

@@ -17,7 +17,7 @@ from dosadi_tui.guard.replies import Reply
 
 @attrs.define(eq=False)
 class Exchange:
-    """One call, and its reply on the way back."""
+    """What a call asks, what has come of its reply, and how far each has got."""
 
     request: web.BaseRequest
     caller: Caller
@@ -80,7 +80,7 @@ class CheckedBody(aiohttp.Payload):
 
     async def write(self, writer: AbstractStreamWriter) -> None:
         # The headers go out with the body, and without `drain` nothing here yields.
-        with self._checkpoint.excluding_the_switch():
+        with self._checkpoint.delaying_lockdowns():
             try:
                 self.stopped = not self._checkpoint.is_clear(self._exchange.caller)
             except RefusalError as refusal:

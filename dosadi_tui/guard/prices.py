@@ -42,9 +42,7 @@ class Usage:
     def plus_guess(self, output_bytes: int) -> "Usage":
         """For a reply that ended before it counted its output."""
         output = math.ceil(output_bytes / BYTES_A_TOKEN)
-        if self.details is None:
-            return attrs.evolve(self, output=self.output + output, is_guess=True)
-        details = self.details + genai_prices.Usage(output_tokens=output)
+        details = self.details and self.details + genai_prices.Usage(output_tokens=output)
         return attrs.evolve(self, output=self.output + output, details=details, is_guess=True)
 
 
@@ -65,12 +63,16 @@ def read_usage(report: Mapping[str, Any], path: str) -> Usage | None:
         for step in usage.get("iterations") or ():
             if step["type"] in _COUNTED_APART:
                 details += provider.extract_usage({"usage": step}, api_flavor=flavor)[1]
-        counts = int(details.input_tokens), int(details.output_tokens)
+        read, written = int(details.input_tokens), int(details.output_tokens)
+        # Some servers, such as xAI's, count what a model thinks in the total alone.
+        if (unlisted := int(usage.get("total_tokens") or 0) - read - written) > 0:
+            details += genai_prices.Usage(output_tokens=unlisted)
+            written += unlisted
     except (LookupError, TypeError, ValueError, ArithmeticError):
         return None
     tiers = {"service_tier": report.get("service_tier"), "speed": usage.get("speed")}
     tier = {key: value for key, value in tiers.items() if isinstance(value, str)}
-    found = Usage(*counts, details, str(report.get("model", "")), tier)
+    found = Usage(read, written, details, str(report.get("model", "")), tier)
     return found if 0 < found.tokens < _MOST_TOKENS else None
 
 

@@ -7,7 +7,7 @@ import logging
 import secrets
 import socket
 import traceback
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Mapping
 from http import HTTPStatus
 from urllib.parse import quote, unquote
 
@@ -17,13 +17,18 @@ from aiohttp import web
 from multidict import CIMultiDict, CIMultiDictProxy
 
 from dosadi_tui.guard.calls import read_call
-from dosadi_tui.guard.checkpoint import POLL_SECONDS, Caller, Checkpoint
+from dosadi_tui.guard.checkpoint import POLL_SECONDS, Checkpoint
 from dosadi_tui.guard.exchange import CheckedBody, Exchange
-from dosadi_tui.guard.refusals import RefusalError, unreadable
-from dosadi_tui.guard.replies import MOST_BYTES, Reply, StreamedReply, WholeReply, too_large
+from dosadi_tui.guard.refusals import (
+    MOST_BYTES,
+    LoggedRefusalError,
+    RefusalError,
+    too_large,
+    unreadable,
+)
+from dosadi_tui.guard.replies import Reply, StreamedReply, WholeReply
 from dosadi_tui.guard.upstreams import LOOPBACK, ROUTE, Upstream
 from sim.core.text import printable
-from sim.supervision.outlets import report_failure
 
 TASK_HEADER = "X-Dosadi-Task"
 
@@ -86,10 +91,7 @@ class Proxy:
         name = printable(unquote(request.headers.get(TASK_HEADER, "")).strip(), 200)
         caller = self._checkpoint.caller(name)
         try:
-            with self._logging_refusals(caller):
-                call = read_call(
-                    request.method, path, await _body_of(request), request.content_type
-                )
+            call = read_call(request.method, path, await _body_of(request), request.content_type)
             exchange = Exchange(request, caller, call)
             if earlier := self._earlier_try(exchange):
                 exchange = attrs.evolve(earlier, request=request)
@@ -100,6 +102,10 @@ class Proxy:
             raise  # The agent has gone.
         except Exception as error:
             refusal = error if isinstance(error, RefusalError) else _own_fault(error)
+            if not isinstance(refusal, LoggedRefusalError):
+                self._checkpoint.log(
+                    caller, "call_refused", "high", str(refusal), code=refusal.code
+                )
             if exchange is None or exchange.response is None:
                 return refusal.response(vendor)
             if exchange.reply.is_stream and not refusal.may_retry:
@@ -112,7 +118,6 @@ class Proxy:
         """Send the call once it may go, read its reply to the end, and book it."""
         checkpoint, caller, call = self._checkpoint, exchange.caller, exchange.call
         address = upstream.origin
-        checkpoint.check_countable(caller, call, address)
         while not exchange.status:
             async with checkpoint.admitted(caller, call, address):
                 body = CheckedBody(exchange, checkpoint)
@@ -126,7 +131,7 @@ class Proxy:
                         raise body.stopped from None
                     if not body.stopped:
                         exchange.status = exchange.status or HTTPStatus.BAD_GATEWAY.value
-                        raise checkpoint.refuse(caller, _failure(upstream, error)) from None
+                        raise _failure(upstream, error) from None
                 finally:
                     if call.counts and exchange.is_sent:
                         checkpoint.book(caller, call, exchange.spent(), address, exchange.status)
@@ -154,25 +159,22 @@ class Proxy:
         checkpoint, caller = self._checkpoint, exchange.caller
         exchange.status, exchange.headers = answer.status, _forwarded(answer.headers)
         is_held = False
-        with self._logging_refusals(caller):
-            exchange.reply = reply = self._reader_for(exchange, answer.content_type)
+        exchange.reply = reply = self._reader_for(exchange, answer.content_type)
         while not answer.content.at_eof():
             try:
                 async with asyncio.timeout(POLL_SECONDS if is_held else None):
                     data = await answer.content.readany()
             except TimeoutError:
                 data = b""
-            with self._logging_refusals(caller):
-                reply.feed(data)
-                reply.check_size()
+            reply.feed(data)
+            reply.check_size()
             if reply.ready and not answer.content.at_eof():
                 was_held, is_held = is_held, not checkpoint.is_clear(caller, paid=True)
                 if not is_held:
                     await exchange.pass_on()
                 elif not was_held:
                     checkpoint.note_held(caller)
-        with self._logging_refusals(caller):
-            reply.end()
+        reply.end()
         # Pricing it can wait until the agent has it. Its estimate stands until then.
         if not checkpoint.has_a_say_on(reply.tool_calls) and checkpoint.is_clear(caller, paid=True):
             await exchange.finish()
@@ -231,13 +233,6 @@ class Proxy:
         is_retry = exchange.request.headers.get("X-Stainless-Retry-Count", "0") != "0"
         return self._given_up.pop(exchange.fingerprint(), None) if is_retry else None
 
-    @contextlib.contextmanager
-    def _logging_refusals(self, caller: Caller) -> Iterator[None]:
-        try:
-            yield
-        except RefusalError as refusal:
-            raise self._checkpoint.refuse(caller, refusal) from None
-
 
 async def _body_of(request: web.BaseRequest) -> bytes:
     if request.headers.get("Upgrade", "").lower() == "websocket":
@@ -272,7 +267,6 @@ def _own_fault(error: Exception) -> RefusalError:
     """It is not tried again, as each try might be paid for."""
     place = traceback.extract_tb(error.__traceback__)[-1]
     message = f"The guard failed on a call: {type(error).__name__} in {place.name}:{place.lineno}."
-    report_failure(message)
     return RefusalError(HTTPStatus.INTERNAL_SERVER_ERROR, "guard_failed", message)
 
 

@@ -5,6 +5,8 @@ from http import HTTPStatus
 
 from aiohttp import web
 
+MOST_BYTES = 64 * 1024 * 1024
+"""Of a request, and of what is kept of a reply at one time."""
 OVER_CAP = HTTPStatus.PAYMENT_REQUIRED
 STOPPED = HTTPStatus.LOCKED
 """Clients retry 409, 429 and 5xx, and take 403 for a bad key, so neither is one of those."""
@@ -31,6 +33,14 @@ class RefusalError(Exception):
         if vendor == "anthropic":
             return {"type": "error", "error": error}
         return {"error": {**error, "param": None, "code": self.code}}
+
+
+class LoggedRefusalError(RefusalError):
+    """A refusal that has an event of its own in the log, such as a halt's or a denial's."""
+
+
+def too_large(what: str, status: int = HTTPStatus.BAD_GATEWAY) -> RefusalError:
+    return RefusalError(status, "too_large", f"The {what} is over {MOST_BYTES // 2**20} MB.")
 
 
 def unreadable(why: str) -> RefusalError:

@@ -7,11 +7,8 @@ from typing import Any
 
 from dosadi_tui.guard.calls import Call
 from dosadi_tui.guard.prices import Usage, read_usage
-from dosadi_tui.guard.refusals import RefusalError, unreadable
+from dosadi_tui.guard.refusals import MOST_BYTES, too_large, unreadable
 from dosadi_tui.guard.tool_calls import StreamedToolCalls, ToolCall, tool_calls_in
-
-MOST_BYTES = 64 * 1024 * 1024
-"""Of a request, and of what is kept of a reply at one time."""
 
 _ODD_SHAPE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _EVENT_END = re.compile(rb"(?:\r\n|\n|\r(?!\n))(?:\r\n|\n|\r)")
@@ -44,11 +41,7 @@ class Reply:
 
     def check_size(self) -> None:
         if len(self.ready) + len(self.withheld) > MOST_BYTES:
-            raise too_large("reply", 502)
-
-
-def too_large(what: str, status: int) -> RefusalError:
-    return RefusalError(status, "too_large", f"The {what} is over {MOST_BYTES // 2**20} MB.")
+            raise too_large("reply")
 
 
 class _ReadReply(Reply):
@@ -136,7 +129,7 @@ class StreamedReply(_ReadReply):
             start = found.end()
         del buffer[:start]
         if len(buffer) > MOST_BYTES:
-            raise too_large("reply", 502)
+            raise too_large("reply")
 
     def end(self) -> None:
         if self._unfinished:

@@ -19,9 +19,9 @@ _RUN_BY_THE_VENDOR = frozenset(
 )
 """These have run before the reply is made. Any other kind, also a new one, is the agent's."""
 _CALL_TYPES = ("_call", "tool_use", "mcp_approval_request")
-_NO_CALLS_IN = frozenset(
-    {"embedding", "instructions", "logprobs", "metadata", "text", "tool_choice", "tools"}
-)
+_NO_CALLS_IN = ("embedding", "instructions", "logprobs", "metadata", "text", "tool_choice", "tools")
+_NOT_SEARCHED = frozenset({*_NO_CALLS_IN, "usage", "tool_calls", "function_call"})
+"""The last two are read by `_chat_calls`."""
 _NOT_ARGUMENTS = frozenset({"id", "call_id", "status", "type", "caller"})
 _STREAMED_ARGUMENTS = (
     "response.function_call_arguments.",
@@ -63,7 +63,7 @@ def tool_calls_in(node: Any) -> Iterator[ToolCall]:
             return
         yield from (call for _, call in _chat_calls(node))
         for key, value in node.items():
-            if key not in _NO_CALLS_IN and key not in ("tool_calls", "function_call"):
+            if isinstance(value, dict | list) and key not in _NOT_SEARCHED:
                 yield from tool_calls_in(value)
 
 

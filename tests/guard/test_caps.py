@@ -1,12 +1,15 @@
 """Caps, halts and the lockdown, as the real clients meet them."""
 
+import os
 import time
 
 import openai
 import pytest
 from aiohttp import web
+from aiohttp.http import StreamWriter
 
 from dosadi_tui.guard.prices import Prices, read_usage
+from sim.supervision import disk
 from tests.guard.conftest import until
 from tests.guard.vendors import APIS
 from tests.supervision.support import write_caps
@@ -56,6 +59,23 @@ def test_time_runs_from_the_first_call_and_the_caps_file_applies_at_once(guard):
     assert "Time in seconds" in agent.refusal().message
 
 
+@pytest.mark.parametrize(
+    ("cap", "code"),
+    [({"max_calls_per_task": 1}, "budget_exceeded"), ({"max_cost_per_task": 1}, "price_unknown")],
+)
+def test_a_cap_that_is_set_during_a_lockdown_holds_the_calls_that_wait(guard, vendors, cap, code):
+    agent = guard()
+    agent.ask()
+    agent.settle()
+    agent.supervisor.set_lockdown(True)
+    call = agent.begin(model="homemade")
+    until(lambda: agent.events("lockdown_enforced"))
+    write_caps(agent.folder, **cap)
+    agent.supervisor.set_lockdown(False)
+    assert (call.exception().code, len(vendors.requests)) == (code, 1)
+    assert len(agent.events("call_refused")) == (code == "price_unknown")
+
+
 def test_a_model_without_a_price_needs_one_only_under_a_cap_on_cost(guard, vendors):
     assert guard().ask(model="homemade")
     assert "--price" in guard(max_cost_per_task=1).refusal(model="homemade").message
@@ -72,6 +92,14 @@ def test_cached_and_compacted_tokens_are_counted_and_priced():
     assert usage.tokens == 1037
     cost = Prices().cost(usage, "claude-sonnet-4-5", "http://127.0.0.1")
     assert cost == pytest.approx((15 * 3 + 1000 * 0.3 + 22 * 15) / 1e6)
+
+
+def test_thinking_that_shows_only_in_the_total_is_counted_and_priced_as_output():
+    counts = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 5015}
+    usage = read_usage({"usage": counts}, "chat/completions")
+    assert (usage.input, usage.output) == (10, 5005)
+    cost = Prices().cost(usage, "gpt-4o", "http://127.0.0.1")
+    assert cost == pytest.approx((10 * 2.5 + 5005 * 10) / 1e6)
 
 
 @pytest.mark.parametrize("counts", [{}, {"total_tokens": 9}, {"prompt_tokens": 9}, [], NOTHING])
@@ -154,6 +182,37 @@ def test_a_lockdown_thrown_while_the_guard_connects_stops_the_call(guard, vendor
         lambda *_: agent.supervisor.set_lockdown(True) and {},
     )
     assert (agent.refusal().status_code, vendors.requests) == (423, [])
+
+
+@pytest.mark.parametrize("where", [".", ".."])
+def test_a_lockdown_here_or_above_cannot_be_thrown_while_a_call_is_written(
+    guard, monkeypatch, where
+):
+    agent, write, turns = guard(), StreamWriter.write, []
+
+    def has_its_turn():
+        descriptor = os.open(agent.folder / where, os.O_RDONLY)
+        try:
+            return disk.lock(descriptor, patience=0)
+        finally:
+            disk.release(descriptor)
+
+    async def writing(writer, data, **options):
+        if b"private prompt" in data:
+            turns.append(has_its_turn())
+        await write(writer, data, **options)
+
+    monkeypatch.setattr(StreamWriter, "write", writing)
+    agent.ask()
+    assert (turns, has_its_turn()) == ([False], True)
+
+
+def test_a_halt_on_the_outer_guards_task_withdraws_a_call_that_the_inner_holds(guard, vendors):
+    agent, vendors.tools = guard(approve=["*"], outer_task="outer"), [("rm", "{}")]
+    call = agent.begin()
+    agent.held()
+    agent.supervisor.halt_task("outer", "enough")
+    assert "outer is halted: enough" in call.exception().message
 
 
 @pytest.mark.parametrize("halted", ["job", "job/sub", "sub"])

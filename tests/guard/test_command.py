@@ -125,7 +125,8 @@ def test_a_call_is_listed_approved_denied_and_gone_with_a_killed_guard(
         assert dosadi(capsys, "approve", folder, row["id"])[0] == 2
     until(lambda: held_calls(folder))
     process.kill()
-    assert process.communicate(timeout=PATIENCE)[0] == ""
+    printed, errors = process.communicate(timeout=PATIENCE)
+    assert (printed, errors.count("delete_file waits for approval")) == ("", 3)
     assert not list(folder.rglob("*.waiting"))
     assert "Ended with signal 9" in (folder / "task_log.jsonl").read_text()
 
