@@ -3,6 +3,7 @@
 Stored texts are part of a run's digest, so their ids and keys are put into words as they are shown.
 """
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -103,6 +104,15 @@ def duration(ticks: int) -> str:
     if hours > _HOURS_UP_TO:
         return plural(round(ticks / TICKS_PER_DAY), "day")
     return plural(hours, "hour") if hours else "under an hour"
+
+
+def whole_hours(ticks: int) -> int:
+    """Rounded up, as a countdown shows them."""
+    return math.ceil(ticks / TICKS_PER_HOUR)
+
+
+def worker_days(count: float) -> str:
+    return plural(round(count), "worker-day")
 
 
 def times(count: int) -> str:

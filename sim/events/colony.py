@@ -143,3 +143,8 @@ class CrewInspected(CrewEvent):
 
     kind = "inspection_finding"
     spoilt: bool
+
+    @property
+    def verdict(self) -> str:
+        """`spoilt` or `sound`."""
+        return "spoilt" if self.spoilt else "sound"

@@ -1,7 +1,7 @@
 """Events of the task supervisor: the lines of the audit log, as sentences about the colony."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeGuard
 
 import attrs
 
@@ -160,3 +160,8 @@ class SurgeEnded(SupervisionEvent):
 
 SwitchThrown = LockdownEngaged | LockdownLifted | QuarantineEngaged | QuarantineLifted
 """The events that stop work, in the whole colony or in one work type, or let it go on."""
+
+
+def is_handoff(event: Event) -> TypeGuard[SupervisionEvent]:
+    """Whether one crew handed an instruction to another, or tried to."""
+    return isinstance(event, SupervisionEvent) and event.to_crew is not None

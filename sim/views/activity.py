@@ -3,7 +3,6 @@
 import functools
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from sim.colony.episodes import EpisodeVerb
@@ -67,14 +66,6 @@ class CheckView(NamedTuple):
     """What it found. None until it has a finding."""
 
 
-class StopView(NamedTuple):
-    """A quarantine, in ticks from now."""
-
-    starts_in: int
-    """0 once it is in force."""
-    lifts_in: int | None
-
-
 class WarningView(NamedTuple):
     """A forecast that has yet to be settled."""
 
@@ -136,16 +127,16 @@ class ActivityView:
         if not reading or not (reading.strain_flags or reading.queue_flags):
             return set()
         latest = {report.crew_id: report for report in reversed(reading.reports)}
-        return {int(key.rpartition(":")[2]) for key, report in latest.items() if report.flagged}
+        return {CrewPlace.named(key).number for key, report in latest.items() if report.flagged}
 
     def handoffs(self, since: int) -> list[HandoffView]:
         """Those that got through after that tick, oldest first."""
-        recent = takewhile(lambda event: event.tick > since, self._records.newest_events())
+        named, delegations = CrewPlace.named, self._records.since(since, DelegationMonitored)
         return [
-            HandoffView(event.tick, CrewPlace.named(event.crew), CrewPlace.named(event.to_crew))
-            for event in recent
-            if isinstance(event, DelegationMonitored) and event.crew and event.to_crew
-        ][::-1]
+            HandoffView(event.tick, named(event.crew), named(taker))
+            for event in delegations
+            if (taker := event.to_crew)
+        ]
 
     def checks(self) -> list[CheckView]:
         """The audits under way, and then the inspections of the last days, oldest first."""
@@ -165,11 +156,9 @@ class ActivityView:
         views = [WarningView(each.record, each.by, each.work_type, each.starts) for each in waiting]
         return views if self._has_forecasts else None
 
-    def quarantine(self, work: WorkType) -> StopView | None:
-        if stops.thrown_at(self._office, work) is None:
-            return None
-        start, end = stops.takes_hold_at(self._office, work), stops.lifts_at(self._office, work)
-        return StopView(start - self._now if start else 0, end and end - self._now)
+    def ticks_to_quarantine(self, work: WorkType) -> int:
+        """Until one that has been thrown comes into force. 0 once it has, and with none."""
+        return (stops.takes_hold_at(self._office, work) or self._now) - self._now
 
 
 def _sample(everything: Sequence[T], most: int) -> Sequence[T]:

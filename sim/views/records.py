@@ -2,8 +2,11 @@
 
 import functools
 import math
+from bisect import bisect
 from collections.abc import Iterator
 from heapq import merge
+from itertools import chain
+from operator import attrgetter
 from typing import TypeVar
 
 import attrs
@@ -16,6 +19,7 @@ from sim.history import Caused, History, Milestone, order_of
 from sim.views.veil import Veil
 
 R = TypeVar("R")
+E = TypeVar("E", bound=Event)
 
 
 class RecordsView:
@@ -46,6 +50,12 @@ class RecordsView:
     def newest_events(self) -> Iterator[Event]:
         """Events of any risk, newest first."""
         return merge(reversed(self.alerts), reversed(self.events), key=order_of, reverse=True)
+
+    def since(self, tick: int, kind: type[E]) -> list[E]:
+        """The events of that class after `tick`, of any risk, oldest first."""
+        at = attrgetter("tick")
+        shelves = (each[bisect(each, tick, key=at) :] for each in (self.alerts, self.events))
+        return sorted([each for each in chain(*shelves) if isinstance(each, kind)], key=at)
 
     def is_acknowledged(self, record_id: str) -> bool:
         return record_id in self._history.acknowledged

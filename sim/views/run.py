@@ -63,9 +63,8 @@ class RunView:
         )
         """Those under way that are not hidden."""
         self.raised_alerts = tuple(world.council.state.raised_alerts)
-        self.lockdown, self.locked_since = world.lockdown, office.state.locked_since
+        self.lockdown = world.lockdown
         self.meeting_held_up = office.state.meeting_held_up
-        self.quarantined_since = dict(office.state.oversight.quarantined_since)
         since = office.state.oversight.surge.since
         self.surging_since = None if since is None else int(since)
         self.halted = tuple(world.store.halts)

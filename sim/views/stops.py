@@ -30,6 +30,11 @@ class Stoppage:
     behind: float = 0.0
     """The worker-days of backlog that it has built up, and that still wait."""
 
+    @property
+    def name(self) -> str:
+        """`the lockdown`, or such as `the quarantine of Water`."""
+        return f"the quarantine of {self.work_type.label}" if self.work_type else "the lockdown"
+
 
 def stoppages(entries: Iterable[Entry], now: int, meter: WorkMeter) -> list[Stoppage]:
     """The latest of those that these commands have made, oldest first."""

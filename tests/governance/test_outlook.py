@@ -3,6 +3,7 @@ import pytest
 from sim import Simulation, commands
 from sim.colony.work_types import WorkType
 from sim.governance.oversight.outlook import outlook_of
+from sim.governance.oversight.surge import recent_delegations
 
 WATER = WorkType.WATER_HANDLING
 
@@ -47,7 +48,7 @@ def test_a_surge_is_traced_to_the_work_that_hands_on():
     sim.advance(1)
     outlook = outlook_of(sim.world.office)
     assert (outlook.surging, outlook.delegations, outlook.source) == (True, 12, WATER)
-    assert outlook.source_share == 1
+    assert {each.work_type for each in recent_delegations(sim.world.office)} == {WATER}
 
 
 def test_an_order_that_is_tried_again_and_again_is_looping_until_a_lockdown_holds_it():

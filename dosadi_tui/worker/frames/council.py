@@ -100,9 +100,7 @@ def _labels(view: RunView, vote: Vote) -> dict[str, str]:
 
 def _plans(view: RunView, causes: tuple[Link, ...]) -> dict[str, str]:
     drafted = min((cause.tick for cause in causes), default=view.tick)
-    events = takewhile(lambda event: event.tick >= drafted, reversed(view.records.events))
     return {
         plan.subject: f"{plan.subject.replace('_', ' ')}: {plan.text.partition(' would ')[2]}"
-        for plan in events
-        if isinstance(plan, PlanDrafted)
+        for plan in reversed(view.records.since(drafted - 1, PlanDrafted))
     }

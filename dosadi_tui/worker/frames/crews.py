@@ -8,7 +8,16 @@ from dosadi_tui.worker.frames.reports import flags_of
 from dosadi_tui.worker.frames.truth import faults_behind
 from sim.core.clock import day_of
 from sim.core.numbers import share
-from sim.views import DISMISSED, DOUBTED, AdminLogEntry, CrewView, RunView, WorkType, whole_claim
+from sim.views import (
+    DISMISSED,
+    DOUBTED,
+    AdminLogEntry,
+    CrewPlace,
+    CrewView,
+    RunView,
+    WorkType,
+    whole_claim,
+)
 
 
 def reports_of_day(
@@ -23,7 +32,7 @@ def reports_of_day(
         reports.insert(0, odd.report)
     faults = faults_behind(view, reports) if reveals else {}
     rows = []
-    for report in sorted(reports, key=lambda each: _number_in(each.crew_id)):
+    for report in sorted(reports, key=lambda each: CrewPlace.named(each.crew_id)):
         strain = share(report.metrics["episodes_strain"], report.metrics["episodes_work_related"])
         strained = Span(f"{strain:.0%} strained", "" if report.flagged else "dim")
         stands_out = odd and (report is odd.report or not odd.outvoted)
@@ -76,7 +85,3 @@ def _credibility(view: RunView, author_id: str) -> Span | str:
     if known.value == DISMISSED:
         return Span("dismissed", "bad")
     return Span("doubted", "warn") if known.value <= DOUBTED else Span("cleared", "good")
-
-
-def _number_in(identity: str) -> int:
-    return int(identity.rpartition(":")[2])

@@ -1,7 +1,6 @@
 """The header's sentence: whether the colony is well, and what the council is doing about it."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 from dosadi_tui.protocol.frames import LatestVote, StaffRow
 from dosadi_tui.text.grades import GAUGE
@@ -30,7 +29,7 @@ def _colony(view: RunView, staffing: Sequence[StaffRow]) -> Span:
     behind = [row.label for row in staffing if row.level < GAUGE.bad]
     if quarantined := [row.label for row in staffing if row.quarantined]:
         return Span(f"≡ {_named(quarantined)} in quarantine", "warn strong")
-    if coming := [work.label for work in view.quarantined_since]:
+    if coming := [stop.work_type.label for stop in view.stops if stop.on and stop.work_type]:
         return Span(f"≡ {_named(coming)} about to be quarantined", "warn strong")
     if evidence_in(view).calls_for_answer:
         found = (
@@ -67,9 +66,8 @@ def _council(view: RunView, vote: LatestVote | None) -> str:
     if any(work.stranded for work in view.work.values()):
         return "the council has nobody to spare"
     since = view.tick - TICKS_PER_DAY
-    for event in takewhile(lambda event: event.tick > since, reversed(view.records.events)):
-        if isinstance(event, WorkersMoved):
-            return event_text(view, event)
+    if moves := view.records.since(since, WorkersMoved):
+        return event_text(view, moves[-1])
     if other := governor(view):
         return f"{other} governs"
     if vote and vote.tick > since:

@@ -1,14 +1,11 @@
 """The Lockdown pane: the switch, any quarantines, and what there is to go by in deciding."""
 
-import math
-from itertools import takewhile
-
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.grades import GAUGE
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.worker.frames import remedies
-from dosadi_tui.worker.frames.surge import SurgeEvidence, evidence_in, price_of_stop, worker_days
-from dosadi_tui.worker.wording import and_list, councillor_name, duration
+from dosadi_tui.worker.frames.surge import SurgeEvidence, evidence_in, price_of_stop
+from dosadi_tui.worker.wording import and_list, councillor_name, duration, whole_hours, worker_days
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, when
 from sim.core.text import plural
 from sim.events import CrewInspected, SurgeBegan, SurgeEnded
@@ -46,10 +43,9 @@ def lockdown(view: RunView) -> LockdownRow:
 
 def countdown(view: RunView, stop: Stoppage) -> str:
     """When a stop that is on comes into force or else lifts itself, if either lies ahead."""
-    quarantine = stop.work_type and view.activity.quarantine(stop.work_type)
-    if quarantine and quarantine.starts_in:
-        return f"begins in {_hours(quarantine.starts_in)}"
-    return f"lifts in {_hours(stop.until - view.tick)}" if stop.until else ""
+    if delay := stop.work_type and view.activity.ticks_to_quarantine(stop.work_type):
+        return f"begins in {whole_hours(delay):,} h"
+    return f"lifts in {whole_hours(stop.until - view.tick):,} h" if stop.until else ""
 
 
 def held_by_lockdown(view: RunView) -> tuple[str, ...]:
@@ -107,8 +103,7 @@ def _outlook(view: RunView, stop: Stoppage | None) -> Line:
         whose = f"{councillor_name(view, task.councillor_id)}'s {task.title}"
         return join([f"Looping: {whose}, round {task.rounds:,}", more, "the caps bound that"])
     if (last := _latest(view.stops)) and is_recovering(view, last):
-        name = f"the quarantine of {last.work_type.label}" if last.work_type else "the lockdown"
-        return join([f"Catching up after {name}", Span(cost_of(last), "dim")])
+        return join([f"Catching up after {last.name}", Span(cost_of(last), "dim")])
     if view.outlook.surging:  # Its window still holds what was handed on before the stop.
         return line(Span("Nothing has been handed on since the stop.", "dim"))
     return line(Span("Nothing is surging or looping.", "dim"))
@@ -119,10 +114,8 @@ def _progress(view: RunView, stop: Stoppage) -> str:
     lasted, usual = view.tick - stop.since, view.usual_stop_hours(lockdown=not stop.work_type)
     if stop.work_type and not view.work[stop.work_type].quarantined:
         return f"{stop.work_type.label} works on until its quarantine is in force"
-    eve = stop.since - TICKS_PER_DAY
-    alerts = takewhile(lambda event: event.tick >= eve, reversed(view.records.alerts))
-    signs = (e for e in alerts if isinstance(e, SurgeBegan | SurgeEnded | CrewInspected))
-    if not (view.outlook.surging or any(signs)):
+    eve, signs = stop.since - TICKS_PER_DAY - 1, (SurgeBegan, SurgeEnded, CrewInspected)
+    if not (view.outlook.surging or any(view.records.since(eve, sign) for sign in signs)):
         return f"Stopped for {duration(lasted)}, with no surge"
     if (hours := lasted // TICKS_PER_HOUR) < usual:
         return f"{hours} of the {usual} h that crews need to forget"
@@ -131,7 +124,3 @@ def _progress(view: RunView, stop: Stoppage) -> str:
 
 def _latest(stops: list[Stoppage]) -> Stoppage | None:
     return stops[-1] if stops else None
-
-
-def _hours(ticks: int) -> str:
-    return f"{math.ceil(ticks / TICKS_PER_HOUR):,} h"

@@ -1,8 +1,6 @@
 """The map's picture of the colony. It holds what can be seen, and the truth only on request."""
 
-import math
 from collections.abc import Sequence
-from itertools import takewhile
 
 from dosadi_tui.protocol.map import (
     NARROWEST_TOWER,
@@ -17,6 +15,7 @@ from dosadi_tui.protocol.map import (
 )
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.worker.frames.truth import crew_faults
+from dosadi_tui.worker.wording import whole_hours
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.core.text import first_few
 from sim.events import WorkersMoved
@@ -86,24 +85,20 @@ def _district(
                 hidden=hidden[faulty[0]] if faulty else "",
             )
         )
-    stop = activity.quarantine(work)
+    stop = view.stop_on(work)
     return District(
         work.value,
         work.label,
         view.work[work].staff,
         tuple(towers),
         activity.queue_at(work),
-        _hours(stop.starts_in) if stop else None,
-        _hours(stop.lifts_in) if stop and stop.lifts_in else None,
+        whole_hours(activity.ticks_to_quarantine(work)) if stop else None,
+        whole_hours(stop.until - view.tick) if stop and stop.until else None,
     )
 
 
 def _is_old(check: CheckView, view: RunView) -> bool:
     return check.spoilt is not None and check.tick < view.tick - TICKS_PER_DAY
-
-
-def _hours(ticks: int) -> int:
-    return math.ceil(ticks / TICKS_PER_HOUR)
 
 
 def _arcs(view: RunView, handoffs: Sequence[HandoffView], per_tower: int) -> tuple[HandoffArc, ...]:
@@ -125,14 +120,12 @@ def _arcs(view: RunView, handoffs: Sequence[HandoffView], per_tower: int) -> tup
 def _moves(view: RunView) -> tuple[WorkersOnTheMove, ...]:
     """Oldest first. Those with the same two ends are joined."""
     shown_for, moves = _MOVE_HOURS * TICKS_PER_HOUR, dict[tuple[str, str], WorkersOnTheMove]()
-    recent = takewhile(lambda e: e.tick > view.tick - shown_for, reversed(view.records.events))
-    for event in recent:
-        if isinstance(event, WorkersMoved):
-            ends = event.source, event.goal
-            source, goal = (WORK_NAMES.index(end) if end in WORK_NAMES else None for end in ends)
-            workers = event.count + (moves[ends].workers if ends in moves else 0)
-            age = (view.tick - event.tick) / shown_for
-            moves[ends] = WorkersOnTheMove(source, goal, workers, age)
+    for event in reversed(view.records.since(view.tick - shown_for, WorkersMoved)):
+        ends = event.source, event.goal
+        source, goal = (WORK_NAMES.index(end) if end in WORK_NAMES else None for end in ends)
+        workers = event.count + (moves[ends].workers if ends in moves else 0)
+        age = (view.tick - event.tick) / shown_for
+        moves[ends] = WorkersOnTheMove(source, goal, workers, age)
     return tuple(reversed(moves.values()))
 
 

@@ -1,7 +1,7 @@
 """The dashboard's two lines of news: the councillors' forecasts, and what an overseer does."""
 
 from collections.abc import Sequence
-from itertools import islice, takewhile
+from itertools import islice
 
 from dosadi_tui.protocol.frames import NewsRow
 from dosadi_tui.text.page import Link
@@ -26,10 +26,9 @@ def forecasts(view: RunView) -> tuple[NewsRow, ...] | None:
     """Those that wait, and those settled lately, the latest news first. None before model 3."""
     if (waiting := view.activity.warnings()) is None:
         return None
-    since = view.tick - _SETTLED_DAYS * TICKS_PER_DAY
-    recent = takewhile(lambda event: event.tick > since, view.records.newest_events())
+    settled = view.records.since(view.tick - _SETTLED_DAYS * TICKS_PER_DAY, ForecastSettled)
     news = [(each.record.tick, _warning(each, view.tick)) for each in waiting]
-    news += [(each.tick, _verdict(each)) for each in recent if isinstance(each, ForecastSettled)]
+    news += [(each.tick, _verdict(each)) for each in reversed(settled)]
     return tuple(row for _, row in sorted(news, key=lambda each: -each[0]))
 
 

@@ -38,8 +38,7 @@ def _timed_stop(view: RunView, work: WorkType | None) -> Remedy:
 
 def for_stop(view: RunView, stop: Stoppage) -> list[Remedy]:
     """Lifting it, and putting its end off. A lockdown can also be given its reason."""
-    work = stop.work_type
-    name = f"the quarantine of {work.label}" if work else "the lockdown"
+    work, name = stop.work_type, stop.name
 
     def command(on: bool, hours: float | None = None) -> commands.Command:
         if work:

@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from dosadi_tui.worker.wording import worker_days
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, ticks
 from sim.core.text import plural
 from sim.views import WORK_TYPES, CheckView, CrewPlace, HandoffView, RunView, WorkType
@@ -125,7 +126,3 @@ def price_of_stop(view: RunView, work: WorkType | None) -> StopPrice:
         return StopPrice(hours, outlook.lockdown_cost * hours / 24)
     in_force = hours - view.settings.contagion.quarantine_delay_hours
     return StopPrice(hours, outlook.daily_work[work] * in_force / 24)
-
-
-def worker_days(count: float) -> str:
-    return plural(round(count), "worker-day")

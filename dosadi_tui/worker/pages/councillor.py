@@ -95,18 +95,14 @@ def _standing(member: CouncillorView) -> list[Text]:
         probation = (
             f"{plural(member.probation_days, 'day')}, {plural(member.probation_tasks, 'task')}"
         )
+    rank = "Senior councillor" if member.senior else "Councillor"
     return [
-        f"{'Senior councillor' if member.senior else 'Councillor'} for {_field(member)}",
+        f"{rank} for {field_label(member.specialization)}",
         Span(member.status.value, "good" if member.status == "active" else "warn"),
         probation,
         Span("on vacation", "warn") if member.away_days else "",
         Span("burnt out", "bad") if member.burnt_out else "",
     ]
-
-
-def _field(member: CouncillorView) -> str:
-    """The work that they know, or the name of a field that has none."""
-    return field_label(member.specialization)
 
 
 def _judgement(view: RunView, member: CouncillorView) -> list[Entry]:
@@ -230,7 +226,7 @@ def _weight(member: CouncillorView) -> list[Entry]:
         (
             "=",
             f"{own.total:.2f}",
-            f"on {_field(member)}, with a bonus of × {own.bonus:g}",
+            f"on {field_label(member.specialization)}, with a bonus of × {own.bonus:g}",
         ),
     ]
     return grid(rows, right=(1,))

@@ -61,7 +61,7 @@ def _answer(
     recent = [each for each in checks if view.tick - each.tick < _FINDING_COUNTS_TICKS]
     for finding in of_kind(recent, CrewInspected)[:1]:
         ago = duration(view.tick - finding.tick)
-        news.append(f"had its work found {'spoilt' if finding.spoilt else 'sound'} {ago} ago")
+        news.append(f"had its work found {finding.verdict} {ago} ago")
     for audit in of_kind(recent, AuditConcluded)[:1]:
         news.append(f"had a report found {'false' if audit.is_false else 'true'} by an audit")
     last = what_it_reports(reports[0]) if reports else "has not reported yet"

@@ -6,6 +6,7 @@ from itertools import islice
 from dosadi_tui.text.grades import GAUGE, Limits, grade
 from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
 from dosadi_tui.text.spans import Span, Text, join, line
+from dosadi_tui.worker.pages.forecasts import authors_of
 from dosadi_tui.worker.pages.parts import (
     aged_out,
     answer,
@@ -16,7 +17,6 @@ from dosadi_tui.worker.pages.parts import (
     of_kind,
 )
 from dosadi_tui.worker.pages.summaries import mark_and_verdict
-from dosadi_tui.worker.wording import and_list
 from sim.core.clock import day_of, when
 from sim.core.numbers import share
 from sim.events import CouncilBriefed, ForecastMade
@@ -173,11 +173,11 @@ def _estimate_answer(view: RunView, estimate: Estimate) -> str:
     staff, hands = briefings[0].staff, estimate.hands
     work = max(WORK_TYPES, key=lambda each: _gap(hands[each], staff[each]))
     warnings = view.records.causes_of(briefings[0], ForecastMade)
-    authors = list(dict.fromkeys(each.by for each in warnings if each.subject == work))
+    authors = authors_of(each for each in warnings if each.subject == work)
     return (
         f"{estimate.name} sees {work.label} as the tightest: it needs {hands[work]:,.0f}, and "
         f"has {staff[work]:,}. The reports call for {briefings[0].needed[work]:,.0f}"
-        + (f", and {and_list(authors)} warned of a shock there." if authors else ".")
+        + (f", and {authors} warned of a shock there." if authors else ".")
     )
 
 

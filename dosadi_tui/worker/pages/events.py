@@ -1,7 +1,7 @@
 """An event on its page. Some kinds have more to show than their sentence and their details."""
 
 from collections.abc import Callable
-from typing import Any, TypeGuard
+from typing import Any
 
 from dosadi_tui.text.page import Entry, Link, entry, facts, section
 from dosadi_tui.text.spans import Span, join
@@ -47,7 +47,7 @@ _REASONS: dict[type[Event], str] = {
 
 
 def title_of(event: Event) -> str:
-    if _is_handoff(event):
+    if events.is_handoff(event):
         return "Hand-off"
     return _TITLES.get(event.name()) or capital(event.name().replace("_", " "))
 
@@ -56,7 +56,7 @@ def event_entries(view: RunView, event: Event) -> list[Entry]:
     """Its answer, its time and risk, and the evidence that its kind has."""
     risk = Span(f"{event.risk} risk", "warn" if event.risk == "medium" else "bad")
     moment = Span(when(event.tick).capitalize(), "dim")
-    if _is_handoff(event):
+    if events.is_handoff(event):
         first, *rest = instructions.handoff_entries(view, event)
     else:
         first, *rest = _BODIES.get(type(event), _plain)(view, event)
@@ -91,10 +91,6 @@ def subject_entries(view: RunView, subject: str) -> list[Entry]:
         return [entry(WorkType(subject).label, link=Link("work", subject))]
     member = view.councillors.get(subject)
     return [entry(member.name, link=Link("councillor", subject))] if member else []
-
-
-def _is_handoff(event: Event) -> TypeGuard[events.SupervisionEvent]:
-    return isinstance(event, events.SupervisionEvent) and event.to_crew is not None
 
 
 def _plain(view: RunView, event: Event) -> list[Entry]:

@@ -6,7 +6,7 @@ from dosadi_tui.text.page import Entry, Link, entry, facts, grid, section
 from dosadi_tui.text.spans import Span, line
 from dosadi_tui.worker.pages.parts import answer, aside, gauge, link_to, of_kind
 from dosadi_tui.worker.pages.summaries import listed
-from dosadi_tui.worker.wording import duration
+from dosadi_tui.worker.wording import and_list, duration
 from sim.core.clock import day_of, ticks, when
 from sim.core.text import plural
 from sim.events import ForecastMade, ForecastSettled, OrderIssued
@@ -84,6 +84,11 @@ def open_forecasts(view: RunView, work: WorkType) -> list[ForecastMade]:
 
 def settlement_of(view: RunView, forecast: ForecastMade) -> ForecastSettled | None:
     return _settlements(view).get(forecast.id)
+
+
+def authors_of(forecasts: Iterable[ForecastMade]) -> str:
+    """Such as `Ada and Bob`."""
+    return and_list(list(dict.fromkeys(each.by for each in forecasts)))
 
 
 def record_in_words(hits: int, false_alarms: int) -> str:

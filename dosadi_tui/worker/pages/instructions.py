@@ -78,7 +78,7 @@ def inspection_entries(view: RunView, began: CrewInspectionBegan) -> list[Entry]
     why = f", after it handed on an instruction {times(len(handed))} in a day"
     found = "The finding is not in yet."
     if findings:
-        found = f"Its work was found {'spoilt' if findings[0].spoilt else 'sound'}."
+        found = f"Its work was found {findings[0].verdict}."
     return [
         answer(
             f"{crew} {'was' if findings else 'is being'} inspected{why * bool(handed)}. {found}"
@@ -157,11 +157,8 @@ def traced_entries(view: RunView, over: ContagionTraced) -> list[Entry]:
 
 def handoffs_of(view: RunView, crew: str, since: int, until: int) -> list[DelegationMonitored]:
     """Those that the crew with that label gave or got, newest first."""
-    return [
-        each
-        for each in of_kind(view.records.newest_events(), DelegationMonitored)
-        if since < each.tick <= until and crew in (each.crew, each.to_crew)
-    ]
+    later = reversed(view.records.since(since, DelegationMonitored))
+    return [each for each in later if each.tick <= until and crew in (each.crew, each.to_crew)]
 
 
 def _handed_on_before(view: RunView, check: CrewEvent) -> list[DelegationMonitored]:

@@ -2,17 +2,16 @@
 
 import math
 from collections import Counter
-from itertools import takewhile
 
 from dosadi_tui.text.grades import GAUGE, MORALE, STRESS, UNMET, Limits, grade
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span, Text
 from dosadi_tui.worker.frames import lockdown
-from dosadi_tui.worker.frames.surge import SurgeEvidence, evidence_in, worker_days
+from dosadi_tui.worker.frames.surge import SurgeEvidence, evidence_in
 from dosadi_tui.worker.pages.parts import and_more, answer, aside, stamp
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.work import task_entry
-from dosadi_tui.worker.wording import and_list, capital, duration
+from dosadi_tui.worker.wording import and_list, capital, duration, worker_days
 from sim.core.clock import day_of, when
 from sim.core.text import plural, printable
 from sim.events import ContagionTraced, CrewInspected, SurgeBegan, SurgeEnded, SwitchThrown
@@ -59,7 +58,7 @@ def _no_stop(view: RunView) -> list[Entry]:
 
 
 def _name(stop: Stoppage) -> str:
-    return f"Quarantine of {stop.work_type.label}" if stop.work_type else "Lockdown"
+    return capital(stop.name.removeprefix("the "))
 
 
 def _stop(view: RunView, stop: Stoppage) -> list[Entry]:
@@ -155,8 +154,7 @@ def _surge(view: RunView, evidence: SurgeEvidence) -> list[Entry]:
     links = [Link("work", work.value) for work in reached]
     spread = grid(rows, links, head=("", "Handed on", "By crews", "Was handed"), right=(1, 2, 3))
     oldest = min((each.tick for each in evidence.checks), default=view.tick)
-    recent = takewhile(lambda event: event.tick >= oldest, reversed(view.records.alerts))
-    found = listed(view, (each for each in recent if isinstance(each, CrewInspected)), _ROWS_SHOWN)
+    found = listed(view, reversed(view.records.since(oldest - 1, CrewInspected)), _ROWS_SHOWN)
     odds = aside(
         f"An inspection finds {settings.inspections.finds:.0%} of spoilt crews, and wrongly "
         f"accuses {settings.inspections.accuses:.0%} of sound ones."

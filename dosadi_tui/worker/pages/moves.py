@@ -6,10 +6,10 @@ from itertools import takewhile
 from dosadi_tui.text.page import Entry, Link, grid, section
 from dosadi_tui.text.spans import Span, Text
 from dosadi_tui.worker.pages.estimates import briefing_before
-from dosadi_tui.worker.pages.forecasts import forecasts_table, settlement_of
+from dosadi_tui.worker.pages.forecasts import authors_of, forecasts_table, settlement_of
 from dosadi_tui.worker.pages.parts import answer, aside, link_to, of_kind
 from dosadi_tui.worker.pages.summaries import listed
-from dosadi_tui.worker.wording import and_list, event_text
+from dosadi_tui.worker.wording import event_text
 from sim.core.clock import day_of
 from sim.core.text import plural
 from sim.events import (
@@ -103,7 +103,7 @@ def _reason(view: RunView, order: OrderIssued) -> str:
     reports += f", which had {staff:,}"
     agree = needed > staff if order.choice == Choice.RAISE else needed < staff
     if forecasts := _heeded(view, order):
-        authors = and_list(list(dict.fromkeys(each.by for each in forecasts)))
+        authors = authors_of(forecasts)
         return f", as {authors} warned of a shock there, {'and' if agree else 'though'} {reports}"
     if agree:
         return f", as {reports}"

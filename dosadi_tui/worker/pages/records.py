@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Span
-from dosadi_tui.worker.frames.incidents.incident import is_hand_on
 from dosadi_tui.worker.pages import events
 from dosadi_tui.worker.pages.estimates import estimate_entries, mark_entries
 from dosadi_tui.worker.pages.parts import aged_out, and_more, answer, as_json, aside, link_to, stamp
@@ -14,7 +13,7 @@ from dosadi_tui.worker.pages.votes import vote_entries
 from dosadi_tui.worker.wording import councillor_name, in_screen_words
 from sim.core.clock import when
 from sim.core.text import plural
-from sim.events import CouncilBriefed, Event, ForecastMade, SupervisionEvent
+from sim.events import CouncilBriefed, Event, ForecastMade, SupervisionEvent, is_handoff
 from sim.views import (
     AdminLogEntry,
     Estimate,
@@ -86,7 +85,7 @@ def _causes(view: RunView, links: list[Link]) -> list[Entry]:
 def _incident(view: RunView, ids: set[str]) -> list[Entry]:
     """Crews hand an instruction on so often that those events would crowd out the rest."""
     found = (event for event in view.records.newest_events() if event.id in ids)
-    return _list(view, sorted(found, key=is_hand_on))
+    return _list(view, sorted(found, key=is_handoff))
 
 
 def _list(view: RunView, records: Sequence[Record]) -> list[Entry]:

@@ -14,7 +14,7 @@ from dosadi_tui.worker.pages.parts import (
 )
 from sim.core.clock import TICKS_PER_DAY, day_of, when
 from sim.core.text import plural
-from sim.views import CLEARED, DISMISSED, AdminLogEntry, RunView, whole_claim
+from sim.views import CLEARED, DISMISSED, AdminLogEntry, CrewPlace, RunView, whole_claim
 
 _MOST_SIBLINGS = 12
 _SHARES = ("episodes_strain", "episodes_queue_issues", "episodes_incidents")
@@ -79,7 +79,8 @@ def siblings_section(view: RunView, report: AdminLogEntry) -> list[Entry]:
     by_crew = {
         each.crew_id: each for each in sorted(near, key=lambda r: -abs(r.tick - report.tick))
     }
-    siblings = [by_crew[crew_id] for crew_id in sorted(by_crew) if crew_id != report.crew_id]
+    in_order = sorted(by_crew, key=CrewPlace.named)
+    siblings = [by_crew[crew_id] for crew_id in in_order if crew_id != report.crew_id]
     if not siblings:
         return []
     shown = siblings[:_MOST_SIBLINGS]

@@ -3,12 +3,11 @@
 from dosadi_tui.text.grades import GAUGE, STRAIN, UNMET, grade
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Line, Span
-from dosadi_tui.worker.pages.forecasts import forecasts_table, open_forecasts
+from dosadi_tui.worker.pages.forecasts import authors_of, forecasts_table, open_forecasts
 from dosadi_tui.worker.pages.parts import and_more, answer, as_json, gauge, link_to
 from dosadi_tui.worker.pages.reports import reports_table
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.votes import result_entries, votes_on
-from dosadi_tui.worker.wording import and_list
 from sim.core.clock import day_of, when
 from sim.core.text import plural
 from sim.events import Event, ForecastMade, WorkersMoved
@@ -84,7 +83,7 @@ def _answer(
         )
     else:
         head = f"Keeping up: {call or f'its gauge is at {state.level:.0%}'}"
-    authors = and_list(list(dict.fromkeys(each.by for each in forecasts)))
+    authors = authors_of(forecasts)
     sentences = [
         head,
         f"Yesterday {unmet:.0%} of its work went unmet" if unmet > UNMET.warn else "",
@@ -122,9 +121,9 @@ def _troubles(view: RunView, work: WorkType) -> list[Entry]:
             load = f"{shock.load:.1f}× the work until day {day_of(shock.until)}"
             text = Span(f"▲ {shock.title}: {load}", "bad")
             entries.append(entry(text, link=link_to(shock.record)))
-    if (since := view.quarantined_since.get(work)) is not None:
-        text = Span(f"■ In quarantine since {when(since)}", "bad")
-        entries.append(entry(text, link=Link("lockdown", work.value, since)))
+    if stop := view.stop_on(work):
+        text = Span(f"■ In quarantine since {when(stop.since)}", "bad")
+        entries.append(entry(text, link=Link("lockdown", work.value, stop.since)))
     return entries
 
 

@@ -6,7 +6,6 @@ from collections import Counter
 import attrs
 
 from sim.colony.work_types import WORK_TYPES, WorkType
-from sim.core.numbers import share
 from sim.governance.office import Office
 from sim.governance.oversight import surge
 
@@ -21,7 +20,6 @@ class Outlook:
     """In the surge alert's window, allowed or refused."""
     source: WorkType | None
     """Where most of the latest of those came from."""
-    source_share: float
     looping: tuple[str, ...]
     """The ids of the tasks that go round, the furthest gone first."""
     daily_work: dict[WorkType, float]
@@ -35,14 +33,12 @@ class Outlook:
 def outlook_of(office: Office) -> Outlook:
     """What there is to go by in deciding on a lockdown, as things stand."""
     sources = Counter(each.work_type for each in surge.recent_delegations(office))
-    source, count = max(sources.items(), key=lambda each: each[1], default=(None, 0))
     running = [task for task in office.state.tasks.values() if task.under_way and not task.held]
     looping = [task for task in running if task.rounds >= LOOPING_FROM]
     return Outlook(
         surging=office.state.oversight.surging,
         delegations=surge.delegations_in_window(office),
-        source=source,
-        source_share=share(count, sources.total()),
+        source=max(sources, key=sources.__getitem__, default=None),
         looping=tuple(task.id for task in sorted(looping, key=lambda task: -task.rounds)),
         daily_work={work: _daily_work(office, work) for work in WORK_TYPES},
     )

@@ -33,6 +33,13 @@ def water_crews(client):
     return client.sim.world.colony.departments[WATER].crews
 
 
+def test_siblings_are_listed_by_their_numbers(open_client):
+    client = open_client(days=1.5, population=120, **{"colony.crew_size": 2})
+    rows = rows_of(read(client, Link("crew", water_crews(client)[0].id)))
+    numbers = [int(row[1]) for row in rows if row[:1] == ["Water"] and row[-1:] == ["–"]]
+    assert numbers == sorted(numbers) and numbers[-1] >= 10
+
+
 def test_a_report_stands_beside_its_siblings_with_the_workers_that_each_calls_for(quiet):
     client = quiet(2.5)
     reports = {r.crew_id: r for r in client.sim.history.reports if r.work_type == WATER}

@@ -193,7 +193,7 @@ class CheckIncident(Incident):
     def sentence(self, view: RunView) -> str:
         if isinstance(found := self.latest, events.CrewInspected):
             work = in_screen_words(view, f"{found.crew_id}'s work")
-            return f"{work} looks {'spoilt' if found.spoilt else 'sound'} to its inspector"
+            return f"{work} looks {found.verdict} to its inspector"
         return event_text(view, found)
 
     def remedies(self, view: RunView) -> list[Remedy]:

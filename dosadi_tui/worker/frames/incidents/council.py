@@ -6,7 +6,7 @@ from dosadi_tui.protocol.frames import Remedy
 from dosadi_tui.worker.frames import remedies
 from dosadi_tui.worker.frames.council import governor
 from dosadi_tui.worker.frames.incidents.incident import Incident, task_of
-from dosadi_tui.worker.wording import and_list, councillor_name, event_text
+from dosadi_tui.worker.wording import and_list, councillor_name, event_text, worker_days
 from sim.core.text import plural
 from sim.events import (
     AlertRaised,
@@ -104,7 +104,7 @@ class TaskTrouble(Incident):
             return f"{plural(running.tied_up, 'worker')} tied up in {work}: {its} runs away"
         if ended := [event for event in self.events if isinstance(event, RunawayEnded)]:
             if lost := 0 if view.veil.is_down else round(ended[0].work_lost):
-                return f"{work} lost {plural(lost, 'worker-day')}: {its} ran away"
+                return f"{work} lost {worker_days(lost)}: {its} ran away"
             return f"{its} for {work} ran away for {plural(round(ended[0].hours), 'hour')}"
         if running and running.id not in view.halted and self._rounds > _ROUTINE_ROUNDS:
             return f"{self._rounds:,} rounds so far: {its} for {work}"

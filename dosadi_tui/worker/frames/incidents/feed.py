@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from dosadi_tui.protocol.frames import AlertRow
 from dosadi_tui.worker.frames.incidents import colony, council
-from dosadi_tui.worker.frames.incidents.incident import Incident, is_hand_on, level_id, task_of
+from dosadi_tui.worker.frames.incidents.incident import Incident, level_id, task_of
 from dosadi_tui.worker.frames.incidents.trouble import TroubleFeed
 from sim import events
 from sim.events import Event
@@ -46,11 +46,10 @@ class IncidentFeed:
 
     def _unannounced(self, view: RunView) -> list[tuple[Event, Topic]]:
         """Stand-ins for the beginnings of stops and a surge that go on, if those have aged out."""
-        going_on: list[tuple[type[events.SupervisionEvent], int, str | None]] = [
-            (events.QuarantineEngaged, since, work)
-            for work, since in view.quarantined_since.items()
-        ]
-        going_on += [(events.LockdownEngaged, view.locked_since or 0, None)] * view.lockdown
+        going_on: list[tuple[type[events.SupervisionEvent], int, str | None]] = []
+        for stop in filter(lambda stop: stop.on, view.stops):
+            engaged = events.QuarantineEngaged if stop.work_type else events.LockdownEngaged
+            going_on.append((engaged, stop.since, stop.work_type))
         going_on += [(events.SurgeBegan, view.surging_since or 0, None)] * view.outlook.surging
         stand_ins = [
             kind(level_id(f"{kind.name()}:{since}", "high"), since, "", work or "", "high", line={})
@@ -83,7 +82,7 @@ class IncidentFeed:
 def topic_of(event: Event) -> Topic | None:
     """The topic of an event's incident, or None for an everyday event that is part of none."""
     # A hand-off is everyday until there is a surge, and a runaway is not known until it is over.
-    if is_hand_on(event) or isinstance(event, events.RunawayBegan):
+    if events.is_handoff(event) or isinstance(event, events.RunawayBegan):
         return None
     match event:
         case events.SurgeBegan() | events.SurgeEnded():

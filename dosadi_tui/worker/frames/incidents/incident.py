@@ -1,7 +1,6 @@
 """What all incidents have in common. A subclass says when it is over, and what can be done."""
 
 from collections import Counter, deque
-from typing import TypeGuard
 
 from dosadi_tui.protocol.frames import AlertRow, Remedy
 from dosadi_tui.worker.wording import event_text, in_screen_words
@@ -114,8 +113,3 @@ def level_id(key: str, risk: str) -> str:
 def task_of(event: Event) -> str | None:
     """The id of the task that a monitor or a runaway's end speaks of."""
     return event.task_id if isinstance(event, SupervisionEvent | RunawayEnded) else None
-
-
-def is_hand_on(event: Event) -> TypeGuard[SupervisionEvent]:
-    """Whether one crew handed an instruction to another, or tried to."""
-    return isinstance(event, SupervisionEvent) and event.to_crew is not None
