@@ -15,6 +15,7 @@ from sim.core.typed_numbers import refuse_ambiguous
 from sim.council import monitoring
 from sim.council.records import Vote
 from sim.events import (
+    AlertRaised,
     AuditConcluded,
     CrewFounded,
     CrewInspected,
@@ -56,6 +57,8 @@ MOMENTS: dict[str, Callable[[Record], bool]] = {
 }
 """Names that count what happened at this very tick, and so are 0 at most ticks."""
 NAMES = (*MOMENTS, *READINGS)
+HIDDEN_NAMES = {"shock", "runaway", "max_strain", *(f"strain_{work}" for work in WORK_NAMES)}
+"""Those that read what nobody in the colony knows, in a model that has forecasts."""
 _REACHING_THOUSANDS = ("day", "total_tasks", "staff_")
 _OF_WORK = [name for name in READINGS if name.endswith(WORK_NAMES)]
 NAMES_BY_TOPIC = (
@@ -64,6 +67,13 @@ NAMES_BY_TOPIC = (
     ("Colony", tuple(name for name in READINGS if name not in (*_OF_WORK, *monitoring.READINGS))),
     ("Work", tuple(sorted(_OF_WORK, reverse=True))),
 )
+
+
+def tells_hidden_truth(record: Record) -> bool:
+    """Whether it is the alert of a shock, or of a condition on one of `HIDDEN_NAMES`."""
+    if isinstance(record, AlertRaised):
+        return not HIDDEN_NAMES.isdisjoint(record.readings)
+    return isinstance(record, ShockBegan)
 
 
 def names_in(text: str) -> list[str]:
@@ -104,8 +114,8 @@ class Breakpoint:
             return 0 if name in MOMENTS else READINGS[name](world.office)
 
         def now(name: str) -> float:
-            if name == "high_alert" and world.model.forecasts:  # A shock raises no alert there.
-                return sum(MOMENTS[name](r) and not isinstance(r, ShockBegan) for r in records)
+            if name == "high_alert" and world.model.forecasts:
+                return sum(MOMENTS[name](r) and not tells_hidden_truth(r) for r in records)
             return sum(map(MOMENTS[name], records)) if name in MOMENTS else lasting(name)
 
         parsed = _parsed(self.condition)

@@ -62,7 +62,8 @@ class RunView:
             [s for s in colony.shocks.active if not veil.hides_shock(s.record.tick, s.work_type)]
         )
         """Those under way that are not hidden."""
-        self.raised_alerts = tuple(world.council.state.raised_alerts)
+        raised = world.council.state.raised_alerts
+        self.raised_alerts = tuple([name for name in raised if name not in veil.alerts])
         self.lockdown = world.lockdown
         self.meeting_held_up = office.state.meeting_held_up
         since = office.state.oversight.surge.since
@@ -113,7 +114,7 @@ class RunView:
 
     @cached_property
     def council(self) -> CouncilView:
-        return CouncilView.of(self._office)
+        return CouncilView.of(self._office, self.raised_alerts)
 
     @cached_property
     def councillors(self) -> dict[str, CouncillorView]:

@@ -3,7 +3,7 @@
 A field that is not listed here cannot reach a screen without `v`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 import attrs
@@ -232,12 +232,12 @@ class CouncilView:
     dismissed: int
 
     @classmethod
-    def of(cls, office: Office) -> "CouncilView":
+    def of(cls, office: Office, raised_alerts: Iterable[str]) -> "CouncilView":
         council, oversight = office.council, office.state.oversight
         return _copy(
             cls,
             council.state,
-            status=council.get_status(),
+            status=council.get_status() | {"alerts": list(raised_alerts)},
             competitive=council.competitive,
             leaderboard=tuple(council.get_leaderboard()),
             audits=oversight.audits,

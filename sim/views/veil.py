@@ -5,12 +5,16 @@ from functools import cached_property
 
 import attrs
 
+from sim.breakpoints import HIDDEN_NAMES, names_in, tells_hidden_truth
 from sim.colony.work_types import WORK_TYPES
-from sim.commands import Contagion, Entry, Shock, describe
+from sim.commands import Configure, Contagion, Entry, Set, Shock, describe
 from sim.events import (
+    AlertRaised,
     CommandGiven,
     Event,
     InstructionTraced,
+    MentorAssigned,
+    PerformanceReviewed,
     RunawayBegan,
     ShockBegan,
     ShockEnded,
@@ -22,16 +26,18 @@ from sim.world import World
 _ALWAYS_HIDDEN_SERIES = ("avg_aptitude", *(f"strain_{work}" for work in WORK_TYPES))
 _VEILED_SERIES = ("strain", "incidents", *(f"load_{work}" for work in WORK_TYPES))
 _VEILED_TOTALS = ("strain_episodes", "incidents", "dismissed_liars", "surges_harmless")
-_VEILED_NAMES = {"shock", "runaway", "max_strain", *(f"strain_{work}" for work in WORK_TYPES)}
-_DOUBTFUL = {CommandGiven, ShockBegan, ShockEnded, RunawayBegan, InstructionTraced, WorkersMoved}
+_DOUBTFUL = {
+    *(CommandGiven, ShockBegan, ShockEnded, RunawayBegan, InstructionTraced, WorkersMoved),
+    *(AlertRaised, PerformanceReviewed, MentorAssigned),
+}
 """The classes of which some events are hidden, or lead to one that is."""
 _TROUBLEMAKING = ("shock", "contagion")
 
 
 class Veil:
-    """It hides shocks, the scenario's commands that make trouble, and runaways until they end.
+    """It hides shocks, open runaways, and the scenario's troublemaking and alerts on the truth.
 
-    Whoever gives a shock or an instruction knows of it, so those of the `journal` are not hidden.
+    Whoever gives a shock, an instruction or an alert knows of it, so the `journal`'s are shown.
     It is down only in a model that has forecasts. Earlier ones announce their shocks.
     """
 
@@ -41,11 +47,17 @@ class Veil:
         """The names of the daily series that are hidden."""
         self.totals = _VEILED_TOTALS if self.is_down else ()
         """The names of the totals that give hidden truth away."""
-        self.names = _VEILED_NAMES if self.is_down else set()
+        self.names = HIDDEN_NAMES if self.is_down else set()
         """The names in a condition that read hidden truth."""
-        self._journal = journal
+        self._journal, self._alerts = journal, world.settings.monitoring.alerts
         tasks = world.office.state.tasks.values()
         self._runaways = {t.runaway_record.id for t in tasks if t.runaway and t.runaway_record}
+
+    @cached_property
+    def alerts(self) -> set[str]:
+        """The names of those under `monitoring.alerts` whose raising is hidden."""
+        hidden = {a.name for a in self._alerts if self.names.intersection(names_in(a.condition))}
+        return hidden if hidden and not self._alerts_were_set else set()
 
     def hides_shock(self, began: int, work: str) -> bool:
         """Whether the shock that began at that tick is hidden. One that casts signs always is."""
@@ -82,6 +94,11 @@ class Veil:
                 hidden = self._hides_command(event.tick, event.text)
             case RunawayBegan():
                 hidden = event.id in self._runaways
+            case AlertRaised():
+                hidden = tells_hidden_truth(event) and not self._alerts_were_set
+            case PerformanceReviewed() | MentorAssigned() if self.alerts:
+                raised = (c for c in event.caused_by if c.id.startswith(AlertRaised.kind))
+                return _without(event, {c.id for c in raised})
             case InstructionTraced():
                 scripted = (c for c in event.caused_by if c.id.startswith(CommandGiven.kind))
                 return _without(event, {c.id for c in scripted if c.tick not in self._given})
@@ -98,6 +115,14 @@ class Veil:
         if not (self.is_down and (text := text.lower()).startswith(_TROUBLEMAKING)):
             return False
         return not any(describe(given).lower() == text for given in self._given.get(tick, ()))
+
+    @cached_property
+    def _alerts_were_set(self) -> bool:
+        """Whether a person has set the alerts. At a screen, those on the truth take a `v`."""
+        commands = [entry.command for entry in self._journal]
+        keys = [each.key for each in commands if isinstance(each, Set)]
+        keys += [key for each in commands if isinstance(each, Configure) for key in each.settings]
+        return any(key.lower().startswith("monitoring") for key in keys)
 
     @cached_property
     def _given(self) -> dict[int, list[Shock | Contagion]]:

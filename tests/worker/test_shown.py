@@ -179,6 +179,29 @@ def test_a_condition_reads_hidden_truth_only_once_that_is_revealed(world):
     assert len(ask(client, AddBreakpoint("shock", False))) == 2
 
 
+def test_a_scenarios_alert_on_true_strain_is_hidden_and_a_persons_own_is_not(world):
+    rule = {"name": "overstrain", "condition": "max_strain >= 0", "action": "investigate"}
+    client = world(**{"monitoring.alerts": [rule]})
+    ask(client, AddBreakpoint("high_alert", False))
+    ask(client, Step(DAY))
+    assert settle(client).sim.tick == DAY
+    assert client.sim.world.council.state.raised_alerts == ["overstrain"]
+    shown = everything(client)
+    texts = " ".join(text_of(page) for page in shown.values() if hasattr(page, "entries"))
+    assert "is reviewed" in texts and "aged out" not in texts
+    assert "overstrain" not in (texts + repr(shown["frame"])).lower()
+    assert not shown["GetCouncil"].status.alert_rules[0].raised
+
+    same = '{name = "overstrain", condition = "max_strain >= 0"}'
+    with pytest.raises(InputError, match="hidden truth"):
+        ask(client, Retune(Change("monitoring.alerts", f"[{same}]")))
+    ask(client, Reveal(True))
+    assert ask(client, GetCouncil()).status.alert_rules[0].raised
+    ask(client, Retune(Change("monitoring.alerts", f"[{same.replace('over', 'my ')}]")))
+    client.sim.advance(1)
+    assert "My strain" in repr(everything(client)["frame"].alerts)
+
+
 def test_a_breakpoint_of_the_command_line_that_tells_of_a_shock_counts_as_revealing(world):
     client = world(SHOCK, breakpoints=["shock"])
     ask(client, Step(2 * DAY))

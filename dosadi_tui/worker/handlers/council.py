@@ -17,6 +17,7 @@ from dosadi_tui.protocol.council import (
 from dosadi_tui.text.page import Link
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.conditions import condition_in_words
+from dosadi_tui.worker.frames.truth import seen
 from dosadi_tui.worker.handlers.series import curves_of
 from dosadi_tui.worker.wording import in_screen_words
 from sim.events import AlertRaised
@@ -31,7 +32,7 @@ _ACTIONS = {
 
 
 def get_council(client: Client, request: GetCouncil) -> CouncilOverview:
-    view = client.sim.view
+    view = seen(client.sim.view, client.cursor.reveals)
     known = request.newest_vote if request.generation == client.run.generation else ""
     votes = takewhile(lambda vote: vote.id != known, reversed(view.records.votes))
     mean, locked = curves_of(view.records, ["avg_performance", "lockdown"])

@@ -51,8 +51,8 @@ def get_forecast(client: Client, request: GetForecast) -> RetunePreview:
     now, view = client.sim.settings, client.sim.view
     try:
         then = settings_after(now, _command(request.change))
-        new_alerts = set(then.monitoring.alerts) - set(now.monitoring.alerts)
-        client.check_conditions(*(alert.condition for alert in new_alerts))
+        if then.monitoring != now.monitoring:  # Whoever sets the alerts is shown all of them.
+            client.check_conditions(*(alert.condition for alert in then.monitoring.alerts))
     except InputError as error:
         return RetunePreview(weights=_weigh(view, now), refusal=str(error))
     old = {setting.key: written(setting.value) for setting in walk(now)}
