@@ -3,6 +3,7 @@
 import math
 
 from sim import events
+from sim.colony.colony import Colony
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.governance.evidence import gather
 from sim.governance.motions import draft_motions
@@ -23,9 +24,9 @@ def follow_rulebook(office: Office) -> None:
         issue_order(office, motion, motion.proposal, pattern, 0.0, office.council.available, record)
 
 
-def true_demand(office: Office, work: WorkType) -> float:
+def true_demand(colony: Colony, work: WorkType) -> float:
     """In founding workers. Of all who govern, only the oracle knows it."""
-    department = office.colony.departments[work]
+    department = colony.departments[work]
     return department.founding * department.load
 
 
@@ -34,12 +35,12 @@ def follow_oracle(office: Office) -> None:
     colony = office.colony
     free = [work for work in WORK_TYPES if not office.is_fixed(work)]
     people = len(colony.state.reserve) + sum(colony.departments[work].staff for work in free)
-    demand = math.fsum(true_demand(office, work) for work in free)
+    demand = math.fsum(true_demand(office.colony, work) for work in free)
     if not demand:
         return
     gaps, due, given = {}, 0.0, 0
     for work in free:  # rounding the running total leaves nobody over
-        due += people * true_demand(office, work) / demand
+        due += people * true_demand(office.colony, work) / demand
         staff = round(due) - given
         given += staff
         gaps[work] = max(1, staff) - colony.departments[work].staff

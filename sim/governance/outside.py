@@ -1,4 +1,4 @@
-"""The seam between the world, which does no I/O, and the user's own policies and voting rules.
+"""The seam between the world, which does no I/O, and the user's policies, rules and overseers.
 
 Before a step that needs them, `World.questions` says what is asked. Whoever drives the world puts
 an `Answer` for each into `Office.answers`, from a live function or from a record, and goes on.

@@ -63,7 +63,7 @@ def drop_long_halted(office: Office) -> None:
     since = office.recorder.tick - HALTED_DAYS * TICKS_PER_DAY
     for task in [each for each in office.state.tasks.values() if each.id in office.store.halts]:
         if task.held and task.trail[-1].tick <= since:
-            runaways.end(office, task, "it was halted")
+            runaways.end(office.recorder, task, "it was halted")
             if task.under_way and (holder := office.council.by_id(task.councillor_id)):
                 holder.open_tasks -= 1
             reviews.drop(office, task)
@@ -82,13 +82,13 @@ def _hold(office: Office, task: Task, holder: Councillor) -> None:
     if office.store.lockdown or _halted(office, task):
         office.supervision.monitor_loop(task.id, task.loops, context={"agent_id": holder.id})
     else:
-        quarantine.refuse(office, {"task_id": task.id, "agent_id": holder.id})
+        quarantine.refuse(office.supervision, {"task_id": task.id, "agent_id": holder.id})
     task.held = True
 
 
 def _hand_over(office: Office, task: Task) -> Councillor | None:
     """A leaver's unfinished order passes to a colleague. Their other tasks lapse."""
-    runaways.end(office, task, "its holder left")
+    runaways.end(office.recorder, task, "its holder left")
     if not task.under_way or task.choice is Choice.HOLD:
         return None
     if holder := pick_holder(office, office.council.available, task.work_type):
@@ -112,11 +112,11 @@ def _delegate(office: Office, task: Task, holder: Councillor) -> None:
         allowed = result["status"] == "ok"
         task.depth += allowed
         if fans_out and allowed:
-            runaways.tie_up(office, task, task.tied_up or task.wanted)
+            runaways.tie_up(office.colony, task, task.tied_up or task.wanted)
             work_on(office, task, holder, Stage.DELEGATE, 1)
             return
         if fans_out:
-            runaways.end(office, task, "the cap on delegation stopped it")
+            runaways.end(office.recorder, task, "the cap on delegation stopped it")
         work_on(office, task, holder, Stage.DELEGATE if allowed else Stage.SEARCH, SHORT_STEP)
     elif office.rng.random() < task.doubt:
         _reflect(office, task, holder)
@@ -130,12 +130,12 @@ def _reflect(office: Office, task: Task, holder: Councillor) -> None:
     result = office.supervision.monitor_reflection(holder.id, task.reflections, context=context)
     if result["status"] != "ok":
         if task.runaway is Runaway.DWELLS:
-            runaways.end(office, task, "the cap on reflection stopped it")
+            runaways.end(office.recorder, task, "the cap on reflection stopped it")
         wait(office, task, Stage.SEARCH, TICKS_PER_DAY)
         return
     if task.runaway is Runaway.DWELLS and runaways.goes_on(office, task):
         standing_by = round(task.wanted * office.task_settings.standing_by)
-        runaways.tie_up(office, task, standing_by - task.tied_up)
+        runaways.tie_up(office.colony, task, standing_by - task.tied_up)
         work_on(office, task, holder, Stage.REFLECT, 1)
         return
     # The less able, and the more divided the council was, the harder it is to let a doubt go.
@@ -162,7 +162,7 @@ def _repeat(office: Office, task: Task, holder: Councillor) -> None:
 
 def _finish_or_repeat(office: Office, task: Task, holder: Councillor) -> None:
     if task.runaway is Runaway.LOOPS and runaways.goes_on(office, task):
-        runaways.tie_up(office, task, task.wanted)
+        runaways.tie_up(office.colony, task, task.wanted)
         work_on(office, task, holder, Stage.REPEAT, 1)
     else:
         reviews.finish(office, task, holder)
@@ -180,7 +180,7 @@ def _may_loop(office: Office, task: Task, holder: Councillor) -> bool:
     task.loops += 1
     result = office.supervision.monitor_loop(task.id, task.loops, context={"agent_id": holder.id})
     if result["status"] != "ok":
-        runaways.end(office, task, "the cap on loops stopped it")
+        runaways.end(office.recorder, task, "the cap on loops stopped it")
         reviews.fail_halted(office, task, holder)
     return bool(result["status"] == "ok")
 

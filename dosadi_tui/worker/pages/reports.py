@@ -94,7 +94,7 @@ def reports_table(
     links: Sequence[Link | None],
     marked: AdminLogEntry | None = None,
 ) -> list[Entry]:
-    """Reports side by side. Under model 2, with the workers that each calls for."""
+    """Reports side by side. From model 2 on, with the workers that each calls for."""
 
     def row(report: AdminLogEntry) -> list[Text]:
         tone = "strong" if report is marked else ""

@@ -1,1 +1,1 @@
-"""The council of model 2: own estimates, own motions, a ballot, and marks in hindsight."""
+"""The council from model 2 on: forecasts, estimates, motions, ballots, and marks in hindsight."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from sim.core.numbers import share
 from sim.core.records import Link, link_to
 from sim.council.competition import cull_if_due, sets_of, settle_round
+from sim.council.council import Council
 from sim.council.councillor import Councillor
 from sim.council.records import Vote
 from sim.council.voting import RankedCount, VoteQuestion, electorate, hold_vote
@@ -32,7 +33,7 @@ def elections_of(office: Office, paper: BallotPaper) -> dict[str, Election]:
             paper.stances[voter.id].ranking,
             paper.stances[voter.id].approved,
         )
-        for voter in _voters(office, paper)
+        for voter in _voters(office.council, paper)
     )
     election = Election(tuple(option.label for option in paper.options), tuple(ballots))
     return {WEIGHTED: election, UNWEIGHTED: election.with_equal_weights()}
@@ -55,7 +56,7 @@ def vote_on_motions(office: Office, paper: BallotPaper) -> tuple[Transfer, ...]:
     vote = hold_vote(office.council, question, _choices(office, paper), count=_count(office, paper))
     carried = next(option.transfers for option in paper.options if option.label == vote.winner)
     against = sum(_is_against(ballot.ranking, vote.winner) for ballot in vote.ballots)
-    _order(office, carried, vote, share(against, len(vote.ballots)), _voters(office, paper))
+    _order(office, carried, vote, share(against, len(vote.ballots)), _voters(office.council, paper))
     return carried
 
 
@@ -106,12 +107,12 @@ def _is_against(ranking: tuple[str, ...], winner: str) -> bool:
     return ranking.index(HOLD) < ranking.index(winner)
 
 
-def _voters(office: Office, paper: BallotPaper) -> list[Councillor]:
-    return [c for c in electorate(office.council, paper.councils) if c.id in paper.stances]
+def _voters(council: Council, paper: BallotPaper) -> list[Councillor]:
+    return [c for c in electorate(council, paper.councils) if c.id in paper.stances]
 
 
 def _choices(office: Office, paper: BallotPaper) -> dict[Councillor, tuple[str, float]]:
-    stances = {voter: paper.stances[voter.id] for voter in _voters(office, paper)}
+    stances = {voter: paper.stances[voter.id] for voter in _voters(office.council, paper)}
     return {voter: (stance.ranking[0], stance.confidence) for voter, stance in stances.items()}
 
 

@@ -6,7 +6,7 @@ import math
 from sim import events
 from sim.colony.work_types import WORK_TYPES
 from sim.core.numbers import grow
-from sim.core.records import Link
+from sim.core.records import Link, Recorder
 from sim.council.councillor import Councillor
 from sim.governance.baselines import true_demand
 from sim.governance.evidence import OWN_FIELD_NOISE, unskill_of
@@ -35,11 +35,13 @@ def make_estimates(office: Office, briefing: Briefing, rulebook: list[Transfer],
             answer = Answer(_of_baseline(office, source, briefing, rulebook))
         else:
             answer = Answer(_own_estimate(office, councillor, judgement, briefing))
-        judgement.estimate = record_estimate(office, councillor, source, answer, briefing, on)
+        judgement.estimate = record_estimate(
+            office.recorder, councillor, source, answer, briefing, on
+        )
 
 
 def record_estimate(
-    office: Office,
+    recorder: Recorder,
     councillor: Councillor | None,
     source: str,
     answer: Answer,
@@ -51,7 +53,6 @@ def record_estimate(
         name: round(answer.figures.get(name, work.staff + work.incoming), 1)
         for name, work in briefing.work.items()
     }
-    recorder = office.recorder
     estimate = Estimate(
         recorder.next_id("estimate"),
         recorder.tick,
@@ -112,7 +113,7 @@ def _of_baseline(
     if source == "formula":
         return hands_needed(briefing)
     if source == "oracle":
-        return {work.value: true_demand(office, work) for work in WORK_TYPES}
+        return {work.value: true_demand(office.colony, work) for work in WORK_TYPES}
     hands = {name: work.staff + work.incoming for name, work in briefing.work.items()}
     for transfer in rulebook if source == "rulebook" else ():
         hands[transfer.subject] += transfer.count if transfer.goal else -transfer.count

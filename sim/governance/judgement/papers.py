@@ -11,6 +11,7 @@ from sim.core.numbers import mean, share
 from sim.core.records import link_to
 from sim.council.competition import set_id_of, sets_of
 from sim.council.councillor import Councillor
+from sim.council.settings.charter import Charter
 from sim.council.voting import electorate
 from sim.governance.judgement.estimates import estimates_in_hand
 from sim.governance.judgement.state import HOLD, BallotPaper, Option, Stance, Transfer
@@ -52,7 +53,7 @@ def ballot_on_motions(
 
     options = [Option(_label_of(each), each, tuple(names)) for each, names in motions.items()]
     options.insert(0, Option(HOLD))
-    councils = _councils_concerned(office, council, [t for each in motions for t in each])
+    councils = _councils_concerned(office.settings, council, [t for each in motions for t in each])
     voters = [voter for voter in electorate(office.council, councils) if voter in views]
     return BallotPaper(
         tuple(options),
@@ -151,10 +152,9 @@ def _stance(view: StaffingView, options: Sequence[Option]) -> Stance:
 
 
 def _councils_concerned(
-    office: Office, council: str, transfers: Sequence[Transfer]
+    charter: Charter, council: str, transfers: Sequence[Transfer]
 ) -> tuple[str, ...]:
     """The one that owns the work; in a joint vote, also those that would give up workers."""
-    charter = office.settings
     if not charter.councils:
         return ()
     joint = charter.coordination.joint_votes

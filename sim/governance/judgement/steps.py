@@ -105,7 +105,7 @@ def _hear_estimates(office: Office, meeting: Meeting) -> None:
 def _follow_policy(office: Office, briefing: Briefing, record: Link) -> None:
     source = office.settings.policy
     answer = office.answers[POLICY] if is_outside(source) else Answer(hands_needed(briefing))
-    estimate = estimates.record_estimate(office, None, source, answer, briefing, record)
+    estimate = estimates.record_estimate(office.recorder, None, source, answer, briefing, record)
     if estimate.hands:
         plan = StaffingView(Staffing(office), estimate.hands).plan(len(WORK_TYPES))
         counting.order_without_vote(office, plan, link_to(estimate))

@@ -67,7 +67,7 @@ class StaffingView:
         return before - after - count * staffing.price(source, goal) - staffing.order_price
 
     def gain_of_plan(self, transfers: Sequence[Transfer]) -> float:
-        if len(transfers) <= 1:  # as every motion is, which spares the copy below
+        if len(transfers) <= 1:  # as most motions are, which spares the copy below
             return self.gain(transfers[0]) if transfers else 0.0
         staff, total = dict(self._staff), 0.0
         for transfer in transfers:

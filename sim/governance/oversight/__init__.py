@@ -1,1 +1,1 @@
-"""What goes wrong under model 2, and its cures: liars, runaways and contagion."""
+"""What goes wrong from model 2 on (liars, runaways, instructions), and the checks and stops."""

@@ -2,6 +2,7 @@
 
 from sim import events
 from sim.colony import crews
+from sim.colony.colony import Colony
 from sim.colony.people import Crew
 from sim.colony.reports import AdminLogEntry
 from sim.colony.unmet import UnmetCause
@@ -85,7 +86,7 @@ def conclude(office: Office, task: Task, auditor: Councillor) -> None:
         caused_by=(task.record, *task.trail),
     )
     state.audits += 1
-    crew = _crew_led_by(office, task)
+    crew = _crew_led_by(office.colony, task)
     if before and before.value == DISMISSED and not crew:
         return
     state.credibility[audit.author_id] = Credibility(DOUBTED if false else CLEARED, record)
@@ -119,8 +120,8 @@ def dismiss(office: Office, crew: Crew, why: str, *causes: Link) -> None:
     state.credibility[leaver.id] = Credibility(DISMISSED, record)
 
 
-def _crew_led_by(office: Office, task: Task) -> Crew | None:
+def _crew_led_by(colony: Colony, task: Task) -> Crew | None:
     """None if the author has lost their crew since the audit began."""
     author = task.audit.author_id if task.audit else ""
-    led = office.colony.departments[task.work_type].crews
+    led = colony.departments[task.work_type].crews
     return next((crew for crew in led if crew.supervisor.id == author), None)

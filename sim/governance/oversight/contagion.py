@@ -10,7 +10,7 @@ from sim.colony.unmet import UnmetCause
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.clock import TICKS_PER_HOUR, ticks, when
 from sim.core.errors import InputError
-from sim.core.records import Link
+from sim.core.records import Link, Recorder
 from sim.core.text import plural
 from sim.governance.office import Office
 from sim.governance.oversight import quarantine, surge
@@ -60,7 +60,7 @@ def pass_hour(office: Office) -> None:
             _hand_on(office, outbreak, crew, carrier)
     # Told any sooner, this would be an all-clear that nobody in the colony could give.
     if not outbreak.carriers and not any(map(office.is_stopped, WORK_TYPES)):
-        _trace(office, outbreak)
+        _trace(office.recorder, outbreak)
         state.outbreak = None
 
 
@@ -87,7 +87,7 @@ def _hand_on(office: Office, outbreak: Outbreak, giver: Crew, carrier: Carrier) 
     agent, work = giver.supervisor.id, department.work_type
     context = {"work_type": work.value, "crew": giver.label, "to_crew": taker.label}
     if not office.store.lockdown and (department.quarantined or taker.department.quarantined):
-        quarantine.refuse(office, {"agent_id": agent, **context})
+        quarantine.refuse(office.supervision, {"agent_id": agent, **context})
         allowed = False
     else:
         allowed = office.supervision.monitor_delegation(agent, 1, context=context)["status"] == "ok"
@@ -106,9 +106,9 @@ def _take_up(office: Office, outbreak: Outbreak, crew: Crew, giver: str, by: Lin
         outbreak.chain.append(Uptake(office.recorder.tick, crew.label, giver, by))
 
 
-def _trace(office: Office, outbreak: Outbreak) -> None:
+def _trace(recorder: Recorder, outbreak: Outbreak) -> None:
     first = outbreak.chain[0]
-    office.recorder.note(
+    recorder.note(
         events.ContagionTraced,
         f"A bad instruction is gone. It arose in {first.crew} on {when(first.tick)}, "
         f"and spoilt {plural(outbreak.uptakes, 'crew')}",

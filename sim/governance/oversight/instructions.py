@@ -14,7 +14,7 @@ from sim.colony.people import Crew
 from sim.colony.unmet import UnmetCause
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.core.clock import TICKS_PER_HOUR, ticks, when
-from sim.core.records import Link
+from sim.core.records import Link, Recorder
 from sim.core.text import plural
 from sim.governance.office import Office
 from sim.governance.oversight import quarantine, surge_truths
@@ -56,7 +56,7 @@ def pass_hour(office: Office) -> None:
         settled = instruction.held_at + office.settings.contagion.rework_hours * TICKS_PER_HOUR
         if office.recorder.tick >= settled and not instruction.habits and not instruction.rework:
             state.instructions.remove(instruction)
-            _trace(office, instruction)
+            _trace(office.recorder, instruction)
 
 
 def spoilage_of(office: Office, crew: Crew) -> float:
@@ -154,7 +154,7 @@ def _may_hand_on(office: Office, instruction: Instruction, giver: Crew, habit: H
     context = {"work_type": work.value, "crew": giver.label, "to_crew": taker.label}
     guarded = giver.department.quarantined or taker.department.quarantined
     if guarded and _luck(office, "leak", instruction, giver) >= rules.quarantine_leak:
-        quarantine.refuse(office, {"agent_id": agent, **context})
+        quarantine.refuse(office.supervision, {"agent_id": agent, **context})
     elif office.supervision.monitor_delegation(agent, 1, context=context)["status"] == "ok":
         state.handoffs.append(HandoffSeen(office.recorder.tick, giver.id, taker.id))
         if len(state.handoffs) > HANDOFFS_KEPT:
@@ -190,10 +190,10 @@ def _take_up(
         instruction.chain.append(Uptake(office.recorder.tick, crew.label, giver, by))
 
 
-def _trace(office: Office, instruction: Instruction) -> None:
+def _trace(recorder: Recorder, instruction: Instruction) -> None:
     first, crews = instruction.chain[0], len(instruction.reached)
     harm = f". It spoilt {instruction.work_spoilt:,.0f} worker-days" if instruction.harmful else ""
-    office.recorder.note(
+    recorder.note(
         events.InstructionTraced,
         f"A {'harmful' if instruction.harmful else 'harmless'} instruction is gone. It arose in "
         f"{first.crew} on {when(first.tick)}, and reached {plural(crews, 'crew')}{harm}",

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from sim.colony.work_types import WorkType
 from sim.events import QuarantineEnforced, QuarantineEngaged, QuarantineLifted, SupervisionEvent
 from sim.governance.office import Office
+from sim.supervision.rules import Supervision
 
 
 def order(office: Office, work: WorkType, reason: str, delay_hours: float) -> None:
@@ -27,9 +28,9 @@ def lift(office: Office, work: WorkType, reason: str) -> None:
     _log(office, QuarantineLifted, work, "medium", text, reason)
 
 
-def refuse(office: Office, who: Mapping[str, str]) -> None:
+def refuse(supervision: Supervision, who: Mapping[str, str]) -> None:
     """Log that something was kept from going into a quarantine, or out of one."""
-    office.supervision.log_supervision_event(
+    supervision.log_supervision_event(
         {
             "event_type": QuarantineEnforced.event_type,
             **who,

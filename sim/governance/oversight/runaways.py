@@ -4,11 +4,12 @@
 """
 
 from sim import events
+from sim.colony.colony import Colony
 from sim.colony.unmet import UnmetCause
 from sim.colony.work_types import WorkType
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.numbers import clamp
-from sim.core.records import link_to
+from sim.core.records import Recorder, link_to
 from sim.core.text import plural
 from sim.council.councillor import Councillor
 from sim.council.happiness import DRIFTS
@@ -69,22 +70,22 @@ def may_begin(office: Office, task: Task, holder: Councillor) -> None:
 def goes_on(office: Office, task: Task) -> bool:
     """Whether a runaway goes on after one more step. It ends if its holder comes round."""
     if office.streams["runaways"].random() < office.task_settings.coming_round:
-        end(office, task, "its holder came round")
+        end(office.recorder, task, "its holder came round")
     return task.runaway is not None
 
 
-def tie_up(office: Office, task: Task, more: int) -> None:
-    most = int(MOST_TIED_UP * office.colony.departments[task.work_type].staff)
+def tie_up(colony: Colony, task: Task, more: int) -> None:
+    most = int(MOST_TIED_UP * colony.departments[task.work_type].staff)
     task.tied_up = min(most, task.tied_up + more)
 
 
-def end(office: Office, task: Task, ended_by: str) -> None:
+def end(recorder: Recorder, task: Task, ended_by: str) -> None:
     """Let the workers go, and say what it cost. For a task that has not run away, nothing."""
     if not (task.runaway and task.runaway_record):
         return
-    hours = (office.recorder.tick - task.runaway_record.tick) / TICKS_PER_HOUR
+    hours = (recorder.tick - task.runaway_record.tick) / TICKS_PER_HOUR
     cost = f", and cost {task.work_lost:,.1f} worker-days" if task.work_lost else ""
-    office.recorder.note(
+    recorder.note(
         events.RunawayEnded,
         f"The runaway {task.title} is over, as {ended_by}. "
         f"It lasted {plural(round(hours), 'hour')}{cost}",
