@@ -16,6 +16,8 @@ from sim.world import World
 class Staff(TypedDict):
     target: int
     actual: int
+    strain: float
+    """Yesterday's true share of strained work."""
 
 
 class CouncillorSummary(TypedDict):
@@ -107,7 +109,11 @@ def summarise(world: World, digest: str) -> Summary:
         totals=totals_of(world),
         events=dict(sorted(world.store.counts.items())),
         staffing={
-            work.value: Staff(target=world.office.target(work), actual=department.staff)
+            work.value: Staff(
+                target=world.office.target(work),
+                actual=department.staff,
+                strain=round(world.office.true_strain(work), 4),
+            )
             for work, department in world.colony.departments.items()
         },
         councillors=[_councillor(each, world.model) for each in world.council.councillors],

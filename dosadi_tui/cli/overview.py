@@ -7,7 +7,6 @@ from sim.core.text import plural, printable
 from sim.simulation import Simulation
 from sim.summary import Summary
 from sim.views import WorkType, field_label
-from sim.views.truth import Truth
 
 
 def print_overview(run: Simulation) -> None:
@@ -36,7 +35,7 @@ def _staffing(run: Simulation, summary: Summary) -> list[list[str]]:
     view, rows = run.view, [["Work", "Staff", "Target", "Unmet", "Strain", "Gauge"]]
     for name, staff in summary["staffing"].items():
         work = WorkType(name)
-        unmet, strain = view.work[work].unmet_yesterday, Truth(view).of_work(work).strain
+        unmet, strain = view.work[work].unmet_yesterday, staff["strain"]
         shares = f"{unmet:.1%}", f"{strain:.0%}", f"{view.work[work].level:.0%}"
         rows.append([work.label, f"{staff['actual']:,}", f"{staff['target']:,}", *shares])
     return rows

@@ -22,7 +22,7 @@ from sim.supervision.state import Intervention, LockdownState
 
 Warn = Callable[[str], object]
 
-_MARKS_OF_RESULTS = (("scenario.toml", "daily.csv"), ("sweep.json", "ledger.jsonl"))
+_SIGNS_OF_RESULTS = (("scenario.toml", "daily.csv"), ("sweep.json", "ledger.jsonl"))
 
 
 @attrs.frozen
@@ -166,6 +166,6 @@ def _why_nobody_obeys(folder: Path, names_log: bool, live: Sequence[str]) -> str
         return f"The simulation in {folder} is not live. Reopen it with: dosadi resume"
     if simulations:
         return f"No simulation in {folder} is live."
-    if any(all(os.path.lexists(real / name) for name in marks) for marks in _MARKS_OF_RESULTS):
+    if any(all(os.path.lexists(real / name) for name in signs) for signs in _SIGNS_OF_RESULTS):
         return f"{folder} holds results, and no run that can be locked is writing them."
     return ""

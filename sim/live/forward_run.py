@@ -97,7 +97,7 @@ class ForwardRun:
         self._opened = 0
         """How many runs it has begun, by a load or a restart."""
         remember(self.saves)
-        sim.on_overruled, sim.on_unheeded = self._tell_overruled, self._tell_unheeded
+        self._listen_to(sim)
 
     def advance(self, goal: int, seconds: float) -> Breakpoint | None:
         """Run towards tick `goal` for about `seconds`. Returns the breakpoint that stopped it."""
@@ -222,6 +222,9 @@ class ForwardRun:
         self.log_folders.append(self.folder.path)
         return self.folder
 
+    def _listen_to(self, sim: Simulation) -> None:
+        sim.on_overruled, sim.on_unheeded = self._tell_overruled, self._tell_unheeded
+
     def _tell(self, text: str, severity: Severity = "information") -> None:
         self._notices.append(Notice(text, severity))
 
@@ -240,9 +243,9 @@ class ForwardRun:
 
     def _fingerprint(self) -> object:
         sim, history = self.sim, self.sim.history
-        marks = frozenset(history.unread), frozenset(history.acknowledged)
+        seen = frozenset(history.unread), frozenset(history.acknowledged)
         points = [(point.condition, point.lockdown) for point in sim.breakpoints]
-        return self.generation, sim.tick, sim.applied, marks, points, sim.truth_revealed
+        return self.generation, sim.tick, sim.applied, seen, points, sim.truth_revealed
 
 
 def _only_forward() -> NoReturn:

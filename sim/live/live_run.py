@@ -117,7 +117,7 @@ class LiveRun(ForwardRun):
         again = attrs.evolve(sim.scenario, settings=sim.settings, answers=sim.answers.recorded)
         fresh = Simulation(again, sim.minds)
         fresh.overseer = sim.overseer
-        fresh.truth_revealed, fresh.rewound = sim.truth_revealed, sim.frontier > 0
+        fresh.rewound = sim.frontier > 0
         fresh.breakpoints = [attrs.evolve(point, holding=False) for point in self.sim.breakpoints]
         self._replace(fresh, check)
 
@@ -177,6 +177,8 @@ class LiveRun(ForwardRun):
         self._leave_folder()
         self.generation += 1
         sim.saved_at = max(sim.saved_at, self.sim.saved_at)
+        # The same seed has the same truth, also in an earlier save.
+        sim.truth_revealed |= self.sim.truth_revealed and sim.seed == self.sim.seed
         self._begin(sim)
 
     def _leave_folder(self) -> None:
@@ -186,8 +188,8 @@ class LiveRun(ForwardRun):
         self.folder.close()
 
     def _adopt(self, sim: Simulation, past: bool) -> None:
-        self.sim, sim.on_branch, sim.on_overruled = sim, self._branch, self._tell_overruled
-        sim.on_unheeded = self._tell_unheeded
+        self.sim, sim.on_branch = sim, self._branch
+        self._listen_to(sim)
         sim.attach(self._record, past=past)
         self.rewind = None
         self._unchecked = True

@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 
 from sim.core.files import real_path
-from sim.storage.folders import RUNS, DatedSave, dated_saves, saved_at_of
+from sim.storage.folders import DatedSave, dated_saves, saved_at_of
 from sim.supervision import disk
 
 NOTE = ".saved-as"
@@ -71,4 +71,4 @@ class NamedSave:
 
 
 def _named_saves(saves: Path) -> list[DatedSave]:
-    return [save for save in dated_saves(saves) if not save.name.startswith(f"{RUNS}/")]
+    return [save for save in dated_saves(saves) if not save.automatic]

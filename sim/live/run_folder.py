@@ -143,7 +143,7 @@ class RunFolder:
 
 def audit_line(record: Record, by: str) -> dict[str, Any] | None:
     """A record's line in the audit log, if it has one. One that a command caused is signed."""
-    if not (isinstance(record, SupervisionEvent)):
+    if not isinstance(record, SupervisionEvent):
         return None
     signed = any(link.id.startswith("command:") for link in record.caused_by)
     return {**record.details, "by": by} if signed else record.details

@@ -35,6 +35,11 @@ class DatedSave(NamedTuple):
     path: str
     saved_at: datetime
 
+    @property
+    def automatic(self) -> bool:
+        """Whether it lies in a run's own folder."""
+        return self.name.startswith(f"{RUNS}/")
+
 
 @attrs.frozen
 class SaveInfo:

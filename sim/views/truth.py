@@ -1,4 +1,4 @@
-"""The hidden truth of a run. Only the code that reveals it on request may import this."""
+"""The hidden truth of a run. Only the code behind `v` may import this."""
 
 from operator import attrgetter
 

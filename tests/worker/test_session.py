@@ -64,7 +64,7 @@ def test_marks_and_a_lockdown_survive_a_save_and_a_bad_load_changes_nothing(open
     digest = client.sim.digest()
     assert ask(client, Save("kept", False))
     ask(client, ListSaves())  # It waits for the write.
-    assert not ask(client, Save("kept", False))
+    assert not ask(open_client(), Save("kept", False))  # Only its own run replaces it unasked.
     with pytest.raises(InputError):
         ask(client, Load("nothing"))
     assert frame_of(client).generation == first.generation

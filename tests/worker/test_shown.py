@@ -13,7 +13,7 @@ from dosadi_tui.protocol.compare import GetBranching
 from dosadi_tui.protocol.council import GetCouncil
 from dosadi_tui.protocol.graveyard import GetGraves
 from dosadi_tui.protocol.map import CrewAddress, GetMap
-from dosadi_tui.protocol.saves import Restart
+from dosadi_tui.protocol.saves import Load, Restart
 from dosadi_tui.protocol.series import GetSeries
 from dosadi_tui.protocol.tuning import Change, GetTuning, Retune
 from dosadi_tui.protocol.watching import Reveal, UnfoldReports
@@ -149,16 +149,21 @@ def test_a_person_knows_of_the_shock_that_they_gave_and_of_no_other(world):
     assert "aged out" not in texts and "pump fault" not in texts.lower() and "Water 2×" not in texts
 
 
-def test_that_the_truth_was_revealed_outlasts_a_rewind_and_a_save_but_not_the_run(world, tmp_path):
+def test_that_the_truth_was_revealed_lasts_as_long_as_the_seed(world, tmp_path):
     client = world(days=1)
     digest = client.sim.digest()
+    client.sim.save(tmp_path / "unseen.toml")
     ask(client, Reveal(True))
     assert client.sim.digest() == digest
     ask(client, Rewind(DAY // 2))
     settle(client).sim.save(tmp_path / "seen.toml")
     assert frame_of(client).reveals
     assert Simulation.load(tmp_path / "seen.toml").truth_revealed
-    ask(client, Restart())
+    for request in (Restart(), Load(str(tmp_path / "unseen.toml"))):
+        ask(client, request)
+        assert client.sim.truth_revealed
+    (tmp_path / "other.toml").write_text("seed = 8\ncolony.population = 24")
+    ask(client, Load(str(tmp_path / "other.toml")))
     assert not frame_of(client).reveals and not client.sim.truth_revealed
 
 

@@ -27,7 +27,7 @@ class Cursor:
 
     @property
     def reveals(self) -> bool:
-        """Whether this screen is shown the hidden truth. Of a new run, it must ask again."""
+        """Whether this screen is shown the hidden truth. Of another seed, it must ask again."""
         self._asked_for_truth &= self._session.sim.truth_revealed
         return self._asked_for_truth
 

@@ -70,7 +70,7 @@ def findings(view: RunView, evidence: SurgeEvidence) -> Line:
 def prices(view: RunView, evidence: SurgeEvidence) -> tuple[tuple[str, str], ...]:
     """Each answer and its price, always in the same order."""
     harm, checks, source = evidence.harm_a_day(), view.activity.checks_left, evidence.source
-    listed = [("Nothing", f"{worker_days(harm)} a day if harmful" if harm else "free")]
+    listed = [("Wait a day", f"{worker_days(harm)} if harmful" if harm else "free")]
     if checks is not None:
         left = f"{plural(checks, 'check')} left" if checks else "no check left today"
         listed.append(("Inspect", f"{view.settings.inspections.hours} h, {left}"))

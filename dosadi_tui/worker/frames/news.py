@@ -41,11 +41,11 @@ def _warning(warning: WarningView, now: int) -> NewsRow:
     soon = f"{days} d" if hours >= 12 else when.removeprefix("in ").removeprefix("due ")
     return NewsRow(
         warning.record.id,
-        line(Span(f"▼ {warning.by} warns: {work.label}, {when}", "warn strong")),
+        line(Span(f"» {warning.by} warns: {work.label}, {when}", "warn strong")),
         Link("record", warning.record.id, warning.record.tick),
         work.value,
         tuple(
-            Span(f"▼ {text}", "warn strong")
+            Span(f"» {text}", "warn strong")
             for text in (f"{warning.by}: {when}", f"{warning.by}: {soon}", soon)
         ),
     )

@@ -87,7 +87,7 @@ class SurgeEvidence:
         return [
             f"{plural(len(handoffs), 'hand-off')} {window}",
             f"{'all' if most == 1 else f'{most:.0%}'} from {source.label}",
-            f"in {len(reached)} kinds of work" if len(reached) > 1 else "within it",
+            f"in {len(reached)} kinds of work" if len(reached) > 1 else "no other work reached",
             f"none for {quiet} h" if quiet >= _QUIET_AFTER_HOURS else "",
         ]
 

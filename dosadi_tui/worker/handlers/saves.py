@@ -31,7 +31,7 @@ from sim.live.notices import Notice
 from sim.live.recovery import recover_killed
 from sim.settings.catalogue import SCENARIOS, scenarios
 from sim.storage import places, trash
-from sim.storage.folders import RUNS, DatedSave, age_of, dated_saves, describe
+from sim.storage.folders import DatedSave, age_of, dated_saves, describe
 from sim.storage.own_scenarios import own_scenarios
 from sim.storage.savefile import write_note
 from sim.storage.start import Start
@@ -62,7 +62,7 @@ def list_saves(client: Client, request: ListSaves) -> Later[tuple[SaveRow, ...]]
     named: list[DatedSave] = []
     automatic: list[DatedSave] = []
     for dated in dated_saves(client.run.saves):
-        (automatic if dated.name.startswith(f"{RUNS}/") else named).append(dated)
+        (automatic if dated.automatic else named).append(dated)
     now = datetime.now(UTC)
     rows = (
         _row(dated, now, read=request.first is None or at < request.first)
@@ -154,8 +154,8 @@ def _in_slices(rows: Iterable[T | None]) -> Later[tuple[T, ...]]:
 
 def _row(save: DatedSave, now: datetime, *, read: bool) -> SaveRow | None:
     """None for a file that turns out to be no save."""
-    automatic, age = save.name.startswith(f"{RUNS}/"), age_of(save.saved_at, now)
-    row = SaveRow(save.path, save.name, automatic, age, save.saved_at.timestamp(), unread=not read)
+    age, modified = age_of(save.saved_at, now), save.saved_at.timestamp()
+    row = SaveRow(save.path, save.name, save.automatic, age, modified, unread=not read)
     if not read:
         return row
     if (info := describe(save)) is None:

@@ -34,7 +34,7 @@ def test_a_surge_has_the_same_evidence_and_prices_be_it_harmful_or_not():
     row = lockdown(harmful.view)
     assert (row, page(harmful)) == (lockdown(harmless.view), page(harmless))
     assert re.match(r"\d+ hand-offs in 12 h · all from Food", plain(row.outlook))
-    assert list(dict(row.prices)) == ["Nothing", "Inspect", "Quarantine Food", "Lockdown"]
+    assert list(dict(row.prices)) == ["Wait a day", "Inspect", "Quarantine Food", "Lockdown"]
 
 
 def test_the_price_of_a_lockdown_is_the_backlog_that_it_builds_up():
