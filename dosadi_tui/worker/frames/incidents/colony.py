@@ -83,12 +83,11 @@ class SurgeIncident(Incident):
     def sentence(self, view: RunView) -> str:
         if not isinstance(self.first, events.SurgeBegan):  # Its beginning has aged out.
             return event_text(view, self.latest)
-        source = f" from {WorkType(self.first.work_type).label}" if self.first.work_type else ""
         if not self.goes_on(view):
-            return f"A surge{source} died down after {duration(self.latest.tick - self.first.tick)}"
+            return f"A surge died down after {duration(self.latest.tick - self.first.tick)}"
         if (evidence := evidence_in(view)).calls_for_answer:
             return f"Surge: {', '.join(filter(None, evidence.spread))}"
-        return f"A surge{source} has been met with a stop"
+        return "A surge has been met with a stop"
 
     def remedies(self, view: RunView) -> list[Remedy]:
         evidence = evidence_in(view)
