@@ -23,6 +23,7 @@ from sim.settings.spellings import DESCRIPTIVE, MOVES
 from sim.settings.yaml_files import MAX_ALIASES
 
 _PROSE = Path(__file__).with_name("reference.md")
+_SINCE = {1: "", 2: " ²", 3: " ³"}
 
 
 @attrs.frozen
@@ -107,7 +108,7 @@ def _commands() -> Iterator[tuple[str, str]]:
 
 
 def _cells(row: ReferenceRow) -> tuple[str, ...]:
-    signs = (" †" if row.rule.fixed else "") + (" ²" if row.rule.since == 2 else "")
+    signs = (" †" if row.rule.fixed else "") + _SINCE[row.rule.since]
     return f"`{row.key}`{signs}", _default(row), _allowed(row), row.rule.doc
 
 

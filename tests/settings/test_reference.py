@@ -17,6 +17,12 @@ def test_a_row_has_the_default_and_the_range():
     assert "| `performance.metrics.quality.weight` | `0.4` |" in page
 
 
+def test_a_row_names_the_model_that_it_came_with():
+    page = render()
+    assert "| `tasks.runaway` ² |" in page
+    assert "| `forecasts.notice` ³ |" in page
+
+
 def test_its_scenario_loads(write, scenario):
     (text,) = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
     loaded = scenario(write("example.toml", text))
