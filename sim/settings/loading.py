@@ -20,12 +20,12 @@ def load_settings(
     settings: Mapping[str, Any] | None = None,
 ) -> Settings:
     """The defaults, then `preset`, then the file `config`, then `settings` by dotted key."""
-    sheets = [ScenarioLayer(preset_layer(preset))] if preset else []
+    layers = [ScenarioLayer(preset_layer(preset))] if preset else []
     if config is not None:
-        sheets.append(ScenarioLayer.of(str(config), read_document(user_path(config))))
+        layers.append(ScenarioLayer.of(str(config), read_document(user_path(config))))
     if settings:
-        sheets.append(ScenarioLayer.of("settings", dict(settings)))
-    scenario = new_scenario(sheets, NEWEST_MODEL)
+        layers.append(ScenarioLayer.of("settings", dict(settings)))
+    scenario = new_scenario(layers, NEWEST_MODEL)
     for warning in scenario.warnings:
         warnings.warn(warning, stacklevel=2)
     return scenario.settings

@@ -32,25 +32,25 @@ _VOTED_ON = sorted({work.field for work in WORK_TYPES})
 
 
 def without_effect(
-    before: Settings, sheets: Sequence[ScenarioLayer], after: Scenario
+    before: Settings, layers: Sequence[ScenarioLayer], after: Scenario
 ) -> dict[str, str]:
-    """By key, the error for each setting that `sheets` give in vain on the way to `after`.
+    """By key, the error for each setting that `layers` give in vain on the way to `after`.
 
     A file may serve many runs, so it may tune what this one has switched off. A flag may not.
     """
     commands = [entry.command for entry in after.timeline]
     stages = list(itertools.accumulate(commands, _after, initial=after.settings))
     found: dict[str, str] = {}
-    if not any(sheet.written_by_dosadi for sheet in sheets):
+    if not any(layer.written_by_dosadi for layer in layers):
         hired = {each.specialization.lower() for each in commands if isinstance(each, Hire)}
         for field in sorted(_empty_fields(before, stages) - hired):
-            naming = (s for s in sheets if field in (s.layer.table.get("specializations") or ()))
-            source = next((sheet.layer.source for sheet in naming), "timeline")
+            naming = (s for s in layers if field in (s.settings.table.get("specializations") or ()))
+            source = next((layer.settings.source for layer in naming), "timeline")
             found[f"specializations.{field}"] = f"{source}: {_about_empty_field(field)}"
-    for sheet in sheets:
-        if sheet.layer.source.startswith("--"):
-            for key, why in _given_in_vain(sheet, stages):
-                found.setdefault(key, f"{sheet.layer.source}: {key} has no effect{why}")
+    for layer in layers:
+        if layer.settings.source.startswith("--"):
+            for key, why in _given_in_vain(layer, stages):
+                found.setdefault(key, f"{layer.settings.source}: {key} has no effect{why}")
     return found
 
 
@@ -68,12 +68,12 @@ def _after(settings: Settings, command: Command) -> Settings:
         return settings
 
 
-def _given_in_vain(sheet: ScenarioLayer, stages: Sequence[Settings]) -> Iterator[tuple[str, str]]:
-    for key in sheet.layer.ignored:
+def _given_in_vain(layer: ScenarioLayer, stages: Sequence[Settings]) -> Iterator[tuple[str, str]]:
+    for key in layer.settings.ignored:
         yield key, ": it only describes. Leave it out."
-    if sheet.timeline == ():
+    if layer.timeline == ():
         yield "timeline", " when empty, for timelines add up. Edit what `dosadi config` prints."
-    for key in flatten(sheet.layer.table):
+    for key in flatten(layer.settings.table):
         if key.startswith(_BONUS) and (
             field_name(field := key.removeprefix(_BONUS), stages[0].fields) not in _VOTED_ON
         ):

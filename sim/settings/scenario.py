@@ -78,7 +78,7 @@ class _When:
 class ScenarioLayer:
     """One file or flag: its settings, and whatever else of a scenario it names."""
 
-    layer: Layer
+    settings: Layer
     heading: _Heading = _Heading()
     timeline: tuple[Entry, ...] | None = None
     answers: tuple[RecordedAnswer, ...] = ()
@@ -86,14 +86,14 @@ class ScenarioLayer:
     @property
     def empty(self) -> bool:
         return self == ScenarioLayer(
-            Layer(self.layer.source, {}, []), timeline=self.timeline and None
+            Layer(self.settings.source, {}, []), timeline=self.timeline and None
         )
 
     @property
     def written_by_dosadi(self) -> bool:
         """True for an export's scenario, a sweep's variant, and what `dosadi config` prints."""
         keys = _keys_of_first_release()
-        return len(keys & flatten(self.layer.table).keys()) >= _NEARLY_ALL * len(keys)
+        return len(keys & flatten(self.settings.table).keys()) >= _NEARLY_ALL * len(keys)
 
     @classmethod
     def of(cls, source: str, table: Table) -> "ScenarioLayer":
@@ -111,43 +111,39 @@ class ScenarioLayer:
 
 
 def new_scenario(
-    sheets: Sequence[ScenarioLayer], model: int, name: str = DEFAULT_SCENARIO
+    layers: Sequence[ScenarioLayer], model: int, name: str = DEFAULT_SCENARIO
 ) -> Scenario:
-    """`sheets` over the defaults of the model that they name, or else of `model`."""
+    """`layers` over the defaults of the model that they name, or else of `model`."""
     # Every later version also writes `policy`.
-    if any("policy" not in sheet.layer.table and sheet.written_by_dosadi for sheet in sheets):
+    if any("policy" not in layer.settings.table and layer.written_by_dosadi for layer in layers):
         model = _FIRST_RELEASE
-    model = model_named([sheet.layer for sheet in sheets]) or model
-    return build_scenario(Scenario(name, settings=defaults_of(model)), sheets)
+    model = model_named([layer.settings for layer in layers]) or model
+    return build_scenario(Scenario(name, settings=defaults_of(model)), layers)
 
 
-def build_scenario(base: Scenario, sheets: Sequence[ScenarioLayer]) -> Scenario:
-    """Lay `sheets` over `base`, and check that the timeline's changes of settings would work."""
-    sheets = _in_stored_words(sheets, base.settings)
-    layers = lists_added_up(base.settings, [sheet.layer for sheet in sheets])
-    settings = compose(base.settings, layers) if layers else base.settings
+def build_scenario(base: Scenario, layers: Sequence[ScenarioLayer]) -> Scenario:
+    """Lay `layers` over `base`, and check that the timeline's changes of settings would work."""
+    layers = _in_stored_words(layers, base.settings)
+    added = lists_added_up(base.settings, [layer.settings for layer in layers])
+    settings = compose(base.settings, added) if added else base.settings
     warnings = [
-        f"{sheet.layer.source} is empty, and changes nothing." for sheet in sheets if sheet.empty
+        f"{layer.settings.source} is empty, and changes nothing." for layer in layers if layer.empty
     ]
-    warnings += warnings_about(settings, layers)
+    warnings += warnings_about(settings, added)
     scenario = attrs.evolve(base, settings=settings, warnings=tuple(warnings))
     sources = dict.fromkeys(map(id, base.timeline), base.name)
-    for sheet in sheets:
-        given = {
-            k: v
-            for k, v in attrs.asdict(sheet.heading, recurse=False).items()
-            if v not in ("", None)
-        }
-        answers = {(each.tick, each.key): each for each in scenario.answers + sheet.answers}
-        timeline = added_up(scenario.timeline, sheet.timeline or ())
+    for layer in layers:
+        given = attrs.asdict(layer.heading, recurse=False, filter=lambda _, v: v not in ("", None))
+        answers = {(each.tick, each.key): each for each in scenario.answers + layer.answers}
+        timeline = added_up(scenario.timeline, layer.timeline or ())
         if sum(entry.by == "timeline" for entry in timeline) > MAX_TIMELINE:
-            raise sheet.layer.refusal(
+            raise layer.settings.refusal(
                 f"timeline brings the entries of all layers to over {MAX_TIMELINE:,}. Remove some."
             )
         scenario = attrs.evolve(
             scenario, **given, timeline=timeline, answers=tuple(answers.values())
         )
-        sources |= dict.fromkeys(map(id, sheet.timeline or ()), sheet.layer.source)
+        sources |= dict.fromkeys(map(id, layer.timeline or ()), layer.settings.source)
     for entry in scenario.timeline:
         try:
             MODELS[settings.model].check_command(entry.command)
@@ -158,13 +154,13 @@ def build_scenario(base: Scenario, sheets: Sequence[ScenarioLayer]) -> Scenario:
     return scenario
 
 
-def _in_stored_words(sheets: Sequence[ScenarioLayer], base: Settings) -> list[ScenarioLayer]:
+def _in_stored_words(layers: Sequence[ScenarioLayer], base: Settings) -> list[ScenarioLayer]:
     own, turned = set(base.fields), []
-    for sheet in sheets:
+    for layer in layers:
         # A save, an export or a sweep's variant has a name. What `dosadi config` prints has none.
-        stored = bool(sheet.heading.name) and sheet.written_by_dosadi
-        own |= fields_defined(sheet.layer, stored=stored)
-        timeline = sheet.timeline
+        stored = bool(layer.heading.name) and layer.written_by_dosadi
+        own |= fields_defined(layer.settings, stored=stored)
+        timeline = layer.timeline
         if timeline and not stored:
             try:
                 timeline = tuple(
@@ -172,9 +168,9 @@ def _in_stored_words(sheets: Sequence[ScenarioLayer], base: Settings) -> list[Sc
                     for entry in timeline
                 )
             except InputError as error:
-                raise sheet.layer.refusal(f"timeline: {error}") from None
-        layer = layer_in_stored_words(sheet.layer, own)
-        turned.append(attrs.evolve(sheet, layer=layer, timeline=timeline))
+                raise layer.settings.refusal(f"timeline: {error}") from None
+        settings = layer_in_stored_words(layer.settings, own)
+        turned.append(attrs.evolve(layer, settings=settings, timeline=timeline))
     return turned
 
 

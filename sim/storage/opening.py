@@ -62,10 +62,10 @@ def read_layers(start: Start) -> Opening:
     text = read_run_file(path)
     if _holds_save(path, text):
         return _over_save(path, read_save(path, text), start)
-    sheets = [_source_sheet(path, text), *_sheets(start)]
-    scenario = new_scenario(sheets, NEWEST_MODEL, _name_of(path))
-    idle = without_effect(defaults_of(scenario.settings.model), sheets, scenario)
-    given = sheets[1:] if path.parent == SCENARIOS else sheets
+    layers = [_source_layer(path, text), *_layers_given(start)]
+    scenario = new_scenario(layers, NEWEST_MODEL, _name_of(path))
+    idle = without_effect(defaults_of(scenario.settings.model), layers, scenario)
+    given = layers[1:] if path.parent == SCENARIOS else layers
     return Opening(scenario, path, no_effect=idle, given=_keys_in(given))
 
 
@@ -78,14 +78,14 @@ def laid_over(begun: Scenario, start: Start) -> Opening:
         path = locate(start.source, saves_folder(start.saves))
     except UnknownSourceError as error:  # It may have been built in at the time.
         path = SCENARIOS / f"{error.source}.toml"
-    sheets = _sheets(start)
+    layers = _layers_given(start)
     if path.parent != SCENARIOS:
-        sheets.insert(0, _source_sheet(path, read_run_file(path)))
-    scenario = build_scenario(attrs.evolve(begun, name=_name_of(path)), sheets)
-    return Opening(scenario, path, given=_keys_in(sheets))
+        layers.insert(0, _source_layer(path, read_run_file(path)))
+    scenario = build_scenario(attrs.evolve(begun, name=_name_of(path)), layers)
+    return Opening(scenario, path, given=_keys_in(layers))
 
 
-def _source_sheet(path: Path, text: str) -> ScenarioLayer:
+def _source_layer(path: Path, text: str) -> ScenarioLayer:
     if not (table := _scenario_table(path, text)):
         raise InputError(f"{path} is empty. A scenario needs at least one line, such as seed = 7.")
     return ScenarioLayer.of(
@@ -97,9 +97,9 @@ def _name_of(path: Path) -> str:
     return path.stem.encode("utf-8", "replace").decode()
 
 
-def _keys_in(sheets: list[ScenarioLayer]) -> frozenset[str]:
-    entries = sum(len(sheet.timeline or ()) for sheet in sheets)
-    keys = (key for sheet in sheets for key in flatten(sheet.layer.table))
+def _keys_in(layers: list[ScenarioLayer]) -> frozenset[str]:
+    entries = sum(len(layer.timeline or ()) for layer in layers)
+    keys = (key for layer in layers for key in flatten(layer.settings.table))
     return frozenset([*keys, f"timeline[{entries}]"])
 
 
@@ -158,16 +158,16 @@ def _scenario_table(path: Path, text: str) -> Table:
     return parse_document(text, path)
 
 
-def _sheets(start: Start) -> list[ScenarioLayer]:
-    sheets = [ScenarioLayer(preset_layer(name)) for name in start.presets]
+def _layers_given(start: Start) -> list[ScenarioLayer]:
+    layers = [ScenarioLayer(preset_layer(name)) for name in start.presets]
     for path in map(user_path, start.configs):
-        sheets.append(ScenarioLayer.of(str(path), _scenario_table(path, read_run_file(path))))
+        layers.append(ScenarioLayer.of(str(path), _scenario_table(path, read_run_file(path))))
     for key, value in map(split_assignment, start.assignments):
-        sheets.append(ScenarioLayer.of("--set", {key: parse_value(value)}))
+        layers.append(ScenarioLayer.of("--set", {key: parse_value(value)}))
     if start.settings:
-        sheets.append(ScenarioLayer.of("settings", dict(start.settings)))
+        layers.append(ScenarioLayer.of("settings", dict(start.settings)))
     if start.population is not None:
-        sheets.append(ScenarioLayer.of("--population", {"colony.population": start.population}))
+        layers.append(ScenarioLayer.of("--population", {"colony.population": start.population}))
     for flag, key, given in (
         ("--seed", "seed", start.seed),
         ("--model", "model", start.model),
@@ -176,8 +176,8 @@ def _sheets(start: Start) -> list[ScenarioLayer]:
         ("--seat", "seats", dict(start.seats) or None),
     ):
         if given is not None:
-            sheets.append(ScenarioLayer.of(flag, {key: given}))
-    return sheets
+            layers.append(ScenarioLayer.of(flag, {key: given}))
+    return layers
 
 
 def resolve_over_save(path: Path, capture: Capture, start: Start) -> Opening:
@@ -188,8 +188,8 @@ def resolve_over_save(path: Path, capture: Capture, start: Start) -> Opening:
 def _over_save(path: Path, capture: Capture, start: Start) -> Opening:
     # Without its timeline, part of which has happened, and is in these settings already.
     now = attrs.evolve(capture.scenario, settings=capture.settings, timeline=())
-    sheets, timeline = _sheets(start), capture.scenario.timeline
-    wanted = build_scenario(now, sheets)
+    layers, timeline = _layers_given(start), capture.scenario.timeline
+    wanted = build_scenario(now, layers)
     for key, same in (
         *((key, getattr(wanted, key) == getattr(now, key)) for key in ("seed", *PLAY_KEYS)),
         ("timeline", not not_among(wanted.timeline, [*timeline, *capture.journal])),
@@ -203,7 +203,7 @@ def _over_save(path: Path, capture: Capture, start: Start) -> Opening:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     ahead = tuple(entry for entry in timeline if entry.tick > capture.tick)
-    idle = without_effect(now.settings, sheets, attrs.evolve(wanted, timeline=ahead))
+    idle = without_effect(now.settings, layers, attrs.evolve(wanted, timeline=ahead))
     # A flag may repeat what is in force, as one that names the user's code again does.
     changed = differences(now.settings, wanted.settings)
     kept = {each.key for each in walk(now.settings) if each.key not in changed}

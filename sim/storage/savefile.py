@@ -136,11 +136,11 @@ def read_save(path: Path, text: str | None = None) -> Capture:
             document["snapshot"]["data"], document["snapshot"]["schema"], heading.tick
         )
         journal = scenarios.read_entries(document.get("journal", []), "journal")
-        sheet = ScenarioLayer.of(
+        layer = ScenarioLayer.of(
             str(path), {k: v for k, v in document.items() if k not in _SAVE_KEYS}
         )
         capture = Capture(
-            new_scenario([sheet], heading.model),
+            new_scenario([layer], heading.model),
             journal,
             heading.applied,
             heading.tick,
