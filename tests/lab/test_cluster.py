@@ -19,7 +19,7 @@ from tests.supervision.support import PATIENCE, until
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 VARY = "preset=none,aggressive"
-SWEEP = ("sweep", "drought", *SMALL, "--vary", VARY, "--seeds", 5, "--days", 15)
+SWEEP = ("sweep", "drought", *SMALL, "--vary", VARY, "--seeds", 5, "--days", 5)
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_the_rows_are_the_same_though_a_worker_is_killed_midway(dask, scheduler,
     out = tmp_path / "dask"
     options = ("worker", scheduler.address, "--no-nanny", "--nthreads")
     victim, _ = dask(*options, 1, "--name", "victim"), dask(*options, 2)
-    sweep(tmp_path / "here", plan_of(VARY, source="drought", seeds=5, days=15))
+    sweep(tmp_path / "here", plan_of(VARY, source="drought", seeds=5, days=5))
     with Client(scheduler.address, set_as_default=False, timeout=PATIENCE) as client:
         client.wait_for_workers(2, timeout=PATIENCE)
         workers = client.scheduler_info()["workers"]

@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dosadi_tui.cli import sweep_runner
 from sim import Simulation
 from sim.live.live_run import LiveRun
-from tests.lab.support import SMALL, InlinePool, dosadi, table
+from tests.lab.support import SMALL, dosadi, table
 from tests.minds.support import write
 
 SWEEP = ("sweep", "contagion", *SMALL, "--seeds", 2, "--days", 3, "--out", "out")
@@ -32,13 +31,7 @@ def counting(situation, seen=[]):
 def idle(_):
     return {}
 """
-
-
-@pytest.fixture(autouse=True)
-def pool(monkeypatch):
-    pool = InlinePool()
-    monkeypatch.setattr(sweep_runner, "LocalPool", lambda jobs: pool)
-    return pool
+pytestmark = pytest.mark.usefixtures("pool")
 
 
 def says(*commands):

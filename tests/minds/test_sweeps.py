@@ -7,10 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from dosadi_tui.cli import sweep_runner
 from sim import Simulation
 from sim.lab.scores import read_scores
-from tests.lab.support import SMALL, InlinePool, dosadi, started, table
+from tests.lab.support import SMALL, dosadi, started, table
 from tests.minds.support import ERRATIC, reply, write
 from tests.supervision.support import PATIENCE, until
 
@@ -24,13 +23,6 @@ def policy(briefing):
     meetings.append(briefing.day)
     return {"water_handling": 3 + len(meetings)}
 """
-
-
-@pytest.fixture
-def pool(monkeypatch):
-    pool = InlinePool()
-    monkeypatch.setattr(sweep_runner, "LocalPool", lambda jobs: pool)
-    return pool
 
 
 def test_each_row_is_the_run_that_its_flags_give_however_much_the_file_remembers():
