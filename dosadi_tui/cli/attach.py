@@ -5,7 +5,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from dosadi_tui.cli import monitor, options
+from dosadi_tui.cli import options
 from dosadi_tui.cli.output import tell
 from dosadi_tui.client import runs
 from dosadi_tui.protocol.registry import Card
@@ -33,7 +33,7 @@ Author = Annotated[
 
 
 def command(
-    run: Run = None, read_only: ReadOnly = False, author: Author = "", theme: monitor.Theme = None
+    run: Run = None, read_only: ReadOnly = False, author: Author = "", theme: options.Theme = None
 ) -> None:
     """Open the monitor on a live run. Quitting leaves the run going."""
     attach(runs.find_run(run), theme, author, read_only)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from dosadi_tui.cli import options
 from dosadi_tui.cli.tables import print_table
-from dosadi_tui.cli.verify import Save
 from dosadi_tui.text.meters import chart
 from dosadi_tui.text.spans import plain
 from sim.core.clock import when
@@ -20,7 +19,7 @@ _SPARK_WIDTH = 16
 _MOST_COMMANDS = 30
 
 
-def command(a: Save, b: Save, saves: options.Saves = None) -> None:
+def command(a: options.Save, b: options.Save, saves: options.Saves = None) -> None:
     """Show where two saves part, what differs, and what came of it."""
     from sim.live.compare import compare_in_full
     from sim.simulation import Simulation

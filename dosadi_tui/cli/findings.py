@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from dosadi_tui.cli.tables import print_table
-from sim.core.clock import TICKS_PER_DAY, when
+from sim.core.clock import when
 from sim.core.text import plural, printable
 from sim.lab.findings import Finding, Verdict
 from sim.lab.intervals import SampleMean
@@ -30,7 +30,7 @@ def print_findings(plan: Plan, findings: Sequence[Finding]) -> None:
         _print_conclusions(plan, findings)
 
 
-def plot(estimate: SampleMean | None, low: float, high: float) -> str:
+def plot(sample: SampleMean | None, low: float, high: float) -> str:
     """An interval on a scale from `low` to `high`, which takes in zero."""
 
     def place(value: float) -> int:
@@ -39,18 +39,18 @@ def plot(estimate: SampleMean | None, low: float, high: float) -> str:
 
     cells, zero = [" "] * PLOT_WIDTH, place(0)
     cells[zero] = "│"
-    if estimate:
-        first, last = map(place, estimate.bounds)
+    if sample:
+        first, last = map(place, sample.bounds)
         cells[first : last + 1] = "─" * (last + 1 - first)
         # Rounding must not make an interval cross zero that does not.
-        cells[zero] = "┼" if estimate.bounds[0] <= 0 <= estimate.bounds[1] else "│"
-        cells[place(estimate.mean)] = "●"
+        cells[zero] = "┼" if sample.bounds[0] <= 0 <= sample.bounds[1] else "│"
+        cells[place(sample.mean)] = "●"
     return "".join(cells)
 
 
 def _heading(plan: Plan) -> str:
     origin, seeds = plan.variants[0].origin, plan.seeds
-    days = plural(plan.ticks / TICKS_PER_DAY, "day")
+    days = plural(plan.days, "day")
     if isinstance(origin, Capture):
         days += f" on from {when(origin.tick)}"
         origin = origin.scenario
@@ -76,11 +76,11 @@ def _print_measure(plan: Plan, findings: Sequence[Finding]) -> None:
     print_table(rows, "<>>>><<"[: len(rows[0])])
 
 
-def _figures(estimate: SampleMean | None, spec: str) -> list[str]:
-    if estimate is None:
+def _figures(sample: SampleMean | None, spec: str) -> list[str]:
+    if sample is None:
         return ["", ""]
-    margin = "" if estimate.margin is None else f"±{estimate.margin:{spec.lstrip('+')}}"
-    return [f"{estimate.mean:{spec}}", margin]
+    margin = "" if sample.margin is None else f"±{sample.margin:{spec.lstrip('+')}}"
+    return [f"{sample.mean:{spec}}", margin]
 
 
 def _decimals(findings: Sequence[Finding]) -> int:

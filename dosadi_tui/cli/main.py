@@ -14,9 +14,9 @@ from dosadi_tui.cli.output import guarded_stderr, guarded_stdout, tell
 from dosadi_tui.cli.values import refuse_spaced_assignment
 from dosadi_tui.client.spawning import IdleWorker
 from dosadi_tui.ui.terminal import has_terminal
+from sim import MindError
 from sim.core.errors import DosadiError, InputError, UnknownSourceError, suggest
 from sim.core.files import reason
-from sim.minds.errors import MindError
 
 COMMANDS = (
     "start",

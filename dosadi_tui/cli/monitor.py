@@ -16,21 +16,11 @@ from sim.core.errors import InputError, quote
 from sim.core.typed_numbers import refuse_ambiguous
 from sim.storage.start import Start
 
-
-def _complete_theme(incomplete: str) -> list[str]:
-    from dosadi_tui.ui.themes import theme_files
-
-    return [name for name in theme_files() if name.startswith(incomplete)]
-
-
 Speed = Annotated[
     str | None,
     typer.Option(metavar="DAYS_PER_SECOND|max", help="How fast the colony runs. Default: 0.25."),
 ]
 Paused = Annotated[bool, typer.Option("--paused", help="Start paused.")]
-Theme = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The colours.", autocompletion=_complete_theme)
-]
 Breakpoints = Annotated[
     list[str] | None,
     typer.Option("--break", metavar="COND", help="Pause when this becomes true, as in 'firing'."),
@@ -47,7 +37,7 @@ def open_options(
 
 
 @takes("opening", open_options)
-def command(context: typer.Context, opening: Open, theme: Theme = None) -> None:
+def command(context: typer.Context, opening: Open, theme: options.Theme = None) -> None:
     """Watch a governed colony live. With no SOURCE: the default scenario, with a fresh seed."""
     show(opening, theme, idle=context.obj)
 

@@ -41,6 +41,12 @@ def _complete_preset(incomplete: str) -> list[str]:
     return [name for name in presets() if name.startswith(incomplete)]
 
 
+def _complete_theme(incomplete: str) -> list[str]:
+    from dosadi_tui.ui.themes import theme_files
+
+    return [name for name in theme_files() if name.startswith(incomplete)]
+
+
 def _complete_key(incomplete: str) -> list[str]:
     from sim.settings.schema import Settings, walk
 
@@ -118,6 +124,12 @@ MaxCalls = Annotated[int, whole_option(example=500, help="Most calls to language
 MaxTokens = Annotated[int, whole_option(example=500_000, help="Most tokens that they may use.")]
 LlmTimeout = Annotated[
     float, typer.Option(metavar="SECONDS", parser=_seconds, help="How long one call may take.")
+]
+Theme = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The colours.", autocompletion=_complete_theme)
+]
+Save = Annotated[
+    str, typer.Argument(help="A save, by path or by name.", autocompletion=complete_source)
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import attrs
 import typer
 
-from dosadi_tui.cli import monitor
+from dosadi_tui.cli import monitor, options
 from dosadi_tui.cli.attach import attach
 from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.output import tell, warn
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @takes("opening", monitor.open_options, without=["source", "seed", "population"])
-def command(opening: Open, theme: monitor.Theme = None) -> None:
+def command(opening: Open, theme: options.Theme = None) -> None:
     """Reopen the newest save or autosave."""
     from sim.storage.folders import known_folders
 

@@ -1,7 +1,9 @@
-"""What `dosadi saves` can do to a save: remove, rename, annotate and restore it."""
+"""What `dosadi saves` can do besides listing: remove, rename, annotate, restore and clean."""
 
 import json
+import shutil
 import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,16 +12,18 @@ from rich.filesize import decimal
 
 from dosadi_tui.cli.output import tell
 from dosadi_tui.cli.tables import print_table
+from dosadi_tui.protocol.registry import live_runs
 from sim.core.clock import timestamp
 from sim.core.errors import InputError, quote, suggest
 from sim.core.files import user_path
 from sim.core.text import plural
-from sim.live.housekeeping import size_of
+from sim.live.housekeeping import OldRun, old_runs, size_of
 from sim.live.naming import remove_saves, rename_save, save_path
 from sim.storage import places, trash
 from sim.storage.folders import find_save
 from sim.storage.savefile import write_note
 
+_SECONDS_A_DAY = 86_400
 _USAGE = {
     "rm": "rm NAME...",
     "mv": "mv OLD NEW",
@@ -63,6 +67,38 @@ def mention_trash(folder: Path) -> None:
         tell(f"The trash holds {_amount(held)}. To list them: dosadi saves trash")
 
 
+def clean(folder: Path, days: float, yes: bool) -> None:
+    """List the run folders that are unchanged for `days`, and remove them if the user agrees."""
+    if not days >= 0:
+        raise InputError(f"--older-than must be 0 days or more, not {days:g}.")
+    before = time.time() - days * _SECONDS_A_DAY
+
+    def removable() -> list[OldRun]:
+        return old_runs(folder, before, {path for card in live_runs() for path in card.folders})
+
+    if not (listed := removable()):
+        tell(f"No run folder in {folder} can go that is older than {plural(days, 'day')}.")
+        return
+    rows = [[str(run.path), decimal(run.size)] for run in listed]
+    print_table([["Run folder", "Size"], *rows], "<>")
+    what = f"{plural(len(listed), 'folder')}, with their autosaves and audit logs"
+    if not _may_remove(what, yes, "remove them"):
+        return
+    # Looked at again, since one may have been saved into while the question stood.
+    gone = [run for run in removable() if run in listed]
+    for run in gone:
+        shutil.rmtree(run.path)
+    tell(f"Removed {plural(len(gone), 'folder')}: {decimal(sum(run.size for run in gone))}.")
+
+
+def _may_remove(what: str, yes: bool, action: str) -> bool:
+    """Whether the user agrees, by `--yes` or when asked. If not, they are told how to `action`."""
+    if yes or (sys.stdin.isatty() and typer.confirm(f"Remove {what}?", err=True)):
+        return True
+    tell(f"Nothing was removed. To {action} without being asked, add --yes.")
+    return False
+
+
 def _restore(folder: Path, name: str, new: str | None) -> None:
     item = trash.find(folder, name)
     target = item.origin
@@ -93,9 +129,7 @@ def _list_trash(folder: Path, as_json: bool) -> None:
 
 def _empty_trash(folder: Path, yes: bool) -> None:
     amount = _amount(held := trash.items(folder))
-    question = f"Remove {amount} for good?"
-    if held and not (yes or (sys.stdin.isatty() and typer.confirm(question, err=True))):
-        tell("Nothing was removed. To empty the trash without being asked, add --yes.")
+    if held and not _may_remove(f"{amount} for good", yes, "empty the trash"):
         return
     for item in held:
         item.erase()

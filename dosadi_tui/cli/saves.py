@@ -1,10 +1,6 @@
 """`dosadi saves`: what there is to load, keeping it in order, and clearing out old runs."""
 
 import json
-import shutil
-import sys
-import time
-from pathlib import Path
 from typing import Annotated
 
 import attrs
@@ -15,13 +11,11 @@ from dosadi_tui.cli import options
 from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.tables import print_table
 from dosadi_tui.cli.values import days_option
-from dosadi_tui.protocol.registry import live_runs
 from sim.core.errors import InputError
 from sim.core.text import plural, printable
-from sim.live.housekeeping import OldRun, old_runs, run_folders, size_of
+from sim.live.housekeeping import run_folders, size_of
 
 DEFAULT_DAYS_KEPT = 7
-_SECONDS_A_DAY = 86_400
 
 Clean = Annotated[
     bool, typer.Option("--clean", help="List old run folders, and ask whether to remove them.")
@@ -68,7 +62,7 @@ def command(
         save_actions.perform(folder, words, as_json, yes)
         return
     if clean and not as_json:
-        _clean(folder, DEFAULT_DAYS_KEPT if older_than is None else older_than, yes)
+        save_actions.clean(folder, DEFAULT_DAYS_KEPT if older_than is None else older_than, yes)
         return
     if clean or yes or older_than is not None:
         raise InputError("--older-than and --yes go with --clean, and --json does not.")
@@ -104,27 +98,3 @@ def command(
         tell("To remove old run folders: dosadi saves --clean")
     save_actions.mention_trash(folder)
     warn(info.problem for info in found if info.problem)
-
-
-def _clean(folder: Path, days: float, yes: bool) -> None:
-    if not days >= 0:
-        raise InputError(f"--older-than must be 0 days or more, not {days:g}.")
-    before = time.time() - days * _SECONDS_A_DAY
-
-    def removable() -> list[OldRun]:
-        return old_runs(folder, before, {path for card in live_runs() for path in card.folders})
-
-    if not (listed := removable()):
-        tell(f"No run folder in {folder} can go that is older than {plural(days, 'day')}.")
-        return
-    rows = [[str(run.path), decimal(run.size)] for run in listed]
-    print_table([["Run folder", "Size"], *rows], "<>")
-    what = f"{plural(len(listed), 'folder')}, with their autosaves and audit logs"
-    if not (yes or (sys.stdin.isatty() and typer.confirm(f"Remove {what}?", err=True))):
-        tell("Nothing was removed. To remove them without being asked, add --yes.")
-        return
-    # Looked at again, since one may have been saved into while the question stood.
-    gone = [run for run in removable() if run in listed]
-    for run in gone:
-        shutil.rmtree(run.path)
-    tell(f"Removed {plural(len(gone), 'folder')}: {decimal(sum(run.size for run in gone))}.")

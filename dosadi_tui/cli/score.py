@@ -84,7 +84,7 @@ def command(
     It is set beside the built-in ones. After ctrl+c, the same command resumes.
     """
     from dosadi_tui.cli import score_runner
-    from sim.lab.resuming import plan_to_join, plan_to_resume
+    from sim.lab.resuming import plan_to_join, plan_to_resume, scratch_folder, unfinished_scores
     from sim.lab.suite import contenders, plan_suite
 
     sweep.check_workers(jobs, scheduler)
@@ -92,7 +92,10 @@ def command(
     start, ticks = attrs.evolve(start, seed=seed), sweep.ticks_to_compare(days)
     make = partial(plan_suite, start, scenarios or (), entered, seeds, ticks)
     if out:
-        plan, begun = plan_to_join(make, out), None
+        plan, folder = plan_to_join(make, out), out
     else:
-        plan, begun = plan_to_resume(make, score_runner.unfinished())
-    score_runner.run_and_score(plan, out, begun, start.saves, jobs, scheduler, as_json)
+        plan, begun = plan_to_resume(make, unfinished_scores())
+        folder = begun or scratch_folder(plan)
+    score_runner.run_and_score(
+        plan, folder, start.saves, jobs, scheduler, as_json=as_json, keep=bool(out)
+    )

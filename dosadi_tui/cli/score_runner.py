@@ -1,38 +1,30 @@
 """The course of `dosadi score`: run its sweep, and print the scores."""
 
-import hashlib
 import shutil
 import statistics
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from dosadi_tui.cli import sweep_runner
 from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.tables import print_table
-from sim.core.clock import TICKS_PER_DAY
 from sim.core.text import plural, printable
 from sim.lab.ledger import Ledger
-from sim.lab.manifest import Manifest
 from sim.lab.plan import Plan
 from sim.lab.scores import SCORES, Score, scores_json
 from sim.lab.suite import LEAST_SEATED, check_fit, scores_of
-from sim.minds.roles import OVERSEER
-
-_UNFINISHED = "unfinished-scores"
 
 
 def run_and_score(
     plan: Plan,
-    out: Path | None,
-    begun: Path | None,
+    folder: Path,
     saves: Path | None,
     jobs: int | None,
     scheduler: str | None,
+    *,
     as_json: bool,
+    keep: bool,
 ) -> None:
-    folder = out or begun or _scratch_folder(plan)
     check_fit(plan, folder)
 
     def report(ledger: Ledger) -> None:
@@ -52,22 +44,11 @@ def run_and_score(
         warn(filter(None, [ledger.write_scores(scores)]))
 
     sweep_runner.run_plan(plan, folder, saves, jobs, scheduler, "Scoring", report)
-    if out:
-        tell(f"The scores are in {out / SCORES}.")
-        sweep_runner.point_to_rows(out)
+    if keep:
+        tell(f"The scores are in {folder / SCORES}.")
+        sweep_runner.point_to_rows(folder)
     else:
         shutil.rmtree(folder, ignore_errors=True)
-
-
-def unfinished() -> list[Path]:
-    """The folders of scores that had no `--out`, and were cut short."""
-    return sorted(user_cache_path("dosadi").glob(f"{_UNFINISHED}/*"))
-
-
-def _scratch_folder(plan: Plan) -> Path:
-    """The same for the same command, so that one that was cut short resumes with no `--out`."""
-    name = hashlib.sha256(ascii(Manifest.of(plan)).encode()).hexdigest()[:16]
-    return user_cache_path("dosadi") / _UNFINISHED / name
 
 
 def _print_scores(plan: Plan, scores: Sequence[Score]) -> None:
@@ -84,7 +65,7 @@ def _print_scores(plan: Plan, scores: Sequence[Score]) -> None:
     for name in ranked:
         rows.append([name, _points(means[name]), *(c for s in by_name[name] for c in _cells(s))])
     seeds = f"seeds {plan.seeds[0]}–{plan.seeds[-1]}"
-    days, whose = plan.ticks / TICKS_PER_DAY, " of overseers" * (scores[0].role == OVERSEER.key)
+    days, whose = plan.days, " of overseers" * (scores[0].role == "overseer")
     print(f"Scores{whose} over {plural(days, 'day')}, {seeds}, with 95% intervals\n")
     print_table(rows, "<>" + "><>" * len(scenarios))
     if len(scaled) < len(scenarios):
@@ -96,15 +77,9 @@ def _print_scores(plan: Plan, scores: Sequence[Score]) -> None:
             print(printable(f"{name} abstained {abstained:,} of the {asked} that it was asked."))
     for score in scores:
         if score.seat_days is not None and score.seat_days < round(days, 1):
-            verdict = (
-                " That is too short for a score." if score.seat_days < LEAST_SEATED * days else ""
-            )
-            print(
-                printable(
-                    f"{score.policy} held its seat for {score.seat_days:g} of "
-                    f"{plural(days, 'day')} in {score.scenario}, on average.{verdict}"
-                )
-            )
+            held = f"held its seat for {score.seat_days:g} of {plural(days, 'day')}"
+            verdict = " That is too short for a score." * (score.seat_days < LEAST_SEATED * days)
+            print(printable(f"{score.policy} {held} in {score.scenario}, on average.{verdict}"))
 
 
 def _print_losses(by_name: Mapping[str, Sequence[Score]]) -> None:

@@ -13,11 +13,10 @@ from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.terminal import has_terminal
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.errors import DosadiError, InputError
-from sim.core.files import write_atomic
 from sim.core.text import plural, printable
 from sim.lab.cluster import DaskPool
-from sim.lab.findings import find, findings_csv, mishaps
-from sim.lab.ledger import RUNS, SUMMARY, Ledger
+from sim.lab.findings import find, mishaps
+from sim.lab.ledger import RUNS, Ledger
 from sim.lab.plan import Plan
 from sim.lab.pools import LocalPool, Pool, cores
 from sim.lab.rows import Row
@@ -58,11 +57,11 @@ def run_plan(
         problem = _run(ledger, pool, stop, label)
         try:
             ledger.tidy()
-            write_atomic(out / SUMMARY, findings_csv(plan, find(plan, ledger.outcomes)))
+            ledger.write_summary()
         finally:
             if not (stop.asked() and ledger.missing):
                 report(ledger)
-                warn(list(mishaps(plan, ledger.outcomes)))
+                warn(mishaps(plan, ledger.outcomes))
     if ledger.budget.used.calls:
         tell(f"Language models: {ledger.budget.used}.")
     resume = f"{_state(ledger)}. Repeat the command to run the rest."

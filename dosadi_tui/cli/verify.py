@@ -1,20 +1,12 @@
 """`dosadi verify`: does a save's journal really lead to its state?"""
 
-from typing import Annotated
-
-import typer
-
 from dosadi_tui.cli import options
 from dosadi_tui.cli.progress import progress_bar
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.errors import DosadiError
 
-Save = Annotated[
-    str, typer.Argument(help="A save, by path or by name.", autocompletion=options.complete_source)
-]
 
-
-def command(save: Save, saves: options.Saves = None) -> None:
+def command(save: options.Save, saves: options.Saves = None) -> None:
     """Replay a save from its seed and journal, and compare digests."""
     from sim.live.replay import verify
     from sim.storage.folders import saves_folder

@@ -9,6 +9,7 @@ from typing import Annotated, BinaryIO
 
 import typer
 
+from dosadi_tui.cli import options
 from dosadi_tui.client import runs
 from dosadi_tui.protocol.registry import live_runs
 from dosadi_tui.ui.terminal import has_terminal, prepare_terminal
@@ -41,7 +42,7 @@ def command(
     everything: Annotated[
         bool, typer.Option("--all", help="Start at the very beginning, rotated files included.")
     ] = False,
-    theme: Annotated[str | None, typer.Option(metavar="NAME", help="The colours to use.")] = None,
+    theme: options.Theme = None,
 ) -> None:
     """Follow a task supervisor's log; halt, resume and lock down from it."""
     from dosadi_tui.cli.log_lines import print_log, print_stream

@@ -13,6 +13,7 @@ import attrs
 import cattrs
 
 from dosadi_tui.protocol.request import Request
+from sim import MindError
 from sim.commands import Command, from_table, to_table
 from sim.core.errors import (
     DosadiError,
@@ -21,7 +22,6 @@ from sim.core.errors import (
     UnknownSourceError,
     WouldLiftError,
 )
-from sim.minds.errors import MindError
 
 T = TypeVar("T")
 

@@ -11,6 +11,7 @@ from dosadi_tui.worker.conditions import condition_in_words
 from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.registration import Registration
 from dosadi_tui.worker.wording import and_list
+from sim import MindError
 from sim.breakpoints import Breakpoint, names_in
 from sim.commands import Command, Halt, Lockdown, Resume
 from sim.core.clock import when
@@ -23,7 +24,6 @@ from sim.live.live_run import LiveRun
 from sim.live.notices import Notice
 from sim.live.rescue import rescue
 from sim.minds.answers import Waiting
-from sim.minds.errors import MindError
 from sim.simulation import Simulation
 from sim.views import WorkType
 

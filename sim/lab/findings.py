@@ -5,7 +5,6 @@ from enum import StrEnum
 
 import attrs
 
-from sim.core.clock import TICKS_PER_DAY
 from sim.core.numbers import mean
 from sim.core.text import plural, printable
 from sim.lab.intervals import SampleMean
@@ -39,12 +38,11 @@ def find(plan: Plan, outcomes: Mapping[int, Outcome]) -> list[Finding]:
     for measure in MEASURES:
         samples = [
             {
-                seed: outcomes[row].measures[measure.column]
-                for seed in plan.seeds
-                if (row := plan.row_of(index, seed)) in outcomes
-                and measure.column in outcomes[row].measures
+                plan.seed_of(row): outcomes[row].measures[measure.column]
+                for row in rows
+                if row in outcomes and measure.column in outcomes[row].measures
             }
-            for index in range(len(plan.variants))
+            for _, rows in plan.rows_by_variant()
         ]
         first = samples[0]
         for variant, sample in zip(plan.variants, samples, strict=True):
@@ -76,9 +74,8 @@ def days_seated(runs: Sequence[Outcome], days: float) -> float | None:
 
 def mishaps(plan: Plan, outcomes: Mapping[int, Outcome]) -> Iterator[str]:
     """Where a variant's runs were not what was asked for: skips, abstentions and lost seats."""
-    days = plan.ticks / TICKS_PER_DAY
-    for index, variant in enumerate(plan.variants):
-        rows = (plan.row_of(index, seed) for seed in plan.seeds)
+    days = plan.days
+    for variant, rows in plan.rows_by_variant():
         runs = {row: outcomes[row] for row in rows if row in outcomes}
         label = f"{plan.label(variant)}: " if plan.keys else ""
         of_all = f"of {plural(len(runs), 'run')}"
@@ -121,8 +118,8 @@ def findings_csv(plan: Plan, findings: Sequence[Finding]) -> str:
     return "".join(lines)
 
 
-def _cells(estimate: SampleMean | None) -> list[Cell]:
-    if estimate is None:
+def _cells(sample: SampleMean | None) -> list[Cell]:
+    if sample is None:
         return [None] * 4
-    bounds = [None if estimate.margin is None else round(end, 4) for end in estimate.bounds]
-    return [estimate.count, round(estimate.mean, 4), *bounds]
+    bounds = [None if sample.margin is None else round(end, 4) for end in sample.bounds]
+    return [sample.count, round(sample.mean, 4), *bounds]

@@ -79,8 +79,8 @@ class Ledger:
         A row that lacks a newer measure is kept until it has been run again.
         """
         done = {row for row, outcome in self.outcomes.items() if self._measured(row, outcome)}
-        rows = (row for row in self.plan.rows if row not in done and self.plan.is_named(row))
-        return sorted(rows, key=self.plan.seed_of)
+        rows = (row for row in self.plan.rows if self.plan.variant_of(row).named)
+        return sorted((row for row in rows if row not in done), key=self.plan.seed_of)
 
     def add(self, row: int, outcome: Outcome) -> None:
         write_row_answers(self.folder, row, outcome.answers)
@@ -103,6 +103,9 @@ class Ledger:
         write_atomic(self.folder / LEDGER, "".join(map(self._entry, rows)))
         write_atomic(self.folder / RUNS, header + "".join(map(self._csv_row, rows)))
 
+    def write_summary(self) -> None:
+        write_atomic(self.folder / SUMMARY, findings_csv(self.plan, find(self.plan, self.outcomes)))
+
     def write_scores(self, scores: Sequence[Score]) -> str:
         """Returns where the earlier file has gone, if it said more than the new one."""
         path, text, told = self.folder / SCORES, scores_json(scores), ""
@@ -121,7 +124,7 @@ class Ledger:
                 raise InputError(f"A sweep is running in {self.folder}. Let it end.") from None
         for name in _RESULTS:
             check_writable(self.folder / name)
-        manifest, before = Manifest.of(self.plan), Manifest.of(self.plan.before_joining())
+        before = Manifest.of(self.plan.before_joining())
         if present(self.folder, [MANIFEST]):
             if difference := Manifest.read(self.folder).difference_from(before):
                 raise InputError(
@@ -131,7 +134,7 @@ class Ledger:
         elif taken := present(self.folder, [*_RESULTS, VARIANTS]):
             raise InputError(f"{self.folder} holds another {taken[0]}. Choose another --out.")
         else:
-            write_atomic(self.folder / MANIFEST, json.dumps(attrs.asdict(manifest)) + "\n")
+            Manifest.of(self.plan).write(self.folder)
         variants = {}
         for index, variant in enumerate(self.plan.variants):
             origin = variant.origin
@@ -142,7 +145,7 @@ class Ledger:
         found = read_outcomes(self.folder, self.plan.rows)
         for row, outcome in found.items():
             if not self._is_current(row, outcome):
-                self.outdated += self.plan.is_named(row)
+                self.outdated += self.plan.variant_of(row).named
             elif outcome.asked:
                 self.outcomes[row] = outcome
             else:  # Version 0.2 did not count them.
@@ -152,7 +155,7 @@ class Ledger:
         for path, text in variants.items():
             write_atomic(path, text)
         if self.plan.joining:
-            write_atomic(self.folder / MANIFEST, json.dumps(attrs.asdict(manifest)) + "\n")
+            Manifest.of(self.plan).write(self.folder)
         self.tidy()
 
     def _keep_what_would_be_lost(

@@ -7,9 +7,9 @@ from pathlib import Path
 import attrs
 import tomli_w
 
-from sim.core.clock import LAST_DAY, TICKS_PER_DAY
+from sim.core.clock import LAST_DAY
 from sim.core.errors import InputError
-from sim.core.files import read_text
+from sim.core.files import read_text, write_atomic
 from sim.core.text import plural
 from sim.lab.plan import MOST_RUNS, Plan, Variant
 from sim.models import MODELS
@@ -48,7 +48,7 @@ class Manifest:
         return cls(
             FORMAT_VERSION, plan.variants[0].settings.model, list(plan.keys),
             [list(variant.values) for variant in plan.variants],
-            plan.seeds.start, len(plan.seeds), plan.ticks / TICKS_PER_DAY, origins,
+            plan.seeds.start, len(plan.seeds), plan.days, origins,
             sorted({key for variant in plan.variants for key in variant.given}),
             None if set(overseers) == {NOBODY} else overseers,
         )  # fmt: skip
@@ -67,6 +67,9 @@ class Manifest:
         raise InputError(
             f"{folder / MANIFEST} is damaged, or from a newer Dosadi. Choose another folder."
         )
+
+    def write(self, folder: Path) -> None:
+        write_atomic(folder / MANIFEST, json.dumps(attrs.asdict(self)) + "\n")
 
     def _is_sound(self) -> bool:
         lists = (self.keys, *self.variants)

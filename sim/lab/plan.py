@@ -3,13 +3,14 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import attrs
 
 from sim.commands import MAX_SEED
+from sim.core.clock import TICKS_PER_DAY
 from sim.core.errors import InputError, quote
 from sim.core.files import user_path
 from sim.core.text import printable
@@ -79,14 +80,15 @@ class Plan:
     """How many of the last variants are rivals that a score's folder does not hold yet."""
 
     @property
+    def days(self) -> float:
+        return self.ticks / TICKS_PER_DAY
+
+    @property
     def rows(self) -> range:
         return range(1, len(self.variants) * len(self.seeds) + 1)
 
     def variant_of(self, row: int) -> Variant:
         return self.variants[(row - 1) // len(self.seeds)]
-
-    def is_named(self, row: int) -> bool:
-        return self.variant_of(row).named
 
     def before_joining(self) -> "Plan":
         return attrs.evolve(self, variants=self.variants[: -self.joining or None], joining=0)
@@ -94,9 +96,9 @@ class Plan:
     def seed_of(self, row: int) -> int:
         return self.seeds[(row - 1) % len(self.seeds)]
 
-    def row_of(self, variant: int, seed: int) -> int:
-        """`variant` is an index into `variants`."""
-        return variant * len(self.seeds) + self.seeds.index(seed) + 1
+    def rows_by_variant(self) -> Iterator[tuple[Variant, range]]:
+        count = len(self.seeds)
+        return ((each, self.rows[at * count :][:count]) for at, each in enumerate(self.variants))
 
     def trial(self, row: int) -> Trial:
         variant = self.variant_of(row)

@@ -4,11 +4,13 @@ A built-in scenario or the newest model may have changed since it began, and mus
 """
 
 import contextlib
+import hashlib
 import tomllib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import attrs
+from platformdirs import user_cache_path
 
 from sim.core.errors import InputError
 from sim.lab.ledger import variant_path
@@ -23,6 +25,7 @@ from sim.storage.opening import resolve
 from sim.storage.start import Start
 
 _RELEASED = Path(__file__).with_name("released_scenarios.toml")
+_UNFINISHED = "unfinished-scores"
 _ROLE_KEYS = tuple(role.key for role in ROLES)
 """In a score, these belong to each rival and not to the command."""
 
@@ -35,8 +38,7 @@ def plan_to_resume(
         # A folder that is new, damaged or another sweep's is for the ledger to take or refuse.
         with contextlib.suppress(InputError):
             manifest = Manifest.read(folder)
-            stored = stored_variants(folder, manifest)
-            begun = {v.values: v.origin for v in stored if isinstance(v.origin, Scenario)}
+            begun = _begun(stored_variants(folder, manifest))
             if begun and _is_its_plan(plan := make(begun), manifest, begun):
                 return plan, folder
     return make({}), None
@@ -47,8 +49,7 @@ def plan_to_join(make: Callable[[Begun], Plan], folder: Path) -> Plan:
     with contextlib.suppress(InputError):  # As above.
         manifest = Manifest.read(folder)
         stored = stored_variants(folder, manifest)
-        begun = {v.values: v.origin for v in stored if isinstance(v.origin, Scenario)}
-        own = make(begun)
+        own = make(begun := _begun(stored))
         named = {variant.values: variant for variant in own.variants}
         before, now = scenarios_by_role(stored), scenarios_by_role(own.variants)
         if all(before.get(role, scenarios) == scenarios for role, scenarios in now.items()):
@@ -69,6 +70,21 @@ def stored_variants(folder: Path, manifest: Manifest) -> list[Variant]:
         Variant(tuple(values), opening.capture or opening.scenario, overseer=overseer)
         for values, opening, overseer in zip(manifest.variants, openings, overseers, strict=True)
     ]
+
+
+def unfinished_scores() -> list[Path]:
+    """The folders of scores that had no `--out`, and were cut short."""
+    return sorted(user_cache_path("dosadi").glob(f"{_UNFINISHED}/*"))
+
+
+def scratch_folder(plan: Plan) -> Path:
+    """For a score with no `--out`. It is the same for the same command, which so resumes."""
+    name = hashlib.sha256(ascii(Manifest.of(plan)).encode()).hexdigest()[:16]
+    return user_cache_path("dosadi") / _UNFINISHED / name
+
+
+def _begun(stored: Iterable[Variant]) -> Begun:
+    return {each.values: each.origin for each in stored if isinstance(each.origin, Scenario)}
 
 
 def _is_its_plan(

@@ -42,16 +42,6 @@ class Score:
     lost_by_cause: dict[str, float] = attrs.Factory(dict)
     """The points by which it falls short of 100. One is below 0 where the oracle loses more."""
 
-    @classmethod
-    def of(
-        cls, policy: str, scenario: str, score: SampleMean | None, unmet: float, held: float | None
-    ) -> "Score":
-        point = None if score is None else round(score.mean, 1)
-        low = high = None
-        if score is not None and score.margin is not None:
-            low, high = (round(end, 1) for end in score.bounds)
-        return cls(policy, scenario, point, low, high, round(unmet, 4), held and round(held, 1))
-
 
 def score_of(
     unmet: Sequence[float], none: Sequence[float], oracle: Sequence[float]

@@ -31,7 +31,8 @@ BASELINES = {
     POLICY.key: ("none", "rulebook", "formula", "council", "oracle"),
     OVERSEER.key: ("none", *OVERSEERS, "oracle"),
 }
-"""By role. The first scores 0, and the last 100."""
+_ENDS_OF_SCALE = ("none", "oracle")
+"""In each role, the one scores 0 and the other 100."""
 KEYS = ("scenario", "policy")
 LEAST_SEATED = 0.75
 """A seat that was held for less of the time has no score: too much of it would be a successor's."""
@@ -118,10 +119,8 @@ def plan_suite(
 
     plans: dict[tuple[str, str], Plan] = {}
     for role in dict.fromkeys(each.role for each in entered):
-        rivals, names = (
-            [e for e in entered if e.role == role],
-            scenarios or STANDARD_SCENARIOS[role],
-        )
+        rivals = [each for each in entered if each.role == role]
+        names = scenarios or STANDARD_SCENARIOS[role]
         models = (draft(name, Contender()).variants[0].settings.model for name in names)
         if not all(MODELS[model].estimates for model in models):  # Its reports give no workload.
             rivals = [each for each in rivals if each.name != "formula"]
@@ -138,8 +137,8 @@ def plan_suite(
 def check_fit(plan: Plan, folder: Path) -> None:
     """Raises `InputError` if what is still to be asked of language models would pass a cap."""
     done, calls, hourly = read_outcomes(folder, plan.rows), 0, ""
-    for index, variant in enumerate(plan.variants):
-        rows = [row for seed in plan.seeds if (row := plan.row_of(index, seed)) not in done]
+    for variant, all_rows in plan.rows_by_variant():
+        rows = [row for row in all_rows if row not in done]
         if rows and variant.asks_a_model:
             each = _calls_a_run(plan.trial(rows[0]))
             calls += sum(max(0, each - len(paid_answers(folder, row))) for row in rows)
@@ -175,19 +174,16 @@ def scores_of(plan: Plan, outcomes: Mapping[int, Outcome]) -> list[Score]:
     """Of each contender whose every run is done, as are those at both ends of its scale."""
     unfinished = {plan.variant_of(row).values[1] for row in plan.rows if row not in outcomes}
     runs = {
-        (scenario, *role_and_player(name)): (
-            name,
-            [outcomes[plan.row_of(index, s)] for s in plan.seeds],
-        )
-        for index, (scenario, name) in enumerate(variant.values for variant in plan.variants)
-        if name not in unfinished
+        variant.values: [outcomes[row] for row in rows]
+        for variant, rows in plan.rows_by_variant()
+        if variant.values[1] not in unfinished
     }
-    days, scores = plan.ticks / TICKS_PER_DAY, []
-    for (scenario, role, player), (name, own) in runs.items():
-        idle, best = (runs.get((scenario, role, BASELINES[role][end])) for end in (0, -1))
+    scores = []
+    for (scenario, name), own in runs.items():
+        prefix = name.removesuffix(role_and_player(name)[1])
+        idle, best = (runs.get((scenario, prefix + end)) for end in _ENDS_OF_SCALE)
         if idle and best:
-            score = _score(name, scenario, own, idle[1], best[1], days)
-            scores.append(attrs.evolve(score, role=role, name=player))
+            scores.append(_score(name, scenario, own, idle, best, plan.days))
     return scores
 
 
@@ -203,10 +199,20 @@ def _score(
     points, held = score_of(*unmet), days_seated(own, days)
     if held is not None and held < LEAST_SEATED * days:
         points = None
+    low = high = None
+    if points and points.margin is not None:
+        low, high = (round(end, 1) for end in points.bounds)
     mine, worst, least = map(statistics.fmean, unmet)
     causes, oracles = _mean_by_cause(own), _mean_by_cause(best)
-    return attrs.evolve(
-        Score.of(name, scenario, points, mine, held),
+    return Score(
+        name,
+        scenario,
+        round(points.mean, 1) if points else None,
+        low,
+        high,
+        round(mine, 4),
+        held and round(held, 1),
+        *role_and_player(name),
         asked=sum(run.asked for run in own),
         abstained=sum(run.abstained for run in own),
         unmet_by_cause={cause: round(part, 4) for cause, part in causes.items()},

@@ -86,15 +86,7 @@ class Minds:
         lacking = [
             (label, flag) for label, flag in named if is_outside(label) and label not in self
         ]
-        flags = [
-            flag
-            + (
-                "FILE.py:FUNCTION"
-                if _is_unimportable(label) or label == AGENT
-                else shlex.quote(label)
-            )
-            for label, flag in lacking
-        ]
+        flags = [flag + _as_typed(label) for label, flag in lacking]
         passed = ", ".join(dict.fromkeys(label for label, _ in lacking if _is_unimportable(label)))
         in_python = f" In Python, pass {passed} to Simulation.load again." if passed else ""
         return MindError(
@@ -176,6 +168,10 @@ def _relabelled(start: Start, label_of: Callable[[Any], str]) -> Start:
         elif given is not None:
             changes[role.key] = label_of(given)
     return attrs.evolve(start, **changes)
+
+
+def _as_typed(label: str) -> str:
+    return "FILE.py:FUNCTION" if _is_unimportable(label) or label == AGENT else shlex.quote(label)
 
 
 def _is_unimportable(label: str) -> bool:

@@ -1,6 +1,6 @@
 """The roles that the user's code can play. Naming, loading and checking all read this table."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import attrs
@@ -23,11 +23,6 @@ class Role:
     for_language_models: bool = True
     """Whether one may play it. Then `prompt.py` has a form for its subject."""
 
-    def labels_in(self, holder: object) -> list[str]:
-        """Who plays it, by a `Start` or by the settings, which name no overseer."""
-        given = getattr(holder, self.key, None)
-        return [*given.values()] if isinstance(given, Mapping) else [given] if given else []
-
 
 POLICY = Role("policy", "--policy", "the policy", Briefing, check_hands)
 SEAT = Role("seats", "--seat", "a councillor", Briefing, check_hands)
@@ -42,5 +37,7 @@ def role_of(question: Question) -> Role:
 
 
 def players_in(holder: object) -> Iterator[tuple[Role, str]]:
-    """Each role and label in a `Start`, or in the settings."""
-    return ((role, label) for role in ROLES for label in role.labels_in(holder))
+    """Each role and label in a `Start`, or in the settings, which name no overseer."""
+    for role in ROLES:
+        if given := getattr(holder, role.key, None):
+            yield from ((role, label) for label in (given.values() if role is SEAT else [given]))
