@@ -50,6 +50,8 @@ class AuditLog:
         self._gap = 0
         self._rotation_failed = False
         self._made_private = False
+        self._last_end = (0, 0)
+        """The file and the offset at which our last line ended."""
 
     @property
     def lost(self) -> Counter[str]:
@@ -96,24 +98,27 @@ class AuditLog:
         descriptor = disk.create(self._name, _APPEND)
         try:
             # Without the lock an append is still whole; only rotating and mending must wait.
+            inode = size = 0
             if disk.lock_unless_stuck(descriptor, self._name):
                 status = os.fstat(descriptor)
-                if not self._is_current(status):
+                inode, size = status.st_ino, status.st_size
+                if not self._is_current(inode):
                     return False
-                if size := status.st_size:
-                    if os.pread(descriptor, 1, size - 1) != b"\n":
-                        size += os.write(descriptor, b"\n")  # a writer died in mid-line
-                    if size + len(line) > self.max_bytes and self._rotate():
-                        return False
+                is_theirs = size and (inode, size) != self._last_end
+                if is_theirs and os.pread(descriptor, 1, size - 1) != b"\n":
+                    size += os.write(descriptor, b"\n")  # a writer died in mid-line
+                if size and size + len(line) > self.max_bytes and self._rotate():
+                    return False
             if os.write(descriptor, line) < len(line):
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            self._last_end = inode, size + len(line)
             return True
         finally:
             disk.release(descriptor)
 
-    def _is_current(self, opened: os.stat_result) -> bool:
+    def _is_current(self, inode: int) -> bool:
         try:
-            return os.stat(self._name).st_ino == opened.st_ino  # noqa: PTH116 - the hot path
+            return os.stat(self._name).st_ino == inode  # noqa: PTH116 - the hot path
         except FileNotFoundError:
             return False
 

@@ -6,7 +6,8 @@ from datetime import date
 
 from sim.supervision.events import Event
 
-_STRICT = json.JSONEncoder(allow_nan=False)
+_STRICT = json.JSONEncoder(allow_nan=False, check_circular=False)
+"""A value that holds itself still raises, as a `RecursionError`."""
 _REFUSALS = (TypeError, ValueError, RecursionError)
 
 
