@@ -214,31 +214,34 @@ async def volume(folder):
 
 
 async def switch(folder):
-    """Four agents call without a rest, while the command's own function throws the switch."""
+    """Four agents call without a rest, while the command's own function throws the switch.
+
+    It is thrown in the guard's folder and in the one above, by turns.
+    """
     model, late, chance = Model(), 0, random.Random(1)
 
     async def busy():
         while True:
             await ask(session, address, "go")
 
-    def throw(position):
+    def throw(position, where):
         with contextlib.redirect_stdout(io.StringIO()):
-            lockdown.command(position, folder)
+            lockdown.command(position, where)
 
     async with serving(model.answer) as upstream, client() as session:
-        with guarded(folder, upstream) as (address, _):
+        with guarded(own := f"{folder}/below", upstream) as (address, _):
             agents = [asyncio.create_task(busy()) for _ in range(4)]
-            for _ in range(TRIES):
+            for where in (own, folder) * (TRIES // 2):
                 flowing = model.calls + chance.randint(5, 10)
                 while model.calls < flowing:
                     await asyncio.sleep(0.0005)
-                throw(lockdown.Position.on)
+                throw(lockdown.Position.on, where)
                 for _ in range(8):  # The model takes in what its sockets hold already.
                     await asyncio.sleep(0)
                 before = model.calls
                 await asyncio.sleep(0.02)
                 late += model.calls - before
-                throw(lockdown.Position.off)
+                throw(lockdown.Position.off, where)
             for agent in agents:
                 agent.cancel()
     measured = f"{late} in {TRIES:,} tries, among {model.calls:,} calls"

@@ -47,6 +47,7 @@ class Call:
     hides_usage: bool = False
     """Whether the guard asked for the stream's usage, which the client does not expect."""
     output_limit: int | None = None
+    """The most tokens that it lets the model write, if it says."""
 
     @property
     def counts(self) -> bool:
@@ -78,7 +79,8 @@ def read_call(method: str, raw_path: str, body: bytes, content_type: str) -> Cal
     if hides_usage := can_ask and not options.get("include_usage"):
         fields["stream_options"] = {**options, "include_usage": True}
         body = json.dumps(fields, separators=(",", ":")).encode()
-    limit = next(filter(None, (_count(fields.get(key)) for key in _OUTPUT_LIMITS)), None)
+    limits = filter(None, (_count(fields.get(key)) for key in _OUTPUT_LIMITS))
+    limit = 1 if path.endswith("embeddings") else next(limits, None)
     return Call(
         path,
         body,

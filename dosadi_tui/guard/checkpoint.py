@@ -27,9 +27,8 @@ from sim.supervision.outlets import report_failure
 from sim.supervision.supervisor import TaskSupervisor
 
 POLL_SECONDS = 0.05
-_FIRST_GUESS_TOKENS = 32_000
-"""What a call is taken to write at least, until a reply has shown what calls really use."""
-_UNLIMITED_GUESS_TOKENS = 4096
+_LONG_REPLY_TOKENS = 32_000
+"""What a call is taken to write if it sets no limit, and any call before the first reply."""
 _REMEMBERED_TOOL_CALLS = 10_000
 _CAP_REASONS = (OVER_BUDGET, LOOP.breached)
 
@@ -270,10 +269,10 @@ class Checkpoint:
         """The most that a call is likely to spend, by the name of each budget."""
         if not (self.needs_usage and call.is_metered):
             return {CALLS.name: 1}
-        most = self._largest or Usage(0, _FIRST_GUESS_TOKENS)
+        most = self._largest or Usage(0, _LONG_REPLY_TOKENS)
         usage = Usage(
             max(most.input, len(call.body) // BYTES_A_TOKEN),
-            max(most.output, call.output_limit or _UNLIMITED_GUESS_TOKENS),
+            max(most.output, call.output_limit or _LONG_REPLY_TOKENS),
         )
         rates = self._prices.rates(call.model, address) or (0, 0)
         cost = usage.input * rates[0] + usage.output * rates[1]

@@ -27,6 +27,8 @@ class Reply:
         """What may go to the agent."""
         self.withheld = bytearray()
         """What may follow once the reply has ended, and its tool calls are allowed."""
+        self._unfinished = bytearray()
+        """What has come of a stream's next event."""
         self.tool_calls: list[ToolCall] = []
         self.output_bytes = 0
 
@@ -40,7 +42,7 @@ class Reply:
         return None
 
     def check_size(self) -> None:
-        if len(self.ready) + len(self.withheld) > MOST_BYTES:
+        if len(self.ready) + len(self.withheld) + len(self._unfinished) > MOST_BYTES:
             raise too_large("reply")
 
 
@@ -115,7 +117,6 @@ class StreamedReply(_ReadReply):
 
     def __init__(self, call: Call, *, needs_usage: bool, needs_tools: bool) -> None:
         super().__init__(call, needs_usage=needs_usage, needs_tools=needs_tools)
-        self._unfinished = bytearray()
         self._calls = StreamedToolCalls()
         self._holds = False
         self._has_final_usage = False
@@ -128,8 +129,6 @@ class StreamedReply(_ReadReply):
             self._take(bytes(buffer[start : found.end()]))
             start = found.end()
         del buffer[:start]
-        if len(buffer) > MOST_BYTES:
-            raise too_large("reply")
 
     def end(self) -> None:
         if self._unfinished:

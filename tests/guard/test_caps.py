@@ -32,6 +32,14 @@ def test_a_cap_holds_when_calls_fan_out(guard, vendors, cap):
     assert not any("X-Dosadi-Task" in request.headers for request, _ in vendors.requests)
 
 
+def test_a_short_first_reply_lets_no_more_long_ones_go_at_once(guard, vendors, monkeypatch):
+    agent, vendors.delay = guard(max_tokens_per_task=50_000), 0.05
+    agent.ask()
+    monkeypatch.setattr("tests.guard.vendors.OUTPUT", 20_000)
+    calls = [agent.begin() for _ in range(12)]
+    assert sum(not call.exception() for call in calls) == 3  # The third crosses the cap.
+
+
 @pytest.mark.parametrize("most", [3, None])
 def test_calls_that_fit_go_at_once_up_to_the_cap_on_that(guard, vendors, most):
     agent, vendors.paused = guard(max_parallel=most, max_tokens_per_task=10**6), True
