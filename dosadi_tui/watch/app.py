@@ -77,7 +77,7 @@ class WatchApp(BaseApp):
         """Throws of the switch that are not confirmed yet. They take their turns."""
         self._turn = asyncio.Lock()
         self._held_calls: list[HeldCall] = []
-        self._alarm = Bell(self)
+        self._bell = Bell(self)
         self._thrown_at = 0.0
         self._acts = 0
 
@@ -170,7 +170,7 @@ class WatchApp(BaseApp):
             return
         if calls != before and acts == self._acts:
             self._held_calls = calls
-            self._alarm.ring_for_calls([call for call in calls if call not in before])
+            self._bell.ring_for_calls([call for call in calls if call not in before])
             self._show()
 
     def on_unmount(self) -> None:
@@ -184,7 +184,7 @@ class WatchApp(BaseApp):
         view.alerts.empty = self._follower.problem or waiting or "Nothing above low risk so far."
         view.alerts.add_newer(tally.fresh_alerts)
         view.alerts.redraw()
-        self._alarm.ring_for_breaches(tally.fresh_alerts)
+        self._bell.ring_for_breaches(tally.fresh_alerts)
         tally.fresh_alerts.clear()
         if (standings := tally.standings(self._halted)) != view.caps.records:
             view.caps.show(standings)

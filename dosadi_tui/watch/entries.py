@@ -89,7 +89,7 @@ class CountUse(CapUse):
 
 @attrs.frozen
 class BudgetUse(CapUse):
-    """Tokens, cost or seconds."""
+    """Tokens, cost, seconds or calls."""
 
     @property
     def near(self) -> bool:
@@ -159,7 +159,8 @@ def kind_of(fields: Event) -> str:
     return _text(fields.get("event_type"), 80).strip().lower() or UNKNOWN
 
 
-def risk_of(fields: Event, kind: str) -> str:
+def logged_risk(fields: Event, kind: str) -> str:
+    """The risk that an event states, in whatever word, or else the usual one of its kind."""
     word = fields.get("risk_level")
     stated = _RISK_WORDS.get(word.strip().lower()) if isinstance(word, str) else None
     return stated or _USUAL_RISK.get(kind, UNKNOWN)
@@ -175,7 +176,7 @@ def entry_of(fields: Event, line: bytes) -> LogEntry:
     spending = _spending(fields)
     return LogEntry(
         kind=kind,
-        risk=risk_of(fields, kind),
+        risk=logged_risk(fields, kind),
         subject=_subject(fields, kind),
         reason=printable(text_of(line)) if foreign else _text(fields.get("reason"), 500),
         time=_time(fields.get("timestamp")),

@@ -97,7 +97,7 @@ class LogAlerts(AlertsPane):
     """The Alerts pane of a log. It can also take alerts from before those that it shows."""
 
     def __init__(self, number: int) -> None:
-        super().__init__(number=number, opened=self._show_sheet, acknowledged=self._acknowledge)
+        super().__init__(number=number, opened=self._show_page, acknowledged=self._acknowledge)
         self._logged: deque[_Logged] = deque(maxlen=KEPT_ALERTS)
         self._numbers = count()
         self._incidents: dict[str, _Incident] = {}
@@ -145,11 +145,11 @@ class LogAlerts(AlertsPane):
         if not (row := self.selected):
             return super().handlers()
         return super().handlers() | {
-            actions.RAW: lambda: self._show_sheet(row, raw=True),
+            actions.RAW: lambda: self._show_page(row, raw=True),
             actions.COPY: lambda: self.host.copy(_raw(self._incidents[row.key].entries[-1])),
         }
 
-    def _show_sheet(self, row: AlertRow, *, raw: bool = False) -> None:
+    def _show_page(self, row: AlertRow, *, raw: bool = False) -> None:
         newest_first = list(reversed(self._incidents[row.key].entries))
         kinds = ", ".join(row.kinds)
         began = self._incidents[row.key].first.entry.short_moment()

@@ -15,12 +15,13 @@ from dosadi_tui.watch.entries import (
     entry_of,
     fields_of,
     kind_of,
+    logged_risk,
     read_entry,
-    risk_of,
 )
 from dosadi_tui.watch.tasks import TaskTree
 from sim.core.clock import TICKS_PER_DAY
 from sim.core.records import risk_rank
+from sim.supervision.events import SWITCH_EVENTS
 
 KEPT_ALERTS = 2000
 KEPT_SUBJECTS = 500
@@ -51,7 +52,7 @@ class CapRow:
     quiet: bool = False
     """Whether it has not been heard from lately, as when it has finished."""
     no_budget: bool = False
-    """Whether it spends with no cap on tokens, cost or time."""
+    """Whether it spends with no cap on tokens, cost, time or calls."""
 
     @property
     def key(self) -> str:
@@ -118,7 +119,7 @@ class LogTally:
                 self.skipped += 1
                 continue
             kind = kind_of(fields)
-            risk = risk_of(fields, kind)
+            risk = logged_risk(fields, kind)
             self._count(kind, risk)
             if not earlier:
                 self._notice(entry_of(fields, line))
@@ -185,7 +186,7 @@ class LogTally:
         self._tick = self._tick if entry.tick is None else entry.tick
         if entry.risk != "low":
             self.fresh_alerts.append(entry)
-        if entry.kind in ("lockdown_engaged", "lockdown_lifted"):
+        if entry.kind in SWITCH_EVENTS:
             self.held.clear()
         elif entry.kind == "lockdown_enforced" and entry.subject and len(self.held) < KEPT_SUBJECTS:
             self.held[entry.subject] = None

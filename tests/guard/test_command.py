@@ -24,6 +24,7 @@ for _ in range(int(sys.argv[1])):
         print(200, flush=True)
     except u.HTTPError as error:
         print(error.code, flush=True)
+sys.exit(7)
 """
 COUNTER = """
 import os, signal, sys
@@ -62,13 +63,14 @@ def dosadi(capsys, *words):
 
 
 @pytest.mark.parametrize(("inner_flags", "child"), [([], "in"), (["--dir", "other"], "out/in")])
-def test_a_guard_in_a_guard_charges_each_once_whatever_proxy_is_set(
+def test_a_guard_in_a_guard_charges_each_once_and_exits_as_its_command_does(
     start, vendors, tmp_path, monkeypatch, inner_flags, child
 ):
     monkeypatch.setenv("HTTP_PROXY", vendors.address)
     inner = [*GUARD, *inner_flags, "--task", "in", "--", *python(AGENT, "3")]
     process = start("--dir", "fleet", "--task", "out", "--max-calls", "2", "--", *inner)
     assert process.communicate(timeout=PATIENCE)[0].split() == ["200", "200", "402"]
+    assert process.returncode == 7
     assert [request.raw_path for request, _ in vendors.requests] == ["/v1/chat/completions"] * 2
     supervisor = TaskSupervisor(tmp_path / "fleet")
     assert [supervisor.monitor_budget(task)["tokens_spent"] for task in ("out", child)] == [
@@ -102,9 +104,8 @@ def test_each_signal_reaches_the_command_once_and_its_fate_is_the_guards(start):
     assert "made no call through the guard" in errors
 
 
-@pytest.mark.parametrize(("words", "status"), [(["sh", "-c", "exit 7"], 7), (["./missing"], 127)])
-def test_the_exit_status_is_the_commands(start, words, status):
-    assert start(*words).wait(PATIENCE) == status
+def test_a_missing_command_ends_as_in_a_shell(start):
+    assert start("./missing").wait(PATIENCE) == 127
 
 
 def test_a_call_is_listed_approved_denied_and_gone_with_a_killed_guard(

@@ -2,6 +2,7 @@
 
 import asyncio
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from sim.supervision import TaskSupervisor
@@ -41,6 +42,7 @@ def test_four_processes_leave_twenty_thousand_whole_lines_across_rotations(tmp_p
             followed += len(batch.lines)
         if done:
             break
+        time.sleep(0.01)  # The writers need the core.
     follower.close()
 
     events = logged(tmp_path)
