@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -8,8 +10,7 @@ from hypothesis import strategies as st
 from sim import InputError, Simulation, commands
 from sim.breakpoints import Breakpoint
 from sim.colony import needs
-from sim.history import DAYS_KEPT
-from tests.runs import DAY, any_run, any_script, calm, dosadi, events, play
+from tests.runs import DAY, any_run, any_script, calm, events, play
 
 
 @settings(max_examples=40)
@@ -50,20 +51,31 @@ def test_slicing_and_looking_change_nothing(seed, slices):
     assert sliced.history == whole.history
 
 
-@pytest.mark.parametrize("scenario", ["founding", "arena", "two-councils", "locked"])
-def test_forty_days_equal_fifteen_and_twenty_five_in_other_processes(scenario, tmp_path):
-    if scenario == "locked":
-        scenario = tmp_path / "locked.toml"
-        scenario.write_text(
-            'timeline = [{day = 10, do = "lockdown"}, {day = 20, do = "lockdown", on = false}]'
-        )
-    sim = Simulation.new(scenario, seed=7, population=36)
-    sim.advance(15)
-    sim.save(tmp_path / "half.toml")
-    sim.advance(25)
-    environment = os.environ | {"PYTHONHASHSEED": "4242"}
-    result = dosadi("run", tmp_path / "half.toml", "--days", 25, "--json", env=environment)
-    assert json.loads(result.stdout) == sim.summary()
+GO_ON = """
+import contextlib, sys
+from dosadi_tui.cli.main import main
+for save in sys.argv[1:]:
+    with contextlib.suppress(SystemExit):
+        main(["run", save, "--days", "25", "--json"])
+    print(end="\\0")
+"""
+
+
+def test_forty_days_equal_fifteen_and_twenty_five_in_another_process(tmp_path):
+    locked = tmp_path / "locked.toml"
+    locked.write_text(
+        'timeline = [{day = 10, do = "lockdown"}, {day = 20, do = "lockdown", on = false}]'
+    )
+    summaries = {}
+    for number, scenario in enumerate(["founding", "arena", "two-councils", locked]):
+        sim, half = Simulation.new(scenario, seed=7, population=36), tmp_path / f"{number}.toml"
+        sim.advance(15)
+        sim.save(half)
+        sim.advance(25)
+        summaries[half] = sim.summary()
+    argv, environment = [sys.executable, "-c", GO_ON], os.environ | {"PYTHONHASHSEED": "4242"}
+    printed = subprocess.check_output([*argv, *summaries], env=environment, text=True)
+    assert list(map(json.loads, printed.split("\0")[:-1])) == list(summaries.values())
 
 
 def test_the_seed_matters():
@@ -145,14 +157,15 @@ def test_time_only_runs_forward(days):
         calm(24).advance(days)
 
 
-def test_daily_rows_are_thinned_but_keep_both_ends():
+def test_daily_rows_are_thinned_but_keep_both_ends(monkeypatch):
+    monkeypatch.setattr("sim.history.DAYS_KEPT", 60)
     sim = calm(24, council__enabled=False)
     sim.apply("lockdown")
-    sim.advance(DAYS_KEPT + 5)
+    sim.advance(65)
     days = [row.day for row in sim.history.days]
-    assert len(days) < DAYS_KEPT
+    assert len(days) < 60
     assert days[:3] == [1, 3, 5]
-    assert days[-300:] == list(range(DAYS_KEPT - 294, DAYS_KEPT + 6))
+    assert days[-35:] == list(range(31, 66))
 
 
 def test_a_breakpoint_stops_at_the_tick_of_the_event():
