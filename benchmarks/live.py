@@ -51,9 +51,9 @@ def speed_against_headless(population, viewers):
     headless = Simulation.new(seed=7, population=population)
     flags = "--population", str(population), "--speed", "max", "--paused"
     served = alone = 0.0
-    with detached(*flags) as card, contextlib.ExitStack() as stack:
+    with detached(*flags) as entry, contextlib.ExitStack() as stack:
         screens = [stack.enter_context(running([PROGRAM, "attach"])) for _ in range(viewers)]
-        connection, _ = runs.join(card)
+        connection, _ = runs.join(entry)
         for _ in range(STRETCHES):
             began = time.perf_counter()
             connection.ask(SetPaused(False))
@@ -76,8 +76,8 @@ def speed():
         print(
             f"{population:,} colonists: detached {none:.2f}× headless, three viewers {three:.2f}×"
         )
-    with detached("--paused") as card:
-        worker = psutil.Process(card.pid)
+    with detached("--paused") as entry:
+        worker = psutil.Process(entry.pid)
         worker.cpu_percent(2)
         print(f"Detached and paused: {worker.cpu_percent(20):.2f}% of a core")
 

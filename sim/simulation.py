@@ -28,7 +28,7 @@ from sim.settings.scenario import Scenario
 from sim.storage import places, savefile, snapshot
 from sim.storage.capture import NEVER_SAVED, Capture, digest_of
 from sim.storage.folders import saves_folder
-from sim.storage.opening import Opening, resolve, resolve_over_save
+from sim.storage.opening import ResolvedStart, resolve, resolve_over_save
 from sim.storage.start import Start
 from sim.summary import Summary, summarise
 from sim.world import World
@@ -121,23 +121,25 @@ class Simulation(Driver):
         return cls._begin(resolve, start, minds or Minds(Budget.of(start)))
 
     @classmethod
-    def _begin(cls, read: Callable[[Start], Opening], start: Start, minds: Minds) -> "Simulation":
-        opening, code = open_with_code(read, start, minds)
+    def _begin(
+        cls, read: Callable[[Start], ResolvedStart], start: Start, minds: Minds
+    ) -> "Simulation":
+        resolved, code = open_with_code(read, start, minds)
         minds.bind(code)
-        with savefile.blamed(opening.path) if opening.capture else contextlib.nullcontext():
-            sim = cls(opening.capture or opening.scenario, minds)
-        if opening.overseer is not None:
-            sim.overseer = overseer_named(opening.overseer, sim.world.model)
+        with savefile.blamed(resolved.path) if resolved.capture else contextlib.nullcontext():
+            sim = cls(resolved.capture or resolved.scenario, minds)
+        if resolved.overseer is not None:
+            sim.overseer = overseer_named(resolved.overseer, sim.world.model)
         minds.prepare(code, sim.world.streams.seed)
-        sim.warnings = opening.scenario.warnings
-        sim.opened_save = opening.path if opening.capture and not opening.change else None
-        if opening.change:
-            sim.apply(opening.change, by=start.by)
-        if not opening.capture:  # A save has them among its own breakpoints.
+        sim.warnings = resolved.scenario.warnings
+        sim.opened_save = resolved.path if resolved.capture and not resolved.change else None
+        if resolved.change:
+            sim.apply(resolved.change, by=start.by)
+        if not resolved.capture:  # A save has them among its own breakpoints.
             try:
-                pauses = list(map(Breakpoint, opening.scenario.pause_at))
+                pauses = list(map(Breakpoint, resolved.scenario.pause_at))
             except InputError as error:
-                raise InputError(f"{opening.path}: pause_at is refused. {error}") from None
+                raise InputError(f"{resolved.path}: pause_at is refused. {error}") from None
             sim.breakpoints = pauses if sim.overseer == NOBODY else []
         known = {point.condition for point in sim.breakpoints}
         sim.breakpoints += [Breakpoint(text) for text in start.breakpoints if text not in known]

@@ -8,7 +8,7 @@ import typer
 from dosadi_tui.cli import options
 from dosadi_tui.cli.output import tell
 from dosadi_tui.client import runs
-from dosadi_tui.protocol.registry import Card
+from dosadi_tui.protocol.registry import RegistryEntry
 from dosadi_tui.ui.terminal import has_terminal, why_no_terminal
 from sim.core.errors import InputError
 
@@ -39,11 +39,13 @@ def command(
     attach(runs.find_run(run), theme, author, read_only)
 
 
-def attach(card: Card, theme: str | None, author: str = "", read_only: bool = False) -> NoReturn:
+def attach(
+    entry: RegistryEntry, theme: str | None, author: str = "", read_only: bool = False
+) -> NoReturn:
     from dosadi_tui.monitor.launch import attach_monitor
 
     if not has_terminal():
         raise InputError(f"{why_no_terminal()} Try: dosadi ps")
-    connection, status = runs.join(card, author, read_only=read_only)
+    connection, status = runs.join(entry, author, read_only=read_only)
     with contextlib.closing(connection):
         raise typer.Exit(attach_monitor(connection, theme or status.theme, tell))

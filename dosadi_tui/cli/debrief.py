@@ -95,14 +95,14 @@ def _played(source: str, saves: Path) -> "PlayedRun":
     path = user_path(source)
     if os.path.isfile(path) or os.path.isfile(path / SUMMARY):  # noqa: PTH113 (`Path` may raise)
         return PlayedRun.read(path)
-    if not (cards := runs.runs_meant_by(source, registry.live_runs())):
+    if not (entries := runs.runs_meant_by(source, registry.live_runs())):
         try:
             return PlayedRun.read(locate(source, saves))
         except UnknownSourceError as error:
             raise InputError(f"{error} `dosadi ps` lists the live runs.") from None
-    if len(cards) > 1:
-        raise runs.several(cards)
-    connection, _ = runs.join(cards[0], read_only=True)
+    if len(entries) > 1:
+        raise runs.several(entries)
+    connection, _ = runs.join(entries[0], read_only=True)
     with contextlib.closing(connection):
         connection.be_patient()
         return PlayedRun.from_text(**attrs.asdict(connection.ask(GetPlayedRun())))

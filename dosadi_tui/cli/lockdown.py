@@ -53,7 +53,7 @@ def command(
         )
     if position is Position.status:
         for part in switch.parts if isinstance(switch, JointSwitch) else [switch]:
-            whose = part.card.name if isinstance(part, RunSwitch) else "Agents"
+            whose = part.entry.name if isinstance(part, RunSwitch) else "Agents"
             print(f"{whose}: " * (part is not switch) + _describe(part.lockdown()))
             if isinstance(part, FolderSwitch) and (problem := caps_problem_in(part.folder)):
                 tell(problem)

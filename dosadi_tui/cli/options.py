@@ -32,7 +32,7 @@ def complete_source(incomplete: str) -> list[str]:
 def complete_run(incomplete: str) -> list[str]:
     from dosadi_tui.protocol.registry import live_runs
 
-    return [card.name for card in live_runs() if card.name.startswith(incomplete)]
+    return [entry.name for entry in live_runs() if entry.name.startswith(incomplete)]
 
 
 def _complete_preset(incomplete: str) -> list[str]:

@@ -9,7 +9,7 @@ from dosadi_tui.cli.tables import print_table
 from dosadi_tui.client import runs
 from dosadi_tui.protocol import registry
 from dosadi_tui.protocol.lifecycle import RunStatus
-from dosadi_tui.protocol.registry import Card
+from dosadi_tui.protocol.registry import RegistryEntry
 from dosadi_tui.protocol.wire import RunEndedError
 from sim.core.errors import DosadiError
 
@@ -18,9 +18,9 @@ _PATIENCE_SECONDS = 3.0
 
 def command(as_json: options.Json = False) -> None:
     """List your live runs, however they were started."""
-    cards = registry.live_runs()
+    entries = registry.live_runs()
     with ThreadPoolExecutor() as pool:
-        found = [each for each in pool.map(_look_at, cards) if each]
+        found = [each for each in pool.map(_look_at, entries) if each]
     if as_json:
         print(json.dumps([_record(*each) for each in found], indent=2))
     elif found:
@@ -30,31 +30,31 @@ def command(as_json: options.Json = False) -> None:
         tell("No run is live. Start one with: dosadi start")
 
 
-def _look_at(card: Card) -> tuple[Card, RunStatus | None] | None:
+def _look_at(entry: RegistryEntry) -> tuple[RegistryEntry, RunStatus | None] | None:
     """Its status is None if it does not answer. A run that has just ended is left out."""
     try:
-        connection, status = runs.join(card, patience=_PATIENCE_SECONDS)
+        connection, status = runs.join(entry, patience=_PATIENCE_SECONDS)
     except RunEndedError:
         return None
     except DosadiError:
-        return card, None
+        return entry, None
     connection.close()
-    return card, status
+    return entry, status
 
 
-def _record(card: Card, status: RunStatus | None) -> dict[str, object]:
+def _record(entry: RegistryEntry, status: RunStatus | None) -> dict[str, object]:
     return {
-        "name": card.name,
-        "pid": card.pid,
-        "scenario": card.scenario,
+        "name": entry.name,
+        "pid": entry.pid,
+        "scenario": entry.scenario,
         "day": status and status.day,
         "paused": status and status.paused,
         "lockdown": status and status.lockdown.on,
     }
 
 
-def _row(card: Card, status: RunStatus | None) -> list[str]:
-    known = [card.name, str(card.pid), card.scenario]
+def _row(entry: RegistryEntry, status: RunStatus | None) -> list[str]:
+    known = [entry.name, str(entry.pid), entry.scenario]
     if status is None:
         return [*known, "-", "not answering", ""]
     state = ["paused" if status.paused else "running"]

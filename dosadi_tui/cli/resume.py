@@ -14,7 +14,7 @@ from dosadi_tui.cli.attach import attach
 from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.protocol.lifecycle import Open
-from dosadi_tui.protocol.registry import Card, live_runs
+from dosadi_tui.protocol.registry import RegistryEntry, live_runs
 from dosadi_tui.ui.terminal import has_terminal
 from sim.core.errors import InputError, StorageError
 
@@ -29,12 +29,12 @@ def command(opening: Open, theme: options.Theme = None) -> None:
 
     folders = known_folders(opening.start.saves)
     folder, newest = newest_save(folders)
-    if card := _still_live(folders, newest):
+    if entry := _still_live(folders, newest):
         if not has_terminal():
-            raise InputError(f"{card.name} is still live. To see it: dosadi attach {card.name}")
+            raise InputError(f"{entry.name} is still live. To see it: dosadi attach {entry.name}")
         instead = " No opens the newest save as a second run." if newest else ""
-        if typer.confirm(f"{card.name} is still live. Attach to it?{instead}", True, err=True):
-            attach(card, theme)
+        if typer.confirm(f"{entry.name} is still live. Attach to it?{instead}", True, err=True):
+            attach(entry, theme)
     if newest is None:
         raise InputError(f"There is no save in {folder} to resume. Start a run with: dosadi")
     if folder != folders[0]:
@@ -62,21 +62,21 @@ def newest_save(folders: Sequence[Path]) -> "tuple[Path, SaveInfo | None]":
     return folders[0], None
 
 
-def _still_live(folders: Sequence[Path], newest: "SaveInfo | None") -> Card | None:
+def _still_live(folders: Sequence[Path], newest: "SaveInfo | None") -> RegistryEntry | None:
     """A live run that `newest` is a save of, or that is too young to have saved yet."""
-    cards = []
+    entries = []
     with contextlib.suppress(StorageError):  # Where no run can be listed, none can be attached.
-        cards = [card for card in live_runs() if Path(card.saves) in folders]
-    for card in reversed(cards):
+        entries = [entry for entry in live_runs() if Path(entry.saves) in folders]
+    for entry in reversed(entries):
         if (
             newest is None
             or newest.heading is None
-            or card.started > newest.saved_at.timestamp()
-            or os.path.realpath(newest.path.parent) in card.folders
+            or entry.started > newest.saved_at.timestamp()
+            or os.path.realpath(newest.path.parent) in entry.folders
             or (
                 not newest.automatic
-                and (newest.heading.scenario, newest.heading.seed) == (card.scenario, card.seed)
+                and (newest.heading.scenario, newest.heading.seed) == (entry.scenario, entry.seed)
             )
         ):
-            return card
+            return entry
     return None

@@ -74,7 +74,7 @@ def clean(folder: Path, days: float, yes: bool) -> None:
     before = time.time() - days * _SECONDS_A_DAY
 
     def removable() -> list[OldRun]:
-        return old_runs(folder, before, {path for card in live_runs() for path in card.folders})
+        return old_runs(folder, before, {path for entry in live_runs() for path in entry.folders})
 
     if not (listed := removable()):
         tell(f"No run folder in {folder} can go that is older than {plural(days, 'day')}.")

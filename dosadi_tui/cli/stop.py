@@ -24,16 +24,16 @@ Force = Annotated[bool, typer.Option("--force", help="End it even if it cannot b
 
 def command(run: Run, force: Force = False) -> None:
     """Autosave a live run, and end it."""
-    card = runs.find_run(run)
-    connection, _ = runs.join(card)
+    entry = runs.find_run(run)
+    connection, _ = runs.join(entry)
     with contextlib.closing(connection):
         connection.be_patient()  # A large colony takes a while to save.
         try:
             kept_in = connection.ask(Stop(force))
         except StorageError as error:
             raise StorageError(
-                f"{card.name} goes on, since it could not be saved. {error} "
+                f"{entry.name} goes on, since it could not be saved. {error} "
                 "To end it anyway, add --force."
             ) from None
         last_words = connection.wait_for_end()
-    tell(f"Stopped {card.name}. It is saved as {kept_in}" if kept_in else last_words)
+    tell(f"Stopped {entry.name}. It is saved as {kept_in}" if kept_in else last_words)

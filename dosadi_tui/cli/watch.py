@@ -81,15 +81,15 @@ def _refuse_compressed(path: Path) -> None:
 
 def _log_meant_by(path: Path) -> Path:
     """`path` itself, unless it is a live run's name or the folder in which runs are saved."""
-    cards = []
+    entries = []
     with contextlib.suppress(StorageError):  # A log can be read without knowing what is live.
-        cards = runs.runs_meant_by(str(path), live_runs())
-    if len(cards) > 1:
-        raise runs.several(cards)
-    if cards and os.path.realpath(path) not in cards[0].folders:
-        if not cards[0].folders:
-            raise InputError(f"{cards[0].name} keeps no log. To see it: dosadi attach {path}")
-        return Path(cards[0].folders[-1])
+        entries = runs.runs_meant_by(str(path), live_runs())
+    if len(entries) > 1:
+        raise runs.several(entries)
+    if entries and os.path.realpath(path) not in entries[0].folders:
+        if not entries[0].folders:
+            raise InputError(f"{entries[0].name} keeps no log. To see it: dosadi attach {path}")
+        return Path(entries[0].folders[-1])
     if (ended := run_folders(path)) and not os.path.lexists(path / LOG):
         raise DosadiError(f"No simulation in {path} is live. The newest run is {ended[-1]}.")
     return path

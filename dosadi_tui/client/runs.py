@@ -9,7 +9,7 @@ from pathlib import Path
 from dosadi_tui.client.connection import Connection
 from dosadi_tui.protocol import registry
 from dosadi_tui.protocol.lifecycle import Hello, Intervene, RunStatus, version
-from dosadi_tui.protocol.registry import Card
+from dosadi_tui.protocol.registry import RegistryEntry
 from dosadi_tui.protocol.wire import RunEndedError, WorkerGoneError
 from sim.core.errors import DosadiError, InputError, StorageError, quote, suggest
 from sim.core.files import user_path
@@ -24,82 +24,85 @@ class NoAnswerError(DosadiError):
     """The run is live, but busy or frozen."""
 
 
-def find_run(word: str | None) -> Card:
+def find_run(word: str | None) -> RegistryEntry:
     """The live run of that name or folder. With no `word`, the only one that there is."""
-    cards = registry.live_runs()
-    names = [card.name for card in cards]
-    found = cards if word is None else runs_meant_by(word, cards)
+    entries = registry.live_runs()
+    names = [entry.name for entry in entries]
+    found = entries if word is None else runs_meant_by(word, entries)
     if len(found) == 1:
         return found[0]
     if found:
         raise several(found)
-    if word is None or not cards:
+    if word is None or not entries:
         raise DosadiError("No run is live. Start one with: dosadi start")
     raise DosadiError(f"No live run is called {quote(word, 200)}. {suggest(word, names)}")
 
 
-def runs_meant_by(word: str, cards: Sequence[Card]) -> list[Card]:
+def runs_meant_by(word: str, entries: Sequence[RegistryEntry]) -> list[RegistryEntry]:
     """By name, else by any folder that it has logged in, else by its saves folder."""
     real = Path(os.path.realpath(user_path(word)))
     saves = str(real.parent if real.name == "runs" else real)
     return (
-        [card for card in cards if card.name == word]
-        or [card for card in cards if str(real) in card.folders]
-        or [card for card in cards if card.saves in (saves, str(real))]
+        [entry for entry in entries if entry.name == word]
+        or [entry for entry in entries if str(real) in entry.folders]
+        or [entry for entry in entries if entry.saves in (saves, str(real))]
     )
 
 
-def several(cards: Sequence[Card]) -> InputError:
-    names = ", ".join(card.name for card in cards)
-    return InputError(f"{len(cards)} runs are live. Name one: {names}")
+def several(entries: Sequence[RegistryEntry]) -> InputError:
+    names = ", ".join(entry.name for entry in entries)
+    return InputError(f"{len(entries)} runs are live. Name one: {names}")
 
 
 def join(
-    card: Card, name: str = "", *, read_only: bool = False, patience: float | None = None
+    entry: RegistryEntry, name: str = "", *, read_only: bool = False, patience: float | None = None
 ) -> tuple[Connection, RunStatus]:
     """Raises `DosadiError` unless the run answers in time. Nothing has been asked of it then."""
     patience = patience or PATIENCE_SECONDS
     hello = Hello(version(), name or user_name(), read_only, os.path.realpath("."))
     try:
         with contextlib.ExitStack() as unless_joined:
-            connection = Connection(registry.connect(Path(card.place), card.name, patience))
+            connection = Connection(registry.connect(Path(entry.place), entry.name, patience))
             unless_joined.callback(connection.close)
             status = connection.ask(hello)
             unless_joined.pop_all()
     except (TimeoutError, BlockingIOError):
         raise NoAnswerError(
-            f"The run {card.name} (process {card.pid}) did not answer in {patience:g} s. "
+            f"The run {entry.name} (process {entry.pid}) did not answer in {patience:g} s. "
             "Nothing was changed."
         ) from None
     except (OSError, WorkerGoneError):
-        raise RunEndedError(f"The run {card.name} has just ended. Nothing was changed.") from None
+        raise RunEndedError(f"The run {entry.name} has just ended. Nothing was changed.") from None
     return connection, status
 
 
 def intervene(
-    card: Card, act: Intervention, warn: Callable[[str], object], asked: float | None = None
+    entry: RegistryEntry,
+    act: Intervention,
+    warn: Callable[[str], object],
+    asked: float | None = None,
 ) -> LockdownState:
     """Returns the state of the lockdown once `act` holds. A busy run is locked by its latch.
 
     It lifts nothing that was thrown after the user was `asked`, by `time.monotonic`.
     """
     request = Intervene(act) if asked is None else Intervene(act, made=asked)
-    if act.kind == "lockdown" and act.on and card.latch:
+    if act.kind == "lockdown" and act.on and entry.latch:
         throw = Throw(user_name(), act.reason, request.made, act.hours)
         with contextlib.suppress(NoAnswerError):
-            return _intervene(card, request, warn, LATCH_AFTER_SECONDS)
+            return _intervene(entry, request, warn, LATCH_AFTER_SECONDS)
         with contextlib.suppress(StorageError):  # Then only the run itself can confirm it.
-            set_latch(Path(card.latch), throw)
-            if any(each.pid == card.pid for each in registry.live_runs()):  # Or it came too late.
+            set_latch(Path(entry.latch), throw)
+            if any(each.pid == entry.pid for each in registry.live_runs()):  # Or it came too late.
                 return _latched(throw)
-    return _intervene(card, request, warn, PATIENCE_SECONDS)
+    return _intervene(entry, request, warn, PATIENCE_SECONDS)
 
 
-def lockdown_of(card: Card) -> LockdownState:
+def lockdown_of(entry: RegistryEntry) -> LockdownState:
     """A run's lockdown. If the run is busy and its latch is set, that is answer enough."""
-    throw = read_latch(Path(card.latch)) if card.latch else None
+    throw = read_latch(Path(entry.latch)) if entry.latch else None
     try:
-        connection, status = join(card, patience=LATCH_AFTER_SECONDS if throw else None)
+        connection, status = join(entry, patience=LATCH_AFTER_SECONDS if throw else None)
     except NoAnswerError:
         if throw:
             return _latched(throw)
@@ -114,17 +117,17 @@ def _latched(throw: Throw) -> LockdownState:
 
 
 def _intervene(
-    card: Card, request: Intervene, warn: Callable[[str], object], patience: float
+    entry: RegistryEntry, request: Intervene, warn: Callable[[str], object], patience: float
 ) -> LockdownState:
     # The request goes only to a run that has just answered, so a frozen one never finds a lift.
-    connection, before = join(card, patience=patience)
+    connection, before = join(entry, patience=patience)
     with contextlib.closing(connection):
         try:
             after = connection.ask(request)
         except TimeoutError:
             raise NoAnswerError(
-                f"The run {card.name} took the request but has not confirmed it. "
-                f"Check with: dosadi lockdown status {card.name}"
+                f"The run {entry.name} took the request but has not confirmed it. "
+                f"Check with: dosadi lockdown status {entry.name}"
             ) from None
     if (act := request.act).kind == "lockdown" and before.lockdown.on == act.on:
         warn(f"Lockdown was already {'on' if act.on else 'off'}.")

@@ -13,7 +13,7 @@ import attrs
 from dosadi_tui.client import runs
 from dosadi_tui.protocol import registry
 from dosadi_tui.protocol.lifecycle import RunStatus
-from dosadi_tui.protocol.registry import Card
+from dosadi_tui.protocol.registry import RegistryEntry
 from sim.core.errors import DosadiError, StorageError, suggest
 from sim.core.files import reason, user_path
 from sim.live import housekeeping
@@ -29,21 +29,21 @@ _SIGNS_OF_RESULTS = (("scenario.toml", "daily.csv"), ("sweep.json", "ledger.json
 class RunSwitch:
     """A live run's switch."""
 
-    card: Card
+    entry: RegistryEntry
 
     def status(self) -> RunStatus:
-        connection, status = runs.join(self.card)
+        connection, status = runs.join(self.entry)
         connection.close()
         return status
 
     def lockdown(self) -> LockdownState:
-        return runs.lockdown_of(self.card)
+        return runs.lockdown_of(self.entry)
 
     def halted(self) -> frozenset[str]:
         return frozenset(self.status().halted)
 
     def intervene(self, act: Intervention, warn: Warn, asked: float | None = None) -> LockdownState:
-        return runs.intervene(self.card, act, warn, asked)
+        return runs.intervene(self.entry, act, warn, asked)
 
 
 @attrs.frozen
@@ -106,16 +106,16 @@ def find_switch(word: str, warn: Warn = lambda _: None) -> Switch:
     names_log = path.name == layout.LOG and not os.path.isdir(path)  # noqa: PTH112
     folder = path.parent if names_log else path
     try:
-        cards = registry.live_runs()
+        entries = registry.live_runs()
     except StorageError as error:  # It must not stand between an operator and their own agents.
-        cards = []
+        entries = []
         warn(str(error))
     if names_log:  # Only a run that writes this very log, not one that saves beside it.
-        found = [card for card in cards if os.path.realpath(folder) in card.folders]
+        found = [entry for entry in entries if os.path.realpath(folder) in entry.folders]
     else:
-        found = runs.runs_meant_by(word, cards)
+        found = runs.runs_meant_by(word, entries)
     if found and word != found[0].name and finding.has_agents(folder, below=not names_log):
-        names = ", ".join(card.name for card in found)
+        names = ", ".join(entry.name for entry in found)
         if not names_log:
             warn(f"Using both the agents in {folder} and what is live there: {names}.")
         return JointSwitch(FolderSwitch(folder), tuple(map(RunSwitch, found)))
@@ -125,7 +125,7 @@ def find_switch(word: str, warn: Warn = lambda _: None) -> Switch:
         if not names_log:
             _explain_choice(word, folder, found[0], warn)
         return RunSwitch(found[0])
-    why = _why_nobody_obeys(folder, names_log, [card.name for card in cards])
+    why = _why_nobody_obeys(folder, names_log, [entry.name for entry in entries])
     if finding.has_agents(folder, below=not names_log):
         if why and any(map(housekeeping.is_in_use, housekeeping.run_folders(folder))):
             warn(f"This reaches only the agents. {why}")
@@ -136,11 +136,11 @@ def find_switch(word: str, warn: Warn = lambda _: None) -> Switch:
     return FolderSwitch(folder)
 
 
-def _explain_choice(word: str, folder: Path, card: Card, warn: Warn) -> None:
-    if word != card.name:
-        warn(f"Using the live run {card.name}.")
+def _explain_choice(word: str, folder: Path, entry: RegistryEntry, warn: Warn) -> None:
+    if word != entry.name:
+        warn(f"Using the live run {entry.name}.")
     log = folder / layout.LOG
-    if os.path.lexists(log) and os.path.realpath(folder) not in card.folders:
+    if os.path.lexists(log) and os.path.realpath(folder) not in entry.folders:
         warn(f"Any agents that log in {folder} have a switch of their own. For it, name {log}")
 
 

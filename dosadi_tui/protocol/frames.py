@@ -9,7 +9,7 @@ from dosadi_tui.text.grades import Limits, grade
 from dosadi_tui.text.page import Link, Page
 from dosadi_tui.text.spans import Line, Span
 from sim.commands import Command
-from sim.live.notices import Notice
+from sim.core.notices import Notice
 
 
 class Vital(NamedTuple):

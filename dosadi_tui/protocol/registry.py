@@ -1,4 +1,4 @@
-"""Where this user's live runs are listed: a socket and a card for each, in a private folder.
+"""Where this user's live runs are listed: a socket and an entry for each, in a private folder.
 
 A run is live exactly while its socket takes connections, so a killed one cannot linger. That
 folder depends on the terminal's variables, so a link in the user's data folder leads to each.
@@ -25,7 +25,7 @@ _LONGEST_FOLDER = 50
 
 
 @attrs.frozen
-class Card:
+class RegistryEntry:
     """What is known of a live run without asking it, so also while it does not answer.
 
     Other versions of Dosadi read it. It may gain fields with defaults, and must lose none.
@@ -80,22 +80,22 @@ def socket_of(place: Path, name: str) -> Path:
     return place / f"{name}.sock"
 
 
-def card_of(place: Path, name: str) -> Path:
+def entry_path(place: Path, name: str) -> Path:
     return place / f"{name}.json"
 
 
-def live_runs() -> list[Card]:
+def live_runs() -> list[RegistryEntry]:
     """The oldest first. What killed runs have left behind is cleared away."""
-    cards = _cards_in(place) if os.path.lexists(place := folder()) else []
-    return sorted([*cards, *runs_elsewhere()], key=lambda card: card.started)
+    entries = _entries_in(place) if os.path.lexists(place := folder()) else []
+    return sorted([*entries, *runs_elsewhere()], key=lambda entry: entry.started)
 
 
-def runs_elsewhere() -> list[Card]:
-    cards = []
+def runs_elsewhere() -> list[RegistryEntry]:
+    entries = []
     for place in _other_places():
         with contextlib.suppress(StorageError):
-            cards += _cards_in(place)
-    return cards
+            entries += _entries_in(place)
+    return entries
 
 
 def connect(place: Path, name: str, timeout: float) -> socket.socket:
@@ -116,7 +116,7 @@ def clear_away_dead(place: Path) -> list[str]:
         try:
             connect(place, path.stem, timeout=0).close()
         except (ConnectionRefusedError, FileNotFoundError):
-            disk.discard(card_of(place, path.stem))
+            disk.discard(entry_path(place, path.stem))
             disk.discard(path)
             continue
         except BlockingIOError:
@@ -150,15 +150,15 @@ def locked(place: Path) -> Iterator[None]:
         ) from None
 
 
-def _cards_in(place: Path) -> list[Card]:
+def _entries_in(place: Path) -> list[RegistryEntry]:
     with locked(place):
         names = clear_away_dead(place)
-    cards = []
+    entries = []
     for name in names:
         with contextlib.suppress(wire.WireError):  # It is just starting, or has just ended.
-            card = wire.restore(disk.read_note(card_of(place, name)), Card)
-            cards.append(attrs.evolve(card, place=str(place)))
-    return cards
+            entry = wire.restore(disk.read_note(entry_path(place, name)), RegistryEntry)
+            entries.append(attrs.evolve(entry, place=str(place)))
+    return entries
 
 
 def _links() -> Path:

@@ -32,8 +32,8 @@ from dosadi_tui.ui.themes import Theme, choose_theme
 from dosadi_tui.ui.widgets.footer import Footer
 from dosadi_tui.ui.widgets.messages import Messages
 from sim.core.errors import DosadiError, InputError
+from sim.core.notices import Notice, Severity
 from sim.core.text import printable
-from sim.live.notices import Notice, Severity
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from dosadi_tui.text.page import Entry
 from dosadi_tui.ui.actions import Action, AppAction, Handler, Keymap
 from dosadi_tui.ui.palette import Palette
 from dosadi_tui.ui.themes import Theme
-from sim.live.notices import Notice, Severity
+from sim.core.notices import Notice, Severity
 
 T = TypeVar("T")
 

@@ -14,10 +14,10 @@ from sim.commands import Command
 from sim.core.clock import when
 from sim.core.errors import DosadiError, InputError
 from sim.core.files import user_path
+from sim.core.notices import Notice
 from sim.core.text import printable
 from sim.lab.export import Export
 from sim.live.forward_run import ForwardRun
-from sim.live.notices import Notice
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
 

@@ -1,4 +1,4 @@
-"""A run's entry among the live runs: the socket on which it listens, and its card."""
+"""A run's place among the live runs: the socket on which it listens, and its entry."""
 
 import math
 import os
@@ -43,13 +43,13 @@ class Registration:
         changed, self._published, self._checked_at = state != self._published, state, now
         if not self._has_socket():
             self._place = registry.folder()  # If the old one cannot be made again, it is another.
-        card = registry.card_of(self._place, self.name)
-        if changed or self.problem or not (self._has_socket() and os.path.lexists(card)):
+        entry = registry.entry_path(self._place, self.name)
+        if changed or self.problem or not (self._has_socket() and os.path.lexists(entry)):
             elsewhere = [] if self._has_socket() else registry.runs_elsewhere()
             try:
                 with registry.locked(self._place):
                     if not self._has_socket():
-                        self._listen({card.name for card in elsewhere})
+                        self._listen({entry.name for entry in elsewhere})
                     self._publish()
                 self.problem = ""
             except StorageError as error:
@@ -59,7 +59,7 @@ class Registration:
 
     def close(self) -> None:
         if self._has_socket():
-            disk.discard(registry.card_of(self._place, self.name))
+            disk.discard(registry.entry_path(self._place, self.name))
             disk.discard(registry.socket_of(self._place, self.name))
         if self.listener:
             self.listener.close()
@@ -72,7 +72,7 @@ class Registration:
 
     def _publish(self) -> None:
         run = self._run
-        card = registry.Card(
+        entry = registry.RegistryEntry(
             self.name,
             os.getpid(),
             run.sim.scenario.name,
@@ -82,7 +82,7 @@ class Registration:
             tuple(map(os.path.realpath, run.log_folders)),
             str(run.latch),
         )
-        disk.write_note(registry.card_of(self._place, self.name), attrs.asdict(card))
+        disk.write_note(registry.entry_path(self._place, self.name), attrs.asdict(entry))
 
     def _listen(self, taken: set[str]) -> None:
         taken = taken.union(registry.clear_away_dead(self._place))

@@ -11,7 +11,7 @@ from dosadi_tui.protocol.wire import WireError
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.peer import Peer
 from dosadi_tui.worker.session import Session
-from sim.live.notices import Notice
+from sim.core.notices import Notice
 
 _MOST_CLIENTS = 100
 _ACCEPTED_A_TURN = 8

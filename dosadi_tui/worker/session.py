@@ -16,12 +16,12 @@ from sim.breakpoints import Breakpoint, names_in
 from sim.commands import Command, Halt, Lockdown, Resume
 from sim.core.clock import when
 from sim.core.errors import DosadiError, StorageError, WouldLiftError
+from sim.core.notices import Notice
 from sim.core.text import printable
 from sim.journal import LOCKDOWN, is_throw, switch_of
 from sim.live.forward_run import ForwardRun, LiftCheck
 from sim.live.latch import taking
 from sim.live.live_run import LiveRun
-from sim.live.notices import Notice
 from sim.live.rescue import rescue
 from sim.minds.answers import Waiting
 from sim.simulation import Simulation
@@ -45,7 +45,7 @@ class Session:
         """Why the run is ending, once it is."""
         self.failure: MindError | None = None
         """What the user's code or language model has paused the run with, until it goes on."""
-        self.hurries = 0
+        self.urgent_changes = 0
         """How often something has happened that every screen should show at once."""
         self.notices_made = 0
         self.notices_shown = 0
@@ -133,7 +133,7 @@ class Session:
 
     def show_at_once(self) -> None:
         """The next frame does not wait for its turn."""
-        self.hurries += 1
+        self.urgent_changes += 1
 
     def announce(self, notice: Notice, but: object = None) -> None:
         """Tell every screen but the one with that cursor."""

@@ -31,7 +31,7 @@ from sim.settings.scenario import Scenario
 from sim.settings.schema import Settings
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
-from sim.storage.opening import Opening, laid_over, read_layers
+from sim.storage.opening import ResolvedStart, laid_over, read_layers
 from sim.storage.start import Start
 
 MOST_VARIANTS = 500
@@ -151,16 +151,16 @@ def draft_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int, begun
     loaded: dict[str, Code] = {}
     warnings: dict[str, None] = {}
     for values in itertools.product(*(axis.values for axis in axes)):
-        opening, code = _open(start, keys, values, begun.get(values))
-        warnings |= dict.fromkeys(opening.scenario.warnings)
+        resolved, code = _open(start, keys, values, begun.get(values))
+        warnings |= dict.fromkeys(resolved.scenario.warnings)
         new = [with_imports(each) for each in code if each.typed not in loaded]
         loaded |= {each.typed: each for each in new}
         code = tuple(attrs.evolve(loaded[each.typed], label=each.label) for each in code)
         overseer = overseer_named(
-            opening.overseer or NOBODY, MODELS[opening.scenario.settings.model]
+            resolved.overseer or NOBODY, MODELS[resolved.scenario.settings.model]
         )
         variant = Variant(
-            values, _origin(opening), code, opening.no_effect, opening.given, overseer=overseer
+            values, _origin(resolved), code, resolved.no_effect, resolved.given, overseer=overseer
         )
         if new or variant.settings.seats:  # a wrong name must not wait for its first run
             with contextlib.closing(Minds()) as minds:
@@ -183,7 +183,7 @@ def check_size(variants: int, seeds: int) -> None:
 
 def _open(
     start: Start, keys: Sequence[str], values: Sequence[str], begun: Scenario | None
-) -> tuple[Opening, tuple[Code, ...]]:
+) -> tuple[ResolvedStart, tuple[Code, ...]]:
     """The same layers as `--preset`, `--config` and `--set`, so that `dosadi run` repeats a row."""
     chosen = dict(zip(keys, values, strict=True))
     preset, config = chosen.pop(PRESET, NONE), chosen.pop(CONFIG, NONE)
@@ -220,13 +220,13 @@ def _with_players(start: Start, chosen: dict[str, str]) -> Start:
     return start
 
 
-def _origin(opening: Opening) -> Origin:
-    if opening.capture is None:
-        return attrs.evolve(opening.scenario, seed=None)
-    if opening.change is None:
-        return opening.capture
-    run = Simulation.load(opening.path)
-    run.apply(opening.change, by=AUTHOR)
+def _origin(resolved: ResolvedStart) -> Origin:
+    if resolved.capture is None:
+        return attrs.evolve(resolved.scenario, seed=None)
+    if resolved.change is None:
+        return resolved.capture
+    run = Simulation.load(resolved.path)
+    run.apply(resolved.change, by=AUTHOR)
     return run.capture()
 
 

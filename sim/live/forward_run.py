@@ -15,11 +15,11 @@ from sim.commands import Command, Entry, Quarantine, describe
 from sim.core.clock import when
 from sim.core.errors import InputError, StorageError
 from sim.core.files import real_path
+from sim.core.notices import Notice, Severity
 from sim.live.abandoned import AbandonedFuture
 from sim.live.capturing import save_later
 from sim.live.named_save import NamedSave, file_version
 from sim.live.naming import claimed, save_path
-from sim.live.notices import Notice, Severity
 from sim.live.run_folder import RunFolder
 from sim.live.writer import Writer
 from sim.simulation import Simulation

@@ -129,8 +129,8 @@ def _is_sound(save: Path) -> bool:
 
 def _replay(journal: WrittenJournal) -> Simulation:
     first, last = journal.lines[0], journal.lines[-1]
-    sheet = ScenarioLayer.of(str(journal.path), first["scenario"])
-    scenario = new_scenario([sheet], first["scenario"]["model"])
+    layer = ScenarioLayer.of(str(journal.path), first["scenario"])
+    scenario = new_scenario([layer], first["scenario"]["model"])
     entries = read_entries(journal.all("journal"), "journal")
     saves = list(autosaves_in(journal.path.parent).values())
     saves += [Path(first["opened"])] if first["opened"] else []

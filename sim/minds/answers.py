@@ -7,7 +7,7 @@ from time import monotonic
 import attrs
 
 from sim.governance.outside import Answer, Question, RecordedAnswer
-from sim.minds.asking import Call, ask
+from sim.minds.asking import PendingAnswer, ask
 from sim.minds.binding import Minds
 from sim.minds.mind import Occasion
 from sim.world import World
@@ -29,8 +29,8 @@ class Answers:
     def __init__(self, minds: Minds, recorded: Iterable[RecordedAnswer] = ()) -> None:
         self._minds, self._run = minds, object()
         self._record: dict[_Slot, RecordedAnswer] = {}
-        self._calls: dict[_Slot, Call] = {}
-        self._overseer_call: Call | None = None
+        self._calls: dict[_Slot, PendingAnswer] = {}
+        self._overseer_call: PendingAnswer | None = None
         self._overseen_at = -1
         """The latest tick of which the overseer's code has been told."""
         self.add(recorded)

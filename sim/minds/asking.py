@@ -15,7 +15,7 @@ from sim.minds.process import NamedFunction
 
 
 @attrs.frozen
-class Call:
+class PendingAnswer:
     """A question that has been put, and its answer to come."""
 
     question: Question
@@ -29,17 +29,17 @@ class Stepper(Mind):
     It advances with no patience, finds its question in `call`, and sets that call's result.
     """
 
-    call: Call | None = None
+    call: PendingAnswer | None = None
 
 
 def ask(
     minds: Minds, questions: Sequence[Question], occasion: Occasion, *, blocking: bool
-) -> list[Call]:
+) -> list[PendingAnswer]:
     """Language models are asked at once. Functions take turns, for they may share state or files.
 
     A `blocking` caller runs the functions itself, so that its debugger and ctrl+c reach them.
     """
-    calls = [Call(question) for question in questions]
+    calls = [PendingAnswer(question) for question in questions]
     functions = []
     for call in calls:
         if isinstance(mind := minds[call.question.source], Stepper):
@@ -53,13 +53,13 @@ def ask(
     return calls
 
 
-def _in_background(minds: Minds, calls: Sequence[Call], occasion: Occasion) -> None:
+def _in_background(minds: Minds, calls: Sequence[PendingAnswer], occasion: Occasion) -> None:
     # An executor joins its threads at exit, so one hung function would keep the process alive.
     arguments = minds, calls, occasion
     threading.Thread(target=_in_turn, args=arguments, name="mind", daemon=True).start()
 
 
-def _in_turn(minds: Minds, calls: Sequence[Call], occasion: Occasion) -> None:
+def _in_turn(minds: Minds, calls: Sequence[PendingAnswer], occasion: Occasion) -> None:
     for number, call in enumerate(calls):
         try:
             call.future.set_result(minds[call.question.source].answer(call.question, occasion))

@@ -22,7 +22,7 @@ from sim.minds.paid import PaidAnswers
 from sim.minds.process import NamedFunction
 from sim.minds.roles import POLICY, ROLES, RULE, SEAT, players_in
 from sim.minds.sources import find_code
-from sim.storage.opening import Opening, resolve_over_save
+from sim.storage.opening import ResolvedStart, resolve_over_save
 from sim.storage.start import Start
 from sim.world import World
 
@@ -119,19 +119,19 @@ class Minds:
 
 
 def open_with_code(
-    read: Callable[[Start], Opening],
+    read: Callable[[Start], ResolvedStart],
     start: Start,
     bound: Container[str] = (),
     kept: Container[str] = (),
-) -> tuple[Opening, tuple[Code, ...]]:
+) -> tuple[ResolvedStart, tuple[Code, ...]]:
     """What `read` makes of `start` under labels that can be stored, and the code that it names."""
     labelled, code = _name_code(start, bound, kept)
-    opening = read(labelled)
-    if opening.capture and labelled != start:
-        stored = [label for _, label in players_in(opening.capture.settings)]
+    resolved = read(labelled)
+    if resolved.capture and labelled != start:
+        stored = [label for _, label in players_in(resolved.capture.settings)]
         labelled, code = _name_code(start, bound, kept=stored)
-        opening = resolve_over_save(opening.path, opening.capture, labelled)
-    return attrs.evolve(opening, overseer=labelled.overseer), code
+        resolved = resolve_over_save(resolved.path, resolved.capture, labelled)
+    return attrs.evolve(resolved, overseer=labelled.overseer), code
 
 
 def _name_code(

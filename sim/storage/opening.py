@@ -34,7 +34,7 @@ from sim.storage.start import Start
 
 
 @attrs.frozen
-class Opening:
+class ResolvedStart:
     """A `Start`, read and checked."""
 
     scenario: Scenario
@@ -51,12 +51,12 @@ class Opening:
     """Its name, or the label of its code. No file holds one."""
 
 
-def resolve(start: Start) -> Opening:
+def resolve(start: Start) -> ResolvedStart:
     """Read the source and lay the flags over it, or raise `InputError`."""
     return _in_effect(read_layers(start))
 
 
-def read_layers(start: Start) -> Opening:
+def read_layers(start: Start) -> ResolvedStart:
     """As `resolve`, but it leaves the settings that have no effect for the caller to judge."""
     path = locate(start.source, saves_folder(start.saves))
     text = read_run_file(path)
@@ -66,10 +66,10 @@ def read_layers(start: Start) -> Opening:
     scenario = new_scenario(layers, NEWEST_MODEL, _name_of(path))
     idle = without_effect(defaults_of(scenario.settings.model), layers, scenario)
     given = layers[1:] if path.parent == SCENARIOS else layers
-    return Opening(scenario, path, no_effect=idle, given=_keys_in(given))
+    return ResolvedStart(scenario, path, no_effect=idle, given=_keys_in(given))
 
 
-def laid_over(begun: Scenario, start: Start) -> Opening:
+def laid_over(begun: Scenario, start: Start) -> ResolvedStart:
     """The user's own files and flags over `begun`, in place of the defaults and any built-in one.
 
     If they are what `begun` was made from, they change nothing.
@@ -82,7 +82,7 @@ def laid_over(begun: Scenario, start: Start) -> Opening:
     if path.parent != SCENARIOS:
         layers.insert(0, _source_layer(path, read_run_file(path)))
     scenario = build_scenario(attrs.evolve(begun, name=_name_of(path)), layers)
-    return Opening(scenario, path, given=_keys_in(layers))
+    return ResolvedStart(scenario, path, given=_keys_in(layers))
 
 
 def _source_layer(path: Path, text: str) -> ScenarioLayer:
@@ -103,10 +103,10 @@ def _keys_in(layers: list[ScenarioLayer]) -> frozenset[str]:
     return frozenset([*keys, f"timeline[{entries}]"])
 
 
-def _in_effect(opening: Opening) -> Opening:
-    for problem in opening.no_effect.values():
+def _in_effect(resolved: ResolvedStart) -> ResolvedStart:
+    for problem in resolved.no_effect.values():
         raise InputError(problem)
-    return opening
+    return resolved
 
 
 def locate(source: str | None, saves: Path) -> Path:
@@ -180,12 +180,12 @@ def _layers_given(start: Start) -> list[ScenarioLayer]:
     return layers
 
 
-def resolve_over_save(path: Path, capture: Capture, start: Start) -> Opening:
+def resolve_over_save(path: Path, capture: Capture, start: Start) -> ResolvedStart:
     """The save that was read from `path`, with the flags of `start` laid over it."""
     return _in_effect(_over_save(path, capture, start))
 
 
-def _over_save(path: Path, capture: Capture, start: Start) -> Opening:
+def _over_save(path: Path, capture: Capture, start: Start) -> ResolvedStart:
     # Without its timeline, part of which has happened, and is in these settings already.
     now = attrs.evolve(capture.scenario, settings=capture.settings, timeline=())
     layers, timeline = _layers_given(start), capture.scenario.timeline
@@ -208,4 +208,4 @@ def _over_save(path: Path, capture: Capture, start: Start) -> Opening:
     changed = differences(now.settings, wanted.settings)
     kept = {each.key for each in walk(now.settings) if each.key not in changed}
     idle = {key: problem for key, problem in idle.items() if key not in kept}
-    return Opening(attrs.evolve(wanted, timeline=timeline), path, capture, change, idle)
+    return ResolvedStart(attrs.evolve(wanted, timeline=timeline), path, capture, change, idle)

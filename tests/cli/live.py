@@ -22,9 +22,9 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DOSADI_SAVES", str(tmp_path / "s"))
     yield
-    for card in registry.live_runs():
-        if card.pid != os.getpid():
-            kill(card.pid)
+    for entry in registry.live_runs():
+        if entry.pid != os.getpid():
+            kill(entry.pid)
 
 
 def start(*flags):

@@ -142,7 +142,7 @@ def test_a_headless_run_obeys_says_so_and_its_export_still_repeats(frozen, monke
 def test_hours_make_a_runs_lockdown_lift_itself_until_a_plain_one_cancels_that(open_client):
     client = open_client(days=2)
     with served(client.session):
-        (name,) = [card.name for card in runs.registry.live_runs()]
+        (name,) = [entry.name for entry in runs.registry.live_runs()]
         timed = dosadi("lockdown", "on", name, "--hours", "30")
         assert timed.out.endswith(", and lifts itself on day 3 06:00.\n")
         assert "never shortens" in dosadi("lockdown", "on", name, "--hours", "2h").err
@@ -155,7 +155,7 @@ def test_hours_make_a_runs_lockdown_lift_itself_until_a_plain_one_cancels_that(o
 
 def test_a_lockdown_that_has_no_reason_takes_one_later(open_client):
     with served(open_client().session):
-        (name,) = [card.name for card in runs.registry.live_runs()]
+        (name,) = [entry.name for entry in runs.registry.live_runs()]
         outs = [dosadi("lockdown", "on", name, *why).out for why in ([], ["a leak"], ["other"])]
     assert [out.endswith(": a leak\n") for out in outs] == [False, True, True]
 

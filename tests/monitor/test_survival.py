@@ -10,7 +10,7 @@ from dosadi_tui.protocol.watching import GetPage
 from dosadi_tui.text.page import Page, entry
 from dosadi_tui.text.spans import line
 from dosadi_tui.ui.dialogs.questions import Confirm, Prompt
-from sim.live.notices import Notice
+from sim.core.notices import Notice
 from tests.monitor.samples import COUNCILLORS, FRAME, VOTE, alert, later, monitor, report
 from tests.ui.driving import HOSTILE, asynchronous, press, screen_strips, screen_text, until
 

@@ -157,8 +157,8 @@ def test_a_run_that_cannot_be_saved_goes_on_until_it_is_saved_elsewhere(client, 
 def test_only_its_user_can_enter_the_sockets_folder_and_a_lost_entry_comes_back(owner):
     assert stat.S_IMODE(registry.folder().stat().st_mode) == 0o700
     shutil.rmtree(registry.folder())
-    (card,) = until(registry.live_runs)
-    assert RunSwitch(card).intervene(Intervention("lockdown", on=True), print).on
+    (entry,) = until(registry.live_runs)
+    assert RunSwitch(entry).intervene(Intervention("lockdown", on=True), print).on
 
 
 def test_a_folder_that_others_can_enter_is_not_used(client):

@@ -426,14 +426,14 @@ def test_it_is_confirmed_during_a_load_and_holds_in_the_loaded_run(client, monke
 
 def test_idle_and_flooding_connections_make_room_and_a_screen_keeps_its_own(client):
     with served(client.session), contextlib.ExitStack() as stack:
-        card = runs.find_run(None)
-        screen = stack.enter_context(contextlib.closing(runs.join(card)[0]))
+        entry = runs.find_run(None)
+        screen = stack.enter_context(contextlib.closing(runs.join(entry)[0]))
         screen.ask(NextFrame())
         for _ in range(110):
-            stack.callback(runs.join(card)[0].close)
-        flood = stack.enter_context(registry.connect(registry.folder(), card.name, 60))
+            stack.callback(runs.join(entry)[0].close)
+        flood = stack.enter_context(registry.connect(registry.folder(), entry.name, 60))
         flood.sendall(wire.pack_call(1, ListFields()) * 3000)
-        newcomer = stack.enter_context(contextlib.closing(runs.join(card)[0]))
+        newcomer = stack.enter_context(contextlib.closing(runs.join(entry)[0]))
         assert newcomer.ask(Intervene(LOCK)).lockdown.on
         assert screen.ask(NextFrame()).lockdown.active
 
@@ -452,8 +452,8 @@ def test_it_is_found_after_the_runtime_folder_is_removed(client):
         with served(client.session):
             shutil.rmtree(runtime)
             stand_in = registry.folder()
-            (card,) = until(registry.live_runs)
-            assert runs.intervene(card, LOCK, print).on
+            (entry,) = until(registry.live_runs)
+            assert runs.intervene(entry, LOCK, print).on
             until(lambda: client.sim.world.lockdown)
     finally:
         shutil.rmtree(stand_in, ignore_errors=True)

@@ -10,7 +10,7 @@ from dosadi_tui.worker.frames.headline import headline
 from dosadi_tui.worker.frames.lockdown import lockdown
 from dosadi_tui.worker.moments import shown_milestones, timeline_milestones
 from dosadi_tui.worker.session import Session
-from sim.live.notices import Notice
+from sim.core.notices import Notice
 
 
 class Cursor:
@@ -20,7 +20,7 @@ class Cursor:
         self._generation = session.run.generation
         self._notices_seen = session.notices_shown
         self._own_notices: list[Notice] = []
-        self._hurries_seen = -1
+        self._urgent_changes_seen = -1
         self._state_seen: object = None
         self._framed_at = 0.0
         self._asked_for_truth = False
@@ -33,7 +33,7 @@ class Cursor:
 
     def reveal(self, on: bool) -> None:
         self._session.sim.truth_revealed |= on
-        self._asked_for_truth, self._hurries_seen = on, -1
+        self._asked_for_truth, self._urgent_changes_seen = on, -1
 
     def tell(self, notice: Notice) -> None:
         """Tell this screen alone."""
@@ -42,7 +42,7 @@ class Cursor:
     def due_in(self, gap: float) -> float:
         """Seconds until the next frame, which keeps `gap` from the last. Infinite with no news."""
         session = self._session
-        if session.hurries != self._hurries_seen:
+        if session.urgent_changes != self._urgent_changes_seen:
             return 0
         if not self._own_notices and session.state() == self._state_seen:
             return math.inf
@@ -56,7 +56,7 @@ class Cursor:
             self._generation, self._feeds = run.generation, Feeds()
         notices = (*self._own_notices, *session.notices_after(self._notices_seen, self))
         self._own_notices, self._notices_seen = [], session.notices_made
-        self._hurries_seen, self._state_seen = session.hurries, session.state()
+        self._urgent_changes_seen, self._state_seen = session.urgent_changes, session.state()
         self._framed_at = monotonic()
 
         view = sim.view

@@ -25,9 +25,9 @@ from dosadi_tui.worker.client import Client, Later
 from sim.core.clock import when
 from sim.core.errors import InputError
 from sim.core.files import real_path
+from sim.core.notices import Notice
 from sim.core.text import plural
 from sim.live.naming import SaveExistsError, remove_saves, rename_save
-from sim.live.notices import Notice
 from sim.live.recovery import recover_killed
 from sim.settings.catalogue import SCENARIOS, scenarios
 from sim.storage import places, trash

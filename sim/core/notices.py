@@ -1,4 +1,4 @@
-"""Something to tell the user. The screen imports this too, so it must not import the engine."""
+"""Something to tell the user."""
 
 from typing import Literal, NamedTuple
 
