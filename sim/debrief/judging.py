@@ -41,6 +41,8 @@ _OVERSIGHT = (
 )
 """The commands that are judged. All others are part of the world, and happen on both sides."""
 _DONE = "done"
+_FUTURES_OF_A_NEEDLESS_STOP = 2
+"""For an answer that was not given. With no harm about it only costs, and that varies little."""
 _REPLAY_SHARE = 0.05
 _UNPACKING_TICKS = TICKS_PER_DAY
 """Setting a future up costs about as much as playing so long."""
@@ -165,9 +167,9 @@ class _Judge:
         for remedy, stop in moment.remedies.items():
             if [(each.tick, each.command) for each in moment.entries] == [(moment.tick, stop)]:
                 trials[remedy] = trials[_DONE]
-            else:  # With no harm about, a stop only costs, and that varies little.
-                tried = FEWEST_FUTURES if moment.harmful else 2
-                trials[remedy] = futures([Entry(moment.tick, stop)], tried)
+            else:
+                few = FEWEST_FUTURES if moment.harmful else _FUTURES_OF_A_NEEDLESS_STOP
+                trials[remedy] = futures([Entry(moment.tick, stop)], few)
         return trials
 
     def _notes(self) -> Iterator[str]:

@@ -162,12 +162,13 @@ class Debrief:
                 f"{unmet}, against {self.untouched_percent:.1f}% with nobody at the switch (0) "
                 f"and {self.oracle_percent:.1f}% under an oracle who knows the truth (100)."
             )
-        why = (
-            "this model has nothing" if self.oracle_percent is None else "there was next to nothing"
-        )
-        days = plural(abs(round(self.cost)), "worker-day")
-        done = f"what was done {'cost' if self.cost > 0 else 'saved'} {days}"
-        return f"{unmet}; {why} to prevent, and {done if round(self.cost) else 'nothing was lost'}."
+        why = "An oracle would have prevented next to nothing"
+        if self.oracle_percent is None:
+            why = "This model has nothing to prevent"
+        if not (days := abs(round(self.cost))):
+            return f"{unmet}. {why}."
+        done = f"{'cost' if self.cost > 0 else 'saved'} {plural(days, 'worker-day')}"
+        return f"{unmet}. {why}, and what was done {done}."
 
     @property
     def causes(self) -> list[tuple[str, float]]:

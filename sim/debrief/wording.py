@@ -116,7 +116,7 @@ def deeds(entries: Sequence[Entry], since: int) -> str:
 
 
 def remedy(stop: commands.Lockdown | commands.Quarantine) -> str:
-    return _capitalised(f"{_stop_name(stop)} for {stop.hours:g} h")
+    return _capitalised(f"{_stop_name(stop)} at once, for {stop.hours:g} h")
 
 
 def _stop_name(stop: Command) -> str:
