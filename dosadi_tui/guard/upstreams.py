@@ -2,7 +2,6 @@
 
 import base64
 import functools
-import ipaddress
 import re
 import urllib.request
 from collections.abc import Mapping
@@ -12,6 +11,7 @@ import attrs
 from yarl import URL
 
 from sim.core.errors import InputError
+from sim.core.hosts import is_this_machine
 
 LOOPBACK = "127.0.0.1"
 VENDORS = {
@@ -102,13 +102,6 @@ def _proxy_for(scheme: str, host: str) -> str | None:
     """The proxy that the command would have used. None stands before a server on this machine."""
     proxies = urllib.request.getproxies()
     proxy = proxies.get(scheme) or proxies.get("all")
-    if not proxy or _is_loopback(host) or urllib.request.proxy_bypass(host):
+    if not proxy or is_this_machine(host) or urllib.request.proxy_bypass(host):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -1,7 +1,6 @@
 """Calls to an OpenAI-compatible server, through the `openai` package. Every request is counted."""
 
 import contextlib
-import ipaddress
 import os
 import re
 import ssl
@@ -14,6 +13,7 @@ from typing import Any
 import openai
 
 from sim.core.errors import InputError
+from sim.core.hosts import is_this_machine
 from sim.core.text import plural, printable
 from sim.minds.budget import Budget, cap_reached
 from sim.minds.errors import MindError
@@ -55,7 +55,7 @@ class ChatClient:
         try:
             url = urllib.parse.urlsplit(os.environ.get("OPENAI_BASE_URL") or _VENDOR)
             direct = None
-            if _is_this_machine(url.hostname or ""):  # No proxy could reach it.
+            if is_this_machine(url.hostname or ""):  # No proxy could reach it.
                 trust = ssl.create_default_context() if url.scheme == "https" else False
                 direct = openai.DefaultHttpxClient(trust_env=False, verify=trust)
             else:
@@ -207,14 +207,6 @@ def _pause_asked(headers: Any) -> float | None:
         with contextlib.suppress(KeyError, ValueError):
             return min(_MOST_PAUSE_SECONDS, max(0.0, float(headers[name]) * unit))
     return None
-
-
-def _is_this_machine(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return address.is_loopback or address.is_unspecified
 
 
 def _proxy_variable(url: urllib.parse.SplitResult) -> str:

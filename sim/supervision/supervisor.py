@@ -94,10 +94,10 @@ class TaskSupervisor:
             memory=None if memory is None else functools.partial(to_memory, memory),
         )
         self._rules.given_caps = self._caps.given
-        self._apply_caps()
+        caps = self.caps  # This logs what is wrong with their file, before that is raised.
         if self._caps.unreadable:
             raise InputError(self._caps.problem)
-        self.caps.check_surge()
+        caps.check_surge()
 
     @property
     def caps(self) -> FleetCaps:
@@ -106,12 +106,10 @@ class TaskSupervisor:
 
     @property
     def rules(self) -> FleetSupervision:
-        """The rules behind the methods, under the present caps. It is for Dosadi's own guard."""
-        self._apply_caps()
-        return self._rules
+        """The rules behind the methods, under the present caps. It is not for users' programs.
 
-    def _apply_caps(self) -> None:
-        """Give the rules the present caps, and log any change in what is wrong with them."""
+        Any change in what is wrong with the caps file is logged here.
+        """
         file = self._caps
         file.refresh()
         self._rules.caps, self._rules.filed_caps = file.caps, file.filed
@@ -122,28 +120,26 @@ class TaskSupervisor:
             reason = problem or "The caps file is in order again"
             event = {"event_type": kind, "risk_level": risk, "reason": reason}
             self._rules.log_supervision_event(event)
+        return self._rules
 
     def monitor_loop(self, task_id: str, loop_count: int, *, context: Context = None) -> Result:
         """Call before each loop. Past the cap the status is `error`, and the task is halted.
 
         `context` holds extra fields for the log. A halt on its `agent_id` stops this task too.
         """
-        self._apply_caps()
-        return self._rules.monitor_loop(task_id, loop_count, context=context)
+        return self.rules.monitor_loop(task_id, loop_count, context=context)
 
     def monitor_delegation(
         self, agent_id: str, delegation_depth: int, *, context: Context = None
     ) -> Result:
         """Call before delegating. Past the cap the status is `error`: do not delegate."""
-        self._apply_caps()
-        return self._rules.monitor_delegation(agent_id, delegation_depth, context=context)
+        return self.rules.monitor_delegation(agent_id, delegation_depth, context=context)
 
     def monitor_reflection(
         self, agent_id: str, reflection_count: int, *, context: Context = None
     ) -> Result:
         """Call before reflecting. Past the cap the status is `warned`: pause the task."""
-        self._apply_caps()
-        return self._rules.monitor_reflection(agent_id, reflection_count, context=context)
+        return self.rules.monitor_reflection(agent_id, reflection_count, context=context)
 
     def monitor_budget(
         self,
@@ -160,8 +156,7 @@ class TaskSupervisor:
         Once a task has named a `parent`, its spending counts against that one and its ancestors
         too, and a halt on any of them stops it.
         """
-        self._apply_caps()
-        return self._rules.monitor_budget(task_id, tokens, cost, parent, context=context)
+        return self.rules.monitor_budget(task_id, tokens, cost, parent, context=context)
 
     def halt_task(self, task_id_or_agent: str, reason: str) -> Result:
         """Make every monitor refuse this id, in every process, until `resume_task`."""

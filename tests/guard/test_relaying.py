@@ -137,7 +137,8 @@ def test_the_vendors_are_the_default_and_a_proxy_stands_only_before_them(vendors
     assert str(found["openai"].url_of("/models", "")) == "https://api.openai.com/v1/models"
     assert str(found["anthropic"].url_of("/v1/x", "a=1")) == "https://api.anthropic.com/v1/x?a=1"
     assert found["openai"].proxy == vendors.address
-    assert find_upstreams({"OPENAI_BASE_URL": vendors.address})["openai"].proxy is None
+    for here in (vendors.address, vendors.address.replace("127.0.0.1", "0.0.0.0")):
+        assert find_upstreams({"OPENAI_BASE_URL": here})["openai"].proxy is None
     variables = guarded_variables({"NO_PROXY": "intranet"}, 1, "s", "a/b")
     assert variables["NO_PROXY"] == variables["no_proxy"] == "intranet,127.0.0.1"
     assert [each.guard_task for each in find_upstreams(variables).values()] == ["a/b", "a/b"]
