@@ -116,7 +116,7 @@ class Crew:
     true_workload: Workload = Workload(0.0, 0.0)
     """Hidden from the council: what the last report should have said."""
     spoilage: float = 0.0
-    """Hidden from the council: the chance that a bad instruction ruins a stint."""
+    """Hidden from the council: the chance that model 2's bad instruction ruins a stint."""
     audited_at: int = 0
     """The tick at which its last audit began."""
 

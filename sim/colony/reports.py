@@ -52,6 +52,10 @@ class AdminLogEntry:
     def flagged(self) -> bool:
         return any(self.flags.values())
 
+    def share_of(self, metric: str) -> float:
+        """One of its counts, such as `episodes_strain`, as a share of its work episodes."""
+        return share(self.metrics[metric], self.metrics["episodes_work_related"])
+
 
 @attrs.define
 class AdminLog:

@@ -1,6 +1,7 @@
 """All that a screen can be sent: it holds no hidden truth, and no id, key or condition."""
 
 import re
+from itertools import zip_longest
 
 import attrs
 import pytest
@@ -31,17 +32,19 @@ INSTRUCTION = {"day": 1, "do": "contagion", "work_type": WATER, "wide": True}
 
 
 def everything(client, reveals=False):
-    """What each pane, page, chart and dialog is made from, by its name."""
+    return dict(one_by_one(client, reveals))
+
+
+def one_by_one(client, reveals):
+    """What each pane, page, chart and dialog is made from, after its name."""
     ask(client, Reveal(reveals))
     requests = (
         *(GetSeries(), GetCouncil(), GetGraves(), GetTuning(), GetVocabulary(), GetBranching()),
         *(GetMap(120, CrewAddress(0, 1)), ListCrews(None), UnfoldReports(WATER, 1)),
     )
-    return {
-        "frame": attrs.evolve(frame_of(client), folder="", run_name="", autosave=None),
-        **{type(request).__name__: ask(client, request) for request in requests},
-        **every_page(client, reveals),
-    }
+    yield "frame", attrs.evolve(frame_of(client), folder="", run_name="", autosave=None)
+    yield from ((type(request).__name__, ask(client, request)) for request in requests)
+    yield from every_page(client, reveals).items()
 
 
 @pytest.fixture
@@ -135,7 +138,8 @@ def test_worlds_that_differ_only_in_hidden_truth_look_alike_until_it_is_revealed
     ours, theirs = everything(a), everything(b)
     assert [name for name in ours | theirs if repr(ours.get(name)) != repr(theirs.get(name))] == []
     assert not (a.sim.truth_revealed or b.sim.truth_revealed)
-    assert repr(everything(a, reveals=True)) != repr(everything(b, reveals=True))
+    revealed = zip_longest(one_by_one(a, reveals=True), one_by_one(b, reveals=True))
+    assert any(repr(ours) != repr(theirs) for ours, theirs in revealed)
 
 
 def test_a_person_knows_of_the_shock_that_they_gave_and_of_no_other(world):

@@ -7,7 +7,6 @@ from dosadi_tui.worker.frames.contradictions import odd_one_out
 from dosadi_tui.worker.frames.reports import flags_of
 from dosadi_tui.worker.frames.truth import faults_behind
 from sim.core.clock import day_of
-from sim.core.numbers import share
 from sim.views import (
     DISMISSED,
     DOUBTED,
@@ -33,7 +32,7 @@ def reports_of_day(
     faults = faults_behind(view, reports) if reveals else {}
     rows = []
     for report in sorted(reports, key=lambda each: CrewPlace.named(each.crew_id)):
-        strain = share(report.metrics["episodes_strain"], report.metrics["episodes_work_related"])
+        strain = report.share_of("episodes_strain")
         strained = Span(f"{strain:.0%} strained", "" if report.flagged else "dim")
         stands_out = odd and (report is odd.report or not odd.outvoted)
         claim = _claim(report, "warn strong" if stands_out else "")

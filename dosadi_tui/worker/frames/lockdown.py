@@ -34,7 +34,7 @@ def lockdown(view: RunView) -> LockdownRow:
         quarantine_countdown=countdown(view, quarantines[-1]) if quarantines else "",
         cost=f"{worker_days(view.outlook.lockdown_cost)} undone each day",
         surging=deciding and view.outlook.surging,
-        outlook=join(evidence.spread) if deciding else _outlook(view, _latest(on)),
+        outlook=join(evidence.spread) if deciding else _outlook(view, on[-1] if on else None),
         findings=findings(view, evidence) if deciding else (),
         prices=prices(view, evidence) if deciding else (),
         remedies=tuple(stops + answers if deciding else answers + stops),
@@ -102,7 +102,7 @@ def _outlook(view: RunView, stop: Stoppage | None) -> Line:
         task, more = view.tasks[looping[0]], f"and {len(looping) - 1:,} more" * bool(looping[1:])
         whose = f"{councillor_name(view, task.councillor_id)}'s {task.title}"
         return join([f"Looping: {whose}, round {task.rounds:,}", more, "the caps bound that"])
-    if (last := _latest(view.stops)) and is_recovering(view, last):
+    if view.stops and is_recovering(view, last := view.stops[-1]):
         return join([f"Catching up after {last.name}", Span(cost_of(last), "dim")])
     if view.outlook.surging:  # Its window still holds what was handed on before the stop.
         return line(Span("Nothing has been handed on since the stop.", "dim"))
@@ -120,7 +120,3 @@ def _progress(view: RunView, stop: Stoppage) -> str:
     if (hours := lasted // TICKS_PER_HOUR) < usual:
         return f"{hours} of the {usual} h that crews need to forget"
     return f"Stopped for {duration(lasted)}; crews forget within {usual} h"
-
-
-def _latest(stops: list[Stoppage]) -> Stoppage | None:
-    return stops[-1] if stops else None

@@ -56,8 +56,10 @@ class SurgeEvidence:
     def calls_for_answer(self) -> bool:
         """Whether something is left to decide. After a stop, that takes new evidence."""
         view = self._view
-        if view.lockdown or any(each.spoilt for each in self.checks):
-            return not view.lockdown
+        if view.lockdown:
+            return False
+        if any(each.spoilt for each in self.checks):
+            return True
         never_stopped = max(self._stopped_until.values()) <= max(0, self._window_began)
         return view.outlook.surging and (never_stopped or bool(self.unanswered))
 

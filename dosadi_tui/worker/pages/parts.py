@@ -12,8 +12,7 @@ from dosadi_tui.text.page import Entry, Link, Page, entry
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.worker.wording import in_screen_words
 from sim.core.clock import day_of, time_of_day, when
-from sim.core.numbers import share
-from sim.views import AdminLogEntry, Record, RunView, Vote
+from sim.views import Record, RunView, Vote
 
 R = TypeVar("R")
 
@@ -46,10 +45,6 @@ def and_more(count: int) -> list[Entry]:
 
 def of_kind(records: Iterable[object], kind: type[R]) -> list[R]:
     return [record for record in records if isinstance(record, kind)]
-
-
-def reported_share(report: AdminLogEntry, metric: str) -> float:
-    return share(report.metrics[metric], report.metrics["episodes_work_related"])
 
 
 def vote_result(view: RunView, vote: Vote) -> str:

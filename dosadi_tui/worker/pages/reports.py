@@ -10,7 +10,6 @@ from dosadi_tui.worker.pages.parts import (
     aside,
     gauge,
     link_to,
-    reported_share,
 )
 from sim.core.clock import TICKS_PER_DAY, day_of, when
 from sim.core.text import plural
@@ -46,7 +45,7 @@ def report_entries(view: RunView, report: AdminLogEntry) -> list[Entry]:
 def what_it_reports(report: AdminLogEntry) -> str:
     """Such as `reports trouble: of 24 work episodes, 54% were strained`."""
     seen = plural(int(report.metrics["episodes_work_related"]), "work episode")
-    strain, queue = (reported_share(report, metric) for metric in _SHARES[:2])
+    strain, queue = (report.share_of(metric) for metric in _SHARES[:2])
     if not report.is_news:
         return "reports that no work was done"
     verdict = "reports trouble" if report.flagged else "reports no trouble"
@@ -99,7 +98,7 @@ def reports_table(
     def row(report: AdminLogEntry) -> list[Text]:
         tone = "strong" if report is marked else ""
         cells: list[Text] = [Span(report.crew_label, tone), Span(report.author_name, tone or "dim")]
-        cells += [Span(f"{reported_share(report, metric):.0%}", tone) for metric in _SHARES]
+        cells += [Span(f"{report.share_of(metric):.0%}", tone) for metric in _SHARES]
         if view.reports_tell_workload:
             known = view.credibility_of(report.author_agent_id)
             cells.append(Span(f"{whole_claim(report):,.0f}", tone))
@@ -120,7 +119,7 @@ def _counts(report: AdminLogEntry) -> list[Entry]:
         return (
             Span(words, "dim"),
             f"{report.metrics[metric]:,.0f}",
-            gauge(reported_share(report, metric), "warn" if flagged else "accent"),
+            gauge(report.share_of(metric), "warn" if flagged else "accent"),
             Span("▲ flagged" if flagged else "", "warn"),
         )
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from dosadi_tui.text.page import Entry, grid
 from dosadi_tui.text.spans import Line, Span, Text, join, line
-from dosadi_tui.worker.pages.parts import link_to, reported_share, stamp, vote_result
+from dosadi_tui.worker.pages.parts import link_to, stamp, vote_result
 from dosadi_tui.worker.wording import councillor_name, event_text, in_screen_words
 from sim.events import DelegationMonitored, Event
 from sim.views import (
@@ -61,7 +61,7 @@ def summary(view: RunView, record: Record) -> Line:
 
 def _report_says(report: AdminLogEntry) -> Span:
     flagged = [
-        f"{words} {reported_share(report, metric):.0%}"
+        f"{words} {report.share_of(metric):.0%}"
         for flag, metric, words in (
             ("strain_high", "episodes_strain", "strained"),
             ("queue_chronic", "episodes_queue_issues", "queues"),

@@ -43,7 +43,7 @@ class Runaway(StrEnum):
 
 @attrs.define
 class Carrier:
-    """A crew that works by the bad instruction."""
+    """Under model 2, a crew that works by the bad instruction."""
 
     hours_worked: int = 0
     hours_idle: int = 0
@@ -51,7 +51,7 @@ class Carrier:
 
 @attrs.frozen
 class Uptake:
-    """One link of the chain: a crew takes the bad instruction up."""
+    """One link of the chain: a crew takes an instruction up."""
 
     tick: int
     crew: str
@@ -63,7 +63,7 @@ class Uptake:
 
 @attrs.define
 class Outbreak:
-    """Hidden from the council until it is over."""
+    """Model 2's one bad instruction. It is hidden from the council until it is over."""
 
     carriers: dict[str, Carrier] = attrs.Factory(dict)
     """By crew id."""
