@@ -30,7 +30,7 @@ from sim.core.clock import TICKS_PER_HOUR
 from sim.core.errors import DosadiError
 from sim.live.housekeeping import is_in_use, run_folders
 from sim.live.latch import Throw, set_latch
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 LONGEST_LIFE_SECONDS = 0.25
 OTHER_REQUESTS = (
@@ -88,7 +88,7 @@ def work_until_killed(worker, latch, chance):
 
 def one_round(saves, seed):
     chance, (pid, worker) = random.Random(seed), fork_worker()
-    worker.ask(Open(Start(seed=seed, population=24, saves=saves), paused=True))
+    worker.ask(Open(StartOptions(seed=seed, population=24, saves=saves), paused=True))
     latch = Path(worker.ask(Hello(version(), "operator")).latch)
     # With its group, a save dies in mid-write. Without, that save goes on beside the resume.
     kill = chance.choice([os.kill, os.killpg])

@@ -29,7 +29,7 @@ from sim.storage import places, savefile, snapshot
 from sim.storage.capture import NEVER_SAVED, Capture, digest_of
 from sim.storage.folders import saves_folder
 from sim.storage.opening import ResolvedStart, resolve, resolve_over_save
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from sim.summary import Summary, summarise
 from sim.world import World
 
@@ -90,7 +90,7 @@ class Simulation(Driver):
         """Start a scenario, by name or path. `settings` maps dotted keys to values."""
         source = None if scenario is None else fspath(scenario)
         presets, configs = [preset] if preset else [], [user_path(config)] if config else []
-        start = Start(
+        start = StartOptions(
             source, seed, population, presets, configs, settings=settings or {}, model=model
         )
         minds = Minds()
@@ -111,18 +111,18 @@ class Simulation(Driver):
         """A save holds answers and no code. To go on past them, give the code again."""
         file, minds = user_path(path), Minds()
         start = minds.adopt(
-            Start(by="operator"), policy=policy, rule=rule, seats=seats, overseer=overseer
+            StartOptions(by="operator"), policy=policy, rule=rule, seats=seats, overseer=overseer
         )
         return cls._begin(partial(resolve_over_save, file, savefile.read_save(file)), start, minds)
 
     @classmethod
-    def open(cls, start: Start, minds: Minds | None = None) -> "Simulation":
+    def open(cls, start: StartOptions, minds: Minds | None = None) -> "Simulation":
         """A scenario or a save, as the command line names it."""
         return cls._begin(resolve, start, minds or Minds(Budget.of(start)))
 
     @classmethod
     def _begin(
-        cls, read: Callable[[Start], ResolvedStart], start: Start, minds: Minds
+        cls, read: Callable[[StartOptions], ResolvedStart], start: StartOptions, minds: Minds
     ) -> "Simulation":
         resolved, code = open_with_code(read, start, minds)
         minds.bind(code)

@@ -3,11 +3,11 @@
 from dosadi_tui.cli import options
 from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.output import print_utf8, warn
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 
 @takes("start", options.start_options, without=["overseer"])
-def command(start: Start) -> None:
+def command(start: StartOptions) -> None:
     """Check the settings and print them, in full, as TOML."""
     import tomli_w
 

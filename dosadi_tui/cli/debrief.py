@@ -21,7 +21,7 @@ from dosadi_tui.text.debrief import debrief_page
 from dosadi_tui.text.spans import plain, wrap
 from sim.core.errors import InputError, UnknownSourceError
 from sim.core.files import user_path
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 if TYPE_CHECKING:
     from sim.debrief.sources import PlayedRun
@@ -69,7 +69,7 @@ def command(
     if out:
         places.check_file(out)
     played = _played(source, saves_folder(saves))
-    flags = Start(policy=policy, rule=rule, seats=seats_in(seats or ()))
+    flags = StartOptions(policy=policy, rule=rule, seats=seats_in(seats or ()))
     with progress_bar("Replaying", 100, "%") as show:
         found, course = debrief(played, jobs or cores(), flags, lambda share: show(100 * share))
     if as_json:

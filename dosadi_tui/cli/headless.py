@@ -31,7 +31,7 @@ from sim.live.rescue import rescue, save_somewhere
 from sim.simulation import Simulation
 from sim.storage.folders import saves_folder
 from sim.storage.places import TakenError, check_save, store_save
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 REPLAY_SLICE_SECONDS = 0.05
 LONG_WAIT_SECONDS = 10
@@ -39,7 +39,7 @@ LONG_WAIT_SECONDS = 10
 
 @attrs.frozen
 class Job:
-    start: Start
+    start: StartOptions
     ticks: int | None
     """None: to the scenario's end, if one lies ahead, and else `usual_ticks`."""
     usual_ticks: int

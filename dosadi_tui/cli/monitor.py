@@ -14,7 +14,7 @@ from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.terminal import has_terminal, why_no_terminal
 from sim.core.errors import InputError, quote
 from sim.core.typed_numbers import refuse_ambiguous
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 Speed = Annotated[
     str | None,
@@ -29,7 +29,10 @@ Breakpoints = Annotated[
 
 @takes("start", options.start_options)
 def open_options(
-    start: Start, speed: Speed = None, paused: Paused = False, breakpoints: Breakpoints = None
+    start: StartOptions,
+    speed: Speed = None,
+    paused: Paused = False,
+    breakpoints: Breakpoints = None,
 ) -> Open:
     """How a run starts that has a worker of its own."""
     start = attrs.evolve(start, breakpoints=breakpoints or ())
@@ -63,7 +66,7 @@ def parse_speed(text: str) -> float:
     return speed
 
 
-def _refuse_without_terminal(start: Start, theme: str | None) -> None:
+def _refuse_without_terminal(start: StartOptions, theme: str | None) -> None:
     """Bad input is named first, as it would be in a terminal."""
     from dosadi_tui.ui.themes import choose_theme
     from sim.breakpoints import Breakpoint

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from dosadi_tui.cli.values import path_option, seats_in, whole_option
-from sim.storage.start import LLM_TIMEOUT_SECONDS, MAX_CALLS, MAX_TOKENS, Start
+from sim.storage.start import LLM_TIMEOUT_SECONDS, MAX_CALLS, MAX_TOKENS, StartOptions
 
 _MOST_SECONDS = 86_400
 
@@ -150,9 +150,9 @@ def start_options(
     max_calls: MaxCalls = MAX_CALLS,
     max_tokens: MaxTokens = MAX_TOKENS,
     llm_timeout: LlmTimeout = LLM_TIMEOUT_SECONDS,
-) -> Start:
+) -> StartOptions:
     """How a run starts. Every command that starts one takes these, by `takes`."""
-    return Start(
+    return StartOptions(
         source,
         seed,
         population,

@@ -10,7 +10,7 @@ from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.values import days_option, path_option
 from sim.core.clock import LAST_DAY, ticks
 from sim.core.errors import InputError
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 DEFAULT_DAYS = 30
 DEFAULT_DAYS_UNTIL = 3650
@@ -42,7 +42,7 @@ Overwrite = Annotated[
 
 @takes("start", options.start_options)
 def command(
-    start: Start,
+    start: StartOptions,
     days: Days = None,
     until: Until = None,
     as_json: options.Json = False,

@@ -10,7 +10,7 @@ import typer
 from dosadi_tui.cli import options, sweep
 from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.values import days_option, path_option, seats_in, whole_option
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 DEFAULT_SEEDS = 12
 DEFAULT_DAYS = 120
@@ -65,7 +65,7 @@ Out = Annotated[
     without=["source", "seed", "policy", "seats", "rule", "overseer"],
 )
 def command(
-    start: Start,
+    start: StartOptions,
     policies: Policies = None,
     seats: Seats = None,
     rules: Rules = None,

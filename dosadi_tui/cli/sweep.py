@@ -12,7 +12,7 @@ from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.run import DEFAULT_DAYS, ticks_in
 from dosadi_tui.cli.values import days_option, path_option, whole_option
 from sim.core.errors import InputError, quote
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 DEFAULT_SEEDS = 10
 
@@ -47,7 +47,7 @@ OpenRow = Annotated[
 
 @takes("start", options.start_options, without=["seed"])
 def command(
-    start: Start,
+    start: StartOptions,
     out: Out,
     vary: Vary = None,
     seeds: Seeds = DEFAULT_SEEDS,

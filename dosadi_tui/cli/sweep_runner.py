@@ -22,7 +22,7 @@ from sim.lab.pools import LocalPool, Pool, cores
 from sim.lab.rows import Row
 from sim.lab.sweep import run_missing
 from sim.storage.places import TakenError, check_save
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 
 def run_and_report(
@@ -91,7 +91,7 @@ def open_row(out: Path, number: int, saves: Path | None) -> None:
     if has_terminal():
         from dosadi_tui.cli import monitor
 
-        monitor.show(Open(Start(str(path), saves=saves), paused=True))
+        monitor.show(Open(StartOptions(str(path), saves=saves), paused=True))
     else:
         print(printable(str(path)))
 

@@ -12,7 +12,7 @@ import attrs
 
 from dosadi_tui.protocol.request import Request, Timed
 from sim import commands
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from sim.supervision.state import Intervention, LockdownState
 
 
@@ -20,7 +20,7 @@ from sim.supervision.state import Intervention, LockdownState
 class Open(Request[None]):
     """The first request to a new worker."""
 
-    start: Start
+    start: StartOptions
     speed: float | None = None
     """In days a second."""
     paused: bool = False

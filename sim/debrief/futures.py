@@ -23,7 +23,7 @@ from sim.policy.elections import plurality
 from sim.settings.scenario import Scenario
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 
 @attrs.frozen
@@ -35,7 +35,7 @@ class Governors:
     """By the label that a built-in stands in for: whether it is a voting rule."""
 
     @classmethod
-    def of(cls, labels: Mapping[str, Role], flags: Start) -> "Governors":
+    def of(cls, labels: Mapping[str, Role], flags: StartOptions) -> "Governors":
         """The code that `flags` name, and never a language model. Raises `InputError`."""
         code: list[Code] = []
         for role, typed in players_in(flags):

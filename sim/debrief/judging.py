@@ -21,7 +21,7 @@ from sim.debrief.report import Alternative, Debrief, Decision, SurgeAnswer, Wort
 from sim.debrief.sources import PlayedRun
 from sim.lab.figures.course import Course
 from sim.lab.intervals import SampleMean
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from sim.summary import unmet_by_cause
 
 HORIZON_DAYS = 7
@@ -55,7 +55,7 @@ Trials = dict[str, list[Play]]
 def debrief(
     played: PlayedRun,
     jobs: int = 1,
-    flags: Start | None = None,
+    flags: StartOptions | None = None,
     progress: Callable[[float], object] = lambda share: None,
     graded: Callable[[Debrief], object] = lambda early: None,
 ) -> tuple[Debrief, Course]:
@@ -64,7 +64,7 @@ def debrief(
     `graded` is given the debrief without its decisions, as soon as that much is known.
     """
     replay = Replay(played, lambda share: progress(share * _REPLAY_SHARE))
-    judge = _Judge(replay, Governors.of(replay.governors, flags or Start()))
+    judge = _Judge(replay, Governors.of(replay.governors, flags or StartOptions()))
     runs, trials = judge.whole_runs(), judge.trials()
     futures = (play for tried in trials.values() for arm in tried.values() for play in arm)
     plays = [*runs.values(), *dict.fromkeys(futures)]

@@ -14,7 +14,7 @@ from sim.settings.scenario import Scenario, ScenarioLayer, new_scenario
 from sim.simulation import Simulation
 from sim.storage.opening import resolve
 from sim.storage.places import present
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 
 @attrs.frozen
@@ -46,7 +46,7 @@ class PlayedRun:
                 raise InputError(f"{path} holds no export. Name the --out of a run, or a save.")
             tick, digest = exported_end(path)
             return cls(exported_scenario(path), tick, digest=digest)
-        if (capture := resolve(Start(str(path))).capture) is None:
+        if (capture := resolve(StartOptions(str(path))).capture) is None:
             name = path.stem if path.parent == SCENARIOS else path
             raise InputError(
                 f"{name} is a scenario, and has not been run. Debrief the save that this writes: "

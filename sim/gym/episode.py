@@ -19,7 +19,7 @@ from sim.minds.binding import AGENT, Minds
 from sim.minds.roles import Role
 from sim.policy import Situation
 from sim.simulation import AnyPath, Simulation
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 USUAL_DAYS = 60
 _MOST_SEED = 2**31
@@ -110,7 +110,7 @@ class RoleEnv(gymnasium.Env[Any, Any], Generic[Subject]):
         minds, self._agent, self._lapsed = Minds(), Stepper(), 0.0
         minds[AGENT] = self._agent
         options: dict[str, Any] = {**self._start, "seed": seed, self.role.key: AGENT}
-        self._run = Simulation.open(Start(**options), minds)
+        self._run = Simulation.open(StartOptions(**options), minds)
         self._end = ticks(self._days or self._run.scenario.days or USUAL_DAYS)
 
     def _play_on(self) -> tuple[Observation, dict[str, Any]]:

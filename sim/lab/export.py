@@ -33,7 +33,7 @@ from sim.storage.capture import Capture
 from sim.storage.folders import saves_folder
 from sim.storage.opening import resolve
 from sim.storage.places import PlaceError, TakenError, present
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from sim.supervision import disk
 from sim.supervision.layout import LOG
 
@@ -229,7 +229,7 @@ def scenario_text(scenario: Scenario) -> str:
 
 def exported_scenario(folder: Path) -> Scenario:
     """The scenario that repeats the run which was exported to `folder`."""
-    return resolve(Start(str(folder / SCENARIO))).scenario
+    return resolve(StartOptions(str(folder / SCENARIO))).scenario
 
 
 def exported_end(folder: Path) -> tuple[int, str]:

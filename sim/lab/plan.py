@@ -32,7 +32,7 @@ from sim.settings.schema import Settings
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
 from sim.storage.opening import ResolvedStart, laid_over, read_layers
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 MOST_VARIANTS = 500
 MOST_RUNS = 100_000
@@ -122,7 +122,7 @@ def describe_row(row: int, keys: Sequence[str], values: Sequence[str], seed: int
 
 
 def make_plan(
-    start: Start, axes: Sequence[Axis], seeds: int, ticks: int, begun: Begun | None = None
+    start: StartOptions, axes: Sequence[Axis], seeds: int, ticks: int, begun: Begun | None = None
 ) -> Plan:
     """Plan a sweep.
 
@@ -139,7 +139,9 @@ def refuse_no_effect(plan: Plan) -> Plan:
     return plan
 
 
-def draft_plan(start: Start, axes: Sequence[Axis], seeds: int, ticks: int, begun: Begun) -> Plan:
+def draft_plan(
+    start: StartOptions, axes: Sequence[Axis], seeds: int, ticks: int, begun: Begun
+) -> Plan:
     """As `make_plan`, for a plan that may be only a part of a larger one."""
     check_size(math.prod(len(axis.values) for axis in axes), seeds)
     first = 1 if start.seed is None else start.seed
@@ -182,7 +184,7 @@ def check_size(variants: int, seeds: int) -> None:
 
 
 def _open(
-    start: Start, keys: Sequence[str], values: Sequence[str], begun: Scenario | None
+    start: StartOptions, keys: Sequence[str], values: Sequence[str], begun: Scenario | None
 ) -> tuple[ResolvedStart, tuple[Code, ...]]:
     """The same layers as `--preset`, `--config` and `--set`, so that `dosadi run` repeats a row."""
     chosen = dict(zip(keys, values, strict=True))
@@ -208,7 +210,7 @@ def _open(
         raise InputError(f"--vary {_label(keys, values)}: {problem}") from None
 
 
-def _with_players(start: Start, chosen: dict[str, str]) -> Start:
+def _with_players(start: StartOptions, chosen: dict[str, str]) -> StartOptions:
     """`--vary` names code and overseers as a flag does. This takes such values out of `chosen`."""
     for key, text in list(chosen.items()):
         field, _, seat = key.partition(".")
@@ -230,7 +232,7 @@ def _origin(resolved: ResolvedStart) -> Origin:
     return run.capture()
 
 
-def _refuse_fixed_too(start: Start, keys: Sequence[str]) -> None:
+def _refuse_fixed_too(start: StartOptions, keys: Sequence[str]) -> None:
     fixed = [split_assignment(text)[0] for text in start.assignments]
     flags = {"colony.population": start.population, "policy": start.policy, "rule": start.rule}
     flags[OVERSEER.key] = start.overseer

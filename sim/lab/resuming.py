@@ -22,7 +22,7 @@ from sim.overseeing import NOBODY
 from sim.settings.changes import differences
 from sim.settings.scenario import Scenario, ScenarioLayer, new_scenario
 from sim.storage.opening import resolve
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 _RELEASED = Path(__file__).with_name("released_scenarios.toml")
 _UNFINISHED = "unfinished-scores"
@@ -64,7 +64,7 @@ def plan_to_join(make: Callable[[Begun], Plan], folder: Path) -> Plan:
 def stored_variants(folder: Path, manifest: Manifest) -> list[Variant]:
     """The variants as `folder` holds them, without the user's code."""
     paths = (variant_path(folder, index) for index in range(len(manifest.variants)))
-    openings = (resolve(Start(str(path))) for path in paths)
+    openings = (resolve(StartOptions(str(path))) for path in paths)
     overseers = manifest.overseers or [NOBODY] * len(manifest.variants)
     return [
         Variant(tuple(values), opening.capture or opening.scenario, overseer=overseer)

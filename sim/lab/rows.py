@@ -14,7 +14,7 @@ from sim.live.slices import advance_for
 from sim.simulation import Simulation
 from sim.storage.opening import resolve
 from sim.storage.places import present
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 _SLICE_SECONDS = 0.05
 
@@ -29,7 +29,7 @@ class Row:
             raise InputError(f"{folder} has rows 1 to {len(rows):,}, and no row {quote(number)}.")
         variant, offset = divmod(number - 1, manifest.seeds)
         self._path = variant_path(folder, variant)
-        opening = resolve(Start(str(self._path)))
+        opening = resolve(StartOptions(str(self._path)))
         origin = opening.capture or opening.scenario
         self.trial = Trial(origin, manifest.first_seed + offset, ticks(manifest.days))
         values = manifest.variants[variant]

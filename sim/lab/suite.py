@@ -21,7 +21,7 @@ from sim.minds.roles import OVERSEER, POLICY
 from sim.models import MODELS, NEWEST_MODEL
 from sim.overseeing import NOBODY, overseer_named
 from sim.policy.overseers import OVERSEERS
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 STANDARD_SCENARIOS = {
     POLICY.key: ("founding", "drought", "cover-up"),
@@ -63,7 +63,7 @@ class Contender:
     def role(self) -> str:
         return role_and_player(self.name)[0]
 
-    def governing(self, start: Start) -> Start:
+    def governing(self, start: StartOptions) -> StartOptions:
         return attrs.evolve(start, **attrs.asdict(self, recurse=False))
 
 
@@ -97,7 +97,7 @@ def contenders(
 
 
 def plan_suite(
-    start: Start,
+    start: StartOptions,
     scenarios: Sequence[str],
     entered: Sequence[Contender],
     seeds: int,

@@ -25,7 +25,7 @@ from sim.live.writer import Writer
 from sim.simulation import Simulation
 from sim.storage.folders import RUNS, remember
 from sim.storage.places import check_file
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 _FOLDERS_REMEMBERED = 1000
 
@@ -187,7 +187,7 @@ class ForwardRun:
         if self.folder:
             self.folder.close()
 
-    def load(self, start: Start, check: LiftCheck = allow_lifting) -> None:
+    def load(self, start: StartOptions, check: LiftCheck = allow_lifting) -> None:
         _only_forward()
 
     def restart(self, check: LiftCheck = allow_lifting) -> None:

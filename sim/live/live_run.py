@@ -23,7 +23,7 @@ from sim.minds.errors import MindError
 from sim.simulation import Simulation
 from sim.storage.capture import Capture
 from sim.storage.folders import ABANDONED, RUNS, saves_folder
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 AUTOSAVE_SECONDS = 30.0
 WORK_PER_CHECKPOINT = 60
@@ -48,7 +48,7 @@ class LiveRun(ForwardRun):
         self._begin(sim)
 
     @classmethod
-    def open(cls, start: Start) -> "LiveRun":
+    def open(cls, start: StartOptions) -> "LiveRun":
         return cls(Simulation.open(up_to_date(start)), saves_folder(start.saves))
 
     @property
@@ -102,7 +102,7 @@ class LiveRun(ForwardRun):
         point.trips(self.sim.world, ())
         self.sim.breakpoints.append(point)
 
-    def load(self, start: Start, check: LiftCheck = allow_lifting) -> None:
+    def load(self, start: StartOptions, check: LiftCheck = allow_lifting) -> None:
         """Replace the run with a save or a scenario. On `InputError` the run is untouched."""
         self.writer.collect(block=True)  # It may name a save that is still being written.
         start = up_to_date(attrs.evolve(start, saves=self.saves))

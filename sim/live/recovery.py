@@ -24,7 +24,7 @@ from sim.storage.folders import saved_at_of, saves_folder
 from sim.storage.limits import read_run_file
 from sim.storage.opening import locate
 from sim.storage.savefile import blamed, read_heading, read_save, write_save
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from sim.supervision import disk
 from sim.supervision.audit import AuditLog
 from sim.supervision.layout import LOG
@@ -45,7 +45,7 @@ def recover_killed(saves: Path) -> Iterator[str]:
             yield f"Passing over the last commands of a run that was killed. {error}"
 
 
-def up_to_date(start: Start) -> Start:
+def up_to_date(start: StartOptions) -> StartOptions:
     """`start`, with what the journal adds if it names an autosave.
 
     That is the run's built-in overseer and, for the last autosave of a killed run, its commands.

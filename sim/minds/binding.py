@@ -23,7 +23,7 @@ from sim.minds.process import NamedFunction
 from sim.minds.roles import POLICY, ROLES, RULE, SEAT, players_in
 from sim.minds.sources import find_code
 from sim.storage.opening import ResolvedStart, resolve_over_save
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from sim.world import World
 
 Player = Callable[..., object] | str
@@ -70,7 +70,9 @@ class Minds:
         for mind in self._bound.values():
             mind.close()
 
-    def adopt(self, start: Start, **players: Player | Mapping[str, Player] | None) -> Start:
+    def adopt(
+        self, start: StartOptions, **players: Player | Mapping[str, Player] | None
+    ) -> StartOptions:
         """Bind each function under a label made from its name. Returns `start` with the labels."""
         given: dict[str, Any] = {key: each for key, each in players.items() if each is not None}
         return _relabelled(attrs.evolve(start, **given), self._label)
@@ -119,8 +121,8 @@ class Minds:
 
 
 def open_with_code(
-    read: Callable[[Start], ResolvedStart],
-    start: Start,
+    read: Callable[[StartOptions], ResolvedStart],
+    start: StartOptions,
     bound: Container[str] = (),
     kept: Container[str] = (),
 ) -> tuple[ResolvedStart, tuple[Code, ...]]:
@@ -135,8 +137,8 @@ def open_with_code(
 
 
 def _name_code(
-    start: Start, bound: Container[str], kept: Container[str]
-) -> tuple[Start, tuple[Code, ...]]:
+    start: StartOptions, bound: Container[str], kept: Container[str]
+) -> tuple[StartOptions, tuple[Code, ...]]:
     """`start` with labels that can be stored, and the code that it names, unless it is `bound`.
 
     Labels go into saves, exports and logs, which are shared. So an absolute path is cut down to
@@ -159,7 +161,7 @@ def _name_code(
     return _relabelled(start, lambda typed: labels.get(typed, typed)), new
 
 
-def _relabelled(start: Start, label_of: Callable[[Any], str]) -> Start:
+def _relabelled(start: StartOptions, label_of: Callable[[Any], str]) -> StartOptions:
     changes: dict[str, Any] = {}
     for role in ROLES:
         given = getattr(start, role.key)

@@ -8,7 +8,7 @@ import attrs
 
 from sim.core.text import plural
 from sim.minds.errors import MindError
-from sim.storage.start import LLM_TIMEOUT_SECONDS, MAX_CALLS, MAX_TOKENS, Start
+from sim.storage.start import LLM_TIMEOUT_SECONDS, MAX_CALLS, MAX_TOKENS, StartOptions
 
 LEAST_REPLY_TOKENS = 100
 """No call is made with less room than this for its reply."""
@@ -42,7 +42,7 @@ class Budget:
     _closed: bool = attrs.field(default=False, init=False)
 
     @classmethod
-    def of(cls, start: Start) -> "Budget":
+    def of(cls, start: StartOptions) -> "Budget":
         return cls(Usage(start.max_calls, start.max_tokens), timeout=start.llm_timeout)
 
     @contextlib.contextmanager

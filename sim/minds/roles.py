@@ -13,7 +13,7 @@ from sim.policy import Briefing, Election, Situation
 @attrs.frozen
 class Role:
     key: str
-    """Its field in a `Start` and in the settings: a label, or for seats a table of labels."""
+    """Its field in `StartOptions` and in the settings: a label, or for seats a table of labels."""
     flag: str
     title: str
     subject: type
@@ -37,7 +37,7 @@ def role_of(question: Question) -> Role:
 
 
 def players_in(holder: object) -> Iterator[tuple[Role, str]]:
-    """Each role and label in a `Start`, or in the settings, which name no overseer."""
+    """Each role and label in `StartOptions`, or in the settings, which name no overseer."""
     for role in ROLES:
         if given := getattr(holder, role.key, None):
             yield from ((role, label) for label in (given.values() if role is SEAT else [given]))

@@ -30,12 +30,12 @@ from sim.storage.capture import Capture
 from sim.storage.folders import save_paths, saves_folder, without_suffix
 from sim.storage.limits import count_entries, read_run_file
 from sim.storage.savefile import is_save, read_save
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 
 @attrs.frozen
 class ResolvedStart:
-    """A `Start`, read and checked."""
+    """`StartOptions`, read and checked."""
 
     scenario: Scenario
     """With all layers. For a save, these are the settings from here on."""
@@ -51,12 +51,12 @@ class ResolvedStart:
     """Its name, or the label of its code. No file holds one."""
 
 
-def resolve(start: Start) -> ResolvedStart:
+def resolve(start: StartOptions) -> ResolvedStart:
     """Read the source and lay the flags over it, or raise `InputError`."""
     return _in_effect(read_layers(start))
 
 
-def read_layers(start: Start) -> ResolvedStart:
+def read_layers(start: StartOptions) -> ResolvedStart:
     """As `resolve`, but it leaves the settings that have no effect for the caller to judge."""
     path = locate(start.source, saves_folder(start.saves))
     text = read_run_file(path)
@@ -69,7 +69,7 @@ def read_layers(start: Start) -> ResolvedStart:
     return ResolvedStart(scenario, path, no_effect=idle, given=_keys_in(given))
 
 
-def laid_over(begun: Scenario, start: Start) -> ResolvedStart:
+def laid_over(begun: Scenario, start: StartOptions) -> ResolvedStart:
     """The user's own files and flags over `begun`, in place of the defaults and any built-in one.
 
     If they are what `begun` was made from, they change nothing.
@@ -158,7 +158,7 @@ def _scenario_table(path: Path, text: str) -> Table:
     return parse_document(text, path)
 
 
-def _layers_given(start: Start) -> list[ScenarioLayer]:
+def _layers_given(start: StartOptions) -> list[ScenarioLayer]:
     layers = [ScenarioLayer(preset_layer(name)) for name in start.presets]
     for path in map(user_path, start.configs):
         layers.append(ScenarioLayer.of(str(path), _scenario_table(path, read_run_file(path))))
@@ -180,12 +180,12 @@ def _layers_given(start: Start) -> list[ScenarioLayer]:
     return layers
 
 
-def resolve_over_save(path: Path, capture: Capture, start: Start) -> ResolvedStart:
+def resolve_over_save(path: Path, capture: Capture, start: StartOptions) -> ResolvedStart:
     """The save that was read from `path`, with the flags of `start` laid over it."""
     return _in_effect(_over_save(path, capture, start))
 
 
-def _over_save(path: Path, capture: Capture, start: Start) -> ResolvedStart:
+def _over_save(path: Path, capture: Capture, start: StartOptions) -> ResolvedStart:
     # Without its timeline, part of which has happened, and is in these settings already.
     now = attrs.evolve(capture.scenario, settings=capture.settings, timeline=())
     layers, timeline = _layers_given(start), capture.scenario.timeline

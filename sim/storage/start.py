@@ -12,7 +12,7 @@ LLM_TIMEOUT_SECONDS = 600.0
 
 
 @attrs.frozen
-class Start:
+class StartOptions:
     """What a run is started with: a source, and the flags that are laid over it.
 
     Later layers win: defaults, the source, presets, configs, assignments, then the rest.
@@ -42,12 +42,12 @@ class Start:
     max_tokens: int = MAX_TOKENS
     llm_timeout: float = LLM_TIMEOUT_SECONDS
 
-    def going_on_from(self, save: Path) -> "Start":
+    def going_on_from(self, save: Path) -> "StartOptions":
         """The options for going on from a save.
 
         Only with what a save cannot hold: the saves folder, the user's code, and its caps.
         """
-        return Start(
+        return StartOptions(
             str(save),
             saves=self.saves,
             policy=self.policy,

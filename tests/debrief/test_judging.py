@@ -10,7 +10,7 @@ from sim.debrief.judging import debrief, worth_of
 from sim.debrief.replaying import Replay
 from sim.debrief.report import Debrief, SurgeAnswer
 from sim.debrief.sources import PlayedRun
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from tests.runs import DAY, calm
 from tests.worker.support import over_the_wire
 
@@ -126,12 +126,12 @@ def test_the_users_code_is_used_if_it_is_named_and_else_has_a_stand_in(tmp_path)
     (file := tmp_path / "lazy.py").write_text("def lazy(briefing): return {'water_handling': 1}")
     sim = Simulation.new(seed=1, population=24, policy=f"{file}:lazy")
     sim.advance(4)
-    stood_in, own = judged(sim), judged(sim, flags=Start(policy=f"{file}:lazy"))
+    stood_in, own = judged(sim), judged(sim, flags=StartOptions(policy=f"{file}:lazy"))
     assert "formula stands in for lazy.py:lazy" in stood_in.notes[0]
     assert stood_in.graded_percent == stood_in.untouched_percent != stood_in.unmet_percent
     assert (own.notes, own.graded_percent) == ((), stood_in.unmet_percent)
     with pytest.raises(InputError, match=r"did not govern this run\. It had lazy\.py:lazy"):
-        judged(sim, flags=Start(policy="other.py:f"))
+        judged(sim, flags=StartOptions(policy="other.py:f"))
 
 
 @pytest.mark.parametrize("model", [1, 2])

@@ -17,7 +17,7 @@ from sim.lab.ledger import Ledger
 from sim.lab.plan import make_plan
 from sim.lab.sweep import run_missing
 from sim.lab.trials import run_trial
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from tests.terminal import DOSADI
 
 SMALL = ("--population", 24)
@@ -80,7 +80,9 @@ class InlinePool:
 
 
 def plan_of(*vary, seeds=2, days=2, population=24, **start):
-    return make_plan(Start(population=population, **start), parse_axes(vary), seeds, ticks(days))
+    return make_plan(
+        StartOptions(population=population, **start), parse_axes(vary), seeds, ticks(days)
+    )
 
 
 def sweep(folder, plan, pool=None, **callbacks):

@@ -17,7 +17,7 @@ from sim.live import capturing
 from sim.live.forking import give_up_on_children, in_child
 from sim.live.live_run import LiveRun
 from sim.live.naming import SaveExistsError
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from tests.live.test_live import rewind, run_to, settle
 from tests.runs import calm
 
@@ -116,8 +116,8 @@ def test_a_waiting_child_does_not_keep_its_parents_sockets_open():
 
 def test_a_save_opened_and_closed_unchanged_leaves_nothing_behind(tmp_path):
     calm().save(tmp_path / "kept.toml")
-    live = LiveRun.open(Start("kept", saves=tmp_path))
-    live.load(Start("kept"))
+    live = LiveRun.open(StartOptions("kept", saves=tmp_path))
+    live.load(StartOptions("kept"))
     live.close()
     assert list(tmp_path.iterdir()) == [tmp_path / "kept.toml"]
 
@@ -125,7 +125,7 @@ def test_a_save_opened_and_closed_unchanged_leaves_nothing_behind(tmp_path):
 @pytest.mark.parametrize("assignments", [[], ["happiness.events.praise=1"]])
 def test_one_that_a_command_or_a_flag_has_changed_is_autosaved(tmp_path, assignments):
     calm().save(tmp_path / "kept.toml")
-    live = LiveRun.open(Start("kept", saves=tmp_path, assignments=assignments))
+    live = LiveRun.open(StartOptions("kept", saves=tmp_path, assignments=assignments))
     if not assignments:
         live.apply(Praise("Ada"))
     live.close()

@@ -12,7 +12,7 @@ from sim.live.live_run import LiveRun
 from sim.live.naming import SaveExistsError
 from sim.live.run_folder import last_autosave
 from sim.storage.folders import newest_first, path_for, saves_folder
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from tests.runs import DAY, calm
 
 
@@ -92,7 +92,7 @@ def test_a_run_that_has_not_changed_is_not_saved_again(live, clock):
         LiveRun.close,
         LiveRun.restart,
         lambda live: rewind(live, 1),
-        lambda live: live.load(Start("arena", population=24)),
+        lambda live: live.load(StartOptions("arena", population=24)),
     ],
 )
 def test_it_autosaves_before_the_run_is_replaced(live, replace):
@@ -108,7 +108,7 @@ def test_a_bad_load_leaves_the_run_untouched(live, tmp_path):
     (tmp_path / "bad.toml").write_text("format = 1\n[session")
     before = live.sim, live.generation, live.folder
     with pytest.raises(InputError, match="damaged"):
-        live.load(Start("bad"))
+        live.load(StartOptions("bad"))
     assert (live.sim, live.generation, live.folder) == before
 
 
@@ -121,7 +121,7 @@ def test_overwriting_must_be_asked_for(live):
     with pytest.raises(SaveExistsError):
         live.save("first.toml")
     live.save("first", overwrite=True)
-    live.load(Start("FIRST"))
+    live.load(StartOptions("FIRST"))
     assert live.sim.day == 1
 
 
@@ -177,7 +177,7 @@ def test_a_branch_of_a_run_saved_mid_replay_abandons_its_whole_future(live):
     digest = live.sim.digest()
     rewind(live, 2)
     live.save("past")
-    live.load(Start("past"))
+    live.load(StartOptions("past"))
     live.apply(Fire("Bob"))
     settle(live)
     live.abandoned.wait()
@@ -212,7 +212,7 @@ def test_a_loaded_save_rewinds_to_before_it_was_saved(live):
     digest = live.sim.digest()
     run_to(live, 5)
     live.save("later")
-    live.load(Start("later"))
+    live.load(StartOptions("later"))
     rewind(live, 2)
     assert live.sim.digest() == digest
 
@@ -228,7 +228,7 @@ def test_restart_keeps_the_seed_and_takes_the_present_settings(live):
 def test_the_graveyard_file_survives_save_and_load(live):
     live.apply(Fire("Bob"))
     live.save("grim")
-    live.load(Start("grim"))
+    live.load(StartOptions("grim"))
     live.apply(Fire("Ada"))
     graves = Graveyard(live.folder.path / "graveyard.db").get_records()
     assert [grave.councillor_name for grave in graves] == ["Ada", "Bob"]

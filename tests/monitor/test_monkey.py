@@ -19,7 +19,7 @@ from dosadi_tui.protocol.clock import Step
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.protocol.saves import ListSaves, Save
 from dosadi_tui.worker.peer import FAULT
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from tests.ui.driving import asynchronous, messages, press, send, until
 
 PRESSES = int(os.environ.get("DOSADI_MONKEY_PRESSES", "600"))
@@ -36,7 +36,7 @@ class Unquittable(MonitorApp):
 
 @asynccontextmanager
 async def live(speed, paused=False):
-    start = Start(seed=SEED, population=24, settings={"history.records": 100})
+    start = StartOptions(seed=SEED, population=24, settings={"history.records": 100})
     worker = WorkerProcess(Open(start, speed, paused))
     try:
         app = Unquittable(worker.connection, worker.first_frame(), process=worker)

@@ -21,7 +21,7 @@ from dosadi_tui.protocol.request import Request
 from dosadi_tui.worker.handlers import HANDLERS
 from sim.commands import Command, Lockdown, Set, Shock
 from sim.core.errors import UnknownSourceError
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from tests.worker.support import over_the_wire
 
 MODULES = [
@@ -47,8 +47,10 @@ def values_of(kind):
         return st.just(Path("a b/水"))
     if kind is Command:
         return st.sampled_from([Lockdown(False, "drill"), Shock("Water", 2.5), Set("a.b", [1])])
-    if kind is Start:
-        return st.just(Start("drought", 10**30, configs=(Path("a.yaml"),), settings={"a": [1]}))
+    if kind is StartOptions:
+        return st.just(
+            StartOptions("drought", 10**30, configs=(Path("a.yaml"),), settings={"a": [1]})
+        )
     if attrs.has(kind) or hasattr(kind, "_fields"):
         return st.builds(kind, **{n: values_of(t) for n, t in get_type_hints(kind).items()})
     parts = get_args(kind)

@@ -1,7 +1,7 @@
 import pytest
 
 from sim.storage.opening import resolve
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def write(tmp_path):
 def scenario(tmp_path):
     """What the command line would open."""
     return lambda source=None, **flags: (
-        resolve(Start(source and str(source), saves=tmp_path, **flags)).scenario
+        resolve(StartOptions(source and str(source), saves=tmp_path, **flags)).scenario
     )
 
 

@@ -22,7 +22,7 @@ from dosadi_tui.worker.session import Session
 from sim.commands import describe
 from sim.live.live_run import LiveRun
 from sim.models import NEWEST_MODEL
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 under_both_models = pytest.mark.parametrize("model", [1, 2])
 
@@ -41,7 +41,7 @@ def open_client(tmp_path, monkeypatch, model):
     sessions = []
 
     def opened(source=None, days=0, population=24, breakpoints=(), model=model, **settings):
-        start = Start(
+        start = StartOptions(
             source, 7, population, settings=settings, breakpoints=breakpoints, model=model
         )
         sessions.append(Session(LiveRun.open(start), Pacer(math.inf, paused=True)))

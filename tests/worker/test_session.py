@@ -15,7 +15,7 @@ from dosadi_tui.worker.session import Session
 from sim import Simulation, commands
 from sim.commands import Lockdown
 from sim.core.errors import InputError
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from tests.worker.support import ask, frame_of, settle, under_both_models
 
 pytestmark = under_both_models
@@ -133,12 +133,12 @@ def test_a_save_reopens_paused_unless_the_run_only_waited_for_its_name(open_clie
     ask(client, TogglePause())
     ask(client, Load("kept"))
     assert frame_of(client).pace.paused is not playing
-    with contextlib.closing(Session.open(Open(Start("kept")))) as opened:
+    with contextlib.closing(Session.open(Open(StartOptions("kept")))) as opened:
         assert opened.pacer.paused is not playing
 
 
 def test_a_run_that_ends_while_paused_is_autosaved_so():
-    session = Session.open(Open(Start(seed=1, population=24)))
+    session = Session.open(Open(StartOptions(seed=1, population=24)))
     session.pause()
     session.close()
     assert Simulation.load(session.run.last_autosave).paused

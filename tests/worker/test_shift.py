@@ -8,7 +8,7 @@ import pytest
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.worker.session import Session
 from sim import InputError, Simulation, commands
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from tests.runs import DAY, audit, dosadi
 
 SHORT = ["days=5", "colony.crew_size=3", "contagion.wide=1", "contagion.within_days=1"]
@@ -19,7 +19,7 @@ def play(tmp_path):
     sessions = []
 
     def opened(source="shift", **start):
-        request = Open(Start(source, saves=tmp_path, **start), None, False)
+        request = Open(StartOptions(source, saves=tmp_path, **start), None, False)
         sessions.append(Session.open(request))
         return sessions[-1]
 

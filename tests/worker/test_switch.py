@@ -37,7 +37,7 @@ from sim.live.latch import Throw, read_latch, set_latch
 from sim.live.live_run import LiveRun
 from sim.live.naming import remove_saves, rename_save
 from sim.live.recovery import recover_run
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 from sim.supervision.state import Intervention
 from tests.lab.support import dosadi
 from tests.runs import DAY, HOUR, calm
@@ -70,7 +70,7 @@ def switch(name, on):
 
 
 def client_of(source, saves):
-    run = LiveRun.open(Start(str(source), saves=saves))
+    run = LiveRun.open(StartOptions(str(source), saves=saves))
     return Client(Session(run, Pacer(math.inf, paused=True)), Hello(version(), "noor"))
 
 

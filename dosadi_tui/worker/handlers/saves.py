@@ -34,7 +34,7 @@ from sim.storage import places, trash
 from sim.storage.folders import DatedSave, age_of, dated_saves, describe
 from sim.storage.own_scenarios import own_scenarios
 from sim.storage.savefile import write_note
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 T = TypeVar("T")
 
@@ -121,7 +121,7 @@ def list_scenarios(client: Client, _: ListScenarios) -> Later[tuple[ScenarioRow,
 def load(client: Client, request: Load) -> Later[None]:
     yield from writes_finished(client)  # It may name a save that is being written.
     path = client.path(request.source)
-    start = Start(str(path) if os.path.lexists(path) else request.source)
+    start = StartOptions(str(path) if os.path.lexists(path) else request.source)
     client.run.load(start, client.session.lift_check(request, client.name))
     sim = client.sim
     if sim.paused:

@@ -27,7 +27,7 @@ from sim.settings.scenario import Scenario
 from sim.simulation import Simulation
 from sim.storage.opening import resolve
 from sim.storage.places import present
-from sim.storage.start import Start
+from sim.storage.start import StartOptions
 
 Progress = Callable[[float], object]
 """Is told the share of a replay that is done."""
@@ -71,7 +71,7 @@ def _of_export(folder: Path, progress: Progress) -> Figure:
 
 def _of_save(path: Path, progress: Progress, warn: Warn) -> Figure:
     """A save keeps only its recent past, and an export has it all."""
-    if (capture := resolve(Start(str(path))).capture) is None:
+    if (capture := resolve(StartOptions(str(path))).capture) is None:
         name = path.stem if path.parent == SCENARIOS else path
         raise InputError(
             f"{name} is a scenario, and has not been run. Plot the folder that this writes: "
