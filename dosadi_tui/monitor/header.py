@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from dosadi_tui.protocol.frames import Frame, Pace
+from dosadi_tui.protocol.frames import Frame, Pace, Vital
 from dosadi_tui.text.meters import meter
 from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of
 from dosadi_tui.ui.widgets.drawing import Drawing
@@ -53,6 +53,17 @@ def _company(names: Sequence[str]) -> str:
     return listed if len(listed) <= _LONGEST_COMPANY else plural(len(names), "other")
 
 
+def _vitals(vitals: Sequence[Vital]) -> list[tuple[int, Line]]:
+    """The first, and the two that worry most, each with its rank. They keep their usual order."""
+    worst = sorted(vitals[1:], key=lambda vital: ("bad", "warn", "good").index(vital.tone))
+    ranks = {each.label: rank for each, rank in zip((*vitals[:1], *worst), (6, 3, 1), strict=False)}
+    return [
+        (ranks[v.label], line(Span(f"{v.label} ", "dim"), Span(f"{v.value:.0%}", v.tone)))
+        for v in vitals
+        if v.label in ranks
+    ]
+
+
 class Header(Drawing):
     DEFAULT_CSS = "Header { dock: top; height: 2; }"
 
@@ -69,10 +80,6 @@ class Header(Drawing):
         frame = self.frame
         locked = frame.lockdown.active
         clock = line(Span(f"Day {day_of(frame.tick)}", "strong"), f" {time_of_day(frame.tick)}")
-        # Unmet work comes first, and then the two that worry most.
-        tones = ("bad", "warn", "good")
-        worst = sorted(frame.vitals[1:], key=lambda vital: tones.index(vital.tone))
-        vitals = [*frame.vitals[:1], *worst[:2]] if self.with_vitals else []
         # Each part with how long it holds its place as room shrinks.
         left: list[tuple[int, Line]] = [
             (4, line(Span("Dosadi", "accent strong"))),
@@ -90,9 +97,7 @@ class Header(Drawing):
             right.insert(0, (8, line(Span(frame.llm_usage, "accent"))))
         if frame.others:
             right.insert(0, (7, line(Span(f"with {_company(frame.others)}", "accent"))))
-        for rank, vital in zip((6, 3, 1), vitals, strict=False):
-            text = line(Span(f"{vital.label} ", "dim"), Span(f"{vital.value:.0%}", vital.tone))
-            right.append((rank, text))
+        right += _vitals(frame.vitals) if self.with_vitals else []
         for rank in range(1, 11):
             for side in (right, left):
                 for part in reversed([part for part in side if part[0] == rank]):

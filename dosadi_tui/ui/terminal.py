@@ -12,8 +12,8 @@ CONSOLE_GLYPHS = str.maketrans(
 )
 """The Linux console's fonts hold little more than code page 437."""
 _ASCII_GLYPHS = str.maketrans(
-    "┌┐└┘┤┬┴┼╔╗╚╝─═│║▄█▌░■≡≤√±·",
-    "++++++++++++-=||o#>.#=<v+.",
+    "┌┐└┘┤┬┴┼╔╗╚╝─═│║▄█▌░■≡≤√±·»",
+    "++++++++++++-=||o#>.#=<v+.>",
 )
 
 

@@ -134,10 +134,10 @@ CALM = LockdownRow(
 )
 WARNING = NewsRow(
     "event:7",
-    line(Span("▼ Ada warns: Climate, in 2 days", "warn strong")),
+    line(Span("» Ada warns: Climate, in 2 days", "warn strong")),
     Link("record", "event:7", 42 * DAY),
     "env_control",
-    (Span("▼ Ada: in 2 days", "warn strong"), Span("▼ 2 d", "warn strong")),
+    (Span("» Ada: in 2 days", "warn strong"), Span("» 2 d", "warn strong")),
 )
 
 

@@ -145,6 +145,3 @@ class CouncillorsPane(RecordTable[CouncillorRow]):
         table = super().body(width, height - foot)
         table += [()] * (height - foot - len(table))
         return table + (vote_lines(self._vote, self._governor, width, foot) if foot else [])
-
-    def thumb(self, height: int) -> range:
-        return super().thumb(self.header_lines + self.listing.height)

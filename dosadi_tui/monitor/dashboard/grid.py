@@ -1,45 +1,42 @@
 """How the four tables share their room: Staffing over Reports, and Councillors over Alerts."""
 
-from textual.containers import Container
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from dosadi_tui.ui.widgets.listing import height_to_pin
 
 _WORK_TYPES = 6
-_STAFFING_HEIGHT = _WORK_TYPES + 3
+_FRAME = 2
+_STAFFING_HEIGHT = _WORK_TYPES + 1 + _FRAME
 _MOST_VOTE_LINES = 6
-_LEAST_ALERTS_HEIGHT = 5
+_LEAST_HEIGHT = 5
 _LEVEL_FROM_WIDTH = 118
 
 
-class Grid(Container):
+class Grid(Horizontal):
     """Councillors reaches below Staffing by the lines of the vote, and by any extra members.
 
-    Where the vote has room beside the members, the two rows are level.
+    Where the vote has room beside the members, the two are level. Urgent alerts come before either.
     """
 
-    DEFAULT_CSS = """
-    Grid { layout: grid; grid-size: 2 3; grid-columns: 45fr 55fr; }
-    Grid #councillors, Grid #reports { row-span: 2; }
-    Grid.level { grid-size: 2 2; grid-columns: 35fr 65fr; }
-    Grid.level #councillors, Grid.level #reports { row-span: 1; }
-    Grid.around-zoomed { layout: vertical; }
-    """
+    def __init__(self, staffing: Widget, council: Widget, reports: Widget, alerts: Widget) -> None:
+        self._left = Vertical(staffing, reports)
+        super().__init__(self._left, Vertical(council, alerts))
+        self._staffing, self._council = staffing, council
+        self._members = self._urgent = 0
 
-    _members = 0
-
-    def make_room_for(self, members: int) -> None:
-        if members != self._members:
-            self._members = members
-            self._share_height()
+    def make_room_for(self, members: int, urgent: int) -> None:
+        if (members, urgent) != (self._members, self._urgent):
+            self._members, self._urgent = members, urgent
+            self.on_resize()
 
     def on_resize(self) -> None:
-        self._share_height()
-
-    def _share_height(self) -> None:
-        below, level = self.size.height - _STAFFING_HEIGHT, self.size.width >= _LEVEL_FROM_WIDTH
-        spare = below - max(_LEAST_ALERTS_HEIGHT, below // 3)
-        extra = max(0, self._members - _WORK_TYPES)
-        self.set_class(level, "level")
-        if level:
-            self.styles.grid_rows = f"{_STAFFING_HEIGHT + max(0, min(extra, spare))} 1fr"
-        else:
-            reach = max(1, min(extra + min(_MOST_VOTE_LINES, below * 2 // 5), spare))
-            self.styles.grid_rows = f"{_STAFFING_HEIGHT} {reach} 1fr"
+        width, height = self.size
+        below, level = height - _STAFFING_HEIGHT, width >= _LEVEL_FROM_WIDTH
+        vote = 0 if level else min(_MOST_VOTE_LINES, below * 2 // 5)
+        spare = below - max(_LEAST_HEIGHT, below // 3)
+        reach = max(0 if level else 1, min(max(0, self._members - _WORK_TYPES) + vote, spare))
+        above_alerts = max(_LEAST_HEIGHT, height - height_to_pin(self._urgent) - _FRAME)
+        self._left.styles.width = "35%" if level else "45%"
+        self._staffing.styles.height = _STAFFING_HEIGHT + reach * level
+        self._council.styles.height = min(_STAFFING_HEIGHT + reach, above_alerts)

@@ -99,15 +99,18 @@ class Dashboard(MapView):
         self.staffing.reserve = frame.reserve
         self.staffing.show(frame.staffing, mark_changes=marks)
         self.councillors.show_council(frame, mark_changes=marks)
-        self._grid.make_room_for(len(frame.councillors))
         self.reports.oldest_tick = frame.oldest_report
         self.reports.add(frame.reports)
         self.alerts.add(frame.alerts)
+        self._share_room()
         self.lockdown.show(frame.lockdown)
         self.vitals.show(frame.vitals)
         self.vitals_below.show(frame.vitals)
         self.timeline.show(frame)
         self.fit_to_terminal()
+
+    def _share_room(self) -> None:
+        self._grid.make_room_for(len(self.councillors.records), self.alerts.urgent)
 
     def start_afresh(self) -> None:
         self.reports.clear()
@@ -158,6 +161,7 @@ class Dashboard(MapView):
             self.monitor.open(link, raw=raw)
 
     def on_rows_selected(self) -> None:
+        self._share_room()  # An urgent alert may have been acknowledged.
         if self.reports.filter:  # The crews in which it finds a name have to be fetched.
             self._stale.set()
 

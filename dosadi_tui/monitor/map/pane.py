@@ -6,7 +6,6 @@ from functools import partial
 from dosadi_tui.monitor.dialogs.row_actions import crew_choices
 from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.monitor.map import picture
-from dosadi_tui.monitor.map.layout import Layout
 from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.protocol.map import ColonyMap, CrewAddress, GetMap
 from dosadi_tui.protocol.wire import WorkerGoneError
@@ -35,8 +34,9 @@ class MapPane(Pane):
         self.cursor = CrewAddress(0, 1)
         self._colony: ColonyMap | None = None
         self._about: tuple[CrewAddress, tuple[Line, ...]] = self.cursor, ()
-        self._placed: Layout | None = None
-        self._pictured: tuple[object, list[Line]] = None, []
+        self._picture: picture.Picture | None = None
+        self._pictured: object = None
+        """What the picture was drawn from."""
         self._stale, self._urgent = asyncio.Event(), asyncio.Event()
 
     def on_mount(self) -> None:
@@ -103,21 +103,21 @@ class MapPane(Pane):
             return []
         key_inside = [line(" ", self._marks())] if height >= _KEY_INSIDE_FROM_HEIGHT else []
         height -= len(key_inside)
-        frame, cursor = self._frame, self.cursor if self.active else None
-        scene = picture.Scene(self._hour(), frame.forecasts or (), frame.lockdown.active, cursor)
-        if (key := (colony, scene, width, height)) != self._pictured[0]:
-            self._placed = Layout(colony, width, height)
-            self._pictured = key, picture.picture(colony, self._placed, scene, height)
-        return self._pictured[1] + key_inside
+        frame = self._frame
+        scene = picture.Scene(self._hour(), frame.forecasts or (), frame.lockdown.active)
+        source = colony._replace(about=()), scene, width, height
+        if not self._picture or source != self._pictured:
+            self._picture, self._pictured = picture.Picture(colony, scene, width, height), source
+        return self._picture.lines(self.cursor if self.active else None) + key_inside
 
     def frame_tone(self) -> str:
         return "bad" if self._frame.lockdown.active else super().frame_tone()
 
     def status(self) -> Line:
-        if not (self._colony and self._placed):
+        if not (self._colony and self._picture):
             return ()
         hour, left = self._hour(), self._frame.checks_left
-        scale = f"■ is {plural(self._placed.scale, 'colonist')}"
+        scale = f"■ is {plural(self._picture.layout.scale, 'colonist')}"
         if self._colony.per_tower > 1:
             scale += f", a tower {self._colony.per_tower:,} crews"
         parts = [line(Span(scale, "dim"))]
@@ -153,8 +153,8 @@ class MapPane(Pane):
                 "? ✓ !",
                 "Being checked; found sound; found spoilt. It can be wrong, and dims in a day",
             ),
-            ("╰──▲", "Workers who have just been moved"),
-            ("▼ Ada", "A councillor's forecast for that work"),
+            ("╰──↑", "Workers who have just been moved"),
+            ("» Ada", "A councillor's forecast for that work"),
             ("≡", "A quarantine. It has gaps until it is in force"),
             ("░ L", f"Only after {key('true_strain')}: spoilt work, and a supervisor who has lied"),
         )
@@ -237,7 +237,7 @@ class MapPane(Pane):
     def clicked(self, x: int, y: int, *, double: bool) -> None:
         if y == 0 and double:
             self.host.perform("map")
-        elif y and self._placed and (crew := self._placed.crew_at(x - 1)):
+        elif y and self._picture and (crew := self._picture.layout.crew_at(x - 1)):
             self.select(*crew)
             if double and self.link:
                 self._monitor.open(self.link)

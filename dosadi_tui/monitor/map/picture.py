@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from dosadi_tui.monitor.map.canvas import Canvas
 from dosadi_tui.monitor.map.layout import Layout
 from dosadi_tui.protocol.frames import NewsRow
 from dosadi_tui.protocol.map import ColonyMap, CrewAddress, District, Tower
@@ -42,58 +43,39 @@ class Scene(NamedTuple):
     """None while days pass too quickly to draw."""
     forecasts: Sequence[NewsRow] = ()
     locked: bool = False
-    cursor: CrewAddress | None = None
 
 
-class _Cells:
-    """Cells of one column each. What falls outside is left out."""
+class Picture:
+    """It is drawn once. Moving the cursor draws only the tower that it is on."""
 
-    def __init__(self, width: int, height: int) -> None:
-        self._width = width
-        self._cells = [[(" ", "")] * width for _ in range(height)]
+    def __init__(self, colony: ColonyMap, scene: Scene, width: int, height: int) -> None:
+        self.layout = layout = Layout(colony, width, height)
+        self._canvas = canvas = Canvas(width, height)
+        for at, district in enumerate(colony.districts):
+            for place, tower in enumerate(district.towers):
+                _tower(canvas, layout, tower, layout.left_of(at, place), selected=False)
+            moved = sum(m.workers * ((m.goal == at) - (m.source == at)) for m in colony.moves)
+            _ground(canvas, layout, district, layout.plots[at], moved, scene.locked)
+            _forecast(canvas, layout, layout.plots[at], district, scene.forecasts)
+        _handoffs(canvas, layout, colony)
+        if scene.locked:
+            notice = " LOCKDOWN: everything has stopped "
+            canvas.put((width - len(notice)) // 2, layout.street, Span(notice, "alarm"))
+        else:
+            _moves(canvas, layout, colony)
+        if scene.hour is not None:
+            _sky(canvas, layout, scene.hour)
+        self._lines = canvas.lines()
 
-    def put(self, x: int, y: int, *spans: Span) -> None:
-        if not 0 <= y < len(self._cells):
-            return
-        row = self._cells[y]
-        for text, tone, _ in spans:
-            for character in text:
-                if 0 <= x < self._width:
-                    row[x] = character, tone
-                x += 1
-
-    def is_free(self, x: int, y: int) -> bool:
-        return 0 <= y < len(self._cells) and all(c == " " for c, _ in self._cells[y][x : x + 3])
-
-    def lines(self) -> list[Line]:
-        return [
-            tuple(
-                Span("".join([character for character, _ in run]), tone)
-                for tone, run in groupby(row, key=lambda cell: cell[1])
-            )
-            for row in self._cells
-        ]
-
-
-def picture(colony: ColonyMap, layout: Layout, scene: Scene, height: int) -> list[Line]:
-    canvas = _Cells(layout.width, height)
-    for at, district in enumerate(colony.districts):
-        here = scene.cursor and scene.cursor.district == at
-        chosen = district.tower_of(scene.cursor.number) if scene.cursor and here else None
-        for place, tower in enumerate(district.towers):
-            _tower(canvas, layout, tower, layout.left_of(at, place), selected=place == chosen)
-        moved = sum(m.workers * ((m.goal == at) - (m.source == at)) for m in colony.moves)
-        _ground(canvas, layout, district, layout.plots[at], moved, scene.locked)
-        _forecast(canvas, layout, layout.plots[at], district, scene.forecasts)
-    _handoffs(canvas, layout, colony)
-    if scene.locked:
-        notice = " LOCKDOWN: everything has stopped "
-        canvas.put((layout.width - len(notice)) // 2, layout.street, Span(notice, "alarm"))
-    else:
-        _moves(canvas, layout, colony)
-    if scene.hour is not None:
-        _sky(canvas, layout, scene.hour)
-    return canvas.lines()
+    def lines(self, cursor: CrewAddress | None = None) -> list[Line]:
+        if cursor is None:
+            return self._lines
+        layout, canvas = self.layout, self._canvas.copy()
+        district = layout.districts[cursor.district]
+        place = district.tower_of(cursor.number)
+        left = layout.left_of(cursor.district, place)
+        _tower(canvas, layout, district.towers[place], left, selected=True)
+        return canvas.lines()
 
 
 def _windows(people: Sequence[int], count: int) -> list[Span]:
@@ -103,17 +85,15 @@ def _windows(people: Sequence[int], count: int) -> list[Span]:
     return [g for g, (a, b) in zip(PEOPLE.values(), edges, strict=True) for _ in range(b - a)]
 
 
-def _tower(canvas: _Cells, layout: Layout, tower: Tower, x: int, *, selected: bool) -> None:
+def _tower(canvas: Canvas, layout: Layout, tower: Tower, x: int, *, selected: bool) -> None:
     shape, wall = layout.shape, "selected" if selected else "bar"
     glyphs = _windows(tower.people, layout.glyphs_for(sum(tower.people)))
     if tower.hidden == "spoilt":
         glyphs = [SPOILT_WORK if glyph is PEOPLE["working"] else glyph for glyph in glyphs]
     y, space = layout.ground - 1, " " * shape.spaced
     for first in range(0, len(glyphs), shape.across):
-        floor = [
-            Span(space + text, f"{tone} {wall}")
-            for text, tone, _ in glyphs[first : first + shape.across]
-        ]
+        windows = glyphs[first : first + shape.across]
+        floor = [Span(space + text, f"{tone} {wall}") for text, tone, _ in windows]
         rest = " " * (shape.width - len(floor) * (1 + shape.spaced))
         canvas.put(x, y, *floor, Span(rest, floor[-1].tone))
         y -= 1
@@ -130,7 +110,7 @@ def _tower(canvas: _Cells, layout: Layout, tower: Tower, x: int, *, selected: bo
 
 
 def _ground(
-    canvas: _Cells, layout: Layout, district: District, plot: range, moved: int, locked: bool
+    canvas: Canvas, layout: Layout, district: District, plot: range, moved: int, locked: bool
 ) -> None:
     """Its name and staff on the ground, and beneath that its quarantine or its queue."""
     x, room, coming = plot.start + 1, len(plot) - 1, district.quarantine_in
@@ -171,13 +151,13 @@ def _longest(room: int, *ways: Line) -> Line:
 
 
 def _forecast(
-    canvas: _Cells, layout: Layout, plot: range, district: District, news: Sequence[NewsRow]
+    canvas: Canvas, layout: Layout, plot: range, district: District, news: Sequence[NewsRow]
 ) -> None:
     if row := next((row for row in news if row.work == district.work), None):
         canvas.put(plot.start + 1, layout.signs, *_longest(len(plot) - 1, *zip(row.signs)))
 
 
-def _handoffs(canvas: _Cells, layout: Layout, colony: ColonyMap) -> None:
+def _handoffs(canvas: Canvas, layout: Layout, colony: ColonyMap) -> None:
     """Those between districts are heavy, and get a line of their own if there is room.
 
     An arrow starts at the left of a roof and ends at the right of one, so both can show.
@@ -213,7 +193,7 @@ class _Wire(NamedTuple):
     heavy: bool = False
 
 
-def _lane(canvas: _Cells, y: int, wires: Sequence[_Wire], joints: str) -> None:
+def _lane(canvas: Canvas, y: int, wires: Sequence[_Wire], joints: str) -> None:
     """Wires along one line. `joints` are for an end that leads right, both ways, and left."""
     spans = [sorted((wire.start, wire.end)) for wire in wires]
     for wire in sorted(wires, key=lambda wire: (wire.tone != "dim", wire.heavy)):
@@ -225,7 +205,7 @@ def _lane(canvas: _Cells, y: int, wires: Sequence[_Wire], joints: str) -> None:
         canvas.put(x, y, Span(joints[goes_left + (not goes_right)], tone))
 
 
-def _moves(canvas: _Cells, layout: Layout, colony: ColonyMap) -> None:
+def _moves(canvas: Canvas, layout: Layout, colony: ColonyMap) -> None:
     """A trail from district to district, and the workers on it. The reserve is at the far end."""
     reserve, y = Span(" reserve", "dim"), layout.street
 
@@ -236,7 +216,7 @@ def _moves(canvas: _Cells, layout: Layout, colony: ColonyMap) -> None:
     _lane(canvas, y, wires, "╰┴╯")
     taken: set[int] = set()
     for move, (start, end, _, _) in zip(colony.moves, wires, strict=True):
-        canvas.put(end, y, Span("▲", "good"))
+        canvas.put(end, y, Span("↑", "good"))
         if None in (move.source, move.goal):
             canvas.put(door(None) + 1, y, reserve)
         if move.age < _WALKING_SHARE:
@@ -251,7 +231,7 @@ def _moves(canvas: _Cells, layout: Layout, colony: ColonyMap) -> None:
                 canvas.put(x, y, Span(text, "good strong"))
 
 
-def _sky(canvas: _Cells, layout: Layout, hour: int) -> None:
+def _sky(canvas: Canvas, layout: Layout, hour: int) -> None:
     """The sun crosses it by day, and the moon by night. Neither hides a forecast."""
     is_day, hours = hour in DAYLIGHT, len(DAYLIGHT)
     for y in range(0 if is_day else layout.signs + 1):

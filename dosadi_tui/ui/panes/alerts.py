@@ -86,6 +86,8 @@ _TERMS: dict[str, Callable[[AlertRow], str]] = {
 class AlertsPane(Inbox[AlertRow]):
     """Newest first, by when they began, beneath those that are urgent."""
 
+    WRAPS = True
+
     def __init__(
         self,
         *,
@@ -132,6 +134,11 @@ class AlertsPane(Inbox[AlertRow]):
 
     def status(self) -> Line:
         return line(Span(f"{self.urgent:,} urgent", "bad")) if self.urgent else ()
+
+    def notes(self) -> tuple[Line, Line]:
+        left, right = super().notes()
+        hidden = self.urgent - sum(map(_is_urgent, self.listing.visible))
+        return left, line(Span(f"↓ {hidden:,} more urgent", "bad strong")) if hidden else right
 
     def waits(self, row: AlertRow) -> bool:
         return not (row.acknowledged or row.over or row.routine)

@@ -83,6 +83,7 @@ class Inbox(RecordTable[R]):
 
     def do_acknowledge_all(self) -> None:
         self.acknowledge([row for row in self.found if self.waits(row)])
+        self.moved()
 
     def do_next_unread(self) -> None:
         rows, start = self.listing.rows, self.listing.cursor + (not self.listing.following)

@@ -29,7 +29,8 @@ class View(BaseScreen[None]):
 
     @property
     def panes(self) -> list[Pane]:
-        return [pane for pane in self.query(Pane) if pane.can_focus]
+        """Those that take the focus, in the order in which tab goes through them."""
+        return [pane for pane in self.walk_children(Pane) if pane.can_focus]
 
     @property
     def cramped(self) -> bool:
@@ -79,10 +80,9 @@ class View(BaseScreen[None]):
                 node.set_class(node in around, "around-zoomed")
 
     def _turn(self, by: int) -> None:
-        stops = [each for each in self.query(Widget) if each.can_focus]
-        if stops:
-            at = stops.index(self.focused) if self.focused in stops else -by
-            self.focus_pane(stops[(at + by) % len(stops)])
+        if panes := self.panes:
+            at = next((at for at, pane in enumerate(panes) if pane.active), -by)
+            self.focus_pane(panes[(at + by) % len(panes)])
 
     def handlers(self) -> Handlers:
         return {

@@ -13,7 +13,7 @@ _LUXURY = 3
 _ELBOW_ROOM = 4
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Column(Generic[R]):
     title: str
     cell: Callable[[R], Cell]

@@ -12,6 +12,11 @@ class Keyed(Protocol):
 R = TypeVar("R", bound=Keyed)
 
 
+def height_to_pin(count: int) -> int:
+    """The lines in which so many pinned rows all stay in view."""
+    return count + max(1, (count - 1) // 3)
+
+
 class Listing(Generic[R]):
     """A cursor and a window that hold on to records, not to row numbers.
 

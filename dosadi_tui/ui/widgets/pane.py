@@ -41,7 +41,7 @@ class Pane(Drawing, can_focus=True):
     def frame_tone(self) -> str:
         return "accent" if self.active else "border"
 
-    def thumb(self, height: int) -> range:
+    def thumb(self) -> range:
         """The lines of the body beside which the right edge shows the scroll position."""
         return range(0)
 
@@ -61,7 +61,7 @@ class Pane(Drawing, can_focus=True):
         side, thumb = Span(upright, tone), Span("█", "accent" if self.active else "dim")
         body = self.body(width - 2, height - 2)[: height - 2]
         body += [()] * (height - 2 - len(body))
-        beside = self.thumb(height - 2)
+        beside = self.thumb()
 
         def edge(start: str, left: Line, right: Line, end: str) -> Line:
             left = (Span(" "), *cut(left, width - 6), Span(" ")) if left else ()

@@ -64,11 +64,16 @@ class Rows(Pane, TextEntry, Generic[R]):
         self.redraw()
         self.post_message(self.Selected())
 
+    def row_on_each_line(self) -> list[int]:
+        """The place of the row that each line of the body shows."""
+        return self.listing.window
+
     def with_cursor(self, lines: Sequence[Line], width: int) -> list[Line]:
         """The visible rows, with the cursor as a mark and, in the focused pane, as a bar."""
         drawn = [(Span(" "), *spans) for spans in lines]
-        if self.listing.cursor in (window := self.listing.window[: len(lines)]):
-            y = window.index(self.listing.cursor)
+        for y, at in enumerate(self.row_on_each_line()[: len(lines)]):
+            if at != self.listing.cursor:
+                continue
             if self.active or not self.can_focus:
                 drawn[y] = tinted(fit((Span("▌", "accent"), *lines[y]), width), "selected")
             elif self.listing.feed and not self.listing.following:
@@ -88,12 +93,13 @@ class Rows(Pane, TextEntry, Generic[R]):
         fresh = Span(f"↑ {listing.fresh:,} new", "warn strong", "follow") if listing.fresh else ""
         return left, join([fresh, Span(place, "dim") if place and count else ""])
 
-    def thumb(self, height: int) -> range:
-        count, track = len(self.listing.rows), height - self.header_lines
-        if count <= track or track < 2:
+    def thumb(self) -> range:
+        count, shown = len(self.listing.rows), self.listing.height
+        track = len(self.row_on_each_line())
+        if count <= shown or track < 2:
             return range(0)
-        size = max(1, track * track // count)
-        start = round(min(1, self.listing.top / (count - track)) * (track - size))
+        size = max(1, track * shown // count)
+        start = round(min(1, self.listing.top / (count - shown)) * (track - size))
         return range(self.header_lines + start, self.header_lines + start + size)
 
     async def type_key(self, event: events.Key) -> None:
@@ -194,18 +200,18 @@ class Rows(Pane, TextEntry, Generic[R]):
         self.redraw()
 
     def clicked(self, x: int, y: int, *, double: bool) -> None:
-        listing = self.listing
+        listing, places = self.listing, self.row_on_each_line()
         row = y - self.framed - self.header_lines
         if self.framed and y == 0 and double:
             self.host.perform("zoom")
-        elif not 0 <= row < len(listing.visible):
+        elif not 0 <= row < len(places):
             return
         elif self.framed and x == self.size.width - 1:
-            share = row / max(1, listing.height - 1)
+            share = row / max(1, len(places) - 1)
             listing.scroll(round(share * (len(listing.rows) - listing.height)) - listing.top)
             self.redraw()
         else:
-            listing.move_to(listing.window[row])
+            listing.move_to(places[row])
             self.moved()
             if double and self.can_open:
                 self.host.run_handler(self.do_open)

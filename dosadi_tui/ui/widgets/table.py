@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from rich.cells import cell_len
 
 from dosadi_tui.text.page import Entry, entry, facts, section
-from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of, wrap
+from dosadi_tui.text.spans import Line, Span, cut, fit, line, tinted, width_of, wrap
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.columns import Column, share_width
-from dosadi_tui.ui.widgets.listing import R
+from dosadi_tui.ui.widgets.listing import R, height_to_pin
 from dosadi_tui.ui.widgets.query import Query
 from dosadi_tui.ui.widgets.rows import Rows
 
@@ -22,6 +22,9 @@ class RecordTable(Rows[R]):
 
     The filter knows each column's title as a key, and those in `terms`.
     """
+
+    WRAPS = False
+    """Whether a last cell that is too long goes on beneath itself, where there is room."""
 
     def __init__(
         self,
@@ -50,6 +53,8 @@ class RecordTable(Rows[R]):
         self._changed_at: dict[tuple[str, int], float] = {}
         self._widths: dict[int, int] = {}
         self._gap = 1
+        self._extra_lines: dict[str, int] = {}
+        """By key, the lines that a wrapped row takes beyond its first."""
         self._adopt(columns)
 
     def _adopt(self, columns: Sequence[Column[R]]) -> None:
@@ -62,8 +67,9 @@ class RecordTable(Rows[R]):
         self.filter = Query(self.filter_text, self._words, self._terms)
 
     def set_columns(self, columns: Sequence[Column[R]]) -> None:
-        self._adopt(columns)
-        self.set_filter(self.filter_text)
+        if columns != self.columns:
+            self._adopt(columns)
+            self.set_filter(self.filter_text)
 
     def show(self, records: Sequence[R], *, mark_changes: bool = True) -> None:
         if mark_changes:
@@ -143,7 +149,9 @@ class RecordTable(Rows[R]):
         return rows
 
     def body(self, width: int, height: int) -> list[Line]:
-        self.listing.resize(height - self.header_lines)
+        room = height - self.header_lines
+        self._extra_lines = self._share_lines(width, room) if self.WRAPS else {}
+        self.listing.resize(room - sum(self._extra_lines.values()))
         missed = ""
         if self.filter and self.records and not self.found:
             keys = ", ".join(self._own_terms or self._terms)
@@ -154,7 +162,26 @@ class RecordTable(Rows[R]):
         why = wrap(line(" ", Span(missed, "dim")), width, 1) if missed else []
         return self._table(self.listing.visible, width) + why
 
-    def _table(self, rows: Sequence[R], width: int) -> list[Line]:
+    def row_on_each_line(self) -> list[int]:
+        rows, extra = self.listing.rows, self._extra_lines
+        return [at for at in self.listing.window for _ in range(1 + extra.get(rows[at].key, 0))]
+
+    def _share_lines(self, width: int, room: int) -> dict[str, int]:
+        """Pinned rows wrap at the cost of the others, and those only into empty lines."""
+        rows = self.listing.rows[:room]
+        pinned = list(filter(self.stays_in_view, rows))
+        empty = room - len(rows)
+        spare = max(empty, room - height_to_pin(len(pinned)))
+        extra: dict[str, int] = {}
+        for row, texts in zip(rows, self._measure(rows, width), strict=True):
+            if not callable(last := texts[-1]):
+                wanted = len(wrap(last, self._widths.get(len(texts) - 1, 0))) - 1
+                extra[row.key] = given = max(0, min(wanted, spare if row in pinned else empty))
+                spare, empty = spare - given, empty - given
+        return extra
+
+    def _measure(self, rows: Sequence[R], width: int) -> list[list[Line | Callable[[int], Line]]]:
+        """The cells of these rows, to which it fits the widths of the columns."""
         cells = [[column.cell(row) for column in self.columns] for row in rows]
         texts = [[cell if callable(cell) else line(cell) for cell in row] for row in cells]
         for at in range(len(self.columns)):
@@ -163,10 +190,14 @@ class RecordTable(Rows[R]):
             title = cell_len(self.columns[at].title) + (at == self._sorted_by)
             self._natural[at] = max(self._natural[at], title, *sizes)
         self._widths, self._gap = share_width(self.columns, self._natural, width - 2)
-        gap = Span(" " * self._gap)
+        return texts
+
+    def _table(self, rows: Sequence[R], width: int) -> list[Line]:
+        texts, gap = self._measure(rows, width), Span(" " * self._gap)
         lines: list[Line] = []
         for row, row_texts in zip(rows, texts, strict=True):
             spans: list[Span] = []
+            beneath: list[Line] = []
             for at, size in self._widths.items():
                 text = row_texts[at]
                 drawn = text(size) if callable(text) else text
@@ -174,8 +205,11 @@ class RecordTable(Rows[R]):
                     drawn = tinted(drawn, "changed")
                 if self.filter.seeks:
                     drawn = self.filter.highlight(drawn, self.columns[at].title.lower())
+                if at == len(row_texts) - 1 and (extra := self._extra_lines.get(row.key)):
+                    drawn, *rest = _on_lines(drawn, size, 1 + extra)
+                    beneath = [(Span(" " * width_of(tuple(spans))), *each) for each in rest]
                 spans += (*fit(drawn, size, right=self.columns[at].right), gap)
-            lines.append(tuple(spans[:-1]))
+            lines += [tuple(spans[:-1]), *beneath]
         return [self._header()] * self.header_lines + self.with_cursor(lines, width)
 
     def _header(self) -> Line:
@@ -234,3 +268,11 @@ class RecordTable(Rows[R]):
             if x < edge:
                 self.sort_by(at, descending=at == self._sorted_by and not self._descending)
                 return
+
+
+def _on_lines(text: Line, width: int, count: int) -> list[Line]:
+    """Wrapped onto exactly so many lines, the last of which is cut if they are too few."""
+    lines = wrap(text, width)
+    if lines[count:]:
+        lines[count - 1] = cut(line(lines[count - 1], "…"), width)
+    return [*lines, *[()] * count][:count]

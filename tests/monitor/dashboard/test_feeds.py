@@ -7,6 +7,7 @@ from dosadi_tui.text.spans import line
 from sim.commands import Explain, Halt, Lockdown, Quarantine
 from tests.monitor.samples import DAY, FRAME, alert, later, monitor, report
 from tests.ui.driving import asynchronous, press, screen_text, until
+from tests.ui.mouse import click_on
 
 
 def calm_days(*days):
@@ -122,6 +123,34 @@ async def test_a_new_urgent_alert_is_in_view_whatever_the_reader_has_done(keys):
         chatter = [alert(number, risk="medium") for number in range(14, 30)]
         await app.show(later(alerts=(alert(13, risk="high", text="The roof leaks"), *chatter)))
         await until(pilot, "The roof leaks")
+
+
+@asynchronous
+async def test_an_urgent_sentence_is_shown_whole_and_a_click_beneath_it_hits_the_right_row():
+    app = monitor()
+    async with app.run_test() as pilot:
+        long = alert(13, risk="high", text="The roof of the second dome leaks on the seedlings")
+        others = [alert(number, risk="medium", text=f"Trifle {number}") for number in range(14, 20)]
+        await app.show(later(generation=1, alerts=(long, *others)))
+        await until(pilot, "on the seedlings")
+        await click_on(pilot, "Trifle 19")
+        assert app.dashboard.alerts.selected.key == "a19"
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+@asynchronous
+async def test_urgent_alerts_take_room_from_the_council_and_give_it_back(size):
+    app = monitor()
+    async with app.run_test(size=size) as pilot:
+        await until(pilot, "2 urgent")
+        usual = app.dashboard.councillors.region
+        leaks = [alert(number, risk="high", text=f"Leak {number}") for number in range(10, 40)]
+        await app.show(later(generation=1, alerts=tuple(leaks[:6])))
+        await until(pilot, lambda: all(row.text in screen_text(app) for row in leaks[:6]))
+        await app.show(later(generation=1, alerts=tuple(leaks)))
+        await until(pilot, lambda: f"↓ {30 - screen_text(app).count('Leak')} m" in screen_text(app))
+        await press(pilot, "4", "M")
+        await until(pilot, lambda: app.dashboard.councillors.region == usual)
 
 
 @asynchronous

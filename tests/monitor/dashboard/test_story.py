@@ -49,6 +49,17 @@ async def test_the_charts_keep_their_places_whatever_worries():
 
 
 @asynchronous
+async def test_the_two_figures_that_worry_most_keep_their_order_in_the_header():
+    unmet, water, food, *others = FRAME.vitals
+    calm = [each._replace(value=1.0 * (each.bad < each.warn)) for each in others]
+    app = monitor()
+    async with app.run_test(size=(120, 24)) as pilot:
+        low = water._replace(value=water.warn - 0.01), food._replace(value=0.05)
+        await app.show(later(vitals=(unmet, *low, *calm)))
+        await until(pilot, f"water {low[0].value:.0%}   food 5%")
+
+
+@asynchronous
 async def test_at_a_surge_every_price_shows_and_the_chart_beside_them_stays_as_it_was():
     prices = tuple((f"Answer {n}", "a great many worker-days, and more") for n in range(4))
     app = monitor()

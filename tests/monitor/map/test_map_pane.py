@@ -5,8 +5,7 @@ import random
 
 import attrs
 
-from dosadi_tui.monitor.map.layout import Layout
-from dosadi_tui.monitor.map.picture import Scene, picture
+from dosadi_tui.monitor.map.picture import Picture, Scene
 from dosadi_tui.monitor.map.screen import MapScreen
 from dosadi_tui.protocol.commands import CrewRow, ListCrews
 from dosadi_tui.protocol.frames import Pace
@@ -28,9 +27,9 @@ VAST = ColonyMap(
 )
 
 
-def drawn(colony, width=118, height=10, **scene):
-    layout = Layout(colony, width, height)
-    return picture(colony, layout, Scene(**{"hour": None, **scene}), height), layout
+def drawn(colony, width=118, height=10, cursor=None, hour=None, **scene):
+    picture = Picture(colony, Scene(hour, **scene), width, height)
+    return picture.lines(cursor), picture.layout
 
 
 def text_of(colony, **scene):
@@ -65,6 +64,16 @@ def test_a_handoff_runs_from_over_its_giver_to_over_its_taker():
     at = next(y for y, each in enumerate(lines) if "╭" in each)
     wire, roofs = lines[at], lines[at + 1]
     assert (roofs[wire.index("╭")], roofs[wire.index("▼") - 2]) == ("2", "4")
+
+
+def test_the_cursor_marks_one_tower_and_leaves_no_trace_as_it_moves():
+    def marked(lines):
+        return [span.text for spans in lines for span in spans if span.tone == "chip"]
+
+    picture = Picture(MAP, Scene(12), 118, 10)
+    assert marked(picture.lines(CrewAddress(0, 2))) == ["2"]
+    assert marked(picture.lines(CrewAddress(1, 3))) == ["3"]
+    assert marked(picture.lines()) == []
 
 
 def test_the_sun_and_the_moon_keep_their_hours():
