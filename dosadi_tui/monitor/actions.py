@@ -10,13 +10,7 @@ from dosadi_tui.monitor.debrief import DebriefScreen
 from dosadi_tui.monitor.dialogs import breakpoints, commands, files, saves
 from dosadi_tui.monitor.dialogs.go_to_day import go_to_day, go_to_moment, has_moment
 from dosadi_tui.monitor.dialogs.remedies import answer
-from dosadi_tui.monitor.dialogs.row_actions import (
-    ACT,
-    INSPECT,
-    on_councillor,
-    on_crew,
-    on_work,
-)
+from dosadi_tui.monitor.dialogs.row_actions import ACT, INSPECT, on_councillor, on_crew, on_work
 from dosadi_tui.monitor.dialogs.save_manager import SAVE_KEYS, manage_saves
 from dosadi_tui.monitor.graveyard.screen import GraveyardScreen
 from dosadi_tui.monitor.host import Monitor
@@ -148,26 +142,18 @@ ACTIONS: tuple[Action, ...] = (
     on_councillor("promote", "U", "End a councillor's probation, or make them senior"),
     on_councillor("suspend", "Z", "Take away a councillor's vote and tasks"),
     on_councillor("reinstate", "I", "End a councillor's suspension"),
-    on_councillor("fire", "F", "Fire a councillor; it asks first", commands.fire, asks=True),
+    on_councillor("fire", "F", "Fire a councillor; it asks first", commands.fire),
     _action("hire", "h", "Hire a councillor", "Councillors", commands.hire),
-    on_work("pin", "P", "Hold a kind of work at your own target", commands.pin, asks=True),
+    on_work("pin", "P", "Hold a kind of work at your own target", commands.pin),
     on_work("release", "u", "Give a pinned target back to the council"),
-    on_work("shock", "!", "Start a shock: more work for some days", commands.shock, asks=True),
-    on_work(
-        "contagion",
-        "#",
-        "Start a bad instruction in one of its crews",
-        commands.contagion,
-        asks=True,
-    ),
+    on_work("shock", "!", "Start a shock: more work for some days", commands.shock),
+    on_work("contagion", "#", "Start a bad instruction in one of its crews", commands.contagion),
     on_work(
         "quarantine", "Q %", "Lock down one kind of work, or ask to lift that", commands.quarantine
     ),
     INSPECT,
     on_crew("audit", "K", "Have a councillor check a crew's last report"),
-    on_crew(
-        "dismiss", "X", "Replace a crew's supervisor; it asks first", commands.dismiss, asks=True
-    ),
+    on_crew("dismiss", "X", "Replace a crew's supervisor; it asks first", commands.dismiss),
     _action("go_to_day", "d", "Rewind, or run on, to any day", "Session", go_to_day),
     _action("breakpoints", "b", "Pause when a condition comes true", "Session", breakpoints.edit),
     _action("preset", "O", "Preview a preset, and apply it", "Session", show_presets),

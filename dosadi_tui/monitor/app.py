@@ -17,7 +17,7 @@ from dosadi_tui.monitor.dashboard.screen import Dashboard
 from dosadi_tui.monitor.debrief import DebriefScreen
 from dosadi_tui.monitor.details import Details
 from dosadi_tui.monitor.dialogs.go_to_day import offer_rewind
-from dosadi_tui.monitor.dialogs.recovery import offer_reopening
+from dosadi_tui.monitor.dialogs.recovery import offer_reopening, stop_again
 from dosadi_tui.monitor.dialogs.row_actions import INSPECT, inspect_label
 from dosadi_tui.monitor.live_view import LiveView
 from dosadi_tui.monitor.map.screen import MapView
@@ -35,7 +35,7 @@ from dosadi_tui.ui.actions import Action, Handlers
 from dosadi_tui.ui.base_app import BaseApp, DeclinedError
 from dosadi_tui.ui.dialogs.page_dialog import PageDialog
 from dosadi_tui.ui.dialogs.questions import ConfirmByKey, ConfirmLoss
-from sim.commands import Lockdown, Quarantine
+from sim.commands import Lockdown
 from sim.core.clock import day_of
 from sim.core.errors import DosadiError, StorageError, WouldLiftError
 from sim.debrief.report import Debrief
@@ -137,11 +137,13 @@ class MonitorApp(BaseApp):
             self.process = WorkerProcess(opening)
             try:
                 first = await asyncio.to_thread(self.process.first_frame)
-                await self._carry_over_stops(self.process.connection, first)
+                locked = self.lockdown_on or self._lockdown_owed
+                await stop_again(self.process.connection, self.frame, first, locked=locked)
             except DosadiError as error:
                 why = str(error)
                 continue
             self.worker = self.process.connection
+            self._lockdown_owed = False
             self.reveals = False  # The new worker has not been asked for the truth.
             self.dashboard.start_afresh()
             await self.show(first)
@@ -149,20 +151,12 @@ class MonitorApp(BaseApp):
             return True
         return False
 
-    async def _carry_over_stops(self, worker: Connection, first: Frame) -> None:
-        """What was stopped when the worker died is stopped again, if the autosave is older."""
-        stopped = {row.key for row in self.frame.staffing if row.quarantined}
-        if (self.lockdown_on or self._lockdown_owed) and not first.lockdown.active:
-            await worker.call(Give(Lockdown()))
-        for row in first.staffing:
-            if row.key in stopped and not row.quarantined:
-                await worker.call(Give(Quarantine(row.key)))
-        self._lockdown_owed = False
-
     async def show(self, frame: Frame) -> float:
         """Paint a frame, and say how long the worker should leave before the next."""
         before = self.frame
         self.frame = attrs.evolve(frame, autosave=frame.autosave or before.autosave)
+        if frame.generation != before.generation:
+            self.reveals = frame.reveals
         self.dashboard.show(frame)
         if self._lockdowns_asked:
             self._show_lockdown(frame.lockdown)
@@ -171,8 +165,6 @@ class MonitorApp(BaseApp):
                 screen.show(frame)
         if frame.generation != before.generation:
             self.forget(*self.messages)  # They were about another run, or another time.
-            self.reveals = frame.reveals
-            self.dashboard.staffing.reveal(frame.reveals)
         elif before.pace.paused and not frame.pace.paused:
             self.forget(*(old for old in self.messages if old.severity == "warning"))
         self._announce(frame)

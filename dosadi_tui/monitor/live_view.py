@@ -5,15 +5,13 @@ import asyncio
 from textual.app import ComposeResult
 
 from dosadi_tui.monitor.header import Header
-from dosadi_tui.monitor.host import Monitor, monitor_of
+from dosadi_tui.monitor.host import Monitor, monitor_of, telling_refusals
 from dosadi_tui.protocol.frames import Frame
-from dosadi_tui.protocol.wire import WorkerGoneError
 from dosadi_tui.text.page import Link
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.screens.view import View
 from dosadi_tui.ui.widgets.footer import Footer
-from sim.core.errors import DosadiError
 
 _SECONDS_BETWEEN_FETCHES = 0.5
 
@@ -34,6 +32,10 @@ class LiveView(View):
     def link(self) -> Link | None:
         """The record that the reader is on, for the actions that act on one."""
         return None
+
+    def open_selected(self, _row: object = None, *, raw: bool = False) -> None:
+        if link := self.link:
+            self.monitor.open(link, raw=raw)
 
     def content(self) -> ComposeResult:
         raise NotImplementedError
@@ -67,10 +69,6 @@ class LiveView(View):
     async def _keep_fetching(self) -> None:
         while await self._stale.wait():
             self._stale.clear()
-            try:
+            with telling_refusals(self.monitor):
                 await self.fetch()
-            except WorkerGoneError:
-                pass  # The app says so, and offers the autosave.
-            except DosadiError as error:
-                self.monitor.say(str(error), "error")
             await asyncio.sleep(_SECONDS_BETWEEN_FETCHES)

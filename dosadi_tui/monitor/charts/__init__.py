@@ -1,1 +1,1 @@
-"""Plots, and the signs and cells that several screens draw alike."""
+"""Plots, and the signs for what happened, which the timeline shares with them."""

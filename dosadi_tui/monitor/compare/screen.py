@@ -23,7 +23,7 @@ from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, Handlers
-from dosadi_tui.ui.widgets.columns import Column
+from dosadi_tui.ui.widgets.columns import Column, number_column
 from dosadi_tui.ui.widgets.reader import Reader
 from dosadi_tui.ui.widgets.table import RecordTable
 from sim.core.clock import TICKS_PER_DAY, day_of
@@ -64,10 +64,8 @@ _SERIES: list[Column[SeriesPair]] = [
 ]
 _TOTALS: list[Column[TotalPair]] = [
     Column("Total", _total_name, least=15, fill=True),
-    Column(
-        "A", lambda row: f"{row.replaced:,}", "Replaced", right=True, order=lambda r: r.replaced
-    ),
-    Column("B", lambda row: f"{row.branch:,}", "The branch", right=True, order=lambda r: r.branch),
+    number_column("A", lambda row: row.replaced, ",", "Replaced"),
+    number_column("B", lambda row: row.branch, ",", "The branch"),
     Column(
         "B−A",
         lambda row: Span(f"{row.gap:+,}" if row.gap else "", "strong"),
@@ -140,9 +138,8 @@ class Compare(PlotView):
             self.focus_pane(self.series if found else self.differences)
         if found:
             self.totals.ends = found.replaced.tick, found.branch.tick
-            columns = _TOTALS if found.replaced.tick == found.branch.tick else _TOTALS[:-1]
-            if columns != self.totals.columns:
-                self.totals.set_columns(columns)
+            level = found.replaced.tick == found.branch.tick
+            self.totals.set_columns(_TOTALS if level else _TOTALS[:-1])
             self.totals.show(found.totals)
             self.series.show(found.series)
         self._overlay()

@@ -63,7 +63,7 @@ class CouncilScreen(LiveView):
             tables.STANDINGS,
             about="The operator's actions work on the selected councillor here too.",
             empty="Waiting for a councillor.",
-            opened=lambda _: self._open(),
+            opened=self.open_selected,
         )
         self.plot = Plot(f"The last {TREND_DAYS} meetings", "Waiting for the end of the first day.")
         self.plot.can_focus = False
@@ -80,7 +80,7 @@ class CouncilScreen(LiveView):
             about="Enter opens a vote, which leads to what lay behind it and to its order.",
             empty="No votes yet. Waiting for a motion.",
             feed=True,
-            opened=lambda _: self._open(),
+            opened=self.open_selected,
             id="votes",
         )
         self.ballots = _Ballots(
@@ -88,7 +88,7 @@ class CouncilScreen(LiveView):
             tables.BALLOTS,
             about="Those of the selected vote. Below them are the points of the two best options.",
             empty="No ballots.",
-            opened=lambda _: self._open(),
+            opened=self.open_selected,
             id="ballots",
         )
         self.preview = Preview(self.monitor, lambda: self.link)
@@ -128,10 +128,6 @@ class CouncilScreen(LiveView):
             return Link("record", vote.key, vote.tick)
         return None
 
-    def _open(self) -> None:
-        if link := self.link:
-            self.monitor.open(link)
-
     async def fetch(self) -> None:
         known = self.votes.records
         newest = known[0].key if known else ""
@@ -151,10 +147,8 @@ class CouncilScreen(LiveView):
 
     def _choose_columns(self, status: Status) -> None:
         self.standings.title = "Performance" if status.rounds is None else "Leaderboard"
-        if (standings := tables.standings_for(status)) != self.standings.columns:
-            self.standings.set_columns(standings)
-        if (votes := tables.MOTIONS if status.judging else tables.QUESTIONS) != self.votes.columns:
-            self.votes.set_columns(votes)
+        self.standings.set_columns(tables.standings_for(status))
+        self.votes.set_columns(tables.MOTIONS if status.judging else tables.QUESTIONS)
 
     def on_rows_selected(self) -> None:
         vote = self.ballots.vote = self.votes.selected

@@ -20,18 +20,18 @@ def status_page(status: Status) -> Page:
         line("happiness ", Span(f"{status.happiness:.0f}", grade(status.happiness, HAPPINESS))),
     ]
     work = [plural(status.tasks, "task"), plural(status.votes, "vote")]
-    raised = [watch for watch in status.alert_rules if watch.raised]
-    quiet = [watch for watch in status.alert_rules if not watch.raised]
+    raised = [rule for rule in status.alert_rules if rule.raised]
+    quiet = [rule for rule in status.alert_rules if not rule.raised]
     entries = [
         entry(join(seats)),
         entry(join(means)),
         entry(join(work)),
         *(_judging(status.judging) if status.judging else ()),
         *_exceptions(status),
-        *[each for watch in raised for each in _watch(watch)],
+        *[each for rule in raised for each in _alert_rule(rule)],
         *([] if raised else [entry(Span("✓ No alert is raised", "good"))]),
         *[each for chamber in status.chambers for each in _chamber(chamber)],
-        *section("Watching for", [each for watch in quiet for each in _watch(watch)]),
+        *section("Watching for", [each for rule in quiet for each in _alert_rule(rule)]),
     ]
     return Page("Status", tuple(entries))
 
@@ -62,15 +62,15 @@ def _exceptions(status: Status) -> list[Entry]:
     return [entry(note) for note in notes if note]
 
 
-def _watch(watch: AlertRule) -> list[Entry]:
-    name = printable(watch.name, _LONGEST_NAME).replace("_", " ")
+def _alert_rule(rule: AlertRule) -> list[Entry]:
+    name = printable(rule.name, _LONGEST_NAME).replace("_", " ")
     name = name[:1].upper() + name[1:]
-    title = Span(f"▲ {name}", "bad strong") if watch.raised else Span(name)
-    action = f"→ {watch.action}"
-    rule = [watch.condition, action] if watch.raised else [watch.condition]
+    title = Span(f"▲ {name}", "bad strong") if rule.raised else Span(name)
+    action = f"→ {rule.action}"
+    terms = [rule.condition, action] if rule.raised else [rule.condition]
     return [
-        entry(title, link=watch.link),
-        *[Entry(line(Span(f"  {t}", "dim")), hang=2) for t in rule],
+        entry(title, link=rule.link),
+        *[Entry(line(Span(f"  {t}", "dim")), hang=2) for t in terms],
     ]
 
 

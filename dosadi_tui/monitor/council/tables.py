@@ -6,7 +6,7 @@ from dosadi_tui.protocol.council import TREND_DAYS, BallotRow, Standing, Status,
 from dosadi_tui.text.grades import PERFORMANCE, grade
 from dosadi_tui.text.meters import arrow, meter, trend_line
 from dosadi_tui.text.spans import Line, Span, line
-from dosadi_tui.ui.widgets.columns import Column
+from dosadi_tui.ui.widgets.columns import Column, number_column
 from sim.core.clock import day_of
 from sim.core.numbers import share
 
@@ -19,12 +19,12 @@ def _change(row: Standing) -> Line:
 
 
 _NAME: Column[Standing] = Column("Name", lambda row: Span(row.name, "strong"), least=7, most=18)
-_PERFORMANCE: Column[Standing] = Column(
+_PERFORMANCE: Column[Standing] = number_column(
     "Perf",
-    lambda row: Span(f"{row.end:.0%}", grade(row.end, PERFORMANCE, fine="")),
+    lambda row: row.end,
+    ".0%",
     "Performance now",
-    right=True,
-    order=lambda row: row.end,
+    tone=lambda share: grade(share, PERFORMANCE, fine=""),
 )
 _CHANGE: Column[Standing] = Column(
     f"{TREND_DAYS}d",
@@ -100,12 +100,11 @@ _LEADERBOARD: list[Column[Standing]] = [
     _NAME,
     Column("Set", lambda row: Span(row.team.removeprefix("set_"), "dim"), "Their set", right=True),
     Column("Role", lambda row: Span(row.role, "dim"), drop=5),
-    Column(
+    number_column(
         "Score",
-        lambda row: f"{row.score:.1f}",
+        lambda row: row.score,
+        ".1f",
         "Of 100: 60 for rounds won, 30 for the last ten, 10 for the streak",
-        right=True,
-        order=lambda row: row.score,
     ),
     _won(drop=1),
     Column(
@@ -145,6 +144,14 @@ def _result(vote: VoteRow) -> Line:
 
 def _ayes(vote: VoteRow) -> int:
     return sum(ballot.won for ballot in vote.ballots)
+
+
+def _counts(ballot: BallotRow) -> float:
+    return ballot.weight * ballot.confidence
+
+
+def _side(ballot: BallotRow) -> str:
+    return "accent" if ballot.won else "warn"
 
 
 _DAY: Column[VoteRow] = Column(
@@ -197,31 +204,13 @@ MOTIONS: list[Column[VoteRow]] = [
 ]
 BALLOTS: list[Column[BallotRow]] = [
     Column("Name", lambda row: Span(row.name, "strong"), least=7, most=18),
-    Column("For", lambda row: Span(row.choice, "accent" if row.won else "warn"), least=5, most=24),
-    Column("Weight", lambda row: f"{row.weight:.2f}", right=True, order=lambda row: row.weight),
-    Column(
-        "Sure",
-        lambda row: f"{row.confidence:.0%}",
-        "Their confidence",
-        right=True,
-        drop=4,
-        order=lambda row: row.confidence,
-    ),
-    Column(
-        "Counts",
-        lambda row: f"{row.weight * row.confidence:.2f}",
-        "Weight × confidence",
-        right=True,
-        drop=3,
-        order=lambda row: row.weight * row.confidence,
-    ),
+    Column("For", lambda row: Span(row.choice, _side(row)), least=5, most=24),
+    number_column("Weight", lambda row: row.weight, ".2f"),
+    number_column("Sure", lambda row: row.confidence, ".0%", "Their confidence", drop=4),
+    number_column("Counts", _counts, ".2f", "Weight × confidence", drop=3),
     Column(
         "",
-        lambda row: partial(
-            meter,
-            row.weight * row.confidence / _HEAVY_BALLOT,
-            tone="accent" if row.won else "warn",
-        ),
+        lambda row: partial(meter, _counts(row) / _HEAVY_BALLOT, tone=_side(row)),
         least=6,
         most=24,
         fill=True,

@@ -1,1 +1,1 @@
-"""The first screen, with its five panes."""
+"""The first screen, with its five panes and what stands around them."""

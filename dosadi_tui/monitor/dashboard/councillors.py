@@ -8,7 +8,7 @@ from dosadi_tui.protocol.frames import CouncillorRow, Frame, LatestVote
 from dosadi_tui.text.grades import HAPPINESS, PERFORMANCE, grade
 from dosadi_tui.text.meters import arrow
 from dosadi_tui.text.spans import Line, Span, fit, line
-from dosadi_tui.ui.widgets.columns import Column
+from dosadi_tui.ui.widgets.columns import Column, number_column
 from dosadi_tui.ui.widgets.table import RecordTable
 
 _NOTE_TONES = {
@@ -78,20 +78,19 @@ _COLUMNS: list[Column[CouncillorRow]] = [
         order=lambda row: row.performance,
         marked=True,
     ),
-    Column(
+    number_column(
         "Happy",
-        lambda row: Span(f"{row.happiness:.0f}", grade(row.happiness, HAPPINESS, fine="")),
+        lambda row: row.happiness,
+        ".0f",
         "Happiness, from 0 to 100",
-        right=True,
-        order=lambda row: row.happiness,
         marked=True,
+        tone=lambda happiness: grade(happiness, HAPPINESS, fine=""),
     ),
-    Column(
+    number_column(
         "Weight",
-        lambda row: f"{row.weight:.2f}",
+        lambda row: row.weight,
+        ".2f",
         "What their vote weighs, before any bonus for their field",
-        right=True,
-        order=lambda row: row.weight,
         marked=True,
     ),
     Column(
@@ -129,8 +128,7 @@ class CouncillorsPane(RecordTable[CouncillorRow]):
         described = [_SEAT] * seats + [_COUNCIL] * councils + [_KNOWS]
         used = [described[0][1], *(wide for wide, _ in described)]  # One narrow form is enough.
         unused = [column for column in (*_SEAT, *_COUNCIL, *_KNOWS) if column not in used]
-        if (columns := [column for column in _COLUMNS if column not in unused]) != self.columns:
-            self.set_columns(columns)
+        self.set_columns([column for column in _COLUMNS if column not in unused])
         self.show(rows, mark_changes=mark_changes)
 
     def body(self, width: int, height: int) -> list[Line]:

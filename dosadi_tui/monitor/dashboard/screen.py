@@ -48,12 +48,12 @@ class Dashboard(MapView):
         monitor = self.monitor
         self.welcome = Welcome()
         self.vitals = Vitals()
-        self.staffing = StaffingPane(lambda _: self._open())
-        self.councillors = CouncillorsPane(lambda _: self._open())
+        self.staffing = StaffingPane(self.open_selected)
+        self.councillors = CouncillorsPane(self.open_selected)
         self.reports = ReportsPane(monitor)
-        self.alerts = ColonyAlerts(monitor, lambda _: self._open())
+        self.alerts = ColonyAlerts(monitor, self.open_selected)
         self.lockdown = LockdownPane(
-            number=5, opened=self._open, more_handlers={ACT: partial(answer, monitor)}
+            number=5, opened=self.open_selected, more_handlers={ACT: partial(answer, monitor)}
         )
         self.vitals_below = Vitals()
         self._foot = Horizontal(self.lockdown, self.vitals_below)
@@ -156,10 +156,6 @@ class Dashboard(MapView):
             return alert.link
         return Link("lockdown", "") if pane is self.lockdown else super().link
 
-    def _open(self, *, raw: bool = False) -> None:
-        if link := self.link:
-            self.monitor.open(link, raw=raw)
-
     def on_rows_selected(self) -> None:
         self._share_room()  # An urgent alert may have been acknowledged.
         if self.reports.filter:  # The crews in which it finds a name have to be fetched.
@@ -172,7 +168,7 @@ class Dashboard(MapView):
     def handlers(self) -> Handlers:
         on_record = self.link is not None and self.focused is not self.lockdown
         return super().handlers() | {
-            actions.RAW: partial(self._open, raw=True) if on_record else None,
+            actions.RAW: partial(self.open_selected, raw=True) if on_record else None,
             actions.COPY: self.do_copy if on_record else None,
         }
 

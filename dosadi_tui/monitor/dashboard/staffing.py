@@ -8,7 +8,7 @@ from dosadi_tui.protocol.frames import StaffRow
 from dosadi_tui.text.grades import GAUGE, grade, share_cell, strain_tone
 from dosadi_tui.text.meters import sparkline
 from dosadi_tui.text.spans import Line, Span, line
-from dosadi_tui.ui.widgets.columns import Column
+from dosadi_tui.ui.widgets.columns import Column, number_column
 from dosadi_tui.ui.widgets.table import RecordTable
 
 
@@ -33,12 +33,8 @@ def _strain(row: StaffRow) -> Span:
     return share_cell(row.strain)
 
 
-def _count(crews: int) -> Span:
-    return Span(f"{crews:,}", "bad strong" if crews else "dim")
-
-
-def _level(row: StaffRow) -> Span:
-    return Span(f"{row.level:.0%}", grade(row.level, GAUGE, fine=""))
+def _bad_if_any(crews: float) -> str:
+    return "bad strong" if crews else "dim"
 
 
 def _load(row: StaffRow) -> Span:
@@ -54,19 +50,19 @@ _TRUTH: list[Column[StaffRow]] = [
         order=lambda row: row.true_strain,
     ),
     Column("Load", _load, "True demand against normal", right=True, order=lambda row: row.load),
-    Column(
+    number_column(
         "Liars",
-        lambda row: _count(row.liars),
+        lambda row: row.liars,
+        ",",
         "Supervisors who have filed a false report",
-        right=True,
-        order=lambda row: row.liars,
+        tone=_bad_if_any,
     ),
-    Column(
+    number_column(
         "Spoilt",
-        lambda row: _count(row.spoilt),
+        lambda row: row.spoilt,
+        ",",
         "Crews that work by a bad instruction",
-        right=True,
-        order=lambda row: row.spoilt,
+        tone=_bad_if_any,
     ),
 ]
 _COLUMNS: list[Column[StaffRow]] = [
@@ -95,13 +91,13 @@ _COLUMNS: list[Column[StaffRow]] = [
         drop=4,
         order=lambda row: row.queue or 0,
     ),
-    Column(
+    number_column(
         "Gauge",
-        _level,
+        lambda row: row.level,
+        ".0%",
         "What this work keeps up, such as the water depot",
-        right=True,
         drop=2,
-        order=lambda row: row.level,
+        tone=lambda level: grade(level, GAUGE, fine=""),
     ),
     Column(
         "Trend",
@@ -143,5 +139,4 @@ class StaffingPane(RecordTable[StaffRow]):
         return line(Span(f"{self.reserve:,} in reserve", "dim"))
 
     def reveal(self, shown: bool) -> None:
-        if shown != (_TRUTH[0] in self.columns):
-            self.set_columns([*_COLUMNS[:3], *_TRUTH, *_COLUMNS[3:]] if shown else _COLUMNS)
+        self.set_columns([*_COLUMNS[:3], *_TRUTH, *_COLUMNS[3:]] if shown else _COLUMNS)

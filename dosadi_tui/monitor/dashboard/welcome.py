@@ -4,10 +4,8 @@ import contextlib
 import os
 from pathlib import Path
 
-from textual.geometry import Size
-
 from dosadi_tui.protocol.frames import Frame
-from dosadi_tui.text.spans import Line, Span, fit, line, tinted, wrap
+from dosadi_tui.text.spans import Line, Span, fit, join, line, tinted, wrap
 from dosadi_tui.ui.preferences import config_folder
 from dosadi_tui.ui.widgets.drawing import Drawing
 from sim.core.clock import TICKS_PER_DAY
@@ -16,6 +14,12 @@ from sim.core.files import write_atomic
 from sim.core.text import printable
 
 _LONGEST_DESCRIPTION = 240
+_FIRST_KEYS = {
+    "faster": "speeds up",
+    "map": "is the map",
+    "open": "asks why",
+    "lockdown": "locks down",
+}
 
 
 def _marker() -> Path:
@@ -47,9 +51,6 @@ class Welcome(Drawing):
             with contextlib.suppress(DosadiError):  # At worst, the next start says it again.
                 write_atomic(_marker(), "Delete this file to see the first start's lines again.\n")
 
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self.draw(width, 0))
-
     def draw(self, width: int, height: int) -> list[Line]:
         texts = self._introduction() if self._first_start else []
         if self._description:
@@ -62,17 +63,5 @@ class Welcome(Drawing):
             return Span(self.host.key_for(action), "accent strong")
 
         what = "A council moves a colony's workers by its crews' reports. You oversee it."
-        return [
-            line(Span(what, "strong")),
-            line(
-                *(
-                    key("faster"),
-                    " speeds up, ",
-                    key("map"),
-                    " is the map, ",
-                    key("open"),
-                    " asks why, ",
-                ),
-                *(key("lockdown"), " locks down. Any key clears this."),
-            ),
-        ]
+        hints = [line(key(action), f" {does}") for action, does in _FIRST_KEYS.items()]
+        return [line(Span(what, "strong")), line(join(hints, ", "), ". Any key clears this.")]

@@ -5,10 +5,14 @@ from pathlib import Path
 
 import attrs
 
+from dosadi_tui.client.connection import Connection
 from dosadi_tui.client.process import WorkerProcess
 from dosadi_tui.monitor.host import Monitor
+from dosadi_tui.protocol.commands import Give
+from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.ui.dialogs.questions import Confirm
+from sim.commands import Lockdown, Quarantine
 from sim.core.errors import DosadiError, InputError
 
 
@@ -32,6 +36,16 @@ async def offer_reopening(monitor: Monitor, dead: WorkerProcess, why: str) -> Op
         offer = "There is no autosave yet. Start again as this session began?"
     question = Confirm("The simulation has stopped", f"{why} {offer}", "Reopen", "Quit")
     return Open(start, frame.pace.speed, paused=True) if await monitor.ask(question) else None
+
+
+async def stop_again(worker: Connection, last: Frame, first: Frame, *, locked: bool) -> None:
+    """Stop what was stopped when the old worker died, if the new one's autosave is older."""
+    stopped = {row.key for row in last.staffing if row.quarantined}
+    if locked and not first.lockdown.active:
+        await worker.call(Give(Lockdown()))
+    for row in first.staffing:
+        if row.key in stopped and not row.quarantined:
+            await worker.call(Give(Quarantine(row.key)))
 
 
 def _about(autosave: Path) -> str:

@@ -66,20 +66,20 @@ def _row_action(
     give: Callable[[Monitor, S], Awaitable[None]] | None,
     selected: Callable[[Monitor], Awaitable[S | None]],
     choices: Callable[[Monitor], Choices[S]],
-    asks: bool,
 ) -> RowAction:
     """The action for the command `do` of `sim.commands`, unless `give` does something else.
 
-    `asks` says that `give` opens a dialog of its own before it changes anything.
+    Such a `give` asks before it changes anything, except to start a quarantine.
     """
-    label, give = do.capitalize(), give or partial(_give_at_once, do)
+    label, asks_itself = do.capitalize(), give is not None
+    give = give or partial(_give_at_once, do)
 
     async def run(monitor: Monitor, ask: bool = False) -> None:
         row = await selected(monitor)
-        lifts = do == "quarantine" and isinstance(row, StaffRow) and row.quarantined
+        stops_work = do == "quarantine" and isinstance(row, StaffRow) and not row.quarantined
         if row is None:
             row = await monitor.ask(choices(monitor))
-        elif ask and not (asks or lifts):
+        elif ask and (stops_work or not asks_itself):
             question = Confirm(f"{label}: {_name(row)}?", f"{does.partition(',')[0]}.", label)
             row = row if await monitor.ask(question) else None
         if row:
@@ -95,8 +95,6 @@ def on_councillor(
     keys: str,
     does: str,
     give: Callable[[Monitor, CouncillorRow], Awaitable[None]] | None = None,
-    *,
-    asks: bool = False,
 ) -> RowAction:
     async def selected(monitor: Monitor) -> CouncillorRow | None:
         return _councillor(monitor)
@@ -107,7 +105,7 @@ def on_councillor(
         label = do.capitalize()
         return Choices(f"{label}: who?", _COUNCILLORS, rows, accept=label, empty=empty)
 
-    return _row_action(do, keys, does, "Councillors", give, selected, choices, asks)
+    return _row_action(do, keys, does, "Councillors", give, selected, choices)
 
 
 def on_work(
@@ -115,8 +113,6 @@ def on_work(
     keys: str,
     does: str,
     give: Callable[[Monitor, StaffRow], Awaitable[None]] | None = None,
-    *,
-    asks: bool = False,
 ) -> RowAction:
     async def selected(monitor: Monitor) -> StaffRow | None:
         crew = _selected(monitor, "crew") or ""  # A crew stands for its work.
@@ -128,7 +124,7 @@ def on_work(
         label, empty = do.capitalize(), "No target is pinned."
         return Choices(f"{label}: which work?", _WORK, rows, accept=label, empty=empty)
 
-    return _row_action(do, keys, does, "Staffing", give, selected, choices, asks)
+    return _row_action(do, keys, does, "Staffing", give, selected, choices)
 
 
 def on_crew(
@@ -136,8 +132,6 @@ def on_crew(
     keys: str,
     does: str,
     give: Callable[[Monitor, CrewRow], Awaitable[None]] | None = None,
-    *,
-    asks: bool = False,
 ) -> RowAction:
     """A report stands for its crew."""
 
@@ -148,7 +142,7 @@ def on_crew(
     def choices(monitor: Monitor) -> Choices[CrewRow]:
         return crew_choices(monitor, do.capitalize(), monitor.link)
 
-    return _row_action(do, keys, does, "Crews", give, selected, choices, asks)
+    return _row_action(do, keys, does, "Crews", give, selected, choices)
 
 
 def crew_choices(monitor: Monitor, purpose: str, about: Link | None) -> Choices[CrewRow]:

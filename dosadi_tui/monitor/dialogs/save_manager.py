@@ -7,7 +7,7 @@ manager stays in its text field, where that letter is text as in any other.
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from functools import partial
 from typing import cast
 
@@ -15,16 +15,13 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from dosadi_tui.monitor.dialogs.form import Blank, Form
+from dosadi_tui.monitor.dialogs import save_changes
 from dosadi_tui.monitor.dialogs.save_list import SavePreview, SaveTable
 from dosadi_tui.monitor.host import Monitor, monitor_of
 from dosadi_tui.protocol.saves import (
-    DeleteSaves,
     ListSaves,
     ListTrash,
     Load,
-    NoteSave,
-    RenameSave,
     RestoreSave,
     SaveRow,
 )
@@ -32,12 +29,9 @@ from dosadi_tui.text.spans import Line, Span, fit, line, tinted, width_of
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Action, Handler, Handlers, Responder
 from dosadi_tui.ui.dialogs.picker import Picker
-from dosadi_tui.ui.dialogs.questions import ConfirmLoss
 from dosadi_tui.ui.keymap import key_label
 from dosadi_tui.ui.widgets.drawing import Drawing
 from dosadi_tui.ui.widgets.field import Field
-from sim.core.errors import quote
-from sim.core.text import plural
 
 RENAME = Action("rename_save", ("ctrl+r", "f2"), "Rename", "Rename the selected save", "Saves")
 NOTE = Action("note_save", ("ctrl+n",), "Note", "Give the selected save a note", "Saves")
@@ -175,7 +169,7 @@ class SaveManager(Picker[SaveRow]):
         super().searched(re.sub(r"(?i)^/|\.toml$", "", text.strip()))
 
     def names(self, row: SaveRow) -> tuple[str, ...]:
-        return row.name, row.name.rpartition("/")[2]
+        return row.name, save_changes.short_name(row)
 
     def _letter_is_text(self) -> bool:
         letters = tuple(key.lower() for key in self.host.keymap[actions.LOCKDOWN] if len(key) == 1)
@@ -214,7 +208,11 @@ class SaveManager(Picker[SaveRow]):
         return key in keys
 
     def handlers(self) -> Handlers:
-        changes = {RENAME: self._rename, NOTE: self._note, DELETE: self._delete}
+        changes = {
+            RENAME: save_changes.rename,
+            NOTE: save_changes.note,
+            DELETE: save_changes.delete,
+        }
         return (
             super().handlers()
             | {
@@ -277,47 +275,12 @@ class SaveManager(Picker[SaveRow]):
             if self.app.screen is self:
                 self.host.go_home()
 
-    async def _on_selected(self, change: Callable[[list[SaveRow]], Awaitable[str | None]]) -> None:
-        """`change` answers the key of the row to go to, or None if it has changed nothing."""
+    async def _on_selected(self, change: save_changes.Change) -> None:
         row = None if self.submitted else self.up_to_date().selected
-        if row and (key := await change(self._saves.saves_in(row))) is not None:
+        if row and (key := await change(monitor_of(self), self._saves.saves_in(row))) is not None:
+            if key:
+                self.field.value = self._typed = ""  # The filter may not match a new name.
             await self._list_again(key)
-
-    async def _rename(self, saves: list[SaveRow]) -> str | None:
-        row, paths = saves[0], list[str]()
-
-        async def rename(name: str) -> None:
-            same = name == row.name
-            paths.append(
-                row.key if same else await monitor_of(self).call(RenameSave(row.key, name))
-            )
-
-        old = row.name.rpartition("/")[2]
-        question = "A name keeps this autosave for good:" if row.automatic else "Its new name:"
-        blanks = [Blank("", f"{row.scenario}-{row.seed}-day{row.day}" if row.automatic else old)]
-        await self.host.ask(Form(f"Rename {old}", question, blanks, rename, "Rename"))
-        if paths:
-            self.field.value = self._typed = ""  # The filter may not match the new name.
-        return paths[0] if paths else None
-
-    async def _note(self, saves: list[SaveRow]) -> str | None:
-        row = saves[0]
-
-        async def note(text: str) -> None:
-            await monitor_of(self).call(NoteSave(row.key, text))
-
-        heading, question = f"Note on {self.names(row)[1]}", "What do you want to remember of it?"
-        form = Form(heading, question, [Blank("", row.note)], note, "Keep")
-        return None if await self.host.ask(form) is None else ""
-
-    async def _delete(self, saves: list[SaveRow]) -> str | None:
-        what = quote(self.names(saves[0])[1], 200)
-        what = what if len(saves) == 1 else f"this run's {plural(len(saves), 'automatic save')}"
-        question = f"Move {what} to the trash? You can restore from there."
-        if not await self.host.ask(ConfirmLoss("Delete", question, "Delete")):
-            return None
-        await monitor_of(self).call(DeleteSaves(tuple(save.key for save in saves)))
-        return ""
 
 
 def _as_source(typed: str) -> str:

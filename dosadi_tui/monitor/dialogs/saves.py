@@ -6,13 +6,7 @@ from dosadi_tui.monitor.dialogs.choices import Choices
 from dosadi_tui.monitor.dialogs.form import Blank, Form, suggested_name, write_or_ask
 from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.protocol.clock import SetPaused
-from dosadi_tui.protocol.saves import (
-    ListScenarios,
-    Load,
-    Restart,
-    Save,
-    ScenarioRow,
-)
+from dosadi_tui.protocol.saves import ListScenarios, Load, Restart, Save, ScenarioRow
 from dosadi_tui.text.spans import Span
 from dosadi_tui.ui.dialogs.questions import Confirm
 from dosadi_tui.ui.widgets.columns import Column

@@ -1,7 +1,6 @@
 """The graveyard screen: who was fired or quit, why, and the figures on all of them."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 
 from textual.app import ComposeResult
@@ -13,7 +12,7 @@ from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
 from dosadi_tui.text.grades import PERFORMANCE, grade
 from dosadi_tui.text.page import Link, Page, facts
 from dosadi_tui.text.spans import Line, Span, join, line
-from dosadi_tui.ui.widgets.columns import Column
+from dosadi_tui.ui.widgets.columns import Column, number_column
 from dosadi_tui.ui.widgets.reader import Reader
 from dosadi_tui.ui.widgets.table import RecordTable
 from sim.core.clock import day_of
@@ -22,12 +21,6 @@ from sim.core.text import plural
 _PREVIEW_FROM_WIDTH = 150
 _FIGURES_HEIGHT = 7
 _MOST_FIELDS = 5
-
-
-def _number(
-    title: str, of: Callable[[GraveRow], float], form: str, about: str, drop: int = 0
-) -> Column[GraveRow]:
-    return Column(title, lambda row: format(of(row), form), about, right=True, order=of, drop=drop)
 
 
 def _tenure(row: GraveRow, width: int) -> Line:
@@ -44,15 +37,15 @@ _COLUMNS: list[Column[GraveRow]] = [
     ),
     Column("Name", lambda row: Span(row.name, "strong"), least=7, most=18),
     Column("Field", lambda row: Span(row.field, "dim"), least=7, most=14, drop=4),
-    _number("Served", lambda row: row.served, ",.0f", "Days on the council"),
-    Column(
+    number_column("Served", lambda row: row.served, ",.0f", "Days on the council"),
+    number_column(
         "Perf",
-        lambda row: Span(f"{row.performance:.0%}", grade(row.performance, PERFORMANCE, fine="")),
+        lambda row: row.performance,
+        ".0%",
         "Performance at the end",
-        right=True,
-        order=lambda row: row.performance,
+        tone=lambda share: grade(share, PERFORMANCE, fine=""),
     ),
-    _number("Happy", lambda row: row.happiness, ".0f", "Happiness at the end", drop=3),
+    number_column("Happy", lambda row: row.happiness, ".0f", "Happiness at the end", drop=3),
     Column(
         "Won",
         lambda row: f"{row.wins:,}/{row.wins + row.losses:,}",
@@ -86,7 +79,7 @@ class GraveyardScreen(LiveView):
             about="All that stays of a councillor. Enter opens the record and its causes.",
             empty="Fetching…",
             feed=True,
-            opened=lambda row: self.monitor.open(Link("record", row.key, row.tick)),
+            opened=self.open_selected,
         )
         self.preview = Preview(self.monitor, lambda: self.link)
         self._beside = Vertical(self.figures, self.preview)

@@ -4,11 +4,10 @@ import asyncio
 from functools import partial
 
 from dosadi_tui.monitor.dialogs.row_actions import crew_choices
-from dosadi_tui.monitor.host import Monitor
+from dosadi_tui.monitor.host import Monitor, telling_refusals
 from dosadi_tui.monitor.map import picture
 from dosadi_tui.protocol.frames import Frame
 from dosadi_tui.protocol.map import ColonyMap, CrewAddress, GetMap
-from dosadi_tui.protocol.wire import WorkerGoneError
 from dosadi_tui.text.page import Entry, Link, entry, facts, section
 from dosadi_tui.text.spans import Line, Span, join, line, width_of
 from dosadi_tui.ui import actions
@@ -16,7 +15,6 @@ from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.pane import Pane
 from dosadi_tui.ui.widgets.rows import Rows
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
-from sim.core.errors import DosadiError
 from sim.core.text import plural
 
 _LIVELY_UP_TO_SPEED = 0.5
@@ -66,13 +64,9 @@ class MapPane(Pane):
             self._urgent.clear()
             if not (self.size.width and self.display and self.screen.is_current):
                 continue
-            try:
+            with telling_refusals(self._monitor):
                 request = GetMap(self.size.width - 2, self.cursor)
                 self._take(await self._monitor.call(request), request.selected)
-            except WorkerGoneError:
-                pass  # The app says so, and offers the autosave.
-            except DosadiError as error:
-                self._monitor.say(str(error), "error")
             quick = self._lively and self._frame.population <= _LIVELY_UP_TO_POPULATION
             timer = asyncio.get_running_loop().call_later(
                 _SECONDS_LIVELY if quick else SECONDS_STEADY, self._urgent.set

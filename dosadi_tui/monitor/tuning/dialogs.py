@@ -27,7 +27,7 @@ from dosadi_tui.ui.widgets.reader import Reader
 from sim.core.errors import DosadiError, InputError
 from sim.core.text import plural
 
-_SECONDS_BETWEEN_FORECASTS = 1.0
+_SECONDS_BETWEEN_PREVIEWS = 1.0
 _PAIR_WIDTH = 14
 
 
@@ -40,33 +40,31 @@ def _pair(values: tuple[float, float], form: str) -> Line:
     return fit(line(now, Span(" → ", "dim"), after), _PAIR_WIDTH)
 
 
-def moves_weights(forecast: RetunePreview) -> bool:
-    return any(
-        now != then for each in forecast.weights for now, then in (each.usual, each.in_field)
-    )
+def moves_weights(preview: RetunePreview) -> bool:
+    return any(now != then for each in preview.weights for now, then in (each.usual, each.in_field))
 
 
-def weight_entries(forecast: RetunePreview) -> list[Entry]:
+def weight_entries(preview: RetunePreview) -> list[Entry]:
     rows = [
         (each.name, _pair(each.usual, ".2f"), _pair(each.in_field, ".2f"), _pair(each.share, ".0%"))
-        for each in forecast.weights
+        for each in preview.weights
     ]
     table = grid(rows, head=("Councillor", "Vote weight", "In own field", "Share of the vote"))
-    if forecast.changes and not moves_weights(forecast):
+    if preview.changes and not moves_weights(preview):
         return [*table, entry(Span("No vote weight changes at once.", "dim"))]
     return table
 
 
-def change_entries(forecast: RetunePreview) -> list[Entry]:
-    if forecast.refusal:
-        return [entry(refusal(forecast.refusal))]
+def change_entries(preview: RetunePreview) -> list[Entry]:
+    if preview.refusal:
+        return [entry(refusal(preview.refusal))]
     changes = [
         Entry(
             line(key, Span(f"  {now or 'not set'} → ", "dim"), Span(then, "accent strong")), hang=2
         )
-        for key, now, then in forecast.changes
+        for key, now, then in preview.changes
     ]
-    warnings = [entry(Span(f"▲ {text}", "warn")) for text in forecast.warnings]
+    warnings = [entry(Span(f"▲ {text}", "warn")) for text in preview.warnings]
     return (changes or [entry(Span("The settings are like that already.", "dim"))]) + warnings
 
 
@@ -86,7 +84,7 @@ def nudged(text: str, way: int, choices: tuple[str, ...]) -> str:
 
 
 class _RetuneDialog(Dialog[None]):
-    """Keeps the forecast of `change` up to date, and applies it on enter."""
+    """Keeps the preview of `change` up to date, and applies it on enter."""
 
     DEFAULT_CSS = """
     _RetuneDialog > #box { width: 84; padding: 0 1; }
@@ -96,8 +94,8 @@ class _RetuneDialog(Dialog[None]):
 
     def __init__(self, heading: str) -> None:
         super().__init__(heading, accept="Apply")
-        self.preview = Reader(empty="Working it out…")
-        self.preview.can_focus = False
+        self.reader = Reader(empty="Working it out…")
+        self.reader.can_focus = False
         self._stale = asyncio.Event()
         self._refused: tuple[Change, str] | None = None
 
@@ -105,42 +103,42 @@ class _RetuneDialog(Dialog[None]):
     def change(self) -> Change:
         raise NotImplementedError
 
-    def show_forecast(self, forecast: RetunePreview) -> None:
+    def show_preview(self, preview: RetunePreview) -> None:
         raise NotImplementedError
 
-    def show_preview(self, entries: list[Entry], room_taken: int) -> None:
+    def show_entries(self, entries: list[Entry], room_taken: int) -> None:
         room = max(3, self.app.size.height - room_taken)
-        self.preview.styles.height = min(room, len(entries) + 3)
-        self.preview.show(Page("If applied", tuple(entries)))
+        self.reader.styles.height = min(room, len(entries) + 3)
+        self.reader.show(Page("If applied", tuple(entries)))
 
     def on_mount(self) -> None:
         self._stale.set()
-        self.set_interval(_SECONDS_BETWEEN_FORECASTS, self._stale.set)
-        self.run_worker(self._keep_forecasting())
+        self.set_interval(_SECONDS_BETWEEN_PREVIEWS, self._stale.set)
+        self.run_worker(self._keep_previewing())
 
     def on_input_changed(self) -> None:
         self._stale.set()
 
     on_resize = on_input_changed
 
-    async def _keep_forecasting(self) -> None:
+    async def _keep_previewing(self) -> None:
         while await self._stale.wait():
             self._stale.clear()
             try:
-                forecast = await monitor_of(self).call(GetForecast(change := self.change))
+                preview = await monitor_of(self).call(GetForecast(change := self.change))
             except WorkerGoneError:
                 return  # The app says so, and offers the autosave.
             except DosadiError as error:
-                forecast = RetunePreview(refusal=str(error))
+                preview = RetunePreview(refusal=str(error))
             if self._refused and self._refused[0] == change:
-                forecast = forecast._replace(refusal=self._refused[1])
+                preview = preview._replace(refusal=self._refused[1])
             if change == self.change:
-                self.show_forecast(forecast)
+                self.show_preview(preview)
 
     def handlers(self) -> Handlers:
         return super().handlers() | {
-            actions.PAGE_DOWN: self.preview.do_page_down,
-            actions.PAGE_UP: self.preview.do_page_up,
+            actions.PAGE_DOWN: self.reader.do_page_down,
+            actions.PAGE_UP: self.reader.do_page_up,
         }
 
     async def do_open(self) -> None:
@@ -165,7 +163,7 @@ class ChangeSetting(_RetuneDialog):
         self.setting = setting
         self.field = Field(setting.value)
         self._keys, self._outcome = Paragraph(), Paragraph()
-        self.preview.display = setting.moves_weights
+        self.reader.display = setting.moves_weights
 
     def fields(self) -> ComposeResult:
         setting = self.setting
@@ -175,20 +173,20 @@ class ChangeSetting(_RetuneDialog):
         yield self.field
         yield self._keys
         yield self._outcome
-        yield self.preview
+        yield self.reader
 
     @property
     def change(self) -> Change:
         return Change(self.setting.key, self.field.value.strip())
 
-    def show_forecast(self, forecast: RetunePreview) -> None:
+    def show_preview(self, preview: RetunePreview) -> None:
         steps = self.change.typed != nudged(self.field.value.strip(), 1, self.setting.choices)
         up, down = ("Previous", "Next") if self.setting.choices else ("More", "Less")
         keys = line(hint("↑", up, "up"), hint("↓", down, "down")) if steps else ()
-        warnings = [Span(f"▲ {text} ", "warn") for text in forecast.warnings]
+        warnings = [Span(f"▲ {text} ", "warn") for text in preview.warnings]
         self._keys.show(keys)
-        self._outcome.show(refusal(forecast.refusal) if forecast.refusal else line(*warnings))
-        self.show_preview(weight_entries(forecast), room_taken=12)
+        self._outcome.show(refusal(preview.refusal) if preview.refusal else line(*warnings))
+        self.show_entries(weight_entries(preview), room_taken=12)
 
     def handlers(self) -> Handlers:
         up = -1 if self.setting.choices else 1
@@ -210,25 +208,25 @@ class ApplyPreset(_RetuneDialog):
 
     def fields(self) -> ComposeResult:
         yield Paragraph(self.preset.about)
-        yield self.preview
+        yield self.reader
 
     @property
     def change(self) -> Change:
         return Change(self.preset.key)
 
-    def show_forecast(self, forecast: RetunePreview) -> None:
-        self.show_preview(preset_entries(forecast), room_taken=5)
+    def show_preview(self, preview: RetunePreview) -> None:
+        self.show_entries(preset_entries(preview), room_taken=5)
 
     def handlers(self) -> Handlers:
         return super().handlers() | {
-            actions.UP: self.preview.do_up,
-            actions.DOWN: self.preview.do_down,
+            actions.UP: self.reader.do_up,
+            actions.DOWN: self.reader.do_down,
         }
 
 
-def preset_entries(forecast: RetunePreview) -> list[Entry]:
-    if forecast.refusal or not forecast.changes:
-        return change_entries(forecast)
-    count = entry(Span(f"It changes {plural(len(forecast.changes), 'setting')}", "accent strong"))
-    weights = [*weight_entries(forecast), entry()] if moves_weights(forecast) else []
-    return [*weights, count, *change_entries(forecast)]
+def preset_entries(preview: RetunePreview) -> list[Entry]:
+    if preview.refusal or not preview.changes:
+        return change_entries(preview)
+    count = entry(Span(f"It changes {plural(len(preview.changes), 'setting')}", "accent strong"))
+    weights = [*weight_entries(preview), entry()] if moves_weights(preview) else []
+    return [*weights, count, *change_entries(preview)]

@@ -156,17 +156,17 @@ class Tuning(LiveView):
         if isinstance(row, SettingRow):
             page = _page_of(row)
         if isinstance(row, PresetRow) or (row and self.weights.display):
-            # With no new value, a setting's forecast is the weights as they are.
+            # With no new value, a setting's preview is the weights as they are.
             change = Change(row.key, row.value if isinstance(row, SettingRow) else None)
-            forecast = await self.monitor.call(GetForecast(change))
+            preview = await self.monitor.call(GetForecast(change))
             if row != self._selected:
                 return
             title = (
                 f"Vote weights under {row.key}" if isinstance(row, PresetRow) else "Vote weights"
             )
-            self.weights.show(Page(title, tuple(weight_entries(forecast))))
+            self.weights.show(Page(title, tuple(weight_entries(preview))))
             if isinstance(row, PresetRow):
-                page = Page(row.key, (entry(row.about), *change_entries(forecast)))
+                page = Page(row.key, (entry(row.about), *change_entries(preview)))
         key = row.key if row else ""
         self.about.show(page, another=key != self._described)
         self._described = key

@@ -8,7 +8,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.geometry import Size
 from textual.screen import ModalScreen
 
 from dosadi_tui.text.spans import Line, Span, Text, fit, line, wrap
@@ -37,9 +36,6 @@ class Paragraph(Drawing):
         self._text = _bounded(text)
         self.redraw()
         self.refresh(layout=True)
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self.draw(width, 0))
 
     def draw(self, width: int, height: int) -> list[Line]:
         return wrap(self._text, width) if any(span.text for span in self._text) else []

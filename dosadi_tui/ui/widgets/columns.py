@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 
 import attrs
 
-from dosadi_tui.text.spans import Cell, line, plain
+from dosadi_tui.text.spans import Cell, Span, line, plain
 
 R = TypeVar("R")
 
@@ -37,6 +37,24 @@ class Column(Generic[R]):
     def text(self, row: R) -> str:
         cell = self.cell(row)
         return "" if callable(cell) else plain(line(cell))
+
+
+def number_column(
+    title: str,
+    of: Callable[[R], float],
+    form: str,
+    help: str = "",
+    *,
+    drop: int = 0,
+    marked: bool = False,
+    tone: Callable[[float], str] = lambda _: "",
+) -> Column[R]:
+    """A figure in the format `form`, set to the right, which sorts as a number."""
+
+    def cell(row: R) -> Span:
+        return Span(format(of(row), form), tone(of(row)))
+
+    return Column(title, cell, help, right=True, drop=drop, order=of, marked=marked)
 
 
 def share_width(

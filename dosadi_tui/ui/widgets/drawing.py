@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -28,6 +28,10 @@ class Drawing(Widget, Responder):
 
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """With `height: auto`, it is as tall as what it draws."""
+        return len(self.draw(width, 0))
 
     def redraw(self) -> None:
         """Call after anything that `draw` reads has changed."""

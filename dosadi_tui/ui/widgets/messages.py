@@ -1,7 +1,5 @@
 """Messages to the user, in a strip over the foot of the screen. A click clears them."""
 
-from textual.geometry import Size
-
 from dosadi_tui.text.spans import Line, Span, fit, line, tinted, wrap
 from dosadi_tui.ui.widgets.drawing import Drawing
 
@@ -27,9 +25,6 @@ class Messages(Drawing):
         self.redraw()
         if self.display:
             self.refresh(layout=True)
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self.draw(width, 0))
 
     def draw(self, width: int, height: int) -> list[Line]:
         return [
