@@ -285,3 +285,22 @@ async def test_hostile_names_are_text(name):
             await until(pilot, title)
             await until(pilot, shown)
             assert "\x1b" not in screen_text(app)
+
+
+@pytest.mark.parametrize("key", "1tcoC")
+@asynchronous
+async def test_zoom_gives_any_pane_the_whole_screen_and_takes_it_back(key):
+    app = monitor()
+    async with app.run_test(size=(120, 36)) as pilot:
+        await press(pilot, key)
+        await until(pilot, OPENERS.get(key, "■ is"))
+        panes = app.screen.panes
+        before = [pane.region for pane in panes]
+        await press(pilot, "z")
+        for _ in panes:
+            await until(
+                pilot, lambda: app.focused.size.width == 120 and app.focused.size.height > 30
+            )
+            await press(pilot, "tab")
+        await press(pilot, "z")
+        await until(pilot, lambda: [pane.region for pane in panes] == before)

@@ -34,7 +34,8 @@ class Grid(Horizontal):
         width, height = self.size
         below, level = height - _STAFFING_HEIGHT, width >= _LEVEL_FROM_WIDTH
         vote = 0 if level else min(_MOST_VOTE_LINES, below * 2 // 5)
-        spare = below - max(_LEAST_HEIGHT, below // 3)
+        wrapped = _FRAME + self._urgent * (1 if level else 2)
+        spare = below - max(_LEAST_HEIGHT, below // 3, wrapped)
         reach = max(0 if level else 1, min(max(0, self._members - _WORK_TYPES) + vote, spare))
         above_alerts = max(_LEAST_HEIGHT, height - height_to_pin(self._urgent) - _FRAME)
         self._left.styles.width = "35%" if level else "45%"

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Literal
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 
 from dosadi_tui.monitor.dashboard.alerts import ColonyAlerts
 from dosadi_tui.monitor.dashboard.councillors import CouncillorsPane
@@ -41,6 +41,9 @@ class Dashboard(MapView):
     DEFAULT_CSS = """
     Dashboard Preview { width: 29%; }
     Dashboard LockdownPane { height: 1fr; }
+    /* A zoomed pane leaves the timeline and the preview their room. */
+    Dashboard > Vertical.around-zoomed { min-height: 0 !important; }
+    Dashboard Grid.around-zoomed { min-width: 0 !important; }
     """
 
     def __init__(self) -> None:
@@ -63,12 +66,8 @@ class Dashboard(MapView):
 
     def content(self) -> ComposeResult:
         yield self.welcome
-        yield self.forecasts
-        yield self.overseer
-        yield self.map
-        yield self.vitals
-        yield Horizontal(self._grid, self.preview)
-        yield self._foot
+        tables = Horizontal(self._grid, self.preview)
+        yield Vertical(self.forecasts, self.overseer, self.map, self.vitals, tables, self._foot)
         yield self.timeline
 
     @property

@@ -16,9 +16,10 @@ ROOMY_WIDTH, ROOMY_HEIGHT = 80, 24
 class View(BaseScreen[None]):
     """Compose panes in any containers, and a `Footer`."""
 
+    # A size that code has set beats any rule for the size, but not one for its limits.
     DEFAULT_CSS = """
     View .aside { display: none !important; }
-    View .zoomed, View .around-zoomed { width: 1fr !important; height: 1fr !important; }
+    View .zoomed, View .around-zoomed { min-height: 100% !important; min-width: 100% !important; }
     View .zoomed, View .around-zoomed { max-height: 100% !important; max-width: 100% !important; }
     """
 

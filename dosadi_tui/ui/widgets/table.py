@@ -171,7 +171,8 @@ class RecordTable(Rows[R]):
         rows = self.listing.rows[:room]
         pinned = list(filter(self.stays_in_view, rows))
         empty = room - len(rows)
-        spare = max(empty, room - height_to_pin(len(pinned)))
+        others_wanted = self.listing.top or self.listing.cursor >= len(pinned)
+        spare = max(empty, room - (height_to_pin(len(pinned)) if others_wanted else len(pinned)))
         extra: dict[str, int] = {}
         for row, texts in zip(rows, self._measure(rows, width), strict=True):
             if not callable(last := texts[-1]):

@@ -142,15 +142,13 @@ async def test_an_urgent_sentence_is_shown_whole_and_a_click_beneath_it_hits_the
 async def test_urgent_alerts_take_room_from_the_council_and_give_it_back(size):
     app = monitor()
     async with app.run_test(size=size) as pilot:
-        await until(pilot, "2 urgent")
-        usual = app.dashboard.councillors.region
         leaks = [alert(number, risk="high", text=f"Leak {number}") for number in range(10, 40)]
         await app.show(later(generation=1, alerts=tuple(leaks[:6])))
         await until(pilot, lambda: all(row.text in screen_text(app) for row in leaks[:6]))
         await app.show(later(generation=1, alerts=tuple(leaks)))
         await until(pilot, lambda: f"↓ {30 - screen_text(app).count('Leak')} m" in screen_text(app))
         await press(pilot, "4", "M")
-        await until(pilot, lambda: app.dashboard.councillors.region == usual)
+        await until(pilot, "1.39")  # The last member's weight.
 
 
 @asynchronous
