@@ -78,6 +78,7 @@ _BEFORE_MODEL_3 = {
     "contagion.days_to_cross": 3.0,
     "contagion.forget_hours": 24,
     # Shared rules read these later settings. So set, they do what they did before.
+    "colony.queues.built_for": 0,
     "shocks.signs_days": 0.0,
     "estimates.error": 1.5,
     "rewards.wear": 0.0,

@@ -78,7 +78,10 @@ class Routine:
         self.incident_chance = (
             short.base_incidents + short.wear_incidents * suits + short.hazard_incidents * mapped
         )
-        utilisation = settings.queues.utilisation
+        people = len(self.state.colonists)
+        utilisation = settings.queues.utilisation * (
+            people / max(people, settings.queues.built_for)
+        )
         for ward in self.state.wards:
             for facility in ward:
                 facility.service = floor(facility.visit_gap * utilisation * facility.staff.slowdown)

@@ -57,6 +57,9 @@ class QueueSettings:
     slowdown: float = setting(2.7, "Most that backlog adds to service time, in services.", 0, 10)
     slowdown_scale: float = setting(0.17, "Backlog, in days, that adds 63% of it.", 0.01, 100)
     tolerance: float = setting(0.7, "Wait that counts as a queue, in normal services.", 0, 100)
+    built_for: int = setting(
+        48, "A colony with fewer colonists than this finds its facilities less busy.", since=3
+    )
 
 
 @attrs.frozen

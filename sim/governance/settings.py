@@ -147,7 +147,7 @@ class ContagionSettings:
     gap_days: float = setting(4.5, "Mean time between the later ones.", 0.5, 10_000, since=3)
     calm_gap_days: float = setting(
         40.0,
-        "The same when `enabled` is false; longer below 240 colonists. 0: none.",
+        "The same when `enabled` is false. 0: none.",
         0,
         10_000,
         since=3,

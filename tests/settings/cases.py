@@ -364,6 +364,7 @@ CASES = {
     "staffing.cooling_days": (SHOCKED, 30),
     "estimates.persistence": (CALM, 0),
     "estimates.error": (CALM | {"model": 3}, 5),
+    "colony.queues.built_for": (CALM, 0),
     "shocks.signs_days": (FORESEEN, 0),
     "forecasts.notice": (FORESEEN | {"council.aptitude": {"lowest": 0, "highest": 0}}, 1),
     "forecasts.false_alarms": (FORESEEN, 100),

@@ -29,7 +29,6 @@ WIDE_CROSSING, LOCAL_CROSSING = 0.7, 1 / 3
 """The share of hand-offs that go to other work types; for a local one, after `days_to_cross`."""
 REMEMBERED_FOR = 2 / 3
 """No crew forgets before this share of the mean time has passed. So a brief stop does nothing."""
-USUAL_POPULATION = 240
 _LOG_OF_10 = 2.3
 
 
@@ -81,8 +80,6 @@ def _start_if_due(office: Office) -> None:
     state, rules, chance = office.state.oversight, office.settings.contagion, office.streams.chance
     if not (gap := rules.gap_days if rules.enabled else rules.calm_gap_days):
         return
-    if not rules.enabled:  # They arise in crews, and a tiny colony would not outlive many.
-        gap *= max(1.0, USUAL_POPULATION / len(office.colony.state.colonists))
     after = state.last_arose
     luck = chance("gap", after)
     days = rules.within_days * (1 + luck) / 2 if rules.enabled and not after else gap * (0.5 + luck)
