@@ -44,6 +44,8 @@ def _hours() -> Any:
 
 @attrs.frozen
 class Lockdown(Command):
+    """Stops all work, or lets it go on. With `hours` it lifts itself."""
+
     on: bool = True
     reason: str = ""
     hours: float | None = _hours()
@@ -58,6 +60,8 @@ class Explain(Command):
 
 @attrs.frozen
 class Set(Command):
+    """Changes one setting."""
+
     key: str
     """Dotted, such as `happiness.events.praise`."""
     value: Any
@@ -72,6 +76,8 @@ class Configure(Command):
 
 @attrs.frozen
 class Preset(Command):
+    """Applies a preset."""
+
     name: str = required("a preset's name, such as 'stable'.")
 
 
@@ -92,6 +98,8 @@ class WorkCommand(Command):
 
 @attrs.frozen
 class Shock(WorkCommand):
+    """Multiplies a work type's demand for some days."""
+
     load: float = setting(1.8, "Times normal demand.", 0, 10)
     days: float = setting(10.0, "How long it lasts.", 0.1, 3650)
     within_days: float = setting(
@@ -109,12 +117,14 @@ class Shock(WorkCommand):
 
 @attrs.frozen
 class Pin(WorkCommand):
+    """Holds a work type at a number of workers, whatever the council wants."""
+
     target: int = required("the number of workers to hold it at.", 1, MAX_POPULATION)
 
 
 @attrs.frozen
 class Release(WorkCommand):
-    pass
+    """Ends a pin."""
 
 
 @attrs.frozen
@@ -144,7 +154,7 @@ class CrewCommand(Command):
 
 @attrs.frozen
 class Audit(CrewCommand):
-    pass
+    """Has a councillor check the crew's last report."""
 
 
 @attrs.frozen
@@ -169,58 +179,64 @@ class CouncillorCommand(Command):
 
 @attrs.frozen
 class Praise(CouncillorCommand):
-    pass
+    """Makes them happier, and so raises their vote's weight."""
 
 
 @attrs.frozen
 class Criticise(CouncillorCommand):
-    pass
+    """Makes them less happy, and so lowers their vote's weight."""
 
 
 @attrs.frozen
 class Bonus(CouncillorCommand):
-    pass
+    """Makes them happier than praise does."""
 
 
 @attrs.frozen
 class Vacation(CouncillorCommand):
-    pass
+    """Restores their happiness. They miss a few meetings."""
 
 
 @attrs.frozen
 class Promote(CouncillorCommand):
-    pass
+    """Ends their probation, or makes a full councillor senior."""
 
 
 @attrs.frozen
 class Suspend(CouncillorCommand):
-    pass
+    """Takes away their vote and their tasks."""
 
 
 @attrs.frozen
 class Reinstate(CouncillorCommand):
-    pass
+    """Ends their suspension."""
 
 
 @attrs.frozen
 class Fire(CouncillorCommand):
-    pass
+    """Sends them to the graveyard."""
 
 
 @attrs.frozen
 class Hire(Command):
+    """Adds a councillor. A competitive council has no free seat."""
+
     specialization: str = ""
     """Empty: the field that is shortest."""
 
 
 @attrs.frozen
 class Halt(Command):
+    """Stops a task, or all of a councillor's, until it is resumed."""
+
     target: str = required("the id of an open task or of a councillor.")
     reason: str = ""
 
 
 @attrs.frozen
 class Resume(Command):
+    """Lifts a halt."""
+
     target: str = required("the id that was halted.")
 
 

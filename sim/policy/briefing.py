@@ -108,6 +108,8 @@ class Forecast:
 
 @attrs.frozen
 class Briefing:
+    """What a policy or a seat is given each morning."""
+
     day: int
     population: int
     reserve: int

@@ -67,6 +67,8 @@ class Order:
 
 @attrs.frozen
 class Situation:
+    """What an overseer is given each time that it is asked."""
+
     day: int
     hour: int
     briefing: Briefing
