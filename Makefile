@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run quick test lint check screenshot reference clean
+.PHONY: run quick test lint check recording reference clean
 
 run: .venv/.run  ## Open the monitor; pass flags as ARGS="--seed 7"
 	@$(BIN)/dosadi $(ARGS)
@@ -21,11 +21,12 @@ lint: .venv/.dev
 
 check: lint test
 
-screenshot: .venv/.dev  ## Redraw the pictures in the README and docs
-	$(BIN)/python docs/screenshot.py
+recording: .venv/.dev  ## Record the monitor for the README
+	$(BIN)/python -m docs.recording
 
-reference: .venv/.run  ## Rewrite the settings reference from the schema
+reference: .venv/.run  ## Rewrite the generated pages of the manual
 	$(BIN)/python -m sim.settings.reference docs/settings.md
+	$(BIN)/python -m docs.reference
 
 clean:
 	rm -rf .venv dist .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache

@@ -78,10 +78,10 @@ class Terminal:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (result := found()):
             assert time.monotonic() < deadline, f"No {wanted!r} in:\n{self.text}"
-            self._read(0.05)
+            self.read(0.05)
         return result
 
-    def _read(self, seconds):
+    def read(self, seconds):
         watched = [] if self.master is None else [self.master]
         if not select.select(watched, [], [], seconds)[0]:
             return False
@@ -93,7 +93,7 @@ class Terminal:
 
     def exit_code(self):
         self.until(lambda: self.process.poll() is not None)
-        while self._read(0):
+        while self.read(0):
             pass
         return self.process.returncode
 

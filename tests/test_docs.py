@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from docs import reference
 from sim import Simulation
 from sim.breakpoints import NAMES
 from sim.colony.work_types import WORK_NAMES
@@ -39,13 +40,33 @@ def test_the_names_of_conditions_are_listed_exactly():
     assert {name.replace("WORK", work) for name in listed for work in WORK_NAMES} == set(NAMES)
 
 
-def test_the_readme_s_policy_governs():
-    readme = (ROOT / "README.md").read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1], names := {})
-    sim = Simulation.new("drought", population=96, policy=names["steward"])
-    sim.advance(14)
-    water = sim.world.colony.departments["water_handling"]
-    assert water.staff > water.founding
+def test_the_python_reference_is_current():
+    assert reference.render() == reference.PAGE.read_text("utf-8"), "Run `make reference`."
+
+
+def test_the_reference_has_signatures_fields_and_their_docstrings():
+    page = reference.render()
+    assert "`hands_needed(briefing: Briefing) -> dict[str, float]`" in page
+    assert "- `reserve: int`: Colonists in no crew" in page
+
+
+def test_the_tutorial_s_shift_goes_as_it_says():
+    sim = Simulation.new("shift", seed=7)
+
+    def inspect_two_at_a_surge():
+        sim.advance(5, until="surge")
+        day, handoffs = sim.day, sim.situation().handoffs
+        for crew in list(dict.fromkeys(each.crew for each in reversed(handoffs)))[:2]:
+            sim.apply("inspect", crew=crew)
+        sim.advance(1, until="inspected")
+        assert [each.spoilt for each in sim.situation().inspections[-2:]] == [True, True]
+        return day, {each.to_work_type for each in handoffs}
+
+    assert inspect_two_at_a_surge() == (3, {"env_control"})
+    sim.apply("quarantine", work_type="Climate", hours=36)
+    day, reached = inspect_two_at_a_surge()
+    assert day == 6
+    assert len(reached) >= 3
 
 
 @pytest.mark.parametrize(

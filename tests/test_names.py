@@ -38,7 +38,7 @@ def annotations_of(thing):
 
 def test_only_what_the_manual_shows_is_exported_with_the_types_that_it_takes_or_returns():
     pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.py")]
-    manual = [page for page in pages if page.name != "architecture.md"]
+    manual = [page for page in pages if page.name not in ("architecture.md", "reference.md")]
     promised, found = set(), EXPORTS.keys() & set().union(*map(words_in_code, manual))
     while found:
         promised |= found

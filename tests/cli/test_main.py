@@ -56,7 +56,7 @@ def test_a_refused_flag_leaves_no_worker_behind(run, monkeypatch, flags):
 
 
 def test_version(run):
-    assert run("--version") == (0, "dosadi 0.2.0\n", "")
+    assert run("--version") == (0, "dosadi 0.3.0\n", "")
 
 
 def test_without_a_terminal_the_monitor_points_to_run():

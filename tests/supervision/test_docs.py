@@ -27,7 +27,7 @@ def test_the_runaway_loop(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     (tmp_path / "agent.py").write_text(block("python"))
     steps = [step.split("\n", 1) for step in block("console").split("$ ")[1:]]
-    assert len(steps) == 6
+    assert len(steps) == 5
     for command, printed in steps:
         output = subprocess.check_output(
             command, shell=True, cwd=tmp_path, text=True, timeout=PATIENCE
