@@ -53,9 +53,14 @@ def _company(names: Sequence[str]) -> str:
     return listed if len(listed) <= _LONGEST_COMPANY else plural(len(names), "other")
 
 
+def _worry(vital: Vital) -> tuple[bool, float]:
+    """Whether it is bad, and how far past its first limit it is."""
+    return vital.tone == "bad", 0 if vital.tone == "good" else abs(vital.value - vital.warn)
+
+
 def _vitals(vitals: Sequence[Vital]) -> list[tuple[int, Line]]:
     """The first, and the two that worry most, each with its rank. They keep their usual order."""
-    worst = sorted(vitals[1:], key=lambda vital: ("bad", "warn", "good").index(vital.tone))
+    worst = sorted(vitals[1:], key=_worry, reverse=True)
     ranks = {each.label: rank for each, rank in zip((*vitals[:1], *worst), (6, 3, 1), strict=False)}
     return [
         (ranks[v.label], line(Span(f"{v.label} ", "dim"), Span(f"{v.value:.0%}", v.tone)))

@@ -109,7 +109,9 @@ async def test_tuning_previews_refuses_applies_writes_and_restarts(open_client, 
         await press(pilot, "R", "enter")
         await until(pilot, "Restarted seed 7")
         assert (client.sim.tick, client.sim.settings) == (0, tuned)
-        await press(pilot, "N", *"arena", "enter")
+        await press(pilot, "N")
+        await until(pilot, "unmet work fall")  # The end of the first story.
+        await press(pilot, *"arena", "enter")
         await until(pilot, lambda: app.frame.name == "arena")
 
 

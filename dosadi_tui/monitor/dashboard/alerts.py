@@ -6,6 +6,7 @@ from dosadi_tui.monitor.dialogs.remedies import offer_remedies
 from dosadi_tui.monitor.dialogs.row_actions import ACT
 from dosadi_tui.monitor.host import Monitor
 from dosadi_tui.protocol.frames import AlertRow
+from dosadi_tui.text.spans import Line
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.panes.alerts import AlertsPane
 from sim.core.records import risk_rank
@@ -26,6 +27,13 @@ class ColonyAlerts(AlertsPane):
 
     def place(self, row: AlertRow) -> tuple[int, ...]:
         return not row.over, self.waits(row), risk_rank(row.risk) * self.waits(row), *row.began
+
+    def notes(self) -> tuple[Line, Line]:
+        """A narrow footer has no room for the key that acts on an alert."""
+        left, right = super().notes()
+        if not left and self.active and self.selected and self.selected.remedies:
+            left = self.key_hint(ACT.name, "acts on it")
+        return left, right
 
     def handlers(self) -> Handlers:
         return super().handlers() | {ACT: self.do_act if self.selected else None}

@@ -3,11 +3,12 @@
 from dosadi_tui.ui.dialogs.picker import Picker
 from dosadi_tui.ui.widgets.listing import R
 
-_MOST_ROWS, _ROWS_WHILE_EMPTY = 16, 5
+_MOST_LINES, _LINES_WHILE_EMPTY = 16, 5
 
 
 class Choices(Picker[R]):
     DEFAULT_CSS = "Choices > #box { width: 72; }"
+    LINES_A_ROW = 1
 
     def on_mount(self) -> None:
         self._fit()
@@ -17,5 +18,6 @@ class Choices(Picker[R]):
         super().listed()
 
     def _fit(self) -> None:
-        rows = min(_MOST_ROWS, len(self.rows) or _ROWS_WHILE_EMPTY)
-        self.query_one("#box").styles.height = 6 + self.table.header_lines + rows
+        self.table.wraps = self.LINES_A_ROW > 1
+        lines = min(_MOST_LINES, len(self.rows) * self.LINES_A_ROW or _LINES_WHILE_EMPTY)
+        self.query_one("#box").styles.height = 6 + self.table.header_lines + lines

@@ -35,6 +35,7 @@ _SCENARIOS: list[Column[ScenarioRow]] = [
 
 class _Scenarios(Choices[ScenarioRow]):
     DEFAULT_CSS = "_Scenarios > #box { width: 108; }"
+    LINES_A_ROW = 2
 
 
 async def restart(monitor: Monitor) -> None:

@@ -86,7 +86,7 @@ _TERMS: dict[str, Callable[[AlertRow], str]] = {
 class AlertsPane(Inbox[AlertRow]):
     """Newest first, by when they began, beneath those that are urgent."""
 
-    WRAPS = True
+    wraps = True
 
     def __init__(
         self,

@@ -64,16 +64,12 @@ class LockdownPane(Pane):
         """With only one line inside the frame, the outlook stands on its edge."""
         state = self.state
         if state.prices:
-            return state.findings, self._hint("answer", "answers")
+            return state.findings, self.key_hint("answer", "answers")
         outlook = state.outlook if self.size.height <= _LOWEST else ()
         if state.active:
             does = "keeps it on, or lifts it" if state.countdown else "lifts it"
-            return outlook, self._hint("lockdown", does)
-        return outlook, self._hint("answer", "lifts or prolongs it") if state.quarantined else ()
-
-    def _hint(self, action: str, does: str) -> Line:
-        key = Span(self.host.key_for(action), "accent strong", action)
-        return line(key, Span(f" {does}", "", action))
+            return outlook, self.key_hint("lockdown", does)
+        return outlook, self.key_hint("answer", "lifts or prolongs it") if state.quarantined else ()
 
     def body(self, width: int, height: int) -> list[Line]:
         if self.state.prices and not self.state.pending:

@@ -26,6 +26,11 @@ class Pane(Drawing, can_focus=True):
         indent = max(1, (width - len(text)) // 2) if len(lines) == 1 else 2
         return above + [(Span(" " * indent), *spans) for spans in lines]
 
+    def key_hint(self, action: str, does: str) -> Line:
+        """The action's key and what it does, for the frame. A click on it runs the action."""
+        key = Span(self.host.key_for(action), "accent strong", action)
+        return line(key, Span(f" {does}", "", action))
+
     def status(self) -> Line:
         """Follows the title."""
         return ()

@@ -1,6 +1,7 @@
 """The record table: keyed rows in columns that fit the room, to sort and filter."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from rich.cells import cell_len
@@ -23,7 +24,7 @@ class RecordTable(Rows[R]):
     The filter knows each column's title as a key, and those in `terms`.
     """
 
-    WRAPS = False
+    wraps = False
     """Whether a last cell that is too long goes on beneath itself, where there is room."""
 
     def __init__(
@@ -150,7 +151,7 @@ class RecordTable(Rows[R]):
 
     def body(self, width: int, height: int) -> list[Line]:
         room = height - self.header_lines
-        self._extra_lines = self._share_lines(width, room) if self.WRAPS else {}
+        self._extra_lines = self._share_lines(width, room) if self.wraps else {}
         self.listing.resize(room - sum(self._extra_lines.values()))
         missed = ""
         if self.filter and self.records and not self.found:
@@ -173,13 +174,17 @@ class RecordTable(Rows[R]):
         empty = room - len(rows)
         others_wanted = self.listing.top or self.listing.cursor >= len(pinned)
         spare = max(empty, room - (height_to_pin(len(pinned)) if others_wanted else len(pinned)))
-        extra: dict[str, int] = {}
-        for row, texts in zip(rows, self._measure(rows, width), strict=True):
-            if not callable(last := texts[-1]):
-                wanted = len(wrap(last, self._widths.get(len(texts) - 1, 0))) - 1
-                extra[row.key] = given = max(0, min(wanted, spare if row in pinned else empty))
-                spare, empty = spare - given, empty - given
-        return extra
+        turns = [  # Every row gets its second line before any gets a third.
+            (row not in pinned, turn, at)
+            for at, (row, texts) in enumerate(zip(rows, self._measure(rows, width), strict=True))
+            if not callable(last := texts[-1])
+            for turn in range(len(wrap(last, self._widths.get(len(texts) - 1, 0))) - 1)
+        ]
+        return Counter(
+            rows[at].key
+            for given, (scrolls, _, at) in enumerate(sorted(turns))
+            if given < (empty if scrolls else spare)
+        )
 
     def _measure(self, rows: Sequence[R], width: int) -> list[list[Line | Callable[[int], Line]]]:
         """The cells of these rows, to which it fits the widths of the columns."""

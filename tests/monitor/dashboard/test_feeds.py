@@ -187,6 +187,7 @@ async def test_a_on_an_alert_does_what_is_chosen_and_says_when_nothing_can_be_do
         await until(pilot, "Nothing can be done")
         offers = Remedy(Halt("order:1"), "Halt it"), Remedy(Lockdown(False), "Lift the lockdown…")
         await app.show(later(alerts=(alert(12, remedies=offers),)))
+        await until(pilot, "a acts on it")
         await press(pilot, "a", "enter")
         await until(pilot, lambda: app.worker.given(Halt) == [Halt("order:1")])
         await press(pilot, "a", "down", "enter", "enter")

@@ -57,6 +57,12 @@ async def test_the_two_figures_that_worry_most_keep_their_order_in_the_header():
         low = water._replace(value=water.warn - 0.01), food._replace(value=0.05)
         await app.show(later(vitals=(unmet, *low, *calm)))
         await until(pilot, f"water {low[0].value:.0%}   food 5%")
+        low = water._replace(value=0.2), food._replace(value=0.05)
+        await app.show(later(vitals=(unmet, *low, *calm)))
+        await pilot.resize_terminal(80, 24)  # There is room for the worse one alone.
+        await until(
+            pilot, lambda: "food 5%" in screen_text(app) and "water 2" not in screen_text(app)
+        )
 
 
 @asynchronous
