@@ -12,7 +12,17 @@ from sim.colony.work_types import WORK_NAMES
 from sim.core.numbers import mean
 from sim.core.records import Record
 from sim.council.records import GraveyardRecord, HappinessChange, Vote
-from sim.events import CommandGiven, Event, Fired, Resigned, ShockBegan
+from sim.events import (
+    CommandGiven,
+    Event,
+    Fired,
+    LockdownEngaged,
+    LockdownLifted,
+    QuarantineEngaged,
+    QuarantineLifted,
+    Resigned,
+    ShockBegan,
+)
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.series import DayRecord
 
@@ -37,7 +47,17 @@ SUMMED = (
 _PARTS = 10_000
 """A daily figure has four decimals, so sums in ten-thousandths are exact."""
 _AT_THE_START = (0,) * len(SUMMED)
-_MILESTONES = {ShockBegan: "shock", Fired: "firing", Resigned: "firing", CommandGiven: "command"}
+_MILESTONES = {
+    ShockBegan: "shock",
+    Fired: "firing",
+    Resigned: "firing",
+    CommandGiven: "command",
+    LockdownEngaged: "lockdown",
+    LockdownLifted: "lifted",
+    QuarantineEngaged: "quarantine",
+    QuarantineLifted: "quarantine_lifted",
+}
+"""A stop is marked by its own events, since it may lift itself with no command."""
 
 
 @attrs.frozen
@@ -89,8 +109,9 @@ class History:
             self._keep(self.reports, record)
         elif isinstance(record, Event):
             self._keep(self.events if record.risk == "low" else self.alerts, record)
-            if type(record) in _MILESTONES:
-                self.milestones.append(_milestone(record))
+            throws = isinstance(record, CommandGiven) and record.do in ("lockdown", "quarantine")
+            if (kind := _MILESTONES.get(type(record))) and not throws:
+                self.milestones.append(Milestone(record.tick, kind, record.text, record.id))
                 if len(self.milestones) > self.limit:
                     self.milestones.popleft()
         elif isinstance(record, Estimate):
@@ -192,12 +213,3 @@ def order_of(record: Record) -> tuple[int, int]:
     """A sort key that puts records in the order in which they happened."""
     serial = record.id.rpartition(":")[2]
     return record.tick, int(serial) if serial.isdecimal() else 0
-
-
-def _milestone(event: Event) -> Milestone:
-    kind = _MILESTONES[type(event)]
-    if isinstance(event, CommandGiven) and event.do == "lockdown":
-        kind = "lockdown" if event.on else "lifted"
-    elif isinstance(event, CommandGiven) and event.do == "quarantine":
-        kind = "quarantine" if event.on else "quarantine_lifted"
-    return Milestone(event.tick, kind, event.text, event.id)

@@ -7,8 +7,8 @@ from typing import Any
 
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.protocol.request import Replacing
-from dosadi_tui.worker.conditions import condition_in_words
 from dosadi_tui.worker.pacing import Pacer
+from dosadi_tui.worker.pauses import cause_of_pause
 from dosadi_tui.worker.registration import Registration
 from dosadi_tui.worker.wording import and_list
 from sim import MindError
@@ -205,7 +205,7 @@ class Session:
             self.pause()
             if not self.sim.view.veil.names.isdisjoint(names_in(tripped.condition)):
                 self.sim.truth_revealed = True
-            why = condition_in_words(tripped.condition)
+            why = cause_of_pause(self.sim.view, tripped.condition)
             text = f"Paused at {when(self.sim.tick)} by a breakpoint: {why}"
             self.announce(Notice(text, "warning"))
 

@@ -11,8 +11,8 @@ from dosadi_tui.worker.conditions import condition_in_words
 from sim import commands
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
 from sim.core.text import first_few, plural
-from sim.events import AlertRaised, CommandGiven, Event
-from sim.views import WORK_NAMES, RunView, WorkType, crew_label, field_label
+from sim.events import AlertRaised, CommandGiven, Event, SurgeBegan
+from sim.views import WORK_NAMES, RunView, TaskView, WorkType, crew_label, field_label
 
 _HOURS_UP_TO = 48
 _WORK = "|".join(WORK_NAMES)
@@ -33,6 +33,8 @@ def event_text(view: RunView, event: Event) -> str:
         case AlertRaised():
             head, _, tail = event.text.rpartition(event.condition)
             return head + condition_in_words(event.condition) + tail
+        case SurgeBegan():  # The source that it names counts the council's own delegations too.
+            return event.text.partition(", ")[0]
     return in_screen_words(view, event.text)
 
 
@@ -104,6 +106,20 @@ def duration(ticks: int) -> str:
     if hours > _HOURS_UP_TO:
         return plural(round(ticks / TICKS_PER_DAY), "day")
     return plural(hours, "hour") if hours else "under an hour"
+
+
+def task_name(view: RunView, task: TaskView) -> str:
+    """Such as `Bob's order to raise Food by 7`."""
+    return f"{councillor_name(view, task.councillor_id)}'s {task.title}"
+
+
+def rounds_of(task: TaskView) -> str:
+    """What its rounds were, and what came of them. Such as `6 rethinks, no try, 0 of 7 found`."""
+    steps = {"rethink": task.reflections, "hand-down": task.depth}
+    told = [(count, plural(count, step)) for step, count in steps.items() if count]
+    told.append((task.loops, {0: "no try", 1: "1 try"}.get(task.loops, f"{task.loops:,} tries")))
+    found = [f"{task.found:,} of {task.wanted:,} found"] if task.wanted else []
+    return ", ".join([words for _, words in sorted(told, reverse=True)] + found)
 
 
 def whole_hours(ticks: int) -> int:

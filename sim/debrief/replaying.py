@@ -1,6 +1,6 @@
 """Replaying a run once, to find its decisions and the state of the world at each."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
 
@@ -31,8 +31,6 @@ from sim.storage.capture import Capture
 
 AFTERMATH_TICKS = 12 * TICKS_PER_HOUR
 """A stop still answers a surge that died down this long ago, since checks take their time."""
-SPARE_HOURS = 2
-"""For the lockdown that is tried at a surge: one crew that remembers spreads it all again."""
 
 
 @attrs.define(eq=False)
@@ -162,14 +160,17 @@ class Replay:
         if not self._surge_began:
             return
         self._surge_began, run = False, self.run
-        source = outlook_of(run.world.office).source
+        # As on the screen, crews' hand-offs name it, and the council's own only for want of any.
+        since = run.tick - round(run.settings.surge.window_hours * TICKS_PER_HOUR)
+        givers = Counter(each.giver.work_type for each in run.view.activity.handoffs(since))
+        source = max(givers, key=givers.__getitem__, default=outlook_of(run.world.office).source)
         assert source
         self._surge = moment = self._begin("surge", f"A surge from {source.label}", source)
         moment.behind = next(reversed(run.world.office.state.oversight.surge_truths), None)
         usual_hours = run.view.usual_stop_hours
         moment.remedies = {
             SurgeAnswer.QUARANTINE: commands.Quarantine(source, hours=usual_hours(lockdown=False)),
-            SurgeAnswer.LOCKDOWN: commands.Lockdown(hours=usual_hours(lockdown=True) + SPARE_HOURS),
+            SurgeAnswer.LOCKDOWN: commands.Lockdown(hours=usual_hours(lockdown=True)),
         }
 
     def _carry_out(self, entry: Entry) -> None:
@@ -202,7 +203,7 @@ class Replay:
         if surge := self._surge_in_hand():
             return surge
         if isinstance(command, commands.Dismiss):
-            moment = self._begin("dismissal", f"A dismissal in {command.crew}", None)
+            moment = self._begin("dismissal", f"A dismissal in {wording.crew_of(command)}", None)
             moment.seen, moment.truth = wording.of_supervisor(self.run, command.crew)
             return moment
         if not is_throw(command):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from sim import commands
 from sim.colony.honesty import Honesty
+from sim.colony.people import crew_label
 from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.commands import Command, Entry
 from sim.core.clock import TICKS_PER_HOUR
@@ -109,10 +110,15 @@ def deeds(entries: Sequence[Entry], since: int) -> str:
         delay = f", after {_span(entry.tick - since)}" if entry.tick > since else ""
         told.append(f"{_stop_name(entry.command)} for {length}{delay}")
     given = (each.command for each in entries)
-    told += [f"dismissal in {each.crew}" for each in given if isinstance(each, commands.Dismiss)]
+    told += [f"dismissal in {crew_of(c)}" for c in given if isinstance(c, commands.Dismiss)]
     if len(told) > _MOST_NAMED + 1:
         told[_MOST_NAMED:] = [f"and {len(told) - _MOST_NAMED} more"]
     return _capitalised("; ".join(told) or "nothing")
+
+
+def crew_of(command: commands.CrewCommand) -> str:
+    """Its crew's label, be it named by that or by its id."""
+    return crew_label(command.crew) if command.crew.startswith("crew:") else command.crew
 
 
 def remedy(stop: commands.Lockdown | commands.Quarantine) -> str:

@@ -49,6 +49,10 @@ class TaskView:
     under_way: bool
     held: bool
     rounds: int
+    """The highest of the next three: its tries, rethinks and levels handed down."""
+    loops: int
+    reflections: int
+    depth: int
     runaway: str | None
     """How it runs away. Under the veil, nobody knows that or its cost until it is over."""
     tied_up: int

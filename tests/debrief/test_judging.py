@@ -4,7 +4,7 @@ import attrs
 import pytest
 
 from sim import InputError, Simulation
-from sim.commands import Contagion, Dismiss, Inspect, Lockdown, Praise, Quarantine
+from sim.commands import Contagion, Dismiss, Inspect, Lockdown, Praise, Quarantine, Shock
 from sim.debrief import judging
 from sim.debrief.judging import debrief, worth_of
 from sim.debrief.replaying import Replay
@@ -143,3 +143,15 @@ def test_an_older_model_says_what_it_cannot_tell(model):
     assert f"Model {model} has no" in found.notes[0]
     assert (found.oracle_percent is None) == (model == 1)
     assert found.decisions[0].worth.mean < 0
+
+
+def test_a_surge_is_named_by_crews_hand_offs_and_a_crew_by_its_label():
+    sim = calm(48, colony__crew_size=4, surge__delegations=3, tasks__hand_down=1, **QUIET)
+    sim.apply(Dismiss("crew:water_handling:1"))
+    sim.apply(Shock(WATER, 2, 5))
+    sim.advance(1.3)
+    sim.apply(Contagion(FOOD, wide=False))
+    assert sim.advance(1, until="surge")
+    assert sim.view.outlook.source == WATER  # The council has handed its order down.
+    titles = [each.title for each in Replay(PlayedRun.of(sim, False), lambda _: None).moments]
+    assert titles == ["A dismissal in Water 1", "A surge from Food"]

@@ -23,9 +23,9 @@ _COLUMNS: list[Column[Remedy]] = [
 
 
 async def answer(monitor: Monitor) -> None:
-    """Offer the answers to a surge, and what can be done with the stops that are on."""
+    """Offer the answers to a surge, and what can be done with stops and looping orders."""
     state = monitor.frame.lockdown
-    heading = "Answer the surge" if state.prices else "Lockdown and quarantine"
+    heading = "Answer the surge" if state.prices else "Stop work"
     await offer_remedies(monitor, heading, state.remedies)
 
 

@@ -8,6 +8,7 @@ from dosadi_tui.text.spans import Line, Span, fit, join, line, width_of, wrap
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.pane import Pane
+from sim.commands import Halt
 
 _LOWEST = 3
 _GAP = "  "
@@ -69,7 +70,10 @@ class LockdownPane(Pane):
         if state.active:
             does = "keeps it on, or lifts it" if state.countdown else "lifts it"
             return outlook, self.key_hint("lockdown", does)
-        return outlook, self.key_hint("answer", "lifts or prolongs it") if state.quarantined else ()
+        if state.quarantined:
+            return outlook, self.key_hint("answer", "lifts or prolongs it")
+        looping = any(isinstance(each.command, Halt) for each in state.remedies)
+        return outlook, self.key_hint("answer", "halts it") if looping else ()
 
     def body(self, width: int, height: int) -> list[Line]:
         if self.state.prices and not self.state.pending:

@@ -31,10 +31,9 @@ def _colony(view: RunView, staffing: Sequence[StaffRow]) -> Span:
         return Span(f"≡ {_named(quarantined)} in quarantine", "warn strong")
     if coming := [stop.work_type.label for stop in view.stops if stop.on and stop.work_type]:
         return Span(f"≡ {_named(coming)} about to be quarantined", "warn strong")
-    if evidence_in(view).calls_for_answer:
-        found = (
-            "Surge: something may be spreading" if view.outlook.surging else "Work was found spoilt"
-        )
+    if (evidence := evidence_in(view)).calls_for_answer:
+        surge = evidence.again or "Surge: something may be spreading"
+        found = surge if view.outlook.surging else "Work was found spoilt"
         return Span(f"▲ {found}", "bad strong")
     if strained:
         return Span(f"▲ {_named(strained)} strained", "bad strong")
@@ -58,7 +57,8 @@ def _council(view: RunView, vote: LatestVote | None) -> str:
         return "the council is switched off"
     for task in view.tasks.values():
         holder = view.councillors.get(task.councillor_id)
-        if holder and task.under_way and task.choice is not Choice.HOLD:
+        waits = task.held or task.id in view.halted
+        if holder and task.under_way and not waits and task.choice is not Choice.HOLD:
             verb = "finding" if task.choice is Choice.RAISE else "releasing"
             way = "for" if task.choice is Choice.RAISE else "from"
             workers = plural(task.wanted, "worker")

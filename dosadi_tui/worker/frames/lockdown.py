@@ -5,7 +5,14 @@ from dosadi_tui.text.grades import GAUGE
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.worker.frames import remedies
 from dosadi_tui.worker.frames.surge import SurgeEvidence, evidence_in, price_of_stop
-from dosadi_tui.worker.wording import and_list, councillor_name, duration, whole_hours, worker_days
+from dosadi_tui.worker.wording import (
+    and_list,
+    duration,
+    rounds_of,
+    task_name,
+    whole_hours,
+    worker_days,
+)
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, when
 from sim.core.text import plural
 from sim.events import CrewInspected, SurgeBegan, SurgeEnded
@@ -23,6 +30,8 @@ def lockdown(view: RunView) -> LockdownRow:
     on.sort(key=lambda stop: not stop.work_type)  # The lockdown, if there is one, comes last.
     answers = [remedy for stop in reversed(on) for remedy in remedies.for_stop(view, stop)]
     stops = [] if locked else remedies.for_surge(view, evidence)
+    looping = [view.tasks[each] for each in view.outlook.looping if each not in view.halted]
+    halts = [r for task in looping for r in remedies.for_halt(view, task.id, task_name(view, task))]
     return LockdownRow(
         active=view.lockdown,
         since=when(locked.since) if locked else "",
@@ -37,7 +46,7 @@ def lockdown(view: RunView) -> LockdownRow:
         outlook=join(evidence.spread) if deciding else _outlook(view, on[-1] if on else None),
         findings=findings(view, evidence) if deciding else (),
         prices=prices(view, evidence) if deciding else (),
-        remedies=tuple(stops + answers if deciding else answers + stops),
+        remedies=tuple(stops + answers + halts if deciding else answers + halts + stops),
     )
 
 
@@ -70,7 +79,7 @@ def findings(view: RunView, evidence: SurgeEvidence) -> Line:
 def prices(view: RunView, evidence: SurgeEvidence) -> tuple[tuple[str, str], ...]:
     """Each answer and its price, always in the same order."""
     harm, checks, source = evidence.harm_a_day(), view.activity.checks_left, evidence.source
-    listed = [("Wait a day", f"{worker_days(harm)} if harmful" if harm else "free")]
+    listed = [("Wait a day", f"{harm:,.0f}+ worker-days if harmful" if harm else "free")]
     if checks is not None:
         left = f"{plural(checks, 'check')} left" if checks else "no check left today"
         listed.append(("Inspect", f"{view.settings.inspections.hours} h, {left}"))
@@ -100,8 +109,7 @@ def _outlook(view: RunView, stop: Stoppage | None) -> Line:
         return join([_progress(view, stop), Span(cost_of(stop), "dim") if stop.lost else ""])
     if looping := view.outlook.looping:
         task, more = view.tasks[looping[0]], f"and {len(looping) - 1:,} more" * bool(looping[1:])
-        whose = f"{councillor_name(view, task.councillor_id)}'s {task.title}"
-        return join([f"Looping: {whose}, round {task.rounds:,}", more, "the caps bound that"])
+        return join([f"Looping: {task_name(view, task)}", rounds_of(task), more])
     if view.stops and is_recovering(view, last := view.stops[-1]):
         return join([f"Catching up after {last.name}", Span(cost_of(last), "dim")])
     if view.outlook.surging:  # Its window still holds what was handed on before the stop.

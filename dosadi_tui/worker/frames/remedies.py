@@ -1,12 +1,12 @@
 """What can be done about a trouble: the commands that `a` offers on an alert. None is advice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from dosadi_tui.protocol.frames import Remedy
 from dosadi_tui.worker.frames.surge import SurgeEvidence, price_of_stop
 from sim import commands
-from sim.core.text import plural
+from sim.core.clock import TICKS_PER_HOUR
 from sim.views import WORK_TYPES, CouncillorView, RunView, Stoppage, WorkType
 
 _CREWS_OFFERED = 3
@@ -14,18 +14,33 @@ _CREWS_OFFERED = 3
 
 def for_surge(view: RunView, evidence: SurgeEvidence) -> list[Remedy]:
     """Inspections, and a stop of each kind. The work that most comes from is listed first."""
-    checks = view.activity.checks_left
-    busy = {each.crew for each in evidence.checks if each.spoilt is None}
-    crews = (crew for crew in evidence.givers if crew not in busy and view.crew(crew.id))
-    price = f"takes {view.settings.inspections.hours} h; {plural(checks or 0, 'check')} left today"
-    inspections = [
-        Remedy(commands.Inspect(crew.id), f"Inspect {crew.label}", price)
-        for crew in islice(crews, _CREWS_OFFERED if checks else 0)
-    ]
+    inspections = islice(_inspections(view, evidence), _CREWS_OFFERED)
     works = [work for work in WORK_TYPES if view.has_audits]
     works.sort(key=lambda work: work is not evidence.source)
     stops = [*works[:1], None, *works[1:]] if evidence.source else [None, *works]
     return [*inspections, *(_timed_stop(view, work) for work in stops if not view.stop_on(work))]
+
+
+def _inspections(view: RunView, evidence: SurgeEvidence) -> Iterator[Remedy]:
+    """The crews that have handed it on, each with when. Those with a finding come last."""
+    if not view.activity.checks_left:
+        return
+    handed_on = {each.giver: each.tick for each in evidence.unanswered}
+    checked = {each.crew: each for each in reversed(evidence.checks)}
+    for crew in sorted(evidence.givers, key=checked.__contains__):
+        check = checked.get(crew)
+        if not view.crew(crew.id) or (check and check.spoilt is None):
+            continue
+        label, why = f"Inspect {crew.label}", f"handed it on {_ago(view, handed_on[crew])}"
+        if check:
+            verdict = "spoilt" if check.spoilt else "sound"
+            label, why = f"{label} again", f"looked {verdict} {_ago(view, check.tick)}"
+        yield Remedy(commands.Inspect(crew.id), label, why)
+
+
+def _ago(view: RunView, tick: int) -> str:
+    hours = (view.tick - tick) // TICKS_PER_HOUR
+    return f"{hours:,} h ago" if hours else "just now"
 
 
 def _timed_stop(view: RunView, work: WorkType | None) -> Remedy:

@@ -11,6 +11,7 @@ from sim.core.text import plural
 from sim.views import WORK_TYPES, CheckView, CrewPlace, HandoffView, RunView, WorkType
 
 _QUIET_AFTER_HOURS = 3
+_AGAIN_WITHIN_HOURS = 48
 
 
 class StopPrice(NamedTuple):
@@ -74,6 +75,19 @@ class SurgeEvidence:
     def givers(self) -> list[CrewPlace]:
         """The crews that have handed it on, the latest first."""
         return list(dict.fromkeys([each.giver for each in reversed(self.unanswered)]))
+
+    @cached_property
+    def again(self) -> str:
+        """Such as `Surge again, 6 h after the lockdown`, if a stop has lately answered one."""
+        view = self._view
+        ended = [(stop.until or 0, stop) for stop in view.stops if not stop.on]
+        for until, stop in sorted(ended, key=lambda each: -each[0]):
+            if (hours := (view.tick - until) // TICKS_PER_HOUR) >= _AGAIN_WITHIN_HOURS:
+                break
+            earlier = view.activity.handoffs(stop.since - ticks(self.hours / 24))
+            if earlier and earlier[0].tick <= stop.since:
+                return f"Surge again, {hours} h after {stop.name}"
+        return ""
 
     @cached_property
     def spread(self) -> list[str]:

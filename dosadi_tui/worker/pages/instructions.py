@@ -7,7 +7,7 @@ from dosadi_tui.text.page import Entry, Link, entry, facts, grid, section
 from dosadi_tui.text.spans import Span
 from dosadi_tui.worker.pages.parts import and_more, answer, aside, link_to, of_kind, stamp
 from dosadi_tui.worker.pages.summaries import listed
-from dosadi_tui.worker.wording import and_list, times
+from dosadi_tui.worker.wording import and_list, event_text, times
 from sim.core.clock import TICKS_PER_DAY, when
 from sim.core.text import plural
 from sim.events import (
@@ -62,8 +62,9 @@ def surge_entries(view: RunView, surge: SurgeBegan) -> list[Entry]:
     findings = [each for each in of_kind(later, CrewInspected) if each.tick <= end]
     traced = of_kind(view.records.effects_of(surge.id), InstructionTraced)
     limit = plural(surge.limit, "delegation")
+    verdict = _surge_verdict(traced, findings, bool(by_crews))
     return [
-        answer(f"{surge.text}. {_surge_verdict(traced, findings, bool(by_crews))}".strip()),
+        answer(f"{event_text(view, surge)}. {verdict}".strip()),
         aside(f"Each is within its cap, but more than {limit} in that time are a surge."),
         *section("What lay behind it", listed(view, traced, len(traced))),
         *section("Where they came from", grid(bars, right=(2,))),

@@ -161,9 +161,12 @@ def _surge(view: RunView, evidence: SurgeEvidence) -> list[Entry]:
     )
     delay = settings.contagion.quarantine_delay_hours
     slow = f" A quarantine takes {delay:g} h to begin, and leaks." if delay else ""
-    lasting = aside(f"The hours are those in which nearly all crews forget an instruction.{slow}")
+    lasting = aside(
+        "A day's wait is priced by the crews seen to hand it on; the harm grows as it spreads. "
+        f"A stop's hours are those in which nearly all crews forget an instruction.{slow}"
+    )
     handed_on = (view.records.get(each.id) for each in reversed(view.recent_delegations()))
-    heading = "A surge" if view.outlook.surging else "Spoilt work was found"
+    heading = (evidence.again or "A surge") if view.outlook.surging else "Spoilt work was found"
     return [
         answer(f"{heading}: {', '.join(filter(None, evidence.spread))}."),
         *section("The price of each answer", [*facts(*lockdown.prices(view, evidence)), lasting]),

@@ -3,13 +3,13 @@
 import math
 from itertools import takewhile
 
-from dosadi_tui.text.page import Entry, Link, grid, section
+from dosadi_tui.text.page import Entry, Link, entry, grid, section
 from dosadi_tui.text.spans import Span, Text
 from dosadi_tui.worker.pages.estimates import briefing_before
 from dosadi_tui.worker.pages.forecasts import authors_of, forecasts_table, settlement_of
 from dosadi_tui.worker.pages.parts import answer, aside, link_to, of_kind
 from dosadi_tui.worker.pages.summaries import listed
-from dosadi_tui.worker.wording import event_text
+from dosadi_tui.worker.wording import event_text, rounds_of
 from sim.core.clock import day_of
 from sim.core.text import plural
 from sim.events import (
@@ -51,6 +51,22 @@ def order_entries(view: RunView, order: OrderIssued) -> list[Entry]:
         answer(f"{order.text}{_reason(view, order)}."),
         *_warnings(view, order),
         *section("What came of it", listed(view, outcomes, len(outcomes)), waiting),
+        *section("Is it running away?", _signs_of_runaway(view, order)),
+    ]
+
+
+def _signs_of_runaway(view: RunView, order: OrderIssued) -> list[Entry]:
+    """For an order that goes round: what it has done, and what a runaway would do."""
+    if order.id not in view.outlook.looping or not view.settings.tasks.runaway:
+        return []
+    return [
+        entry(f"So far: {rounds_of(view.tasks[order.id])}."),
+        aside(
+            "A runaway repeats one step, and may tie up workers: it rethinks or is handed down "
+            "with never a try, or tries on after its search is over. An honest order that is "
+            "refused mixes tries with rethinks, though a doubtful holder can dwell too. "
+            "A halt frees the workers, but the order then finds no more."
+        ),
     ]
 
 

@@ -29,7 +29,7 @@ WIDE_CROSSING, LOCAL_CROSSING = 0.7, 1 / 3
 """The share of hand-offs that go to other work types; for a local one, after `days_to_cross`."""
 REMEMBERED_FOR = 2 / 3
 """No crew forgets before this share of the mean time has passed. So a brief stop does nothing."""
-_LOG_OF_10 = 2.3
+_LOG_OF_10, _LOG_OF_25 = 2.3, 3.2
 
 
 def start(
@@ -71,9 +71,13 @@ def is_news(office: Office, instruction: Instruction, habit: Habit) -> bool:
 
 
 def hours_to_forget(rules: ContagionSettings, lockdown: bool) -> float:
-    """The time in a lockdown, or else in quarantine, in which nine crews in ten drop a habit."""
+    """The time in which nine crews in ten drop a habit in quarantine, or 24 in 25 in a lockdown.
+
+    A lockdown is for when many crews have it, and one that remembers spreads it all again.
+    """
     mean_hours = rules.lockdown_forget_hours if lockdown else rules.forget_hours
-    return REMEMBERED_FOR * mean_hours + _LOG_OF_10 * ((1 - REMEMBERED_FOR) * mean_hours + 0.5)
+    rarity = _LOG_OF_25 if lockdown else _LOG_OF_10
+    return REMEMBERED_FOR * mean_hours + rarity * ((1 - REMEMBERED_FOR) * mean_hours + 0.5)
 
 
 def _start_if_due(office: Office) -> None:

@@ -141,7 +141,7 @@ def test_a_few_tries_are_routine_and_a_runaway_is_urgent_under_any_cap_without_i
     screen = quiet_colony(**settings)
     screen.sim.apply(commands.Shock("water_handling", 2, 9))
     orders = [row for row in screen.after(9).urgent() if "order" in row.kinds]
-    assert re.search(r"^\d+ rounds so far: ", orders[0].text)
+    assert re.search(r"^\d+ (tries|rethinks|hand-downs), .* found: ", orders[0].text)
     screen.sim.apply(orders[0].remedies[0].command)
     assert labels(screen.after(0).alerts[orders[0].key])[0].startswith("Resume ")
     assert not any(re.search("worker-day|tied up", row.text) for row in screen.alerts.values())

@@ -8,10 +8,13 @@ import pytest
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import plain
 from dosadi_tui.worker.frames.feeds import Feeds
+from dosadi_tui.worker.frames.headline import headline
 from dosadi_tui.worker.frames.lockdown import lockdown
 from dosadi_tui.worker.pages import page_for
+from dosadi_tui.worker.pauses import cause_of_pause
 from sim import Simulation
-from sim.commands import Contagion, Explain, Inspect, Lockdown, Quarantine
+from sim.commands import Contagion, Explain, Halt, Inspect, Lockdown, Quarantine, Shock
+from sim.policy.overseers import LOCKDOWN_HOURS, QUARANTINE_HOURS
 from tests.runs import HOUR, calm
 
 FOOD = "food_processing"
@@ -125,3 +128,53 @@ def test_a_quarantine_that_is_not_in_force_yet_is_not_said_to_stop_anybody():
     sim.advance(ticks=HOUR)
     assert plain(lockdown(sim.view).outlook) == "Food works on until its quarantine is in force"
     assert [row.text for row in Feeds().alerts(sim.view)] == ["Food quarantine begins in 3 h"]
+
+
+def test_the_usual_stop_is_as_long_as_the_built_in_overseers_make_it():
+    hours = [calm(24).view.usual_stop_hours(lockdown=each) for each in (True, False)]
+    assert hours == [LOCKDOWN_HOURS, QUARANTINE_HOURS]
+
+
+def test_the_menu_says_why_a_crew_is_offered_and_puts_one_with_a_finding_last():
+    sim = at_a_surge(harmful=False)
+    sim.apply("set", key="inspections.accuses", value=0)
+    first = lockdown(sim.view).remedies[0]
+    assert first.price == "handed it on just now"
+    sim.apply(first.command)
+    assert first.command not in [each.command for each in lockdown(sim.view).remedies]
+    assert sim.advance(1, until="inspected")
+    crew = first.label.removeprefix("Inspect ")
+    assert cause_of_pause(sim.view, "inspected") == (
+        f"{crew} looks sound, as 15% of spoilt crews also do"
+    )
+    *others, last = [e for e in lockdown(sim.view).remedies if isinstance(e.command, Inspect)]
+    assert (last.label, last.price) == (f"Inspect {crew} again", "looked sound just now")
+    assert others
+    assert all(each.price.startswith("handed it on ") for each in others)
+
+
+def test_a_surge_that_follows_a_stop_says_so():
+    sim = at_a_surge()
+    assert "again" not in plain(headline(sim.view, (), None)) + page(sim)
+    sim.apply(Lockdown(hours=1))
+    sim.advance(ticks=7 * HOUR)
+    alerts = " ".join(row.text for row in Feeds().alerts(sim.view))
+    for text in (plain(headline(sim.view, (), None)), page(sim), alerts):
+        assert "Surge again, 6 h after the lockdown" in text
+
+
+def test_a_looping_order_is_told_by_its_rounds_and_can_be_halted_from_the_pane():
+    caps = dict.fromkeys(["max_loops_per_task", "max_delegation_depth", "max_reflections"], 30)
+    sim = calm(120, tasks__runaway=1, tasks__coming_round=0, system_caps=caps)
+    sim.apply(Shock(FOOD, 2, 9))
+    assert sim.advance(9, until="max_rounds >= 6")
+    row, task = lockdown(sim.view), sim.view.tasks[sim.view.outlook.looping[0]]
+    rounds = rf"6 (tries|rethinks|hand-downs), .*{task.found} of {task.wanted} found"
+    order = page(sim, Link("record", task.id))
+    for text in (plain(row.outlook), cause_of_pause(sim.view, "max_rounds >= 6"), order):
+        assert re.search(rounds, text)
+    assert row.remedies[0].command == Halt(task.id)
+    for remedy in row.remedies:
+        if isinstance(remedy.command, Halt):
+            sim.apply(remedy.command)
+    assert f"is finding {task.wanted} " not in plain(headline(sim.view, (), None))

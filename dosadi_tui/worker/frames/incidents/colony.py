@@ -86,7 +86,7 @@ class SurgeIncident(Incident):
         if not self.goes_on(view):
             return f"A surge died down after {duration(self.latest.tick - self.first.tick)}"
         if (evidence := evidence_in(view)).calls_for_answer:
-            return f"Surge: {', '.join(filter(None, evidence.spread))}"
+            return f"{evidence.again or 'Surge'}: {', '.join(filter(None, evidence.spread))}"
         return "A surge has been met with a stop"
 
     def remedies(self, view: RunView) -> list[Remedy]:

@@ -6,7 +6,14 @@ from dosadi_tui.protocol.frames import Remedy
 from dosadi_tui.worker.frames import remedies
 from dosadi_tui.worker.frames.council import governor
 from dosadi_tui.worker.frames.incidents.incident import Incident, task_of
-from dosadi_tui.worker.wording import and_list, councillor_name, event_text, worker_days
+from dosadi_tui.worker.wording import (
+    and_list,
+    councillor_name,
+    event_text,
+    rounds_of,
+    task_name,
+    worker_days,
+)
 from sim.core.text import plural
 from sim.events import (
     AlertRaised,
@@ -73,8 +80,7 @@ class TaskTrouble(Incident):
         if not (task := self._running(view)):
             ordered = isinstance(self.first, OrderIssued)
             return remedies.for_shortage(view, [WorkType(self.first.subject)] if ordered else [])
-        whose = f"{councillor_name(view, task.councillor_id)}'s {task.title}"
-        return remedies.for_halt(view, task.id, whose)
+        return remedies.for_halt(view, task.id, task_name(view, task))
 
     def takes(self, event: Event) -> bool:
         return True
@@ -107,7 +113,7 @@ class TaskTrouble(Incident):
                 return f"{work} lost {worker_days(lost)}: {its} ran away"
             return f"{its} for {work} ran away for {plural(round(ended[0].hours), 'hour')}"
         if running and running.id not in view.halted and self._rounds > _ROUTINE_ROUNDS:
-            return f"{self._rounds:,} rounds so far: {its} for {work}"
+            return f"{rounds_of(running)}: {its} for {work}"
         if LoopExceeded in self.kinds:
             return f"{work} is {short:,} short: {its} was halted at its cap" if short > 0 else ""
         if days := self.kinds[ReflectionExceeded]:
