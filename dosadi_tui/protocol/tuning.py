@@ -70,7 +70,7 @@ class GetTuning(Query[SettingsInForce | None]):
 
 
 @attrs.frozen
-class GetForecast(Query[RetunePreview]):
+class PreviewRetune(Query[RetunePreview]):
     """What `Retune` would do."""
 
     change: Change

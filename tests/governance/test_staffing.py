@@ -63,7 +63,8 @@ def test_a_pinned_target_is_met_at_once_and_held_until_released():
     sim = calm(120)
     sim.apply(Pin("water_handling", 15))
     sim.advance(8)
-    assert sim.summary()["staffing"]["water_handling"] == {"target": 15, "actual": 15}
+    water = sim.summary()["staffing"]["water_handling"]
+    assert (water["target"], water["actual"]) == (15, 15)
     assert not [vote for vote in sim.history.votes if vote.subject == "water_handling"]
     sim.apply(Release("water_handling"))
     sim.advance(3)

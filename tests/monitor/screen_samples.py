@@ -21,9 +21,9 @@ from dosadi_tui.protocol.graveyard import GetGraves, GraveRow, Graves
 from dosadi_tui.protocol.saves import ListScenarios, ScenarioRow
 from dosadi_tui.protocol.series import GetSeries, Recorded
 from dosadi_tui.protocol.tuning import (
-    GetForecast,
     GetTuning,
     PresetRow,
+    PreviewRetune,
     RetunePreview,
     SettingRow,
     SettingsInForce,
@@ -203,7 +203,7 @@ ANSWERS = {
     GetCouncil: SITTING,
     GetGraves: GRAVES,
     GetTuning: TUNING,
-    GetForecast: FORECAST,
+    PreviewRetune: FORECAST,
     GetBranching: BRANCHING,
     ListBreakpoints: BREAKPOINTS,
     GetVocabulary: (("Events", ("firing", "quit")), ("Council", ("avg_happiness", "max_weight"))),

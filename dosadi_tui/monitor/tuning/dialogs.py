@@ -9,8 +9,8 @@ from textual.app import ComposeResult
 from dosadi_tui.monitor.host import monitor_of
 from dosadi_tui.protocol.tuning import (
     Change,
-    GetForecast,
     PresetRow,
+    PreviewRetune,
     Retune,
     RetunePreview,
     SettingRow,
@@ -125,7 +125,7 @@ class _RetuneDialog(Dialog[None]):
         while await self._stale.wait():
             self._stale.clear()
             try:
-                preview = await monitor_of(self).call(GetForecast(change := self.change))
+                preview = await monitor_of(self).call(PreviewRetune(change := self.change))
             except WorkerGoneError:
                 return  # The app says so, and offers the autosave.
             except DosadiError as error:

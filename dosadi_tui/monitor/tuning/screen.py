@@ -11,7 +11,7 @@ from dosadi_tui.monitor.tuning.dialogs import (
     change_entries,
     weight_entries,
 )
-from dosadi_tui.protocol.tuning import Change, GetForecast, GetTuning, PresetRow, SettingRow
+from dosadi_tui.protocol.tuning import Change, GetTuning, PresetRow, PreviewRetune, SettingRow
 from dosadi_tui.text.page import Page, entry, facts
 from dosadi_tui.text.spans import Line, Span, join, line
 from dosadi_tui.ui.widgets.columns import Column
@@ -158,7 +158,7 @@ class Tuning(LiveView):
         if isinstance(row, PresetRow) or (row and self.weights.display):
             # With no new value, a setting's preview is the weights as they are.
             change = Change(row.key, row.value if isinstance(row, SettingRow) else None)
-            preview = await self.monitor.call(GetForecast(change))
+            preview = await self.monitor.call(PreviewRetune(change))
             if row != self._selected:
                 return
             title = (

@@ -48,7 +48,7 @@ from dosadi_tui.protocol.saves import (
     Save,
 )
 from dosadi_tui.protocol.series import GetSeries
-from dosadi_tui.protocol.tuning import GetForecast, GetTuning, Retune
+from dosadi_tui.protocol.tuning import GetTuning, PreviewRetune, Retune
 from dosadi_tui.protocol.watching import Acknowledge, GetPage, NextFrame, Reveal, UnfoldReports
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers import (
@@ -117,7 +117,7 @@ HANDLERS: dict[type[Request[Any]], Callable[[Client, Any], object]] = {
     GetBranching: compare.get_branching,
     ForgetBranching: compare.forget_branching,
     GetTuning: tuning.get_tuning,
-    GetForecast: tuning.get_forecast,
+    PreviewRetune: tuning.preview_retune,
     Retune: tuning.retune,
 }
 REQUESTS = {kind.__name__: kind for kind in HANDLERS}

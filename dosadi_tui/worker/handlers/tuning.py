@@ -6,9 +6,9 @@ import re
 
 from dosadi_tui.protocol.tuning import (
     Change,
-    GetForecast,
     GetTuning,
     PresetRow,
+    PreviewRetune,
     Retune,
     RetunePreview,
     SettingRow,
@@ -47,7 +47,7 @@ def get_tuning(client: Client, request: GetTuning) -> SettingsInForce | None:
     return SettingsInForce(stamp, tuple(rows), tuple(strategies))
 
 
-def get_forecast(client: Client, request: GetForecast) -> RetunePreview:
+def preview_retune(client: Client, request: PreviewRetune) -> RetunePreview:
     now, view = client.sim.settings, client.sim.view
     try:
         then = settings_after(now, _command(request.change))
@@ -63,7 +63,7 @@ def get_forecast(client: Client, request: GetForecast) -> RetunePreview:
 
 def retune(client: Client, request: Retune) -> None:
     change = request.change
-    ahead = get_forecast(client, GetForecast(change))
+    ahead = preview_retune(client, PreviewRetune(change))
     if ahead.refusal:
         raise InputError(ahead.refusal)
     if not ahead.changes:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dosadi_tui.protocol.tuning import Change, GetForecast, GetTuning, Retune
+from dosadi_tui.protocol.tuning import Change, GetTuning, PreviewRetune, Retune
 from dosadi_tui.worker.handlers.tuning import written
 from sim.commands import Hire
 from sim.core.errors import InputError
@@ -15,7 +15,7 @@ pytestmark = under_both_models
 
 def test_the_forecast_follows_the_formula_and_touches_nothing(client):
     before, ada = client.sim.digest(), client.sim.world.council.find("Ada")
-    ahead = ask(client, GetForecast(Change("voting.weights.performance.scaling_factor", "0.5")))
+    ahead = ask(client, PreviewRetune(Change("voting.weights.performance.scaling_factor", "0.5")))
     now, then = ((0.5 + slope * ada.performance.overall) * 1.08 for slope in (1.5, 0.5))
     assert ahead.weights[0].usual == pytest.approx((now, then))
     assert ahead.weights[0].in_field == pytest.approx((now * 1.3, then * 1.3))
@@ -27,7 +27,7 @@ def test_what_is_forecast_is_what_happens(open_client):
     client = open_client(days=12)
     reweighed = Change("performance.metrics.quality.weight", "0.9")
     for change in (reweighed, *map(Change, presets())):
-        ahead = ask(client, GetForecast(change))
+        ahead = ask(client, PreviewRetune(change))
         ask(client, Retune(change))
         weights = [member.vote_weight for member in client.sim.world.council.councillors]
         assert weights == [each.usual[1] for each in ahead.weights]
@@ -50,7 +50,7 @@ def test_what_is_forecast_is_what_happens(open_client):
 )
 def test_a_refused_value_says_why_and_changes_nothing(client, key, typed, why):
     before = client.sim.settings
-    assert why in ask(client, GetForecast(Change(key, typed))).refusal
+    assert why in ask(client, PreviewRetune(Change(key, typed))).refusal
     with pytest.raises(InputError, match=why):
         ask(client, Retune(Change(key, typed)))
     assert (client.sim.settings, journal(client)) == (before, [])
@@ -105,7 +105,7 @@ def test_every_setting_that_moves_a_weight_at_once_says_so(open_client):
     rows = [row for row in ask(client, GetTuning()).settings if row.value[:1].isdigit()]
     moving = set()
     for row in rows:
-        weights = ask(client, GetForecast(Change(row.key, f"{float(row.value) / 2:g}"))).weights
+        weights = ask(client, PreviewRetune(Change(row.key, f"{float(row.value) / 2:g}"))).weights
         if any(now != then for each in weights for now, then in (each.usual, each.in_field)):
             moving.add(row.key)
     flagged = {row.key for row in rows if row.moves_weights}
