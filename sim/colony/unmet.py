@@ -51,7 +51,8 @@ class WorkCount:
 
     @property
     def unmet(self) -> float:
-        return share(self.lapsed, self.asked)
+        """At most 1, though a day can see more old work lapse than it asks for."""
+        return min(1.0, share(self.lapsed, self.asked))
 
     def since(self, earlier: "WorkCount") -> "WorkCount":
         return WorkCount(self.asked - earlier.asked, self.lapsed - earlier.lapsed)
@@ -92,7 +93,7 @@ class WorkMeter:
     @property
     def stopped_share_yesterday(self) -> float:
         """The part of `unmet_yesterday` that stops caused."""
-        return share(self.stopped_yesterday, _add_up(self.yesterday.values()).asked)
+        return WorkCount(_add_up(self.yesterday.values()).asked, self.stopped_yesterday).unmet
 
     def by_cause(self) -> dict[UnmetCause, float]:
         """All that has lapsed, in worker-days. It is only right if `booked_from` is 0."""

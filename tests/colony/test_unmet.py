@@ -1,7 +1,7 @@
 import pytest
 
 from sim import Simulation
-from sim.colony.unmet import STOPS_KEPT
+from sim.colony.unmet import STOPS_KEPT, WorkCount
 from sim.colony.work_types import WORK_NAMES
 from sim.commands import Contagion, Inspect, Lockdown, Pin, Quarantine, Shock
 from tests.runs import HOUR, calm
@@ -140,3 +140,7 @@ def test_the_accounts_of_old_stops_are_joined_and_nothing_is_lost():
     summary = sim.summary()
     assert len(sim.world.colony.state.meter.lapsed) <= STOPS_KEPT + 10
     assert summary["unmet_by_cause"]["stopped"] > 0.9 * summary["unmet_percent"]
+
+
+def test_a_day_that_sees_old_work_lapse_is_at_most_wholly_unmet():
+    assert [WorkCount(10, lapsed).unmet for lapsed in (5, 10, 12)] == [0.5, 1, 1]
