@@ -130,7 +130,8 @@ class Remedy(NamedTuple):
 
     @property
     def key(self) -> str:
-        return self.label
+        """Two orders may have the same name."""
+        return f"{self.label} {self.command}"
 
 
 class AlertRow(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any
 
 from dosadi_tui.protocol.lifecycle import Open
 from dosadi_tui.protocol.request import Replacing
+from dosadi_tui.worker.conditions import condition_in_words
 from dosadi_tui.worker.pacing import Pacer
 from dosadi_tui.worker.pauses import cause_of_pause
 from dosadi_tui.worker.registration import Registration
@@ -205,9 +206,10 @@ class Session:
             self.pause()
             if not self.sim.view.veil.names.isdisjoint(names_in(tripped.condition)):
                 self.sim.truth_revealed = True
-            why = cause_of_pause(self.sim.view, tripped.condition)
-            text = f"Paused at {when(self.sim.tick)} by a breakpoint: {why}"
-            self.announce(Notice(text, "warning"))
+            cause = cause_of_pause(self.sim.view, tripped.condition)
+            why = cause or condition_in_words(tripped.condition)
+            paused = f"Paused at {when(self.sim.tick)}{'' if cause else ' by a breakpoint'}"
+            self.announce(Notice(f"{paused}: {why}", "warning"))
 
     def _follow_new_run(self) -> None:
         if lifted := self._followed.switches_on() - self.sim.switches_on():

@@ -145,7 +145,7 @@ def test_the_menu_says_why_a_crew_is_offered_and_puts_one_with_a_finding_last():
     assert sim.advance(1, until="inspected")
     crew = first.label.removeprefix("Inspect ")
     assert cause_of_pause(sim.view, "inspected") == (
-        f"{crew} looks sound, as 15% of spoilt crews also do"
+        f"{crew} looks sound, as 15% of spoilt crews do"
     )
     *others, last = [e for e in lockdown(sim.view).remedies if isinstance(e.command, Inspect)]
     assert (last.label, last.price) == (f"Inspect {crew} again", "looked sound just now")
@@ -174,7 +174,14 @@ def test_a_looping_order_is_told_by_its_rounds_and_can_be_halted_from_the_pane()
     for text in (plain(row.outlook), cause_of_pause(sim.view, "max_rounds >= 6"), order):
         assert re.search(rounds, text)
     assert row.remedies[0].command == Halt(task.id)
+    assert row.remedies[0]._replace(command=Halt("order:0")).key != row.remedies[0].key
     for remedy in row.remedies:
         if isinstance(remedy.command, Halt):
             sim.apply(remedy.command)
     assert f"is finding {task.wanted} " not in plain(headline(sim.view, (), None))
+
+
+def test_a_pause_at_a_false_report_names_its_author():
+    sim = Simulation.new("cover-up", seed=1, population=96, model=2)
+    assert sim.advance(10, until="false_report")
+    assert re.match(r"\w+ \w+ of \w+ \d+ ", cause_of_pause(sim.view, "false_report"))
