@@ -67,6 +67,7 @@ def test_the_tutorial_s_shift_goes_as_it_says():
     day, reached = inspect_two_at_a_surge()
     assert day == 6
     assert len(reached) >= 3
+    assert not sim.world.office.state.oversight.surge_truths[-1].harmful
 
 
 @pytest.mark.parametrize(
