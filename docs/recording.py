@@ -102,7 +102,7 @@ def act(screen: Recorder) -> int:
     screen.shoot("Its work is spoilt, and the instruction has reached other kinds of work.", 3)
     screen.press("l", "LOCKDOWN ACTIVE")
     screen.shoot("l locks the colony down, until the crews forget it.", 2)
-    screen.play("l locks the colony down, until the crews forget it.", 12)
+    screen.play("l locks the colony down, until the crews forget it.", 15)
     screen.press("l", "Lift the lockdown")
     screen.shoot("Starting again takes l, then y.", 2)
     screen.press("y", "○ OFF")
