@@ -40,7 +40,7 @@ def missing_extra(needs: str, extra: str) -> DosadiError:
     """The error for a missing extra. `needs` is such as `plot needs matplotlib`."""
     return DosadiError(
         f"{needs}, which comes with the extra dosadi[{extra}]. In Dosadi's checkout: "
-        f"pip install '.[{extra}]'"
+        f"pip install '.[{extra}]' (or the same with pipx install --force, or uv tool install)"
     )
 
 
