@@ -206,10 +206,8 @@ def test_after_ctrl_c_in_python_the_run_goes_on_with_the_right_answers():
         "    return {'env_control': 1 + briefing.day}",
     )
     sim = drought(policy="p.py:f")
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         sim.advance(2)
-    signal.signal(signal.SIGINT, before)
     sim.advance(1.5)
     assert hands_of(sim) == [1, 2]
 

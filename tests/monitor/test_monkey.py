@@ -100,12 +100,14 @@ async def test_fifty_loads_in_a_row_leave_no_widgets_or_memory_behind():
             gc.collect()
             objects = gc.get_objects()
             widgets = sum(isinstance(each, Widget) for each in objects)
-            return widgets, len(objects), worker.memory_info().rss, worker.num_fds()
+            # Libraries' caches are bounded, but what they hold depends on the tests before.
+            own = sum(str(type(each).__module__).startswith("dosadi_tui.") for each in objects)
+            return widgets, own, worker.memory_info().rss, worker.num_fds()
 
         widgets, objects, memory, files = await after_loads(10)
         now = await after_loads(40)
         print((widgets, objects, memory, files), now)
-        # One dialog has nine widgets, and one loaded run thousands of objects.
+        # One dialog has nine widgets, and one loaded run hundreds of rows and spans.
         assert now[0] <= widgets + 9
         assert now[1] <= objects * 1.05
         assert now[2] <= memory * 1.15

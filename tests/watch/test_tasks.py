@@ -60,7 +60,7 @@ async def test_a_yes_approves_exactly_the_call_that_is_shown(tmp_path, monkeypat
         return stack.enter_context(contextlib.closing(request))
 
     with contextlib.ExitStack() as stack:
-        async with watching(tmp_path, size=(80, 24)) as pilot:
+        async with watching(tmp_path, size=(80, 44)) as pilot:  # Urgent rows come first, and wrap.
             await until(pilot, shows(pilot, r"job +■ halted +9/5"))
             assert not rings
             supervisor.monitor_budget("new", 9)
