@@ -15,6 +15,8 @@ from pathlib import Path
 import psutil
 import pyte
 
+from dosadi_tui.ui.keyboard import PAUSE_SECONDS
+
 PATIENCE_SECONDS = 60
 DOSADI = str(Path(sys.executable).with_name("dosadi"))
 _TAKE_THE_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
@@ -66,6 +68,8 @@ class Terminal:
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("4H", lines, columns, 0, 0))
 
     def type(self, text):
+        if text == "y":  # A person reads the question first. Three keys at once count as a paste.
+            time.sleep(2 * PAUSE_SECONDS)
         os.write(self.master, text.encode())
 
     @property
