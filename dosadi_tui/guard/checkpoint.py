@@ -2,11 +2,7 @@
 
 import asyncio
 import contextlib
-import fnmatch
-import hashlib
 import os
-import shlex
-from collections import Counter
 from collections.abc import AsyncIterator, Iterator, Sequence
 from http import HTTPStatus
 from typing import NamedTuple
@@ -16,12 +12,10 @@ import attrs
 from dosadi_tui.guard.calls import BYTES_A_TOKEN, Call
 from dosadi_tui.guard.prices import Prices, Usage
 from dosadi_tui.guard.refusals import OVER_CAP, STOPPED, LoggedRefusalError, RefusalError
-from dosadi_tui.guard.tool_calls import ToolCall
 from sim.core.errors import StorageError
 from sim.core.files import reason
 from sim.core.text import printable
 from sim.supervision import disk
-from sim.supervision.approvals import ApprovalRequest
 from sim.supervision.events import CALLS, COST, LOOP, OVER_BUDGET, TOKENS, Event
 from sim.supervision.outlets import report_failure
 from sim.supervision.supervisor import TaskSupervisor
@@ -29,7 +23,6 @@ from sim.supervision.supervisor import TaskSupervisor
 POLL_SECONDS = 0.05
 _LONG_REPLY_TOKENS = 32_000
 """What a call is taken to write if it sets no limit, and any call before the first reply."""
-_REMEMBERED_TOOL_CALLS = 10_000
 _CAP_REASONS = (OVER_BUDGET, LOOP.breached)
 
 
@@ -63,7 +56,7 @@ class Checkpoint:
 
     def __init__(self, supervisor: TaskSupervisor, settings: GuardSettings) -> None:
         self.settings = settings
-        self._supervisor = supervisor
+        self.supervisor = supervisor
         self._rules = supervisor.rules
         self._prices = settings.prices
         outer = {"parent": settings.outer_task} if settings.outer_task else {}
@@ -77,8 +70,6 @@ class Checkpoint:
         self._in_flight: list[dict[str, float]] = []
         self._turn, self._landed = asyncio.Lock(), asyncio.Event()
         self._largest: Usage | None = None
-        self._repeats: Counter[bytes] = Counter()
-        self._approved: Counter[bytes] = Counter()
 
     def caller(self, name: str) -> Caller:
         """A child's id begins with its parent's, so that two runs' children are never one task."""
@@ -101,7 +92,7 @@ class Checkpoint:
 
     def _check_countable(self, call: Call, address: str) -> None:
         """Refuse a call whose spending or tool calls would slip past a cap, or past approval."""
-        rules = self._supervisor.rules  # It reads the caps file again if that has changed.
+        rules = self.supervisor.rules  # It reads the caps file again if that has changed.
         caps, code, problem = rules.caps, "cannot_count", ""
         has_cost_cap = caps.max_cost_per_task is not None
         is_strict = self.needs_usage or self.needs_tools or caps.max_calls_per_task is not None
@@ -125,7 +116,7 @@ class Checkpoint:
     def is_clear(self, caller: Caller, *, paid: bool = False) -> bool:
         """False while a lockdown holds the caller. No budget stops a reply that is `paid`."""
         if not self._has_folder():
-            raise self._lost_folder("is gone")
+            raise self.lost_folder("is gone")
         rules = self._rules
         if (locked := rules.locked_down) and not self.settings.holds_in_lockdown:
             rules.refusal("task_id", caller.task, caller.context)
@@ -146,7 +137,7 @@ class Checkpoint:
     async def wait_until_clear(self, caller: Caller, *, paid: bool = False) -> None:
         if not self.is_clear(caller, paid=paid):
             self.note_held(caller)
-            with self._noting_if_given_up(caller):
+            with self.noting_if_given_up(caller):
                 while not self.is_clear(caller, paid=paid):
                     await asyncio.sleep(POLL_SECONDS)
 
@@ -162,7 +153,7 @@ class Checkpoint:
             self._check_countable(call, address)
             yield
             return
-        with self._noting_if_given_up(caller):
+        with self.noting_if_given_up(caller):
             async with self._turn:
                 self._check_countable(call, address)
                 while not self._has_room():
@@ -196,55 +187,6 @@ class Checkpoint:
                 caller.task, usage.tokens, cost, caller.parent, calls=1, context=context
             )
 
-    def has_a_say_on(self, calls: Sequence[ToolCall]) -> bool:
-        """Whether these tool calls must be counted or approved before their agent sees them."""
-        return any(self.settings.limits_repeats or self._needs_approval(call) for call in calls)
-
-    def count_repeats(self, caller: Caller, calls: Sequence[ToolCall]) -> None:
-        for call in calls if self.settings.limits_repeats else ():
-            if (times := _count_in(self._repeats, caller.task, call.meaning())) > 1:
-                name = printable(call.full_name, 200)
-                self._rules.monitor_loop(
-                    caller.task, times, context=caller.context | {"tool": name}
-                )
-                # Its answer does not tell, as it counts nothing once a budget has halted the task.
-                if times > self._rules.caps.max_loops_per_task:
-                    message = f"The model has made the same call to {name} {times} times."
-                    raise LoggedRefusalError(OVER_CAP, LOOP.breached, message)
-
-    async def seek_approval(self, caller: Caller, calls: Sequence[ToolCall], *, new: bool) -> None:
-        """Wait for a yes to each call that needs one. One that is fetched again has had its yes."""
-        folder, waiting = self._supervisor.folder, {}
-        with contextlib.ExitStack() as stack:
-            for call in filter(self._needs_approval, calls):
-                if not new and _hash(call.id, call.meaning()) in self._approved:
-                    continue
-                try:
-                    request = ApprovalRequest(folder, caller.task, call.full_name, call.arguments)
-                except OSError as error:
-                    raise self._lost_folder(f"cannot hold a call: {reason(error)}") from None
-                stack.callback(request.close)
-                waiting[request] = call
-                tool, number = printable(call.full_name, 200), request.call.id
-                command = shlex.join(["dosadi", "approve", str(folder)])
-                why = f"The call {number} to {tool} waits for approval. See it: {command}"
-                self.log(caller, "approval_waiting", "high", why, tool=tool, approval_id=number)
-            stack.enter_context(self._noting_if_given_up(caller))
-            while waiting:
-                await asyncio.sleep(POLL_SECONDS)
-                self.is_clear(caller, paid=True)
-                for request, call in list(waiting.items()):
-                    if (answer := request.answer()) is False:
-                        message = f"The call to {printable(call.full_name, 200)} was denied."
-                        raise LoggedRefusalError(STOPPED, "call_denied", message)
-                    if answer:
-                        request.close()
-                        _count_in(self._approved, call.id, waiting.pop(request).meaning())
-
-    def _needs_approval(self, call: ToolCall) -> bool:
-        names = {call.name.strip().lower(), call.full_name.lower()}
-        return any(fnmatch.filter(names, pattern.lower()) for pattern in self.settings.approve)
-
     def _has_room(self) -> bool:
         """A call that does not fit beside those in flight waits, as they may use less."""
         rules, own = self._rules, self.own
@@ -252,7 +194,7 @@ class Checkpoint:
         if rules.store.log.failure:  # Only a line that is written ends that.
             self.log(own, "log_restored", "medium", "The log can be written again")
         if not (rules.store.log.is_writable() and rules.store.accounts.is_shared(own.task)):
-            raise self._lost_folder("cannot be written")
+            raise self.lost_folder("cannot be written")
         if room and min(room.values()) <= 0:
             if rules.locked_down:
                 return False
@@ -280,32 +222,19 @@ class Checkpoint:
 
     def _has_folder(self) -> bool:
         try:
-            return os.path.samestat(self._supervisor.folder.stat(), self._folder)
+            return os.path.samestat(self.supervisor.folder.stat(), self._folder)
         except OSError:
             return False
 
-    def _lost_folder(self, problem: str) -> RefusalError:
-        message = f"The supervisor's folder {self._supervisor.folder} {problem}."
+    def lost_folder(self, problem: str) -> RefusalError:
+        message = f"The supervisor's folder {self.supervisor.folder} {problem}."
         report_failure(f"{message} Calls are refused.")
         return RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, "folder_unreachable", message)
 
     @contextlib.contextmanager
-    def _noting_if_given_up(self, caller: Caller) -> Iterator[None]:
+    def noting_if_given_up(self, caller: Caller) -> Iterator[None]:
         try:
             yield
         except asyncio.CancelledError:
             self.log(caller, "call_dropped", "medium", "The agent gave up a call that was held")
             raise
-
-
-def _hash(*texts: str) -> bytes:
-    return hashlib.blake2b(ascii(texts).encode(), digest_size=16).digest()
-
-
-def _count_in(counts: Counter[bytes], *texts: str) -> int:
-    """Count one more of `texts`, and forget whatever was counted longest ago."""
-    key = _hash(*texts)
-    counts[key] = counts.pop(key, 0) + 1
-    if len(counts) > _REMEMBERED_TOOL_CALLS:
-        del counts[next(iter(counts))]
-    return counts[key]

@@ -27,6 +27,7 @@ from dosadi_tui.guard.refusals import (
     unreadable,
 )
 from dosadi_tui.guard.replies import Reply, StreamedReply, WholeReply
+from dosadi_tui.guard.tool_checks import ToolChecks
 from dosadi_tui.guard.upstreams import LOOPBACK, ROUTE, Upstream
 from sim.core.text import printable
 
@@ -56,6 +57,7 @@ class Proxy:
         self.port = 0
         self.requests = 0
         self._checkpoint = checkpoint
+        self._tools = ToolChecks(checkpoint)
         self._upstreams = upstreams
         self._names_itself = names_itself
         self._given_up: dict[bytes, Exchange] = {}
@@ -176,7 +178,9 @@ class Proxy:
                     checkpoint.note_held(caller)
         reply.end()
         # Pricing it can wait until the agent has it. Its estimate stands until then.
-        if not checkpoint.has_a_say_on(reply.tool_calls) and checkpoint.is_clear(caller, paid=True):
+        if not self._tools.have_a_say_on(reply.tool_calls) and checkpoint.is_clear(
+            caller, paid=True
+        ):
             await exchange.finish()
 
     def _reader_for(self, exchange: Exchange, content_type: str) -> Reply:
@@ -210,8 +214,8 @@ class Proxy:
             if reply.tool_calls:
                 if is_new and not exchange.is_counted:
                     exchange.is_counted = True
-                    checkpoint.count_repeats(caller, reply.tool_calls)
-                await checkpoint.seek_approval(caller, reply.tool_calls, new=is_new)
+                    self._tools.count_repeats(caller, reply.tool_calls)
+                await self._tools.seek_approval(caller, reply.tool_calls, new=is_new)
                 await checkpoint.wait_until_clear(caller, paid=True)
         except asyncio.CancelledError:
             self._keep_for_next_try(exchange)
