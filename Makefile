@@ -25,7 +25,7 @@ recording: .venv/.dev  ## Record the monitor for the README
 	$(BIN)/python -m docs.recording
 
 reference: .venv/.run  ## Rewrite the generated pages of the manual
-	$(BIN)/python -m sim.settings.reference docs/settings.md
+	$(BIN)/python -m docs.settings
 	$(BIN)/python -m docs.reference
 
 clean:

@@ -6,9 +6,9 @@ import re
 
 import pytest
 
+from docs.settings import rows
 from sim import Simulation
 from sim.events import Event
-from sim.settings.reference import rows
 from sim.settings.schema import Settings, walk
 from tests.settings.cases import ALERTED, CALM, CASES, HARD, alert
 

@@ -6,11 +6,11 @@ from typing import get_args
 
 import pytest
 
+from docs.settings import rows
 from sim import Simulation
 from sim.core.errors import InputError
 from sim.models import NEWEST_MODEL
 from sim.settings import load_settings
-from sim.settings.reference import rows
 from tests.settings.cases import HARD, doing
 
 BUSY = (

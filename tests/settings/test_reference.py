@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from sim.settings.reference import render
+from docs.settings import render
 
 PAGE = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
 

@@ -1,8 +1,7 @@
-"""The settings reference, made from the schema: `python -m sim.settings.reference PAGE`."""
+"""Writes docs/settings.md from the schema, and from the prose in settings.template."""
 
 import itertools
 import json
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from string import Template
@@ -11,7 +10,6 @@ from typing import Any, get_args
 import attrs
 
 from sim.commands import COMMANDS
-from sim.core.files import write_atomic
 from sim.core.schema import Rule, rule_of
 from sim.core.structure import MAX_ITEMS, MAX_KEY, MAX_TEXT, join, key_of, unstructure
 from sim.council.settings.charter import MOST_FIELDS
@@ -22,7 +20,8 @@ from sim.settings.schema import Settings
 from sim.settings.spellings import DESCRIPTIVE, MOVES
 from sim.settings.yaml_files import MAX_ALIASES
 
-_PROSE = Path(__file__).with_name("reference.md")
+PAGE = Path(__file__).with_suffix(".md")
+_PROSE = PAGE.with_suffix(".template")
 _SINCE = {1: "", 2: " ²", 3: " ³"}
 
 
@@ -143,4 +142,4 @@ def _table(heads: Sequence[str], body: Iterable[Sequence[str]]) -> str:
 
 
 if __name__ == "__main__":
-    write_atomic(Path(sys.argv[1]), render())
+    PAGE.write_text(render(), "utf-8")
