@@ -304,6 +304,9 @@ class MonitorApp(BaseApp):
             ):
                 self._quitting = False
                 return
+        except WorkerGoneError:  # The user is offered a new one, and may quit that in turn.
+            self._quitting = False
+            raise
         self.exit(0)
 
     async def detach(self) -> None:

@@ -105,6 +105,22 @@ def test_a_dead_worker_is_told_of_and_the_last_autosave_is_offered():
         assert terminal.is_restored()
 
 
+def test_a_worker_that_dies_as_the_run_is_quit_leaves_the_next_quit_working():
+    with Terminal(*SMALL, "--paused") as terminal:
+        worker = stepped_a_day(terminal)
+        terminal.type("<")  # A rewind autosaves first.
+        terminal.until("Day 0 00:00")
+        worker.suspend()
+        terminal.type("q")
+        terminal.until("Saving…")
+        worker.kill()
+        terminal.until("(?s)killed by signal 9.*autosave")
+        terminal.type("\r")
+        terminal.until("Reopened at")
+        terminal.type("q")
+        assert terminal.exit_code() == 0
+
+
 def test_no_bytes_from_the_terminal_end_the_screen():
     rng = random.Random(1)
     parts = [b"\xfc", b"\xe2\x82", b"\x1b[48;30;100;0;0t", b"\x1b[<35;5;5M", b"\x1b[<0;", b"\x00"]
