@@ -13,7 +13,7 @@ CAUSES = {
     "stopped": "Lockdowns and quarantines",
     "runaways": "Runaway orders",
     "checks": "Inspections and audits",
-    "handovers": "Dismissals",
+    "handovers": "Poor handovers",
 }
 """What each key of `unmet_by_cause` is called."""
 HOW_WORTH_IS_FOUND = (

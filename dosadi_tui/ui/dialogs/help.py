@@ -23,4 +23,4 @@ def help_page(host: Host) -> Page:
 
 
 def _keys(keys: tuple[str, ...]) -> Span:
-    return Span(keys_label(keys), "accent") if keys else Span("palette", "dim")
+    return Span(keys_label(keys), "accent") if keys else Span("menu", "dim")
