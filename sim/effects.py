@@ -7,6 +7,7 @@ from sim.commands import Command
 from sim.core.clock import ticks
 from sim.core.errors import InputError
 from sim.core.records import Link
+from sim.core.text import capital
 from sim.council.records import HappinessEvent
 from sim.governance import overrides, tasks
 from sim.governance.oversight import audits, checks, stops
@@ -40,7 +41,7 @@ def apply_command(world: World, command: Command) -> None:
     text, arguments = commands.describe(command), commands.to_table(command)
     makes_trouble = isinstance(command, commands.Shock | commands.Contagion)
     record = (recorder.note_hidden if makes_trouble else recorder.note)(
-        events.CommandGiven, text[0].upper() + text[1:], do=arguments.pop("do"), arguments=arguments
+        events.CommandGiven, capital(text), do=arguments.pop("do"), arguments=arguments
     )
     try:
         with world.office.because_of(record):

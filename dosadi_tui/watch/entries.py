@@ -140,7 +140,7 @@ class LogEntry:
 
     def short_moment(self) -> str:
         if self.tick is not None:
-            return f"d{clock.day_of(self.tick)} {clock.time_of_day(self.tick)}"
+            return clock.short_when(self.tick)
         if self.time is None:
             return "-"
         today = self.time.date() == datetime.now(UTC).date()

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dosadi_tui.worker.conditions import condition_in_words
 from sim import commands
 from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
-from sim.core.text import first_few, plural
+from sim.core.text import capital, first_few, plural
 from sim.events import AlertRaised, CommandGiven, Event, SurgeBegan
 from sim.views import WORK_NAMES, RunView, TaskView, WorkType, crew_label, field_label
 
@@ -82,11 +82,6 @@ def in_screen_words(view: RunView, text: str) -> str:
         return "case by case"
 
     return _STORED.sub(words, text)
-
-
-def capital(text: str) -> str:
-    """With a capital first letter. Unlike `str.capitalize`, it leaves names as they are."""
-    return text[:1].upper() + text[1:]
 
 
 def councillor_name(view: RunView, councillor_id: str) -> str:

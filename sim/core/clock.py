@@ -28,6 +28,16 @@ def when(tick: int) -> str:
     return f"day {day_of(tick)} {time_of_day(tick)}"
 
 
+def short_when(tick: int) -> str:
+    """A moment for a table, such as `d42 14:10`."""
+    return f"d{day_of(tick)} {time_of_day(tick)}"
+
+
+def ago(tick: int, now: int) -> str:
+    hours = (now - tick) // TICKS_PER_HOUR
+    return f"{hours:,} h ago" if hours else "just now"
+
+
 def moment(tick: int) -> datetime:
     return EPOCH + timedelta(milliseconds=tick * _MILLISECONDS_PER_TICK)
 

@@ -1,4 +1,4 @@
-"""The one place where outside text is made safe to show in a terminal."""
+"""Small helps for sentences, and the one place where outside text is made safe to show."""
 
 import re
 from collections.abc import Sequence
@@ -17,6 +17,11 @@ def printable(text: str, limit: int = 2000) -> str:
 def first_few(names: Sequence[str], most: int = 3) -> str:
     """Such as `a, b, c, …`."""
     return ", ".join([*names[:most], "…"] if len(names) > most else names)
+
+
+def capital(text: str) -> str:
+    """With a capital first letter. Unlike `str.capitalize`, it leaves names as they are."""
+    return text[:1].upper() + text[1:]
 
 
 def plural(count: float, noun: str) -> str:

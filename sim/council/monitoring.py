@@ -7,6 +7,7 @@ from typing import TypedDict
 from sim import events
 from sim.core.conditions import condition
 from sim.core.numbers import mean, share
+from sim.core.text import capital
 from sim.council import appraisal
 from sim.council.councillor import Councillor
 from sim.council.roster import Roster
@@ -132,10 +133,10 @@ def _apply_weight_rules(roster: Roster, councillor: Councillor) -> None:
 
 def _raise(roster: Roster, alert: AlertSettings, read: Callable[[str], float]) -> None:
     values = {name: round(read(name), 3) for name in condition(alert.condition).names}
-    title = alert.name.replace("_", " ")
+    title = capital(alert.name.replace("_", " "))
     record = roster.recorder.note(
         events.AlertRaised,
-        f"{title[:1].upper()}{title[1:]}: {alert.condition}{_CONSEQUENCES[alert.action]}",
+        f"{title}: {alert.condition}{_CONSEQUENCES[alert.action]}",
         risk="high",
         alert=alert.name,
         condition=alert.condition,

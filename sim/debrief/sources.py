@@ -8,13 +8,11 @@ from sim.core.errors import InputError
 from sim.journal import merged
 from sim.lab.export import SCENARIO, SUMMARY, exported_end, exported_scenario
 from sim.models import NEWEST_MODEL
-from sim.settings.catalogue import SCENARIOS
 from sim.settings.documents import parse_toml
 from sim.settings.scenario import Scenario, ScenarioLayer, new_scenario
 from sim.simulation import Simulation
-from sim.storage.opening import resolve
+from sim.storage.opening import capture_at
 from sim.storage.places import present
-from sim.storage.start import StartOptions
 
 
 @attrs.frozen
@@ -46,13 +44,8 @@ class PlayedRun:
                 raise InputError(f"{path} holds no export. Name the --out of a run, or a save.")
             tick, digest = exported_end(path)
             return cls(exported_scenario(path), tick, digest=digest)
-        if (capture := resolve(StartOptions(str(path))).capture) is None:
-            name = path.stem if path.parent == SCENARIOS else path
-            raise InputError(
-                f"{name} is a scenario, and has not been run. Debrief the save that this writes: "
-                f"dosadi run {name} --save FILE"
-            )
-        run = Simulation(capture)
+        advice = "Debrief the save that this writes: dosadi run {name} --save FILE"
+        run = Simulation(capture := capture_at(path, advice))
         unfinished = run.tick < (run.ends_at or 0)
         return cls.of(run, unfinished and run.world.office.state.oversight.surging, capture.digest)
 

@@ -10,7 +10,7 @@ from sim.colony.work_types import WORK_TYPES, WorkType
 from sim.commands import Command, Entry
 from sim.core.clock import TICKS_PER_HOUR
 from sim.core.errors import InputError
-from sim.core.text import plural
+from sim.core.text import capital, plural
 from sim.events import AuditConcluded, CrewInspected, InstructionTraced
 from sim.governance.oversight.instructions import spoilage_of
 from sim.governance.oversight.state import SurgeTruth
@@ -59,7 +59,7 @@ def truth_of_surge(truth: SurgeTruth, traced: Mapping[int, InstructionTraced], w
     }
     tallies |= {number: (traced[number].crews, traced[number].work_spoilt) for number in traced}
     spoilt = round(sum(tallies[number][1] for number in truth.instructions))
-    kind = f"{'harmful' if truth.harmful else 'harmless'}, {'fast' if truth.wide else 'slow'}"
+    kind = f"{'harmful' if truth.harmful else 'harmless'}, {'wide' if truth.wide else 'local'}"
     text = f"A {kind} instruction from {truth.origin.crew}"
     if others := len(truth.instructions) - 1:
         text += f", and {plural(others, 'other')}"
@@ -113,7 +113,7 @@ def deeds(entries: Sequence[Entry], since: int) -> str:
     told += [f"dismissal in {crew_of(c)}" for c in given if isinstance(c, commands.Dismiss)]
     if len(told) > _MOST_NAMED + 1:
         told[_MOST_NAMED:] = [f"and {len(told) - _MOST_NAMED} more"]
-    return _capitalised("; ".join(told) or "nothing")
+    return capital("; ".join(told) or "nothing")
 
 
 def crew_of(command: commands.CrewCommand) -> str:
@@ -122,7 +122,7 @@ def crew_of(command: commands.CrewCommand) -> str:
 
 
 def remedy(stop: commands.Lockdown | commands.Quarantine) -> str:
-    return _capitalised(f"{_stop_name(stop)} at once, for {stop.hours:g} h")
+    return capital(f"{_stop_name(stop)} at once, for {stop.hours:g} h")
 
 
 def _stop_name(stop: Command) -> str:
@@ -130,10 +130,6 @@ def _stop_name(stop: Command) -> str:
     if isinstance(stop, commands.Quarantine):
         return f"quarantine of {WorkType(stop.work_type).label}"
     return "lockdown"
-
-
-def _capitalised(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def _span(ticks: int) -> str:

@@ -16,6 +16,7 @@ from sim.core.clock import when
 from sim.core.errors import InputError, StorageError
 from sim.core.files import real_path
 from sim.core.notices import Notice, Severity
+from sim.core.text import capital
 from sim.live.abandoned import AbandonedFuture
 from sim.live.capturing import save_later
 from sim.live.named_save import NamedSave, file_version
@@ -236,7 +237,7 @@ class ForwardRun:
         self._tell(f"{what}: only a person lifts what a person has thrown.", "warning")
 
     def _tell_unheeded(self, text: str) -> None:
-        self._tell(text[0].upper() + text[1:], "warning")
+        self._tell(capital(text), "warning")
 
     def _complain(self, problem: object) -> None:
         self._tell(str(problem), "error")

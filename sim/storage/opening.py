@@ -56,6 +56,14 @@ def resolve(start: StartOptions) -> ResolvedStart:
     return _in_effect(read_layers(start))
 
 
+def capture_at(path: Path, advice: str) -> Capture:
+    """The run that a save holds. A scenario is refused with `advice`, which may use `{name}`."""
+    if (capture := resolve(StartOptions(str(path))).capture) is None:
+        name = path.stem if path.parent == SCENARIOS else path
+        raise InputError(f"{name} is a scenario, and has not been run. {advice.format(name=name)}")
+    return capture
+
+
 def read_layers(start: StartOptions) -> ResolvedStart:
     """As `resolve`, but it leaves the settings that have no effect for the caller to judge."""
     path = locate(start.source, saves_folder(start.saves))

@@ -28,7 +28,7 @@ def judged(sim, going=False, **options):
 
 
 def outbreak(harmful=True, overseer="none"):
-    """At the surge of a fast instruction."""
+    """At the surge of a wide instruction."""
     sim = calm(48, colony__crew_size=4, **QUIET)
     sim.overseer = overseer
     sim.advance(1.5)
@@ -73,7 +73,7 @@ def test_a_lockdown_of_a_harmful_surge_is_a_clear_gain_and_the_best_answer(monke
     (decision,) = over_the_wire(found, Debrief).decisions
     assert (decision.what, decision.verdict) == ("surge", "a clear gain")
     assert decision.best is SurgeAnswer.LOCKDOWN
-    assert decision.truth.startswith("A harmful, fast instruction from Water")
+    assert decision.truth.startswith("A harmful, wide instruction from Water")
     assert sim.digest() == digest
 
 

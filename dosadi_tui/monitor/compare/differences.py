@@ -5,7 +5,7 @@ from dosadi_tui.protocol.compare import Branching, Future
 from dosadi_tui.text.curves import figure
 from dosadi_tui.text.page import Entry, Link, Page, entry, grid, section
 from dosadi_tui.text.spans import Line, Span, line
-from sim.core.clock import day_of, time_of_day, when
+from sim.core.clock import short_when, when
 
 OLD, NEW = "warn", "accent"
 """The tones of the replaced future, A, and of the branch, B."""
@@ -68,7 +68,7 @@ def _commands(letter: str, tone: str, future: Future) -> list[tuple[Span, Span, 
     rows = [
         (
             Span(letter, tone),
-            Span(f"d{day_of(tick)} {time_of_day(tick)}", "dim"),
+            Span(short_when(tick), "dim"),
             line(text, Span("" if by == "operator" else f" ({by})", "dim")),
         )
         for tick, text, by in future.commands[:_MOST_COMMANDS]

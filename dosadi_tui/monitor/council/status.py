@@ -4,7 +4,7 @@ from dosadi_tui.protocol.council import AlertRule, Chamber, Judging, Status
 from dosadi_tui.text.grades import HAPPINESS, PERFORMANCE, grade
 from dosadi_tui.text.page import Entry, Page, entry, section
 from dosadi_tui.text.spans import Span, Text, join, line
-from sim.core.text import plural, printable
+from sim.core.text import capital, plural, printable
 
 _LONGEST_NAME = 40
 
@@ -63,8 +63,7 @@ def _exceptions(status: Status) -> list[Entry]:
 
 
 def _alert_rule(rule: AlertRule) -> list[Entry]:
-    name = printable(rule.name, _LONGEST_NAME).replace("_", " ")
-    name = name[:1].upper() + name[1:]
+    name = capital(printable(rule.name, _LONGEST_NAME).replace("_", " "))
     title = Span(f"▲ {name}", "bad strong") if rule.raised else Span(name)
     action = f"→ {rule.action}"
     terms = [rule.condition, action] if rule.raised else [rule.condition]

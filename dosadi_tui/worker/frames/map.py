@@ -16,7 +16,7 @@ from dosadi_tui.protocol.map import (
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.worker.frames.truth import crew_faults
 from dosadi_tui.worker.wording import whole_hours
-from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR
+from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, ago
 from sim.core.text import first_few
 from sim.events import WorkersMoved
 from sim.views import WORK_NAMES, WORK_TYPES, CheckView, CrewPlace, HandoffView, RunView, WorkType
@@ -138,8 +138,7 @@ def _about(
     if check and check.spoilt is None:
         parts.append(Span("being checked", "accent"))
     elif check:
-        hours = (view.tick - check.tick) // TICKS_PER_HOUR
-        text = f"found {_FINDINGS[check.spoilt]} {f'{hours} h ago' if hours else 'just now'}"
+        text = f"found {_FINDINGS[check.spoilt]} {ago(check.tick, view.tick)}"
         parts.append(Span(text, "bad strong" if check.spoilt else "good"))
     if given := sum(each.giver == place for each in handoffs):
         parts.append(Span(f"handed on {given}× in a day", "accent"))

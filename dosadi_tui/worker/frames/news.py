@@ -7,7 +7,7 @@ from dosadi_tui.protocol.frames import NewsRow
 from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import Span, line
 from sim import commands
-from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, day_of, time_of_day
+from sim.core.clock import TICKS_PER_DAY, TICKS_PER_HOUR, short_when
 from sim.core.text import plural
 from sim.events import ForecastSettled
 from sim.views import CrewPlace, RunView, WarningView, WorkType
@@ -72,7 +72,7 @@ def overseer_deeds(journal: Sequence[commands.Entry], now: int) -> tuple[NewsRow
     rows = []
     for at, entry in islice(own, _DEEDS_SHOWN):
         words, link = _deed(entry.command)
-        when = Span(f"d{day_of(entry.tick)} {time_of_day(entry.tick)} ", "dim")
+        when = Span(f"{short_when(entry.tick)} ", "dim")
         rows.append(NewsRow(str(at), line(when, words), link))
     return tuple(rows)
 

@@ -6,7 +6,7 @@ from itertools import islice
 from dosadi_tui.protocol.frames import Remedy
 from dosadi_tui.worker.frames.surge import SurgeEvidence, price_of_stop
 from sim import commands
-from sim.core.clock import TICKS_PER_HOUR
+from sim.core.clock import ago
 from sim.views import WORK_TYPES, CouncillorView, RunView, Stoppage, WorkType
 
 _CREWS_OFFERED = 3
@@ -31,16 +31,11 @@ def _inspections(view: RunView, evidence: SurgeEvidence) -> Iterator[Remedy]:
         check = checked.get(crew)
         if not view.crew(crew.id) or (check and check.spoilt is None):
             continue
-        label, why = f"Inspect {crew.label}", f"handed it on {_ago(view, handed_on[crew])}"
+        label, why = f"Inspect {crew.label}", f"handed it on {ago(handed_on[crew], view.tick)}"
         if check:
             verdict = "spoilt" if check.spoilt else "sound"
-            label, why = f"{label} again", f"looked {verdict} {_ago(view, check.tick)}"
+            label, why = f"{label} again", f"looked {verdict} {ago(check.tick, view.tick)}"
         yield Remedy(commands.Inspect(crew.id), label, why)
-
-
-def _ago(view: RunView, tick: int) -> str:
-    hours = (view.tick - tick) // TICKS_PER_HOUR
-    return f"{hours:,} h ago" if hours else "just now"
 
 
 def _timed_stop(view: RunView, work: WorkType | None) -> Remedy:

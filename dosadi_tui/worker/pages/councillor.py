@@ -17,9 +17,9 @@ from dosadi_tui.worker.pages.parts import (
 )
 from dosadi_tui.worker.pages.records import record_page
 from dosadi_tui.worker.pages.summaries import listed
-from dosadi_tui.worker.wording import and_list, capital, in_screen_words
+from dosadi_tui.worker.wording import and_list, in_screen_words
 from sim.core.numbers import mean
-from sim.core.text import plural
+from sim.core.text import capital, plural
 from sim.events import Event, Fired, Resigned, SupervisionEvent
 from sim.views import DRIFTS, RIGHT_WITHIN, CouncillorView, RunView, field_label
 

@@ -10,9 +10,10 @@ from dosadi_tui.worker.pages import estimates, forecasts, instructions, moves, o
 from dosadi_tui.worker.pages.parts import answer, aside, link_to
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.votes import votes_on
-from dosadi_tui.worker.wording import capital, event_text
+from dosadi_tui.worker.wording import event_text
 from sim import events
 from sim.core.clock import ticks, when
+from sim.core.text import capital
 from sim.events import Event
 from sim.views import WORK_NAMES, AdminLogEntry, RunView, Vote, WorkType
 

@@ -11,9 +11,9 @@ from dosadi_tui.worker.frames.surge import SurgeEvidence, evidence_in
 from dosadi_tui.worker.pages.parts import and_more, answer, aside, stamp
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.work import task_entry
-from dosadi_tui.worker.wording import and_list, capital, duration, worker_days
+from dosadi_tui.worker.wording import and_list, duration, worker_days
 from sim.core.clock import day_of, when
-from sim.core.text import plural, printable
+from sim.core.text import capital, plural, printable
 from sim.events import ContagionTraced, CrewInspected, SurgeBegan, SurgeEnded, SwitchThrown
 from sim.views import WORK_TYPES, RunView, Stoppage
 

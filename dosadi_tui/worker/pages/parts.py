@@ -11,7 +11,7 @@ from dosadi_tui.text.meters import meter
 from dosadi_tui.text.page import Entry, Link, Page, entry
 from dosadi_tui.text.spans import Line, Span, line
 from dosadi_tui.worker.wording import in_screen_words
-from sim.core.clock import day_of, time_of_day, when
+from sim.core.clock import short_when, when
 from sim.views import Record, RunView, Vote
 
 R = TypeVar("R")
@@ -22,7 +22,7 @@ def link_to(record: Record) -> Link:
 
 
 def stamp(tick: int) -> Span:
-    return Span(f"d{day_of(tick)} {time_of_day(tick)}", "dim")
+    return Span(short_when(tick), "dim")
 
 
 def gauge(value: float, tone: str) -> Line:

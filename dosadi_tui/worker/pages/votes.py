@@ -8,10 +8,10 @@ from dosadi_tui.text.spans import Span, Text
 from dosadi_tui.worker.pages.estimates import briefing_before, estimates_table, source_entries
 from dosadi_tui.worker.pages.parts import answer, aside, link_to, vote_result
 from dosadi_tui.worker.pages.summaries import listed
-from dosadi_tui.worker.wording import capital, in_screen_words
+from dosadi_tui.worker.wording import in_screen_words
 from sim.core.clock import when
 from sim.core.numbers import mean, share
-from sim.core.text import plural
+from sim.core.text import capital, plural
 from sim.events import PlanDrafted
 from sim.views import HOLD, WORK_TYPES, Ballot, Estimate, RunView, Vote, WorkType
 

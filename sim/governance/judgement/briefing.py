@@ -1,5 +1,6 @@
 """Drawing up the briefing: the one door through which the colony reaches anyone's estimate."""
 
+from collections.abc import Sequence
 from types import MappingProxyType
 
 from sim.colony.reports import AdminLogEntry
@@ -42,7 +43,7 @@ def make_briefing(office: Office) -> Briefing:
 def work_as_reported(office: Office, work: WorkType) -> Work:
     """One work type's part of a briefing, with only its staff, its gauge and its reports."""
     department = office.colony.departments[work]
-    reports = tuple(_report(office, entry) for entry in latest_reports(office)[work])
+    reports = tuple(_report(office, entry) for entry in latest_reports(office, [work])[work])
     return Work(department.staff, department.founding, department.level, reports)
 
 
@@ -54,13 +55,17 @@ def remember(office: Office, briefing: Briefing) -> None:
         office.state.judgement.recent[kind] = [*work.recent, today][-DAYS_REMEMBERED:]
 
 
-def latest_reports(office: Office) -> dict[WorkType, list[AdminLogEntry]]:
+def latest_reports(
+    office: Office, kinds: Sequence[WorkType] = WORK_TYPES
+) -> dict[WorkType, list[AdminLogEntry]]:
     """The newest report of each crew that still exists."""
-    readings = office.colony.readings().values() if office.staffing.use_reports else ()
-    newest = {entry.crew_id: entry for each in readings for entry in reversed(each.reports)}
+    readings = office.colony.readings() if office.staffing.use_reports else {}
+    wanted = [readings[work].reports for work in kinds if work in readings]
+    newest = {entry.crew_id: entry for reports in wanted for entry in reversed(reports)}
+    departments = office.colony.departments
     return {
-        work: [entry for crew in department.crews if (entry := newest.get(crew.id))]
-        for work, department in office.colony.departments.items()
+        work: [entry for crew in departments[work].crews if (entry := newest.get(crew.id))]
+        for work in kinds
     }
 
 

@@ -22,12 +22,10 @@ from sim.lab.record_files import COUNCILLORS
 from sim.lab.resuming import stored_variants
 from sim.lab.scores import SCORES, read_scores
 from sim.live.slices import advance_for
-from sim.settings.catalogue import SCENARIOS
 from sim.settings.scenario import Scenario
 from sim.simulation import Simulation
-from sim.storage.opening import resolve
+from sim.storage.opening import capture_at
 from sim.storage.places import present
-from sim.storage.start import StartOptions
 
 Progress = Callable[[float], object]
 """Is told the share of a replay that is done."""
@@ -71,12 +69,7 @@ def _of_export(folder: Path, progress: Progress) -> Figure:
 
 def _of_save(path: Path, progress: Progress, warn: Warn) -> Figure:
     """A save keeps only its recent past, and an export has it all."""
-    if (capture := resolve(StartOptions(str(path))).capture) is None:
-        name = path.stem if path.parent == SCENARIOS else path
-        raise InputError(
-            f"{name} is a scenario, and has not been run. Plot the folder that this writes: "
-            f"dosadi run {name} --out DIR"
-        )
+    capture = capture_at(path, "Plot the folder that this writes: dosadi run {name} --out DIR")
     with tempfile.TemporaryDirectory() as scratch:
         export = Export(capture, Path(scratch))
         while not export.catch_up(_SLICE_SECONDS):
