@@ -40,10 +40,12 @@ def test_the_names_of_conditions_are_listed_exactly():
     assert {name.replace("WORK", work) for name in listed for work in WORK_NAMES} == set(NAMES)
 
 
+@pytest.mark.slow  # It reads the source of a method that --quick replaces.
 def test_the_python_reference_is_current():
     assert reference.render() == reference.PAGE.read_text("utf-8"), "Run `make reference`."
 
 
+@pytest.mark.slow  # It reads the source of a method that --quick replaces.
 def test_the_reference_has_signatures_fields_and_their_docstrings():
     page = reference.render()
     assert "`hands_needed(briefing: Briefing) -> dict[str, float]`" in page
