@@ -1,6 +1,6 @@
 """Search for an overseer's thresholds in Gymnasium, and try the best on seeds that it has not seen.
 
-pip install '.[gym]'
+pip install '.[gym]'    # in a checkout of Dosadi
 python examples/tune_overseer.py
 """
 

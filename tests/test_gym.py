@@ -118,5 +118,5 @@ def test_a_wrong_argument_is_refused_at_once(wrong):
 def test_a_missing_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "gymnasium", None)
     monkeypatch.delitem(sys.modules, "sim.gym")
-    with pytest.raises(ImportError, match=r"pip install '\.\[gym\]'"):
+    with pytest.raises(ImportError, match="needs the extra 'gym'"):
         importlib.import_module("sim.gym")

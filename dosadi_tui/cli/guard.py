@@ -11,7 +11,8 @@ import typer
 
 from dosadi_tui.cli.output import tell
 from dosadi_tui.cli.values import path_option, whole_option
-from sim.core.errors import InputError, missing_extra, quote
+from sim.core.errors import InputError, quote
+from sim.core.extras import missing_extra
 from sim.core.text import printable
 from sim.supervision.arguments import checked_amount
 
@@ -94,7 +95,7 @@ def command(
         from dosadi_tui.guard.prices import Prices
         from dosadi_tui.guard.process import die_of
     except ImportError:
-        raise missing_extra("guard needs aiohttp and genai-prices", "guard") from None
+        raise missing_extra("guard", "guard") from None
     from sim.supervision.outlets import logger
     from sim.supervision.supervisor import TaskSupervisor
 

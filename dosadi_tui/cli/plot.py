@@ -11,7 +11,7 @@ from dosadi_tui.cli import options
 from dosadi_tui.cli.output import tell, warn
 from dosadi_tui.cli.progress import progress_bar
 from dosadi_tui.cli.values import path_option
-from sim.core.errors import missing_extra
+from sim.core.extras import missing_extra
 from sim.core.files import user_path
 
 Source = Annotated[
@@ -27,7 +27,7 @@ Out = Annotated[Path, path_option(metavar="FILE", help="The figure: .svg, .png o
 def command(source: Source, out: Out, saves: options.Saves = None) -> None:
     """Draw a save, an export, a sweep or a score as a figure."""
     if find_spec("matplotlib") is None:
-        raise missing_extra("plot needs matplotlib", "plot")
+        raise missing_extra("plot", "plot")
     # A notebook names a back end that may be installed only there. Writing a file needs none.
     os.environ.pop("MPLBACKEND", None)
     from sim.lab.figures.drawing import draw

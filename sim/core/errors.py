@@ -36,14 +36,6 @@ class StorageError(DosadiError):
     """A file could not be written. Whatever was there before is still whole."""
 
 
-def missing_extra(needs: str, extra: str) -> DosadiError:
-    """The error for a missing extra. `needs` is such as `plot needs matplotlib`."""
-    return DosadiError(
-        f"{needs}, which comes with the extra dosadi[{extra}]. In Dosadi's checkout: "
-        f"pip install '.[{extra}]' (or the same with pipx install --force, or uv tool install)"
-    )
-
-
 def quote(value: object, limit: int = _QUOTED_CHARACTERS) -> str:
     """Show a user's value in a message: escaped, and short however long it was."""
     if isinstance(value, dict):

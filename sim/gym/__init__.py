@@ -1,11 +1,11 @@
 """Dosadi's roles as Gymnasium environments. Importing this registers them."""
 
-from sim.core.errors import missing_extra
+from sim.core.extras import missing_extra
 
 try:
     import gymnasium
 except ImportError:
-    raise ImportError(str(missing_extra("sim.gym needs Gymnasium", "gym"))) from None
+    raise ImportError(str(missing_extra("sim.gym", "gym"))) from None
 
 from sim.gym.overseer import OverseerAction, OverseerEnv
 from sim.gym.staffing import StaffingEnv

@@ -14,7 +14,8 @@ from typing import Any
 
 import attrs
 
-from sim.core.errors import DosadiError, InputError, missing_extra, quote
+from sim.core.errors import DosadiError, InputError, quote
+from sim.core.extras import missing_extra
 from sim.core.text import printable
 from sim.lab.trials import Outcome, Trial, run_trial
 from sim.minds.code import checksum_of_file
@@ -38,7 +39,7 @@ class DaskPool:
         try:
             import distributed  # It is an optional extra.
         except ImportError:
-            raise missing_extra("--scheduler needs Dask", "cluster") from None
+            raise missing_extra("--scheduler", "cluster") from None
         if not address.strip():  # Dask would start a cluster of its own
             raise InputError("--scheduler is empty. Give an address, such as tcp://HOST:8786.")
         # These log tracebacks for the very failures that are put into words here.

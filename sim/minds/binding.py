@@ -9,7 +9,8 @@ from typing import Any
 import attrs
 
 from sim.core.clock import day_of
-from sim.core.errors import InputError, missing_extra
+from sim.core.errors import InputError
+from sim.core.extras import missing_extra
 from sim.core.files import user_path
 from sim.governance.judgement.seats import source_of
 from sim.governance.settings import is_outside
@@ -116,7 +117,7 @@ class Minds:
         try:
             from sim.minds.language_model import LanguageModel  # It needs an optional extra.
         except ImportError:
-            raise missing_extra(f"{label} needs the openai package", "llm") from None
+            raise missing_extra(label, "llm") from None
         return LanguageModel(label.removeprefix(LANGUAGE_MODEL), self.budget, self._paid)
 
 

@@ -142,4 +142,4 @@ def test_a_bad_flag_is_named(vendors, capsys, flag):
 
 def test_a_missing_extra_gives_the_line_that_installs_it(vendors, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "dosadi_tui.guard.checkpoint", None)
-    assert "pip install '.[guard]'" in dosadi(capsys, "guard", "--", "true")[1]
+    assert "needs the extra 'guard'" in dosadi(capsys, "guard", "--", "true")[1]

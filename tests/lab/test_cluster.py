@@ -129,7 +129,7 @@ def test_a_missing_extra(silent_port, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = dosadi(*SWEEP, "--out", tmp_path, "--scheduler", f"127.0.0.1:{silent_port}")
     assert result.code == 1
-    assert "pip install '.[cluster]'" in result.err
+    assert "needs the extra 'cluster'" in result.err
 
 
 def test_the_users_file_reaches_a_worker_that_cannot_read_it(dask, scheduler, tmp_path):

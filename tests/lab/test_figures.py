@@ -159,4 +159,4 @@ def test_a_damaged_line_is_named_and_a_spreadsheets_saving_is_no_damage(exported
 def test_without_matplotlib_it_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     result = dosadi("plot", "s.toml", "--out", "a.png")
-    assert (result.code, "dosadi[plot]" in result.err) == (1, True)
+    assert (result.code, "needs the extra 'plot'" in result.err) == (1, True)

@@ -281,7 +281,7 @@ def test_a_missing_extra(serve, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
     for name in ("language_model", "chat"):
         monkeypatch.delitem(sys.modules, f"sim.minds.{name}", raising=False)
-    assert "pip install '.[llm]'" in dosadi("run", "--policy", "llm:small").err
+    assert "needs the extra 'llm'" in dosadi("run", "--policy", "llm:small").err
 
 
 def test_a_run_with_no_screen_tells_of_an_abstention_as_plain_text(serve):
