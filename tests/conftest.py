@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import signal
 import tempfile
@@ -16,6 +17,13 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 for _number in (signal.SIGQUIT, signal.SIGHUP):
     signal.signal(_number, signal.SIG_DFL)
+
+# Runs and screens make so many objects that the search for garbage would take a sixth of the time.
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_sessionstart(session):
