@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+EXTRAS := cluster,guard,gym,llm,plot
+OLDEST := .venv/oldest
 
-.PHONY: run quick test lint check recording reference clean
+.PHONY: run quick test oldest lint check recording reference clean
 
 run: .venv/.run  ## Open the monitor; pass flags as ARGS="--seed 7"
 	@$(BIN)/dosadi $(ARGS)
@@ -12,6 +14,12 @@ quick: .venv/.dev  ## The tests that need no whole run, screen or subprocess
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+
+oldest: .venv/.dev  ## The tests, on the oldest dependencies that pyproject.toml allows
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(OLDEST)
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --resolution lowest-direct -e '.[$(EXTRAS)]'
+	$(BIN)/uv pip install --quiet --python $(OLDEST) -e '.[dev]'
+	$(OLDEST)/bin/pytest -q -n auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -42,5 +50,5 @@ $(BIN)/python:
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Dosadi and its test tools into .venv" >&2
-	@$(INSTALL) -e '.[dev,cluster,guard,gym,llm,plot]'
+	@$(INSTALL) -e '.[dev,$(EXTRAS)]'
 	@touch $@ .venv/.run
