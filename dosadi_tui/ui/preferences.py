@@ -7,7 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from sim.core.errors import InputError, quote
-from sim.core.files import read_text
+from sim.core.files import read_text, with_unseen_cause
 
 _LIMIT_BYTES = 64_000
 
@@ -24,7 +24,7 @@ def read_table(path: Path, *, optional: bool = False) -> dict[str, object]:
     try:
         return _lowered(tomllib.loads(text), path)
     except ValueError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+        raise with_unseen_cause(InputError(f"{path} is not valid TOML: {error}."), text) from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply. Flatten it.") from None
 

@@ -69,6 +69,16 @@ def decode(data: bytes | bytearray, path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def with_unseen_cause(error: InputError, text: str) -> InputError:
+    """The refusal of `text`, which also names a no-break space there, since no editor shows it."""
+    if "\xa0" not in text:
+        return error
+    line = text.count("\n", 0, text.index("\xa0")) + 1
+    return error.followed_by(
+        f"Line {line} has a no-break space, as web pages do. Make each a plain space."
+    )
+
+
 def write_atomic(path: Path, text: str | bytes, *, private: bool = False) -> None:
     """Replace `path` with `text` in one step, or raise `StorageError` and leave it as it was.
 

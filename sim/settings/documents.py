@@ -9,7 +9,7 @@ from typing import Any
 import tomli
 
 from sim.core.errors import InputError, quote
-from sim.core.files import read_text
+from sim.core.files import read_text, with_unseen_cause
 from sim.core.text import printable
 from sim.core.typed_numbers import read_float
 
@@ -43,12 +43,7 @@ def parse_document(text: str, path: Path) -> Table:
     except RecursionError:
         raise too_deep(path) from None
     except InputError as error:
-        if "\xa0" in text:
-            line = text.count("\n", 0, text.index("\xa0")) + 1
-            raise error.followed_by(
-                f"Line {line} has a no-break space, as web pages do. Make each a plain space."
-            ) from None
-        raise
+        raise with_unseen_cause(error, text) from None
     if not isinstance(data, dict):
         raise InputError(f"{path} must hold keys and values at its top level, not {quote(data)}.")
     check_size(data, path)

@@ -15,7 +15,7 @@ from typing import Any
 import attrs
 
 from sim.core.errors import InputError, quote, suggest
-from sim.core.files import read_text
+from sim.core.files import read_text, with_unseen_cause
 from sim.core.typed_numbers import AmbiguousNumber, read_float
 from sim.supervision import finding, layout
 from sim.supervision.arguments import checked_amount, checked_count, checked_switch
@@ -191,7 +191,7 @@ def _read_caps(path: Path, overrides: Mapping[str, Any]) -> tuple[FleetCaps, Fle
         return filed, caps
     except json.JSONDecodeError as error:
         problem = f"line {error.lineno}: this is not JSON ({error.msg}). Write it as {_EXAMPLE}."
-        raise InputError(f"{path}, {problem}") from None
+        raise with_unseen_cause(InputError(f"{path}, {problem}"), text) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (ValueError, RecursionError):

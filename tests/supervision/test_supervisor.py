@@ -158,6 +158,7 @@ def test_arguments_win_over_the_caps_file(tmp_path, content):
     ("content", "words"),
     [
         (b'{\n"max_loops_per_task": }', "line 2"),
+        ('{\n"max_loops_per_task":\xa09}'.encode(), "Line 2 has a no-break space"),
         (b'{"max_loop_per_task": 1}', "Did you mean 'max_loops_per_task'"),
         (b'{"max_loops_per_task": -1}', "max_loops_per_task must be from 0"),
         (b'{"max_loops_per_task": NaN}', "max_loops_per_task must be"),

@@ -43,6 +43,7 @@ def test_another_app_takes_the_shared_keys_and_its_own_table(config):
         ("lockdown = 5", "in quotes"),
         ('lockdown = "ctrl+c"', "always quits"),
         ("lockdown", "not valid TOML"),
+        ('zoom = []\nlockdown =\xa0"f2"', "Line 2 has a no-break space"),
     ],
 )
 def test_a_bad_keys_file_is_refused_by_name(config, text, told):
