@@ -84,18 +84,14 @@ def command(
     It is set beside the built-in ones. After ctrl+c, the same command resumes.
     """
     from dosadi_tui.cli import score_runner
-    from sim.lab.resuming import plan_to_join, plan_to_resume, scratch_folder, unfinished_scores
+    from sim.lab.resuming import plan_in_cache, plan_to_join
     from sim.lab.suite import contenders, plan_suite
 
     sweep.check_workers(jobs, scheduler)
     entered = contenders(policies or (), seats_in(seats or ()), rules or (), overseers or ())
     start, ticks = attrs.evolve(start, seed=seed), sweep.ticks_to_compare(days)
     make = partial(plan_suite, start, scenarios or (), entered, seeds, ticks)
-    if out:
-        plan, folder = plan_to_join(make, out), out
-    else:
-        plan, begun = plan_to_resume(make, unfinished_scores())
-        folder = begun or scratch_folder(plan)
+    plan, folder = (plan_to_join(make, out), out) if out else plan_in_cache(make)
     score_runner.run_and_score(
         plan, folder, start.saves, jobs, scheduler, as_json=as_json, keep=bool(out)
     )

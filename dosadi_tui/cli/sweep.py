@@ -69,7 +69,7 @@ def command(
     check_workers(jobs, scheduler)
     ticks = ticks_to_compare(days)
     start, axes = attrs.evolve(start, seed=seed), parse_axes(vary or ())
-    plan, _ = plan_to_resume(partial(make_plan, start, axes, seeds, ticks), [out])
+    plan = plan_to_resume(partial(make_plan, start, axes, seeds, ticks), out)
     sweep_runner.run_and_report(plan, out, start.saves, jobs, scheduler)
 
 

@@ -26,26 +26,41 @@ from sim.storage.start import StartOptions
 
 _RELEASED = Path(__file__).with_name("released_scenarios.toml")
 _UNFINISHED = "unfinished-scores"
+_LATER_BASELINE = "formula"
+"""A score that 0.2 began lacks it, and is the same command's all the same."""
 _ROLE_KEYS = tuple(role.key for role in ROLES)
 """In a score, these belong to each rival and not to the command."""
 
 
-def plan_to_resume(
-    make: Callable[[Begun], Plan], folders: Iterable[Path]
-) -> tuple[Plan, Path | None]:
-    """The plan of the first folder that this command began, and that folder; else a new plan."""
-    for folder in folders:
-        # A folder that is new, damaged or another sweep's is for the ledger to take or refuse.
-        with contextlib.suppress(InputError):
-            manifest = Manifest.read(folder)
-            begun = _begun(stored_variants(folder, manifest))
-            if begun and _is_its_plan(plan := make(begun), manifest, begun):
-                return plan, folder
-    return make({}), None
+def plan_to_resume(make: Callable[[Begun], Plan], folder: Path) -> Plan:
+    """The plan of `folder` if this command began it, and else a new plan."""
+    # A folder that is new, damaged or another sweep's is for the ledger to take or refuse.
+    with contextlib.suppress(InputError):
+        manifest = Manifest.read(folder)
+        begun = _begun(stored_variants(folder, manifest))
+        if begun and _is_its_plan(plan := make(begun), manifest, begun):
+            return plan
+    return make({})
 
 
 def plan_to_join(make: Callable[[Begun], Plan], folder: Path) -> Plan:
     """A score's plan, with the rivals that `folder` holds first, so that their rows stay theirs."""
+    return _joined(make, folder) or make({})
+
+
+def plan_in_cache(make: Callable[[Begun], Plan]) -> tuple[Plan, Path]:
+    """For a score with no `--out`: the plan and folder that this command began, or new ones."""
+    unfinished = user_cache_path("dosadi") / _UNFINISHED
+    for folder in sorted(unfinished.glob("*")):
+        if (plan := _joined(make, folder)) and all(each.named for each in plan.variants):
+            joining = plan.variants[len(plan.variants) - plan.joining :]
+            if all(each.values[1] == _LATER_BASELINE for each in joining):
+                return plan, folder
+    plan = make({})
+    return plan, unfinished / hashlib.sha256(ascii(Manifest.of(plan)).encode()).hexdigest()[:16]
+
+
+def _joined(make: Callable[[Begun], Plan], folder: Path) -> Plan | None:
     with contextlib.suppress(InputError):  # As above.
         manifest = Manifest.read(folder)
         stored = stored_variants(folder, manifest)
@@ -58,7 +73,7 @@ def plan_to_join(make: Callable[[Begun], Plan], folder: Path) -> Plan:
             check_size(len(plan.variants), len(plan.seeds))
             if _is_its_plan(plan, manifest, begun, _ROLE_KEYS):
                 return plan
-    return make({})
+    return None
 
 
 def stored_variants(folder: Path, manifest: Manifest) -> list[Variant]:
@@ -70,17 +85,6 @@ def stored_variants(folder: Path, manifest: Manifest) -> list[Variant]:
         Variant(tuple(values), opening.capture or opening.scenario, overseer=overseer)
         for values, opening, overseer in zip(manifest.variants, openings, overseers, strict=True)
     ]
-
-
-def unfinished_scores() -> list[Path]:
-    """The folders of scores that had no `--out`, and were cut short."""
-    return sorted(user_cache_path("dosadi").glob(f"{_UNFINISHED}/*"))
-
-
-def scratch_folder(plan: Plan) -> Path:
-    """For a score with no `--out`. It is the same for the same command, which so resumes."""
-    name = hashlib.sha256(ascii(Manifest.of(plan)).encode()).hexdigest()[:16]
-    return user_cache_path("dosadi") / _UNFINISHED / name
 
 
 def _begun(stored: Iterable[Variant]) -> Begun:

@@ -179,6 +179,16 @@ def test_a_score_resumes_with_no_folder_named_and_then_leaves_nothing(pool):
     assert not list(Path(os.environ["XDG_CACHE_HOME"]).rglob("*.*"))
 
 
+@pytest.mark.parametrize("rivals", [[], ["mine.py:a", "mine.py:b"]], ids=["fewer", "more"])
+def test_a_score_of_other_rivals_leaves_an_unfinished_one_alone(rivals, pool):
+    write("mine.py", "a = b = lambda briefing: 1 / 0")
+    assert dosadi(*SCORE, "mine.py:a").code == 1
+    (unfinished,) = Path(os.environ["XDG_CACHE_HOME"]).rglob("sweep.json")
+    held = unfinished.read_text()
+    assert "Resuming" not in dosadi(*SCORE, *rivals).err
+    assert unfinished.read_text() == held
+
+
 def test_a_score_under_model_1_goes_without_the_formula(pool):
     rows = dosadi(*SCORE, "--model", 1, "--json").json
     assert [row["policy"] for row in rows] == ["none", "rulebook", "council", "oracle"]

@@ -7,6 +7,7 @@ Each folder beside this file was written by the version that names it, and is ne
 import base64
 import csv
 import json
+import os
 import shutil
 import tomllib
 import zlib
@@ -208,6 +209,17 @@ def test_a_half_done_score_runs_only_what_is_missing(version, name, flags, missi
         if version == "0.2.0":  # Its intervals were even on both sides.
             del row["low"], row["high"]
         assert_holds(ours[row["policy"]], row)
+
+
+def test_a_score_that_had_no_folder_named_resumes_though_a_baseline_has_been_added(enter, trials):
+    enter("0.2.0")
+    unfinished = Path(os.environ["XDG_CACHE_HOME"], "dosadi/unfinished-scores/any")
+    shutil.copytree("score", unfinished)
+    command = f"score mine.py:steward --scenario drought {SMALL} --json".split()
+    scores = {row["policy"]: row["score"] for row in succeed(*command).json}
+    assert_holds(scores, {row["policy"]: row["score"] for row in rows_of("score-finished.json")})
+    assert len(trials) == 2 + 2
+    assert not unfinished.exists()
 
 
 def test_a_sweep_pays_a_language_model_only_for_the_day_that_is_missing(enter, trials, monkeypatch):
