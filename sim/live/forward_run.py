@@ -24,6 +24,7 @@ from sim.live.naming import claimed, save_path
 from sim.live.run_folder import RunFolder
 from sim.live.writer import Writer
 from sim.simulation import Simulation
+from sim.storage.capture import Capture
 from sim.storage.folders import RUNS, remember
 from sim.storage.places import check_file
 from sim.storage.start import StartOptions
@@ -242,9 +243,10 @@ class ForwardRun:
     def _complain(self, problem: object) -> None:
         self._tell(str(problem), "error")
 
-    def _fingerprint(self) -> object:
-        sim, history = self.sim, self.sim.history
-        seen = frozenset(history.unread), frozenset(history.acknowledged)
+    def _fingerprint(self, saved: Capture | None = None) -> object:
+        """What tells one state of the run from another: of the present one, or else of `saved`."""
+        sim = saved or self.sim
+        seen = frozenset(sim.history.unread), frozenset(sim.history.acknowledged)
         points = [(point.condition, point.lockdown) for point in sim.breakpoints]
         return self.generation, sim.tick, sim.applied, seen, points, sim.truth_revealed
 

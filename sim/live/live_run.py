@@ -165,6 +165,8 @@ class LiveRun(ForwardRun):
             self.named = NamedSave(self._kept.path, self.saves, self._autosaved, self.generation)
         elif self._kept:
             self.named = NamedSave.noted_beside(self._kept.path, self.saves, self.generation)
+            if self.named and (saved := self.named.read_if_at(sim.tick, self.generation)):
+                self.named.state = self._fingerprint(saved)
         self._note_name()
         overseers = [entry.by for entry in sim.journal if entry.by_overseer]
         if overseers and not sim.has_overseer:

@@ -3,8 +3,12 @@
 import contextlib
 from pathlib import Path
 
+from sim.core.errors import InputError
 from sim.core.files import real_path
+from sim.storage.capture import Capture
 from sim.storage.folders import DatedSave, dated_saves, saved_at_of
+from sim.storage.limits import read_run_file
+from sim.storage.savefile import read_heading, read_save
 from sim.supervision import disk
 
 NOTE = ".saved-as"
@@ -40,6 +44,14 @@ class NamedSave:
         for path in map(Path, paths):
             if (at := saved_at_of(path)) and latest and at.isoformat() == when and at <= latest:
                 return cls(path, saves, None, generation if note.get("goes_on") else -1)
+        return None
+
+    def read_if_at(self, tick: int, generation: int) -> Capture | None:
+        """Its contents, if it was saved at that moment of the run. Only then is it unpacked."""
+        with contextlib.suppress(InputError):  # A damaged one holds nothing of the run.
+            text = read_run_file(self.path)
+            if (read_heading(self.path, text).tick, self.generation) == (tick, generation):
+                return read_save(self.path, text)
         return None
 
     def note_in(self, folder: Path, generation: int) -> None:

@@ -21,7 +21,7 @@ from dosadi_tui.protocol.clock import GoTo, Rewind, Step
 from dosadi_tui.protocol.commands import Give, ListFields
 from dosadi_tui.protocol.lifecycle import Hello, Intervene, version
 from dosadi_tui.protocol.saves import ListSaves, Load, Restart, Save
-from dosadi_tui.protocol.watching import NextFrame
+from dosadi_tui.protocol.watching import NextFrame, Reveal
 from dosadi_tui.worker.client import Client
 from dosadi_tui.worker.handlers import HANDLERS
 from dosadi_tui.worker.pacing import Pacer
@@ -340,6 +340,17 @@ def test_a_resumed_run_has_the_name_of_its_save_even_if_that_was_renamed(client,
     again = client_of(resumed(saves), saves)
     assert (again.run.named.name, again.run.unsaved) == ("ours", True)
     assert ask(again, Save("ours"))
+
+
+@pytest.mark.parametrize("since", [None, Give(Lockdown(True)), Reveal(True), Step(HOUR)])
+def test_a_resumed_run_is_unsaved_only_if_it_changed_after_its_save(client, since):
+    for request in filter(None, (Step(HOUR), Save("mine"), since)):
+        go(client, request)
+    client.run.autosave()
+    client.session.close()
+    again = client_of(resumed(client.run.saves), client.run.saves)
+    assert again.run.kept_in.name.startswith("autosave")
+    assert (again.run.named.name, again.run.unsaved) == ("mine", since is not None)
 
 
 def test_a_built_in_overseer_is_still_seated_after_a_kill(tmp_path):
