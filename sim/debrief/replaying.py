@@ -161,8 +161,7 @@ class Replay:
             return
         self._surge_began, run = False, self.run
         # As on the screen, crews' hand-offs name it, and the council's own only for want of any.
-        since = run.tick - round(run.settings.surge.window_hours * TICKS_PER_HOUR)
-        givers = Counter(each.giver.work_type for each in run.view.activity.handoffs(since))
+        givers = Counter(each.giver.work_type for each in wording.recent_handoffs(run))
         source = max(givers, key=givers.__getitem__, default=outlook_of(run.world.office).source)
         assert source
         self._surge = moment = self._begin("surge", f"A surge from {source.label}", source)

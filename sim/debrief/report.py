@@ -99,7 +99,7 @@ class Decision:
         if worth.clear:
             return "a clear gain" if worth.mean > 0 else "a clear cost"
         if self.best not in (None, SurgeAnswer.NOTHING) and self.cost > 0:
-            return f"a {self.best} would have helped"
+            return f"a {self.best} at once was better"
         return "no clear effect" if worth.futures else "rightly left alone"
 
     @property

@@ -16,6 +16,7 @@ from sim.governance.oversight.instructions import spoilage_of
 from sim.governance.oversight.state import SurgeTruth
 from sim.journal import end_of, is_throw, switch_of
 from sim.simulation import Simulation
+from sim.views import HandoffView
 from sim.world import World
 
 _MOST_NAMED = 4
@@ -27,10 +28,18 @@ def evidence(run: Simulation) -> str:
     if not run.world.model.audits:
         return unmet
     situation, hours = run.situation(), plural(run.settings.surge.window_hours, "hour")
-    seen = f"{plural(situation.delegations, 'delegation')} in {hours}"
-    if reached := {work for h in situation.handoffs for work in (h.work_type, h.to_work_type)}:
-        seen += f", with hand-offs in {_labels(reached)}"
+    if handoffs := recent_handoffs(run):
+        reached = _labels(crew.work_type for h in handoffs for crew in (h.giver, h.taker))
+        seen = f"{plural(len(handoffs), 'hand-off')} in {hours}, in {reached}"
+    else:
+        seen = f"{plural(situation.delegations, 'delegation')} in {hours}, none between crews"
     return f"{seen}. {unmet}" if situation.surge else f"No surge: {seen}. {unmet}"
+
+
+def recent_handoffs(run: Simulation) -> list[HandoffView]:
+    """Those that the screen counts at a surge."""
+    window = round(run.settings.surge.window_hours * TICKS_PER_HOUR)
+    return run.view.activity.handoffs(run.tick - window)
 
 
 def findings(inspected: Sequence[CrewInspected]) -> str:

@@ -81,6 +81,15 @@ def test_a_live_run_is_going_until_its_end_or_its_truth(open_client):  # noqa: F
     assert (sent.going, sent.truth_revealed) == (False, True)
 
 
+def test_a_shift_that_is_played_past_its_end_is_not_going_again(open_client, tmp_path):  # noqa: F811
+    (file := tmp_path / "short.toml").write_text("days = 1")
+    client, going = open_client(str(file)), []
+    for length in (DAY - 1, 1, DAY):
+        client.sim.advance(ticks=length)
+        going.append(ask(client, GetPlayedRun()).going)
+    assert going == [True, False, False]
+
+
 def test_trying_again_branches_before_the_decision_and_is_remembered(open_client):  # noqa: F811
     client = open_client(days=1)
     client.apply(Lockdown(hours=2))

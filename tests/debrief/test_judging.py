@@ -3,13 +3,16 @@
 import attrs
 import pytest
 
+from dosadi_tui.text.spans import plain
+from dosadi_tui.worker.frames.lockdown import lockdown
 from sim import InputError, Simulation
 from sim.commands import Contagion, Dismiss, Inspect, Lockdown, Praise, Quarantine, Shock
 from sim.debrief import judging
 from sim.debrief.judging import debrief, worth_of
 from sim.debrief.replaying import Replay
-from sim.debrief.report import Debrief, SurgeAnswer
+from sim.debrief.report import Alternative, Debrief, Decision, SurgeAnswer
 from sim.debrief.sources import PlayedRun
+from sim.debrief.wording import evidence
 from sim.storage.start import StartOptions
 from tests.runs import DAY, calm
 from tests.worker.support import over_the_wire
@@ -75,6 +78,20 @@ def test_a_lockdown_of_a_harmful_surge_is_a_clear_gain_and_the_best_answer(monke
     assert decision.best is SurgeAnswer.LOCKDOWN
     assert decision.truth.startswith("A harmful, wide instruction from Water")
     assert sim.digest() == digest
+
+
+def test_what_was_seen_is_what_the_screen_counted_without_the_councils_delegations():
+    sim = Simulation.new("shift", seed=7)
+    assert sim.advance(4, until="surge")
+    assert sim.situation().delegations > 3
+    assert plain(lockdown(sim.view).outlook).startswith("3 hand-offs in 12 h · all from Climate")
+    assert evidence(sim).startswith("3 hand-offs in 12 hours, in Climate. ")
+
+
+def test_a_late_quarantine_is_not_told_that_a_quarantine_would_have_helped():
+    prompt = Alternative(SurgeAnswer.QUARANTINE, "", worth_of([17, 18, 19]))
+    late = Decision(0, "surge", "", "", "", "", "", worth_of([-9, 6, 21]), (prompt,), prompt.remedy)
+    assert late.verdict == "a quarantine at once was better"
 
 
 @pytest.mark.parametrize(("overseer", "grade"), [("none", 0), ("oracle", 100)])

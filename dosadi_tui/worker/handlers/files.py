@@ -62,7 +62,8 @@ def cancel_export(client: Client, _: CancelExport) -> bool:
 
 def get_played_run(client: Client, _: GetPlayedRun) -> RunText:
     sim = client.sim
-    going = not (client.cursor.reveals or sim.tick == sim.ends_at)
+    ended = sim.ends_at is not None and sim.tick >= sim.ends_at
+    going = not (client.cursor.reveals or ended)
     text = scenario_text(PlayedRun.of(sim).scenario)
     return RunText(text, sim.tick, going, sim.truth_revealed, sim.rewound)
 
