@@ -112,7 +112,7 @@ class MonitorApp(BaseApp):
                 request = request.confirm()  # Now, so that a stop thrown meanwhile outlasts it.
                 text = f"{lifts} Go on?"
                 if isinstance(self.screen, ConfirmByKey) or not await self.ask(
-                    ConfirmByKey("Start again?", text, "Lift and go on")
+                    ConfirmByKey("Work is stopped", text, "Lift and go on")
                 ):
                     raise DeclinedError("Nothing was lifted, and the run is as it was.") from None
 

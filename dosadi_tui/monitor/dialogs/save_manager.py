@@ -1,8 +1,8 @@
 """The save manager: find a save and load it, rename it, give it a note, delete it or restore it.
 
 Any letter begins the filter, so that a name can be typed at once, and all else is on other keys.
-The lockdown's letter is the exception. It locks, unless some save's name begins with it: then the
-manager stays in its text field, where that letter is text as in any other.
+The lockdown's letter is the exception. It locks, unless some save's name begins with it: then it is
+text, the manager says that nothing is locked, and the same letter again locks.
 """
 
 import asyncio
@@ -55,6 +55,8 @@ class _FilterField(Field):
         action = next((each for each in SAVE_KEYS if event.key in keymap[each]), None)
         if action and not event.is_printable:
             manager.host.perform(action.name)
+        elif manager.locks_down(self.value + event.key if len(event.key) == 1 else ""):
+            return
         elif self.value or not manager.list_key(event.key):
             await super().type_key(event)
 
@@ -86,6 +88,8 @@ class _Tabs(Drawing):
         right = line(Span(key_label(key), "accent strong", name), Span(f" {label} ", "", name))
         if monitor_of(self).frame.lockdown.active:  # In a small terminal the header is covered.
             right = line(Span("■ LOCKDOWN ACTIVE  ", "bad strong"), right)
+        elif manager.is_lockdown_letters(typed := manager.field.value):
+            right = line(Span(f"Not locked. {typed[0]} again, or ", "warn strong"), right)
         return [line(fit(left, width - width_of(right)), right)]
 
 
@@ -109,6 +113,8 @@ class SaveManager(Picker[SaveRow]):
         self.field = _FilterField(placeholder="Type a name, words or a path")
         self.table = self._saves = SaveTable(lambda _: self.do_open())
         self.in_trash = False
+        self._named = False
+        """Whether the names of this tab have arrived."""
         self._tabs, self._preview = _Tabs(self), SavePreview(self._saves)
         self._all_read = asyncio.Event()
         self._label_buttons()
@@ -124,10 +130,8 @@ class SaveManager(Picker[SaveRow]):
         """The names have arrived, and the details of the first few."""
         if self.in_trash:  # The user has gone on without waiting.
             return
-        if self.field.value in self.host.keymap[actions.LOCKDOWN] and not self._letter_is_text():
-            self.field.value = ""
-            self.host.perform(actions.LOCKDOWN.name)
         self._show_rows()
+        self.locks_down(self.field.value)
         if any(row.unread for row in self.rows):
             self.call_after_refresh(self.host.run_handler, self._list_again)
         else:
@@ -145,6 +149,7 @@ class SaveManager(Picker[SaveRow]):
 
     def _show_rows(self, select: str = "") -> None:
         """The cursor stays on its row, or else in its place."""
+        self._named = True
         listing, before = self.table.listing, self._moved_to()
         place = listing.cursor
         self.table.empty = (
@@ -171,13 +176,27 @@ class SaveManager(Picker[SaveRow]):
     def names(self, row: SaveRow) -> tuple[str, ...]:
         return row.name, save_changes.short_name(row)
 
-    def _letter_is_text(self) -> bool:
-        letters = tuple(key.lower() for key in self.host.keymap[actions.LOCKDOWN] if len(key) == 1)
-        return any(name.lower().startswith(letters) for r in self.rows for name in self.names(r))
+    def is_lockdown_letters(self, typed: str) -> bool:
+        return bool(typed) and set(typed) <= set(self.host.keymap[actions.LOCKDOWN])
+
+    def locks_down(self, typed: str) -> bool:
+        """Take `typed` for the lockdown's key, if it is only that letter and begins no name."""
+        if not self._named or not self.is_lockdown_letters(typed) or self._begins_a_name(typed):
+            return False
+        self.field.value = ""
+        self.up_to_date()
+        self._leave_empty_field()
+        self.host.perform(actions.LOCKDOWN.name)
+        return True
+
+    def _begins_a_name(self, typed: str) -> bool:
+        names = (name.lower() for row in self.rows for name in self.names(row))
+        return any(name.startswith(typed.lower()) for name in names)
 
     def _leave_empty_field(self) -> None:
         if not self.field.value:
-            self.set_focus(self.field if self._letter_is_text() else None)
+            letters = [key for key in self.host.keymap[actions.LOCKDOWN] if len(key) == 1]
+            self.set_focus(self.field if any(map(self._begins_a_name, letters)) else None)
             self._tabs.redraw()
 
     def on_rows_selected(self) -> None:
@@ -233,7 +252,7 @@ class SaveManager(Picker[SaveRow]):
 
     def _switch_tab(self) -> Awaitable[None]:
         self.in_trash, self.rows, self.field.value = not self.in_trash, (), ""
-        self.table.empty = "Looking…"
+        self.table.empty, self._named = "Looking…", False
         self.searched("")
         self.set_focus(self.field)  # Until the names are known, no letter may be taken for a key.
         self._all_read.clear()

@@ -76,6 +76,26 @@ async def test_l_locks_where_no_name_begins_with_it(listed_first):
 
 
 @asynchronous
+async def test_l_that_begins_a_name_says_that_it_has_not_locked_and_locks_the_next_time():
+    async with manager(saves("late")) as (app, pilot):
+        await press(pilot, "l")
+        await until(pilot, "Not locked. l again, or f9 Lockdown")
+        assert done(app) == []
+        await press(pilot, "l")
+        await until(pilot, lambda: done(app) == [Give(Lockdown(True))])
+        assert app.screen.field.value == ""
+
+
+@asynchronous
+async def test_l_locks_once_what_was_typed_is_rubbed_out():
+    async with manager(saves("cold")) as (app, pilot):
+        await press(pilot, "c", "l", "backspace", "backspace")
+        assert done(app) == []
+        await press(pilot, "l")
+        await until(pilot, lambda: done(app) == [Give(Lockdown(True))])
+
+
+@asynchronous
 async def test_autosaves_and_branches_fold_under_their_run():
     first, branch = "runs/20261225-141003-founding-7-a3f9", "runs/20261225-142200-founding-7-00b1"
     rows = saves(f"{first}/abandoned-future", f"{branch}/autosave-1", f"{first}/autosave-9", "dry")
