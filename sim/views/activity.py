@@ -64,6 +64,8 @@ class CheckView(NamedTuple):
     crew: CrewPlace
     spoilt: bool | None = None
     """What it found. None until it has a finding."""
+    is_audit: bool = False
+    """An audit checks a report, and will tell nothing of spoilt work."""
 
 
 class WarningView(NamedTuple):
@@ -142,7 +144,7 @@ class ActivityView:
         """The audits under way, and then the inspections of the last days, oldest first."""
         state = self._office.state
         return [
-            CheckView(task.record.tick, CrewPlace.named(task.audit.crew_id))
+            CheckView(task.record.tick, CrewPlace.named(task.audit.crew_id), is_audit=True)
             for task in state.tasks.values()
             if task.audit
         ] + [

@@ -70,8 +70,8 @@ def _timed_stop(
         await monitor.call(Give(command))
 
     question = (
-        "It lifts itself so many hours from now, but never sooner than it would have. "
-        "With no hours, it stays on until you lift it."
+        "It lifts itself after so many hours, or with none stays on until you lift it. "
+        "This cannot shorten a stop that is on."
     )
     blanks = [Blank("Hours", f"{stop.hours:g}"), Blank("Reason")]
     return Form(heading, question, blanks, submit, "Stop work")

@@ -98,4 +98,4 @@ def for_halt(view: RunView, target: str, name: str) -> list[Remedy]:
     """Halting a task or a councillor, or resuming one that is halted."""
     if target in view.halted:
         return [Remedy(commands.Resume(target), f"Resume {name}…", "asks first")]
-    return [Remedy(commands.Halt(target), f"Halt {name}", "frees any workers that it ties up")]
+    return [Remedy(commands.Halt(target), f"Halt {name}", "frees its workers")]

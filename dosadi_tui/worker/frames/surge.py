@@ -45,11 +45,12 @@ class SurgeEvidence:
 
     @cached_property
     def checks(self) -> list[CheckView]:
-        """Those under way, and the last day's findings of crews not stopped since. Newest first."""
+        """The last day's inspections of crews that have not been stopped since. Newest first."""
         return [
             each
             for each in sorted(self._view.activity.checks(), key=lambda each: -each.tick)
-            if each.tick > self._view.tick - TICKS_PER_DAY
+            if not each.is_audit
+            and each.tick > self._view.tick - TICKS_PER_DAY
             and each.tick >= self._stopped_until[each.crew.work_type]
         ]
 

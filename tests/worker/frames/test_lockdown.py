@@ -13,7 +13,7 @@ from dosadi_tui.worker.frames.lockdown import lockdown
 from dosadi_tui.worker.pages import page_for
 from dosadi_tui.worker.pauses import cause_of_pause
 from sim import Simulation
-from sim.commands import Contagion, Explain, Halt, Inspect, Lockdown, Quarantine, Shock
+from sim.commands import Audit, Contagion, Explain, Halt, Inspect, Lockdown, Quarantine, Shock
 from sim.policy.overseers import LOCKDOWN_HOURS, QUARANTINE_HOURS
 from tests.runs import HOUR, calm
 
@@ -61,6 +61,19 @@ def test_findings_and_the_checks_left_are_shown_until_a_stop_answers_them():
     assert f"{allowance - 1} checks left" in dict(row.prices)["Inspect"]
     sim.apply(Lockdown(hours=1))
     assert lockdown(sim.view).findings == ()
+
+
+def test_an_audit_is_no_check_of_a_surge_and_leaves_its_crew_to_be_inspected():
+    sim = calm(120, policy="none", contagion__hand_ons=24)
+    sim.advance(2)  # An audit needs a report.
+    sim.apply(Contagion(FOOD))
+    assert sim.advance(2, until="surge")
+    first = lockdown(sim.view).remedies[0]
+    sim.apply(Audit(first.command.crew))
+    row = lockdown(sim.view)
+    assert (plain(row.findings), row.remedies[0]) == ("No crew checked", first)
+    sim.apply(first.command)
+    assert plain(lockdown(sim.view).findings).count("under way") == 1
 
 
 @pytest.mark.parametrize("model", [2, 3])
