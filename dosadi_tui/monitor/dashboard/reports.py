@@ -29,7 +29,7 @@ def _day(row: ReportRow) -> Span:
 def _fold_row(rows: Sequence[ReportRow], days: Sequence[int], *, is_open: bool) -> ReportRow:
     """It stands for these rows, none of them news, under the name of those days. Newest first."""
     newest = [row for row in rows if day_of(row.tick) == day_of(rows[0].tick)]
-    troubled = [row.label for row in newest if row.flags]
+    troubled = [row.label for row in newest if row.flags and not row.well]
     if troubled:
         says = f"trouble in {'several' if troubled[2:] else ', '.join(troubled)}"
     else:

@@ -137,7 +137,8 @@ class Dashboard(MapView):
         self.vitals_below.styles.offset = 0, foot - usual
         self.preview.display = not self.cramped and width >= _PREVIEW_FROM_WIDTH
         self._stale.set()
-        self.timeline.display = height >= 10 and not self.welcome.display
+        # Messages cover the last line, and at a surge that must not be the switch's.
+        self.timeline.display = height >= 10 and (bool(at_a_surge) or not self.welcome.display)
         self._header.styles.height = 2 if height >= 10 else 1
         self._header.with_vitals = not self.vitals.display
 

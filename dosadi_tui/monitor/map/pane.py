@@ -52,6 +52,8 @@ class MapPane(Pane):
         self._stale.set()
         if frame.pace.paused or _switches(frame) != _switches(before):
             self._urgent.set()
+        if self._lively and frame.forecasts != before.forecasts:
+            self.redraw()  # Or their countdowns would trail the list's until the next picture.
 
     @property
     def _lively(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from dosadi_tui.protocol.frames import LockdownRow
 from dosadi_tui.text.page import Entry, entry
-from dosadi_tui.text.spans import Line, Span, fit, join, line, width_of, wrap
+from dosadi_tui.text.spans import Line, Span, cut, fit, join, line, width_of, wrap
 from dosadi_tui.ui import actions
 from dosadi_tui.ui.actions import Handlers
 from dosadi_tui.ui.widgets.pane import Pane
@@ -12,6 +12,7 @@ from sim.commands import Halt
 
 _LOWEST = 3
 _GAP = "  "
+_AROUND_NOTES = 8
 
 
 class LockdownPane(Pane):
@@ -65,7 +66,8 @@ class LockdownPane(Pane):
         """With only one line inside the frame, the outlook stands on its edge."""
         state = self.state
         if state.prices:
-            return state.findings, self.key_hint("answer", "answers")
+            hint = self.key_hint("answer", "answers")
+            return cut(state.findings, self.size.width - width_of(hint) - _AROUND_NOTES), hint
         outlook = state.outlook if self.size.height <= _LOWEST else ()
         if state.active:
             does = "keeps it on, or lifts it" if state.countdown else "lifts it"

@@ -20,8 +20,12 @@ class Pane(Drawing, can_focus=True):
         raise NotImplementedError
 
     def centred(self, text: str, width: int, height: int) -> list[Line]:
-        """A body for when there is nothing to show, which says why."""
+        """A body for when there is nothing to show, which says why in the sentences that fit."""
         lines = wrap(line(Span(text, "dim")), width - 4)
+        if len(lines) > height and ". " in text:
+            return self.centred(text.rpartition(". ")[0] + ".", width, height)
+        if len(lines) > height == 1:
+            return [line(" ", cut(line(Span(text, "dim")), width - 2))]
         above: list[Line] = [()] * max(0, (height - len(lines)) // 2)
         indent = max(1, (width - len(text)) // 2) if len(lines) == 1 else 2
         return above + [(Span(" " * indent), *spans) for spans in lines]

@@ -3,7 +3,7 @@ import pytest
 
 from dosadi_tui.protocol.frames import Remedy
 from dosadi_tui.protocol.watching import Acknowledge
-from dosadi_tui.text.spans import line
+from dosadi_tui.text.spans import line, plain
 from sim.commands import Explain, Halt, Lockdown, Quarantine
 from tests.monitor.samples import DAY, FRAME, alert, later, monitor, report
 from tests.ui.driving import asynchronous, press, screen_text, until
@@ -58,6 +58,16 @@ async def test_quiet_days_fold_into_one_row_which_opens_to_all_that_it_holds():
         assert shown(reports)[0] == ("d6-10", "▾") == shown(reports)[reports.listing.cursor]
         await press(pilot, "enter", *"/day:3-4", "enter")
         assert [day for day, _ in shown(reports)] == ["d4"] * 6 + ["d3"] * 6
+
+
+@pytest.mark.parametrize(("well", "says"), [(True, "all well"), (False, "trouble in Water")])
+@asynchronous
+async def test_a_fold_names_trouble_only_if_a_row_in_it_does(well, says):
+    water, *rest = calm_days(1)
+    rows = (water._replace(flags=("strain",), well=well), *rest)
+    app = monitor(attrs.evolve(FRAME, reports=rows, oldest_report=0))
+    async with app.run_test():
+        assert [plain(row.text) for row in app.dashboard.reports.listing.rows] == [says]
 
 
 @asynchronous

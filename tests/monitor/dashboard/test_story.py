@@ -1,8 +1,11 @@
 """The welcome, the charts, and the keys of oversight, on made-up frames."""
 
+import re
+
 import attrs
 
 from dosadi_tui.protocol.commands import CrewRow, ListCrews
+from dosadi_tui.text.spans import line
 from sim.commands import Audit, Contagion, Dismiss, Quarantine
 from tests.monitor.samples import FRAME, later, monitor, report
 from tests.ui.driving import asynchronous, press, screen_text, until
@@ -31,6 +34,24 @@ async def test_the_welcome_leaves_the_vote_and_a_forecast_in_view_on_a_small_scr
         await until(pilot, "You oversee it")
         await until(pilot, "4 Climate → Water")
         assert "Ada warns" in screen_text(app)
+
+
+@asynchronous
+async def test_an_empty_pane_that_the_welcome_squeezes_ends_on_a_whole_sentence():
+    app = monitor(attrs.evolve(FRAME, tick=0, description="Watch the pumps. " * 8, alerts=()))
+    async with app.run_test(size=(80, 24)) as pilot:
+        await until(pilot, lambda: re.search(r"No alerts\. +│", screen_text(app)))
+
+
+@asynchronous
+async def test_the_key_that_answers_a_surge_shows_despite_findings_a_message_and_the_welcome():
+    findings = line("Checked: " + "Water 1 spoilt, " * 9)
+    surge = attrs.evolve(FRAME.lockdown, prices=(("Lockdown", "~13 h"),), findings=findings)
+    app = monitor(attrs.evolve(FRAME, tick=0, description="Watch the pumps", lockdown=surge))
+    async with app.run_test(size=(120, 36)) as pilot:
+        app.say("Paused at a surge")
+        await until(pilot, "Paused at a surge")
+        assert all(each in screen_text(app) for each in ("Watch the pumps", "H answers"))
 
 
 @asynchronous

@@ -162,3 +162,14 @@ async def test_the_focus_leaves_a_map_that_the_terminal_has_become_too_small_for
         await press(pilot, "escape")
         await until(pilot, "Councillors")
         assert "Colony" not in screen_text(app)
+
+
+@asynchronous
+async def test_a_countdown_changes_with_its_frame_and_does_not_wait_for_the_next_picture():
+    app = monitor(attrs.evolve(FRAME, pace=Pace(False, 0.25)))
+    async with app.run_test(size=(120, 36)) as pilot:
+        await until(pilot, "» Ada: in 2 days")
+        app.worker.open.clear()
+        soon = WARNING._replace(signs=(WARNING.signs[0]._replace(text="» Ada: in 9 h"),))
+        app.dashboard.map.show(later(pace=Pace(False, 0.25), forecasts=(soon,)))
+        await until(pilot, "» Ada: in 9 h")
