@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Sequence
@@ -143,6 +144,8 @@ def _run(args: list[str]) -> int | str | None:
     first = args[0] if args else ""
     if first != "guard":  # Most of its words are another program's.
         refuse_spaced_assignment(args)
+    if first in ("resume", "load") and args[1:] and not args[1].startswith("-"):
+        raise InputError(f"A save opens by its name alone: dosadi {shlex.quote(args[1])}")
     # Only help and completion need every command's flags, and building them takes a while.
     everything = first in _OWN_FLAGS or "_DOSADI_COMPLETE" in os.environ
     name = first if first in COMMANDS else _MONITOR
@@ -163,6 +166,8 @@ def _message(error: DosadiError, args: list[str]) -> str:
     """A source that does not exist may be a command, if none was named."""
     if not isinstance(error, UnknownSourceError) or (args and args[0] in COMMANDS):
         return str(error)
+    if error.source == "help":
+        return "For the commands and their options: dosadi --help"
     if error.source in COMMANDS:
         return f"A command comes before its options: dosadi {error.source} ..."
     if (hint := suggest(error.source, COMMANDS)).startswith("Did"):

@@ -2,7 +2,11 @@
 
 import gc
 import os
+import shlex
+import shutil
+import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from dosadi_tui.client.connection import Connection
 from dosadi_tui.client.process import WorkerProcess
@@ -47,7 +51,7 @@ def run_monitor(opening: Open, theme: str | None, tell: Tell, idle: IdleWorker |
         tell(_goes_on(app.frame))
     elif os.path.lexists(app.frame.folder):
         tell(f"Autosaved in {app.frame.folder}")
-        tell("To go on from here: dosadi resume")
+        tell(f"To go on from here: {own_command()} resume")
     else:
         tell("Nothing has changed, so nothing was saved.")
     return 0
@@ -67,5 +71,11 @@ def attach_monitor(connection: Connection, theme: str | None, tell: Tell) -> int
 
 
 def _goes_on(frame: Frame) -> str:
-    name = frame.run_name
-    return f"The run {name} goes on. To see it: dosadi attach {name}. To end it: dosadi stop {name}"
+    name, own = frame.run_name, own_command()
+    return f"The run {name} goes on. To see it: {own} attach {name}. To end it: {own} stop {name}"
+
+
+def own_command() -> str:
+    """What to type to start this program, which after `make run` is not on the PATH."""
+    by_path = Path(sys.argv[0]).name == "dosadi" and not shutil.which("dosadi")
+    return shlex.quote(sys.argv[0]) if by_path else "dosadi"

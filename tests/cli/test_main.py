@@ -9,6 +9,7 @@ import pytest
 
 from dosadi_tui.cli import monitor
 from dosadi_tui.cli.main import main
+from dosadi_tui.monitor.launch import own_command
 from sim import Simulation
 from sim.live import replay
 from tests.runs import DAY, calm, dosadi
@@ -98,6 +99,9 @@ def test_commands_that_do_not_draw_never_import_textual():
         (["--break", "happines < 3"], "Valid names"),
         (["verify", "drought"], "a scenario, not a save"),
         (["resume", "--saves", "nowhere"], "nowhere to resume"),
+        (["resume", "third"], "by its name alone: dosadi third"),
+        (["load", "my save"], "by its name alone: dosadi 'my save'"),
+        (["help"], "dosadi --help"),
     ],
 )
 def test_bad_input_gives_one_message_and_exit_2(run, saved, args, message):
@@ -213,3 +217,13 @@ def test_shell_completion(words, offered):
         "COMP_CWORD": str(words.count(" ")),
     }
     assert offered in dosadi(env=os.environ | asking).stdout.split()
+
+
+def test_a_farewell_names_the_program_by_its_path_unless_the_shell_would_find_it(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("sys.argv", [".venv/bin/dosadi"])
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert own_command() == ".venv/bin/dosadi"
+    (tmp_path / "dosadi").touch(0o755)
+    assert own_command() == "dosadi"
