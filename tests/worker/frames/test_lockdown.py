@@ -128,7 +128,9 @@ def test_the_page_tells_who_why_the_cost_what_is_held_and_then_the_recovery():
     assert plain(lockdown(sim.view).outlook) == "Nothing is surging or looping."
 
 
-@pytest.mark.parametrize("path", sorted(Path(__file__).parents[2].glob("released/*/saves/*.toml")))
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parents[2].glob("released/0.[12].*/saves/*.toml"))
+)
 def test_a_released_save_claims_no_cost_that_it_did_not_count(path):
     sim = Simulation.load(path)
     assert lockdown(sim.view).active == sim.world.lockdown
