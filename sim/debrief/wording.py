@@ -31,8 +31,10 @@ def evidence(run: Simulation) -> str:
     if handoffs := recent_handoffs(run):
         reached = _labels(crew.work_type for h in handoffs for crew in (h.giver, h.taker))
         seen = f"{plural(len(handoffs), 'hand-off')} in {hours}, in {reached}"
-    else:
+    elif situation.surge:
         seen = f"{plural(situation.delegations, 'delegation')} in {hours}, none between crews"
+    else:
+        seen = f"no hand-offs in {hours}"
     return f"{seen}. {unmet}" if situation.surge else f"No surge: {seen}. {unmet}"
 
 

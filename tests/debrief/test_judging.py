@@ -82,6 +82,7 @@ def test_a_lockdown_of_a_harmful_surge_is_a_clear_gain_and_the_best_answer(monke
 
 def test_what_was_seen_is_what_the_screen_counted_without_the_councils_delegations():
     sim = Simulation.new("shift", seed=7)
+    assert evidence(sim).startswith("No surge: no hand-offs in 12 hours. ")
     assert sim.advance(4, until="surge")
     assert sim.situation().delegations > 3
     assert plain(lockdown(sim.view).outlook).startswith("3 hand-offs in 12 h · all from Climate")
