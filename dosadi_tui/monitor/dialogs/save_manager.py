@@ -99,6 +99,7 @@ class SaveManager(Picker[SaveRow]):
     DEFAULT_CSS = """
     SaveManager > #box { width: 132; height: 32; }
     SaveManager Field { margin: 0; }
+    SaveManager Messages { offset-y: 0; }
     SaveManager #saves { height: 1fr; margin-top: 1; }
     SaveManager SavePreview { height: 6; padding: 0 1; border-top: solid $panel; }
     SaveManager.-wide #saves { layout: horizontal; }

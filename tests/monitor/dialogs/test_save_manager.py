@@ -96,6 +96,14 @@ async def test_l_locks_once_what_was_typed_is_rubbed_out():
 
 
 @asynchronous
+async def test_a_message_leaves_the_keys_in_view_on_a_small_screen():
+    async with manager(saves("cold")) as (app, pilot):
+        app.say("Moved dry to the trash.")
+        await until(pilot, "Moved dry")
+        assert (app.size, "enter Load" in screen_text(app)) == ((80, 24), True)
+
+
+@asynchronous
 async def test_autosaves_and_branches_fold_under_their_run():
     first, branch = "runs/20261225-141003-founding-7-a3f9", "runs/20261225-142200-founding-7-00b1"
     rows = saves(f"{first}/abandoned-future", f"{branch}/autosave-1", f"{first}/autosave-9", "dry")
