@@ -77,5 +77,6 @@ def _goes_on(frame: Frame) -> str:
 
 def own_command() -> str:
     """What to type to start this program, which after `make run` is not on the PATH."""
-    by_path = Path(sys.argv[0]).name == "dosadi" and not shutil.which("dosadi")
-    return shlex.quote(sys.argv[0]) if by_path else "dosadi"
+    program = Path(sys.argv[0])
+    by_path = program.name == "dosadi" and not shutil.which("dosadi")
+    return f"{shlex.quote(str(program.parent))}/dosadi" if by_path else "dosadi"

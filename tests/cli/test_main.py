@@ -222,8 +222,8 @@ def test_shell_completion(words, offered):
 def test_a_farewell_names_the_program_by_its_path_unless_the_shell_would_find_it(
     tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("sys.argv", [".venv/bin/dosadi"])
+    monkeypatch.setattr("sys.argv", ["my env/bin/dosadi"])
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert own_command() == ".venv/bin/dosadi"
+    assert own_command() == "'my env/bin'/dosadi"
     (tmp_path / "dosadi").touch(0o755)
     assert own_command() == "dosadi"
