@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from textual.app import App
 
 pytest_plugins = ["tests.quick", "tests.worker.support"]
 
@@ -31,6 +32,20 @@ def pytest_sessionstart(session):
     if not hasattr(session.config, "workerinput"):
         for package in ("sim", "dosadi_tui"):
             compileall.compile_dir(session.config.rootpath / package, quiet=2)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _apps_end_as_in_a_terminal():
+    """`App.run` cancels the app's workers before it closes the screens, and `run_test` after."""
+    shut_down = App._shutdown
+
+    async def in_order(app):
+        app.workers.cancel_all()
+        await shut_down(app)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(App, "_shutdown", in_order)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -24,7 +24,10 @@ HOSTILE = [
 def asynchronous(test):
     @functools.wraps(test)
     def run(*args, **kwargs):
-        asyncio.run(test(*args, **kwargs))
+        with asyncio.Runner() as runner:
+            # From Python 3.12, `App.run` starts tasks at once, and `run_test` does not.
+            runner.get_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
+            runner.run(test(*args, **kwargs))
 
     return run
 

@@ -58,7 +58,8 @@ class Picker(Dialog[R]):
         yield self.table
 
     def on_mount(self) -> None:
-        self.host.run_handler(self._list)
+        # Since Python 3.12 a handler starts at once, which would be before the field has the focus.
+        self.call_next(self.host.run_handler, self._list)
 
     async def _list(self) -> None:
         try:
