@@ -115,8 +115,8 @@ def test_a_port_that_never_answers_as_a_scheduler_would(tmp_path, monkeypatch):
 def test_machines_that_differ_are_named(dask, scheduler, tmp_path, monkeypatch):
     arguments = (*SWEEP, "--out", tmp_path / "out", "--scheduler", scheduler.address)
     with monkeypatch.context() as patch:
-        patch.setattr("importlib.metadata.version", lambda name: "2024.8.0")
-        assert "and this machine has 2024.8.0" in dosadi(*arguments).err
+        patch.setattr("importlib.metadata.version", lambda name: "2020.1.0")
+        assert "and this machine has 2020.1.0" in dosadi(*arguments).err
 
     without_dosadi = "import sys; sys.modules['sim'] = None"
     worker = dask("worker", scheduler.address, "--no-nanny", "--preload", without_dosadi)

@@ -107,8 +107,9 @@ async def test_fifty_loads_in_a_row_leave_no_widgets_or_memory_behind():
         widgets, objects, memory, files = await after_loads(10)
         now = await after_loads(40)
         print((widgets, objects, memory, files), now)
-        # One dialog has nine widgets, and one loaded run hundreds of rows and spans.
+        # The last dialog may linger, with nine widgets and some 150 rows and spans. Each of the
+        # forty runs has hundreds.
         assert now[0] <= widgets + 9
-        assert now[1] <= objects * 1.05
+        assert now[1] <= objects + 200
         assert now[2] <= memory * 1.15
         assert now[3] <= files + 1
