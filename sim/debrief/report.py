@@ -53,7 +53,8 @@ class Worth:
         if not self.futures:
             return "0, since nothing was done"
         interval = f"{_signed(self.low)} to {_signed(self.high)}"
-        return f"{self.figure} worker-days ({interval}, over {self.futures} futures)"
+        unit = "worker-day" if abs(round(self.mean)) == 1 else "worker-days"
+        return f"{self.figure} {unit} ({interval}, over {self.futures} futures)"
 
 
 @attrs.frozen
