@@ -19,7 +19,10 @@ oldest: .venv/.dev  ## The tests, on the oldest dependencies that pyproject.toml
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(OLDEST)
 	$(BIN)/uv pip install --quiet --python $(OLDEST) --resolution lowest-direct -e '.[$(EXTRAS)]'
 	$(BIN)/uv pip install --quiet --python $(OLDEST) -e '.[dev]'
-	$(OLDEST)/bin/pytest -q -n auto --maxprocesses 4 $(ARGS)
+	$(OLDEST)/bin/pytest -q -n auto --maxprocesses 4 --ignore tests/guard $(ARGS)
+	@# The guard does not use openai, but its tests do, as an agent of today.
+	$(BIN)/uv pip install --quiet --python $(OLDEST) -c constraints.txt openai
+	$(OLDEST)/bin/pytest -q -n auto --maxprocesses 4 tests/guard
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
