@@ -30,11 +30,12 @@ class Pacer:
         self.restart()
 
     def shift(self, by: int) -> None:
-        """Go to the next speed up or down, also from one that lies between two."""
+        """Go to the next speed up or down. One that is written as 0.0833 counts as 1/12."""
+        others = [each for each in SPEEDS if not math.isclose(each, self.speed, rel_tol=0.05)]
         if by > 0:
-            self.speed = min((speed for speed in SPEEDS if speed > self.speed), default=math.inf)
+            self.speed = min((speed for speed in others if speed > self.speed), default=math.inf)
         else:
-            self.speed = max((speed for speed in SPEEDS if speed < self.speed), default=self.speed)
+            self.speed = max((speed for speed in others if speed < self.speed), default=self.speed)
         self.restart()
 
     def step(self, tick: int, ticks: int) -> None:

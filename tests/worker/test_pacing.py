@@ -3,6 +3,7 @@ import math
 import pytest
 
 from dosadi_tui.worker.pacing import Pacer
+from sim import Simulation
 
 DAY = 120_000
 
@@ -56,3 +57,9 @@ def test_speeds_go_from_two_hours_a_second_to_max_and_stop_at_the_ends():
     for _ in range(20):
         pacer.shift(-1)
     assert pacer.speed * 24 == 2
+
+
+def test_the_first_press_of_faster_speeds_up_a_shift():
+    pacer = Pacer(Simulation.new("shift", population=24).scenario.speed, paused=False)
+    pacer.shift(+1)
+    assert pacer.speed == 1 / 8
