@@ -91,7 +91,7 @@ class Dashboard(MapView):
             self.start_afresh()
         if fresh and frame.last_tick <= frame.tick:  # A rewind needs no welcome.
             self.welcome.begin(frame)
-        elif day_of(frame.tick) >= _WELCOME_DAYS:
+        elif day_of(frame.tick) >= _WELCOME_DAYS or frame.lockdown.prices:  # A surge needs room.
             self.welcome.clear()
         marks = not fresh and (frame.pace.paused or frame.pace.speed <= _HIGHLIGHTS_UP_TO_SPEED)
         self.staffing.reveal(self.monitor.reveals)
@@ -137,8 +137,7 @@ class Dashboard(MapView):
         self.vitals_below.styles.offset = 0, foot - usual
         self.preview.display = not self.cramped and width >= _PREVIEW_FROM_WIDTH
         self._stale.set()
-        # Messages cover the last line, and at a surge that must not be the switch's.
-        self.timeline.display = height >= 10 and (bool(at_a_surge) or not self.welcome.display)
+        self.timeline.display = height >= 10 and not self.welcome.display
         self._header.styles.height = 2 if height >= 10 else 1
         self._header.with_vitals = not self.vitals.display
 

@@ -44,14 +44,17 @@ async def test_an_empty_pane_that_the_welcome_squeezes_ends_on_a_whole_sentence(
 
 
 @asynchronous
-async def test_the_key_that_answers_a_surge_shows_despite_findings_a_message_and_the_welcome():
+async def test_a_surge_clears_the_welcome_and_its_key_shows_despite_findings_and_a_message():
     findings = line("Checked: " + "Water 1 spoilt, " * 9)
     surge = attrs.evolve(FRAME.lockdown, prices=(("Lockdown", "~13 h"),), findings=findings)
-    app = monitor(attrs.evolve(FRAME, tick=0, description="Watch the pumps", lockdown=surge))
+    app = monitor(attrs.evolve(FRAME, tick=0, description="Watch the pumps"))
     async with app.run_test(size=(120, 36)) as pilot:
+        await until(pilot, "Watch the pumps")
+        await app.show(later(tick=1, lockdown=surge))
         app.say("Paused at a surge")
         await until(pilot, "Paused at a surge")
-        assert all(each in screen_text(app) for each in ("Watch the pumps", "H answers"))
+        assert "Watch the pumps" not in screen_text(app)
+        assert all(each in screen_text(app) for each in ("3 Reports", "H answers"))
 
 
 @asynchronous
