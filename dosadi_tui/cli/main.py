@@ -69,7 +69,7 @@ class _MonitorByDefault(TyperGroup):
         formatter.write_usage("dosadi", "COMMAND [ARGS]...", prefix="   or: ")
         monitor.format_help_text(ctx, formatter)
         flags = [*monitor.params[1:], *self.get_params(ctx)]
-        commands = [(name, self.commands[name].get_short_help_str(70)) for name in COMMANDS]
+        commands = [(name, self.commands[name].get_short_help_str(200)) for name in COMMANDS]
         for title, rows in (
             ("Commands", commands),
             ("Scenarios", scenarios().items()),

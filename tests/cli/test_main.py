@@ -46,6 +46,7 @@ def test_help_lists_commands_scenarios_and_flags(run):
     )
     assert code == 0
     assert set(f"{words} {flags}".split()) <= set(out.split())
+    assert "...\n" not in out.partition("Commands:")[2]
 
 
 @pytest.mark.parametrize("flags", [["--sede", "7"], ["--speed", "quick"]])
