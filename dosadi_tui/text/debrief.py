@@ -31,8 +31,7 @@ def debrief_page(debrief: Debrief, weighing: Line = ()) -> Page:
 
 
 def _account(number: int, decision: Decision) -> list[Entry]:
-    worth = decision.worth
-    tone = "dim" if not (worth and worth.clear) else "good" if worth.mean > 0 else "bad"
+    tone = {"gain": "good", "cost": "bad", "unclear": "dim"}[decision.effect]
     verdict = Span(f" · {decision.verdict}", tone)
     link = Link("decision", str(number), decision.tick)
     return [

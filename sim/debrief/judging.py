@@ -200,9 +200,13 @@ class _Judge:
 
 def _need(moment: FoundDecision) -> int:
     """Its share of the spare futures. Checks get none; whether a stop cures harm varies most."""
-    if all(isinstance(each.command, commands.Inspect | commands.Audit) for each in moment.entries):
+    if _only_checked(moment):
         return 0
     return 4 if moment.harmful else 1
+
+
+def _only_checked(moment: FoundDecision) -> bool:
+    return all(isinstance(e.command, commands.Inspect | commands.Audit) for e in moment.entries)
 
 
 def _end_of(moment: FoundDecision, run_end: int) -> int:
@@ -248,6 +252,7 @@ def _decision(moment: FoundDecision, trials: Trials | None, results: Results) ->
         worth=worth,
         alternatives=tuple(tried.values()),
         best=best if tried else None,
+        only_checked=_only_checked(moment),
     )
 
 

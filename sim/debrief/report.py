@@ -1,6 +1,7 @@
 """A debrief as plain data, with the sentences that all its forms share. It imports no engine."""
 
 from enum import StrEnum
+from typing import Literal
 
 import attrs
 
@@ -82,6 +83,8 @@ class Decision:
     worth: Worth | None = None
     alternatives: tuple[Alternative, ...] = ()
     best: SurgeAnswer | None = None
+    only_checked: bool = False
+    """Whether nothing was done but to inspect or audit."""
 
     @property
     def cost(self) -> float:
@@ -94,14 +97,21 @@ class Decision:
         return f"{when(self.tick).capitalize()} · {self.title}"
 
     @property
+    def effect(self) -> Literal["gain", "cost", "unclear"]:
+        """A check costs a little work, but that is no verdict on the answer that followed it."""
+        if self.worth is None or not self.worth.clear or self.only_checked:
+            return "unclear"
+        return "gain" if self.worth.mean > 0 else "cost"
+
+    @property
     def verdict(self) -> str:
         if (worth := self.worth) is None:
             return "still open"
-        if worth.clear:
-            return "a clear gain" if worth.mean > 0 else "a clear cost"
+        if self.effect != "unclear":
+            return f"a clear {self.effect}"
         if self.best not in (None, SurgeAnswer.NOTHING) and self.cost > 0:
             return f"a {self.best} at once was better"
-        return "no clear effect" if worth.futures else "rightly left alone"
+        return "rightly left alone" if self.only_checked or not worth.futures else "no clear effect"
 
     @property
     def facts(self) -> list[tuple[str, str]]:

@@ -89,6 +89,15 @@ def test_what_was_seen_is_what_the_screen_counted_without_the_councils_delegatio
     assert evidence(sim).startswith("3 hand-offs in 12 hours, in Climate. ")
 
 
+def test_inspecting_a_harmless_surge_and_letting_it_be_is_right():
+    sim = outbreak(harmful=False)
+    sim.apply(Inspect("Water 1"))
+    sim.advance(1)
+    (decision,) = judged(sim).decisions
+    dear = attrs.evolve(decision, worth=worth_of([-5, -5, -5]))
+    assert (dear.worth.clear, dear.effect, dear.verdict) == (True, "unclear", "rightly left alone")
+
+
 def test_a_late_quarantine_is_not_told_that_a_quarantine_would_have_helped():
     prompt = Alternative(SurgeAnswer.QUARANTINE, "", worth_of([17, 18, 19]))
     late = Decision(0, "surge", "", "", "", "", "", worth_of([-9, 6, 21]), (prompt,), prompt.remedy)
