@@ -8,6 +8,8 @@ from sim import Simulation
 from sim.breakpoints import NAMES
 from sim.colony.work_types import WORK_NAMES
 from sim.commands import COMMANDS
+from sim.debrief.replaying import Replay
+from sim.debrief.sources import PlayedRun
 
 ROOT = Path(__file__).parents[1]
 USAGE = (ROOT / "docs/usage.md").read_text("utf-8")
@@ -69,7 +71,10 @@ def test_the_tutorial_s_shift_goes_as_it_says():
     day, reached = inspect_two_at_a_surge()
     assert day == 6
     assert len(reached) >= 3
-    assert not sim.world.office.state.oversight.surge_truths[-1].harmful
+    truth = Replay(PlayedRun.of(sim, going=False), lambda _: None).moments[-1].truth
+    assert truth.startswith("A harmless")
+    assert truth.endswith("An earlier, harmful one still held 1 crew, in Climate.")
+    assert [each.crew for each in sim.situation().inspections[-2:]].count("Climate 1") == 1
 
 
 @pytest.mark.parametrize(

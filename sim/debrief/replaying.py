@@ -57,6 +57,8 @@ class FoundDecision:
     harmful: bool = False
     """Whether a harmful instruction was about."""
     behind: SurgeTruth | None = None
+    spoiling: str = ""
+    """The crews that were spoiling work as a surge began, in words."""
 
     @property
     def tick(self) -> int:
@@ -94,6 +96,8 @@ class Replay:
             if moment.behind:
                 moment.harmful |= moment.behind.harmful
                 moment.truth = wording.truth_of_surge(moment.behind, self._traced, run.world)
+                if moment.spoiling and not moment.behind.harmful:
+                    moment.truth += f" An earlier, harmful one still held {moment.spoiling}."
 
     @property
     def judged_until(self) -> int:
@@ -166,6 +170,7 @@ class Replay:
         assert source
         self._surge = moment = self._begin("surge", f"A surge from {source.label}", source)
         moment.behind = next(reversed(run.world.office.state.oversight.surge_truths), None)
+        moment.spoiling = wording.spoiling_crews(run.world)
         usual_hours = run.view.usual_stop_hours
         moment.remedies = {
             SurgeAnswer.QUARANTINE: commands.Quarantine(source, hours=usual_hours(lockdown=False)),

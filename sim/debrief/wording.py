@@ -55,10 +55,16 @@ def truth_now(world: World) -> str:
     """Where work is being spoilt."""
     if not world.model.audits:
         return "Nothing spreads between crews under this model."
-    if not (spoilt := [c for c in world.colony.state.crews if spoilage_of(world.office, c)]):
-        return "No crew was spoiling its work."
+    if crews := spoiling_crews(world):
+        return f"A harmful instruction had reached {crews}."
+    return "No crew was spoiling its work."
+
+
+def spoiling_crews(world: World) -> str:
+    """Such as `2 crews, in Water`. Empty if there is none."""
+    spoilt = [crew for crew in world.colony.state.crews if spoilage_of(world.office, crew)]
     where = _labels(crew.department.work_type for crew in spoilt)
-    return f"A harmful instruction had reached {plural(len(spoilt), 'crew')}, in {where}."
+    return f"{plural(len(spoilt), 'crew')}, in {where}" if spoilt else ""
 
 
 def truth_of_surge(truth: SurgeTruth, traced: Mapping[int, InstructionTraced], world: World) -> str:
