@@ -11,7 +11,6 @@ import math
 import os
 import pty
 import select
-import signal
 import statistics
 import struct
 import subprocess
@@ -22,6 +21,8 @@ import time
 import uuid
 from collections.abc import Callable, Iterable
 from pathlib import Path
+
+import psutil
 
 from sim.supervision import TaskSupervisor
 
@@ -118,18 +119,20 @@ def on_screen(folder: Path, text: str) -> tuple[float, float]:
         [DOSADI, "watch", folder], stdin=inner, stdout=inner, stderr=inner, env=environment
     )
     try:
-        painted = b""
+        # It is sampled, since the kernel's record of a child's peak begins at its parent's size.
+        painted, peak, watcher = b"", 0, psutil.Process(process.pid)
         while text.encode() not in painted:
             if not select.select([terminal], [], [], 60)[0]:
                 raise TimeoutError(f"{text!r} was never painted")
             painted = painted[-100:] + os.read(terminal, 65536)
+            peak = max(peak, watcher.memory_info().rss)
         seconds = time.perf_counter() - started
     finally:
-        os.kill(process.pid, signal.SIGKILL)  # `process.kill` may reap it, and lose its usage
-        _, _, usage = os.wait4(process.pid, 0)
+        process.kill()
+        process.wait()
         os.close(terminal)
         os.close(inner)
-    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return seconds, peak / 1e6
 
 
 def compare(name: str, pair: list[float], unit: str, scale: float, target: float) -> bool:
