@@ -1,7 +1,7 @@
 """How often the 95% interval of a score over twelve seeds holds the true score.
 
 The true score is that of all the seeds in a score's folder, and twelve of them are drawn 1,000
-times. It runs no colony itself, so make the folder once, from 720 runs:
+times. It runs no colony itself, so make the folder once, from 900 runs:
 
     dosadi score --seeds 60 --out many
     python benchmarks/score_interval.py many
