@@ -134,10 +134,19 @@ def test_pip_installs_it_from_a_git_url():
     use_guard(after_following_its_advice)
 
 
-@pytest.mark.parametrize("use", [use_cluster, use_gym, use_llm, use_plot])
-def test_an_extra_works_alone_once_its_line_is_run(use, wheel):
+def install(wheel):
     succeeds("uv", "venv", "--python", sys.executable, "env")
     succeeds("uv", "pip", "install", "--python", "env", wheel)
+
+
+def test_the_wheel_works_with_no_extra(wheel):
+    install(wheel)
+    use_with_no_extra()
+
+
+@pytest.mark.parametrize("use", [use_cluster, use_guard, use_gym, use_llm, use_plot])
+def test_an_extra_works_alone_once_its_line_is_run(use, wheel):
+    install(wheel)
     use(after_following_its_advice)
 
 
