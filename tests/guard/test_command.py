@@ -124,10 +124,11 @@ def test_a_call_is_listed_approved_denied_and_gone_with_a_killed_guard(
         assert dosadi(capsys, "approve", folder, row["id"], *flags)[0] == 0
         assert process.stdout.readline() == status
         assert dosadi(capsys, "approve", folder, row["id"])[0] == 2
-    until(lambda: held_calls(folder))
+    for _ in range(3):  # A call is held before it is told of, so wait for the telling.
+        assert any("delete_file waits for approval" in line for line in process.stderr)
+    assert len(held_calls(folder)) == 1
     process.kill()
-    printed, errors = process.communicate(timeout=PATIENCE)
-    assert (printed, errors.count("delete_file waits for approval")) == ("", 3)
+    assert process.communicate(timeout=PATIENCE)[0] == ""
     assert not list(folder.rglob("*.waiting"))
     assert "Ended with signal 9" in (folder / "task_log.jsonl").read_text()
 

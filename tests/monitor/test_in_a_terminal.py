@@ -28,12 +28,13 @@ def autosaved_ticks(tmp_path):
 
 
 def test_watch_lock_down_save_load_and_quit(tmp_path):
-    with Terminal(*SMALL, "--speed", "max") as terminal:
+    # A key would stop the run wherever it had got to on this machine, perhaps in a surge.
+    with Terminal(*SMALL, "--speed", "max", "--break", "day >= 9") as terminal:
+        moment = terminal.until(r"(Day \d+ \d\d:\d\d) +‖ PAUSED")[1]
         terminal.until(r"(?s)Staffing.*Councillors.*Reports · \d+ unread.*Alerts.*Lockdown")
         (worker,) = terminal.descendants()
-        terminal.type(" l")
+        terminal.type("l")
         terminal.until("Holding")
-        moment = terminal.until(r"(Day \d+ \d\d:\d\d) +‖ PAUSED")[1]
         terminal.type(f"{CTRL_S}l\x1b[200~ock\x1b[201~ed\r")
         terminal.until("Saved day")
         terminal.type("slowly")  # Pasted, with no brackets.
