@@ -13,7 +13,7 @@ import typer
 from dosadi_tui.cli import options
 from dosadi_tui.cli.output import tell
 from dosadi_tui.cli.progress import progress_bar
-from dosadi_tui.cli.values import path_option, seats_in, whole_option
+from dosadi_tui.cli.values import path_option, seats_in
 from dosadi_tui.client import runs
 from dosadi_tui.protocol import registry
 from dosadi_tui.protocol.debrief import GetPlayedRun
@@ -41,16 +41,13 @@ Source = Annotated[
     ),
 ]
 Out = Annotated[Path | None, path_option(metavar="FILE.html", help="Also write it as one page.")]
-Jobs = Annotated[
-    int | None, whole_option(example=4, help="Replays at once. Default: one for each core.")
-]
 
 
 def command(
     source: Source,
     out: Out = None,
     as_json: options.Json = False,
-    jobs: Jobs = None,
+    jobs: options.Jobs = None,
     policy: Annotated[str | None, typer.Option(metavar="P", help="The run's own policy.")] = None,
     seats: options.Seats = None,
     rule: Annotated[str | None, typer.Option(metavar="R", help="Its own voting rule.")] = None,
@@ -62,8 +59,6 @@ def command(
     from sim.storage import places
     from sim.storage.folders import saves_folder
 
-    if jobs is not None and jobs < 1:
-        raise InputError("--jobs must be 1 or more.")
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out {out} is no web page. End it in .html.")
     if out:

@@ -8,6 +8,7 @@ import typer
 from dosadi_tui.cli import options
 from dosadi_tui.cli.output import tell
 from dosadi_tui.client.switch import FolderSwitch, JointSwitch, RunSwitch, find_switch
+from dosadi_tui.protocol.registry import live_runs
 from sim.commands import LEAST_HOURS, MOST_HOURS
 from sim.core.errors import InputError
 from sim.core.text import printable
@@ -27,13 +28,14 @@ def command(
         Position, typer.Argument(metavar="on|off|status", case_sensitive=False, show_default=False)
     ],
     target: Annotated[
-        str,
+        str | None,
         typer.Argument(
             metavar="RUN|DIR",
             help="A live run, by its name or its folder, or a supervisor's folder.",
+            show_default=False,
             autocompletion=options.complete_run,
         ),
-    ],
+    ] = None,
     words: Annotated[
         list[str] | None, typer.Argument(metavar="REASON", help="Why, for the audit log.")
     ] = None,
@@ -44,6 +46,8 @@ def command(
     ] = None,
 ) -> None:
     """Halt a live run or a folder's agents, let them go on, or see which it is."""
+    if target is None:
+        raise _no_target(position)
     lasting = None if hours is None else _read_hours(hours, position)
     switch = find_switch(target, tell)
     if lasting and not isinstance(switch, RunSwitch):
@@ -61,6 +65,14 @@ def command(
     reason = " ".join([*(words or []), reason]).strip()
     act = Intervention("lockdown", on=position is Position.on, reason=reason, hours=lasting)
     print(_describe(switch.intervene(act, tell)))
+
+
+def _no_target(position: Position) -> InputError:
+    """Even a lone run is not guessed: whoever meant their agents would think them stopped."""
+    message = "Nothing was changed. Name the folder of your agents"
+    if names := [each.name for each in live_runs()]:
+        message += f", or a live run ({', '.join(names)})"
+    return InputError(f"{message}, as in: dosadi lockdown {position} {[*names, 'fleet'][0]}")
 
 
 def _read_hours(typed: str, position: Position) -> float:

@@ -19,6 +19,13 @@ def _seconds(text: str) -> float:
     raise typer.BadParameter(f"Write a number of seconds above 0, up to {_MOST_SECONDS:,}.")
 
 
+def _jobs(text: str) -> int:
+    with contextlib.suppress(ValueError):
+        if (jobs := int(text)) >= 1:
+            return jobs
+    raise typer.BadParameter("Write a whole number of 1 or more, such as 4.")
+
+
 def complete_source(incomplete: str) -> list[str]:
     from sim.settings.catalogue import scenarios
     from sim.storage.folders import save_paths, saves_folder
@@ -130,6 +137,10 @@ Theme = Annotated[
 ]
 Save = Annotated[
     str, typer.Argument(help="A save, by path or by name.", autocompletion=complete_source)
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(metavar="N", parser=_jobs, help="Runs at once. Default: one for each core."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

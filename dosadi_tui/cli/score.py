@@ -74,7 +74,7 @@ def command(
     seeds: Seeds = DEFAULT_SEEDS,
     seed: sweep.FirstSeed = None,
     days: Days = DEFAULT_DAYS,
-    jobs: sweep.Jobs = None,
+    jobs: options.Jobs = None,
     scheduler: sweep.Scheduler = None,
     out: Out = None,
     as_json: options.Json = False,

@@ -11,7 +11,7 @@ from dosadi_tui.cli import options
 from dosadi_tui.cli.option_groups import takes
 from dosadi_tui.cli.run import DEFAULT_DAYS, ticks_in
 from dosadi_tui.cli.values import days_option, path_option, whole_option
-from sim.core.errors import InputError, quote
+from sim.core.errors import InputError
 from sim.storage.start import StartOptions
 
 DEFAULT_SEEDS = 10
@@ -31,9 +31,6 @@ Vary = Annotated[
 Seeds = Annotated[int, whole_option(example=10, help="How many seeds each variant runs on.")]
 FirstSeed = Annotated[int | None, whole_option(example=101, help="The first seed. Default: 1.")]
 Days = Annotated[float, days_option(help="How many more days each run lasts.")]
-Jobs = Annotated[
-    int | None, whole_option(example=4, help="Runs at once. Default: one for each core.")
-]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
@@ -52,7 +49,7 @@ def command(
     vary: Vary = None,
     seeds: Seeds = DEFAULT_SEEDS,
     days: Days = DEFAULT_DAYS,
-    jobs: Jobs = None,
+    jobs: options.Jobs = None,
     scheduler: Scheduler = None,
     row: OpenRow = None,
     seed: FirstSeed = None,
@@ -74,8 +71,6 @@ def command(
 
 
 def check_workers(jobs: int | None, scheduler: str | None) -> None:
-    if jobs is not None and jobs < 1:
-        raise InputError(f"--jobs must be 1 or more, not {quote(jobs)}.")
     if jobs is not None and scheduler is not None:
         raise InputError("--jobs is for this machine, and --scheduler for others. Remove one.")
 

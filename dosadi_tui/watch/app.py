@@ -18,7 +18,7 @@ from dosadi_tui.ui.base_app import BaseApp
 from dosadi_tui.ui.dialogs.questions import ConfirmByKey, Prompt
 from dosadi_tui.ui.host import pane_actions
 from dosadi_tui.ui.screens.view import View
-from dosadi_tui.watch.approval import ApprovalQuestion
+from dosadi_tui.watch.approval import DENY, ApprovalQuestion
 from dosadi_tui.watch.bell import Bell
 from dosadi_tui.watch.entries import LONGEST_ID
 from dosadi_tui.watch.switch_state import SwitchState, halted_for, look_at
@@ -46,6 +46,7 @@ TASKS: "AppAction[WatchApp]" = AppAction(
 ACTIONS = (
     actions.LOCKDOWN,
     APPROVE,
+    DENY,
     HALT,
     RESUME,
     *pane_actions("Alerts", "Caps", "Counts", "Switch"),

@@ -4,18 +4,19 @@ from textual.app import ComposeResult
 
 from dosadi_tui.text.page import Page, entry
 from dosadi_tui.text.spans import Span, line
+from dosadi_tui.ui.actions import Action, Handlers
 from dosadi_tui.ui.dialogs.questions import ConfirmByKey
 from dosadi_tui.ui.widgets.reader import Reader
 from sim.core.text import plural
 from sim.supervision.approvals import HeldCall, spelled_out
 
-_DENY = "d"
+DENY = Action("deny", ("d", "D"), "Deny", "Refuse the tool call that is shown", "Run")
 _LONGEST_PIECE = 2000
 """A span shows no more than this, so a longer line goes on in the next."""
 
 
 class ApprovalQuestion(ConfirmByKey):
-    """Answers True for a lone `y`, False for `d`, and None to leave the call waiting."""
+    """Answers True for a lone `y`, False to deny the call, and None to leave it waiting."""
 
     DEFAULT_CSS = """
     ApprovalQuestion > #box { width: 100; }
@@ -23,12 +24,9 @@ class ApprovalQuestion(ConfirmByKey):
     """
 
     def __init__(self, call: HeldCall) -> None:
-        question = line(
-            f"{call.task} wants to run ",
-            Span(spelled_out(call.tool), "strong"),
-            f". Press {_DENY} to deny it.",
-        )
+        question = line(f"{call.task} wants to run ", Span(spelled_out(call.tool), "strong"))
         super().__init__(f"Approve call {call.id}?", question, "Approve", cancel="Later")
+        self.buttons.insert(1, (DENY.name, DENY.label))
         pieces = [
             entry(text[at : at + _LONGEST_PIECE])
             for text in call.lines()
@@ -41,7 +39,5 @@ class ApprovalQuestion(ConfirmByKey):
         question, *rest = super().fields()
         yield from (question, self._reader, *rest)
 
-    def own_key(self, key: str) -> bool:
-        if denied := key.lower() == _DENY:
-            self.close(False)
-        return denied
+    def handlers(self) -> Handlers:
+        return super().handlers() | {DENY: lambda: self.close(False)}

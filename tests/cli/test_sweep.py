@@ -84,7 +84,7 @@ def test_with_nothing_varied_or_one_seed_it_claims_nothing(inline):
         (["--vary", "shocks.enabled=true,perhaps"], "shocks.enabled=perhaps"),
         (["--days", 0], "--days must be above 0"),
         (["--days", "nan"], "--days must be"),
-        (["--jobs", 0], "--jobs must be"),
+        (["--jobs", 0], "1 or more"),
         (["--jobs", 2, "--scheduler", ""], "Remove one"),
         (["--open", 1], "holds no sweep"),
     ],

@@ -13,6 +13,7 @@ from sim.supervision import TaskSupervisor
 from sim.supervision.approvals import ApprovalRequest
 from sim.supervision.state import Intervention
 from tests.ui.driving import asynchronous, press, screen_text, until
+from tests.ui.mouse import click_on
 from tests.watch.test_app import shows, watching
 
 
@@ -86,7 +87,12 @@ async def test_a_yes_approves_exactly_the_call_that_is_shown(tmp_path, monkeypat
             await until(pilot, "third?")
             await press(pilot, "a", "d")
             await until(pilot, "had third denied")
-            assert (second.answer(), third.answer()) == (True, False)
+            fourth = hold("fourth")
+            await until(pilot, "fourth?")
+            await press(pilot, "a")
+            await click_on(pilot, "d Deny")
+            await until(pilot, "had fourth denied")
+            assert [each.answer() for each in (second, third, fourth)] == [True, False, False]
 
 
 def test_a_notification_carries_no_sequence_but_its_own(monkeypatch):

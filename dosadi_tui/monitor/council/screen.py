@@ -78,7 +78,7 @@ class CouncilScreen(LiveView):
                 "against": lambda row: " ".join(b.name for b in row.ballots if not b.won),
             },
             about="Enter opens a vote, which leads to what lay behind it and to its order.",
-            empty="No votes yet. Waiting for a motion.",
+            empty="No votes yet.",
             feed=True,
             opened=self.open_selected,
             id="votes",

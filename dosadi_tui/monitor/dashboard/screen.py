@@ -91,8 +91,8 @@ class Dashboard(MapView):
             self.start_afresh()
         if fresh and frame.last_tick <= frame.tick:  # A rewind needs no welcome.
             self.welcome.begin(frame)
-        elif day_of(frame.tick) >= _WELCOME_DAYS or frame.lockdown.prices:  # A surge needs room.
-            self.welcome.clear()
+        elif day_of(frame.tick) >= _WELCOME_DAYS or frame.lockdown.prices or frame.lockdown.active:
+            self.welcome.clear()  # A surge needs room, and the lockdown's key never comes here.
         marks = not fresh and (frame.pace.paused or frame.pace.speed <= _HIGHLIGHTS_UP_TO_SPEED)
         self.staffing.reveal(self.monitor.reveals)
         self.staffing.reserve = frame.reserve

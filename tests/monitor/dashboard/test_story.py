@@ -7,7 +7,7 @@ import attrs
 from dosadi_tui.protocol.commands import CrewRow, ListCrews
 from dosadi_tui.text.spans import line
 from sim.commands import Audit, Contagion, Dismiss, Quarantine
-from tests.monitor.samples import FRAME, later, monitor, report
+from tests.monitor.samples import FRAME, LOCKED, later, monitor, report
 from tests.ui.driving import asynchronous, press, screen_text, until
 
 CREWS = tuple(CrewRow(f"crew:{n}", f"Water {n}", f"Leader {n}", (), ()) for n in (1, 2))
@@ -24,6 +24,15 @@ async def test_only_the_first_start_says_what_this_is_and_a_key_clears_it_and_st
             await press(pilot, "2")
             await until(pilot, lambda app=app: "Watch the pumps" not in screen_text(app))
             assert app.focused is app.dashboard.councillors
+
+
+@asynchronous
+async def test_a_lockdown_clears_the_welcome_too():
+    app = monitor(attrs.evolve(FRAME, tick=0))
+    async with app.run_test() as pilot:
+        await until(pilot, "You oversee it")
+        await app.show(later(tick=1, lockdown=LOCKED))
+        await until(pilot, lambda: "You oversee it" not in screen_text(app))
 
 
 @asynchronous
