@@ -15,9 +15,8 @@ from sim.core.errors import InputError
 Run = Annotated[
     str | None,
     typer.Argument(
-        metavar="[RUN]",
+        metavar="RUN",
         help="Its name, as `dosadi ps` lists it. With one live run it needs none.",
-        show_default=False,
         autocompletion=options.complete_run,
     ),
 ]

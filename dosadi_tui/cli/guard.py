@@ -49,7 +49,7 @@ def amount_option(example: str, *, metavar: str, help: str) -> Any:
 
 
 def command(
-    words: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The agent to run.")],
+    words: Annotated[list[str], typer.Argument(metavar="-- COMMAND", help="The agent to run.")],
     folder: Annotated[
         Path | None,
         path_option("--dir", metavar="DIR", help="The supervisor's folder, for `dosadi watch`."),
@@ -85,7 +85,10 @@ def command(
         ),
     ] = None,
     on_lockdown: Annotated[
-        OnLockdown, typer.Option(case_sensitive=False, help="What a lockdown does to calls.")
+        OnLockdown,
+        typer.Option(
+            metavar="hold|refuse", case_sensitive=False, help="What a lockdown does to calls."
+        ),
     ] = OnLockdown.hold,
 ) -> None:
     """Run an agent behind caps, approvals and the lockdown, with no change to its code."""

@@ -24,22 +24,21 @@ class Position(enum.StrEnum):
 
 
 def command(
-    position: Annotated[
-        Position, typer.Argument(metavar="on|off|status", case_sensitive=False, show_default=False)
-    ],
+    position: Annotated[Position, typer.Argument(metavar="on|off|status", case_sensitive=False)],
     target: Annotated[
         str | None,
         typer.Argument(
             metavar="RUN|DIR",
             help="A live run, by its name or its folder, or a supervisor's folder.",
-            show_default=False,
             autocompletion=options.complete_run,
         ),
     ] = None,
     words: Annotated[
         list[str] | None, typer.Argument(metavar="REASON", help="Why, for the audit log.")
     ] = None,
-    reason: Annotated[str, typer.Option("--reason", "-r", help="The same, as an option.")] = "",
+    reason: Annotated[
+        str, typer.Option("--reason", "-r", metavar="TEXT", help="The same, as an option.")
+    ] = "",
     hours: Annotated[
         str | None,
         typer.Option(metavar="H", help="Let a run's lockdown lift itself after H simulated hours."),

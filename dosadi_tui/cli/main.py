@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from dosadi_tui.cli.output import guarded_stderr, guarded_stdout, tell
+from dosadi_tui.cli.usage import PlainUsage
 from dosadi_tui.cli.values import refuse_spaced_assignment
 from dosadi_tui.client.spawning import IdleWorker
 from dosadi_tui.ui.terminal import has_terminal
@@ -107,7 +108,10 @@ def build_app(names: Sequence[str] = (_MONITOR, *COMMANDS)) -> typer.Typer:
     for name in names:
         module = importlib.import_module(f"dosadi_tui.cli.{name}")
         context = getattr(module, "CONTEXT", None)
-        app.command(name, hidden=name == _MONITOR, context_settings=context)(module.command)
+        declare = app.command(
+            name, cls=PlainUsage, hidden=name == _MONITOR, context_settings=context
+        )
+        declare(module.command)
     return app
 
 

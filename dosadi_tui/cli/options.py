@@ -63,9 +63,8 @@ def _complete_key(incomplete: str) -> list[str]:
 Source = Annotated[
     str | None,
     typer.Argument(
-        metavar="[SOURCE]",
+        metavar="SOURCE",
         help="A scenario or a save, by path or by name.",
-        show_default=False,
         autocompletion=complete_source,
     ),
 ]

@@ -29,7 +29,7 @@ OlderThan = Annotated[
 Yes = Annotated[bool, typer.Option("--yes", help="With --clean or empty-trash: do not ask.")]
 Words = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[ACTION ...]", show_default=False, help="One of those above."),
+    typer.Argument(metavar="ACTION", help="One of those above."),
 ]
 
 

@@ -20,7 +20,6 @@ Policies = Annotated[
     typer.Argument(
         metavar="POLICY",
         help="FILE.py:FUNCTION, module:FUNCTION or llm:MODEL.",
-        show_default=False,
     ),
 ]
 Seats = Annotated[

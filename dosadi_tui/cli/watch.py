@@ -37,7 +37,10 @@ def command(
     ] = False,
     once: Annotated[bool, typer.Option("--once", help="Print what is there, and exit.")] = False,
     lines: Annotated[
-        int, typer.Option("--lines", "-n", min=0, help="Start this many lines from the end.")
+        int,
+        typer.Option(
+            "--lines", "-n", metavar="N", min=0, help="Start this many lines from the end."
+        ),
     ] = _LINES,
     everything: Annotated[
         bool, typer.Option("--all", help="Start at the very beginning, rotated files included.")

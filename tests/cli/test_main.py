@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import sys
 import tomllib
 from pathlib import Path
@@ -8,7 +9,7 @@ import psutil
 import pytest
 
 from dosadi_tui.cli import monitor
-from dosadi_tui.cli.main import main
+from dosadi_tui.cli.main import COMMANDS, main
 from dosadi_tui.monitor.launch import own_command
 from sim import Simulation
 from sim.live import replay
@@ -34,6 +35,14 @@ def saved(tmp_path):
     sim.advance(3)
     sim.save(tmp_path / "kept" / "third.toml")
     return sim
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_commands_help_has_no_python_in_it(run, command):
+    code, out, _ = run(command, "--help")
+    assert (code, re.findall(r"<[^>]*>|\[\[|\{\w+\}", out)) == (0, [])
+    usages = {"attach": "[RUN]", "compare": "A B", "guard": "-- COMMAND..."}
+    assert out.startswith(f"Usage: dosadi {command} [OPTIONS] {usages.get(command, '')}".strip())
 
 
 def test_help_lists_commands_scenarios_and_flags(run):
