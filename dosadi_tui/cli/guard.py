@@ -76,7 +76,11 @@ def command(
     ] = None,
     price: Annotated[
         list[str] | None,
-        typer.Option(metavar="[MODEL=]IN,OUT", help="What a million tokens cost. May be repeated."),
+        typer.Option(
+            metavar="[MODEL=]IN,OUT",
+            help="What a million tokens of MODEL cost, or of any that has no known price. "
+            "May be repeated.",
+        ),
     ] = None,
     approve: Annotated[
         list[str] | None,
@@ -117,6 +121,7 @@ def command(
         limits_repeats=max_repeats is not None,
         max_parallel=max_parallel,
         holds_in_lockdown=on_lockdown is OnLockdown.hold,
+        shares_task=task is not None,
     )
     logger.addHandler(_EachLineOnce(logging.WARNING))
     supervisor = TaskSupervisor(

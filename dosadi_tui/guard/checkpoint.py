@@ -10,6 +10,7 @@ from typing import NamedTuple
 import attrs
 
 from dosadi_tui.guard.calls import BYTES_A_TOKEN, Call
+from dosadi_tui.guard.in_flight import Estimate, InFlight, SharedInFlight
 from dosadi_tui.guard.prices import Prices, Usage
 from dosadi_tui.guard.refusals import OVER_CAP, STOPPED, LoggedRefusalError, RefusalError
 from sim.core.errors import StorageError
@@ -37,6 +38,8 @@ class GuardSettings:
     """Whether the supervisor's cap on loops is a cap on the same tool call."""
     max_parallel: int | None = None
     holds_in_lockdown: bool = True
+    shares_task: bool = False
+    """Whether other guards may charge the same task, as they can one that was named."""
     outer_task: str | None = None
     """The task of the guard that this one runs in, which charges that task itself."""
 
@@ -65,9 +68,10 @@ class Checkpoint:
             disk.make_folder(supervisor.folder)
             # Kept open, so that no folder which takes its place can have its number.
             self._folder = os.fstat(os.open(supervisor.folder, os.O_RDONLY | os.O_DIRECTORY))
+            shared = settings.shares_task and SharedInFlight(supervisor.folder, settings.task)
         except OSError as error:
             raise StorageError(f"Cannot use {supervisor.folder}: {reason(error)}.") from None
-        self._in_flight: list[dict[str, float]] = []
+        self._in_flight = shared or InFlight()
         self._turn, self._landed = asyncio.Lock(), asyncio.Event()
         self._largest: Usage | None = None
 
@@ -108,7 +112,7 @@ class Checkpoint:
             code = "price_unknown"
             problem = (
                 f"The model {call.model!r} has no known price, so the cap on cost cannot hold it. "
-                "Give what a million tokens cost, in and out, as in --price 2.5,10."
+                f"Give what a million tokens cost, in and out, as in --price {call.model}=2.5,10."
             )
         if problem:
             raise RefusalError(OVER_CAP, code, problem)
@@ -156,14 +160,13 @@ class Checkpoint:
         with self.noting_if_given_up(caller):
             async with self._turn:
                 self._check_countable(call, address)
-                while not self._has_room():
+                while not (estimate := self._take_room(call, address)):
                     self._landed.clear()
                     with contextlib.suppress(TimeoutError):
                         async with asyncio.timeout(POLL_SECONDS):
                             await self._landed.wait()
                     self.is_clear(caller)
                     self._check_countable(call, address)
-        self._in_flight.append(estimate := self._estimate(call, address))
         try:
             yield
         finally:
@@ -187,9 +190,16 @@ class Checkpoint:
                 caller.task, usage.tokens, cost, caller.parent, calls=1, context=context
             )
 
+    def _take_room(self, call: Call, address: str) -> Estimate | None:
+        with self._in_flight.turn():
+            if not self._has_room():
+                return None
+            self._in_flight.add(estimate := self._estimate(call, address))
+            return estimate
+
     def _has_room(self) -> bool:
         """A call that does not fit beside those in flight waits, as they may use less."""
-        rules, own = self._rules, self.own
+        rules, own, flying = self._rules, self.own, self._in_flight.totals()
         room = rules.room_left(own.task)
         if rules.store.log.failure:  # Only a line that is written ends that.
             self.log(own, "log_restored", "medium", "The log can be written again")
@@ -203,11 +213,11 @@ class Checkpoint:
                 message = f"The task {own.task} is over budget: {result['event']['reason']}"
                 raise LoggedRefusalError(OVER_CAP, OVER_BUDGET, message)
         most = self.settings.max_parallel
-        return (most is None or len(self._in_flight) < most) and all(
-            sum(each.get(name, 0) for each in self._in_flight) < left for name, left in room.items()
+        return (most is None or len(self._in_flight.own) < most) and all(
+            flying.get(name, 0) < left for name, left in room.items()
         )
 
-    def _estimate(self, call: Call, address: str) -> dict[str, float]:
+    def _estimate(self, call: Call, address: str) -> Estimate:
         """The most that a call is likely to spend, by the name of each budget."""
         if not (self.needs_usage and call.is_metered):
             return {CALLS.name: 1}

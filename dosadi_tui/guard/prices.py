@@ -77,33 +77,33 @@ def read_usage(report: Mapping[str, Any], path: str) -> Usage | None:
 
 
 class Prices:
-    """The vendors' prices, as `genai-prices` has them offline, under those given by `--price`."""
+    """The vendors' prices, as `genai-prices` has them offline, and those given by `--price`.
+
+    One that names no model yields to the table, so a free local model makes no paid one free.
+    """
 
     def __init__(self, given: Sequence[str] = ()) -> None:
         self._given = dict(map(_read_price, given))
+        self._unlisted = self._given.pop(_ANY_MODEL, None)
         get_snapshot()  # Loading it would slow the first call.
 
     def rates(self, model: str, address: str) -> tuple[float, float] | None:
         """What a plain token costs, in and out, for an estimate. None if that is unknown."""
         listing = _listing(model.lower(), address)
-        return self._given_for(model) or (listing and listing.rates)
+        return self._given_for(model) or (listing.rates if listing else self._unlisted)
 
     def cost(self, usage: Usage, model: str, address: str) -> float:
         """What `usage` costs at `address`, where `model` was asked for. 0 if that is unknown."""
         if not (rates := self._given_for(model, usage.model)):
             listing = _listing(usage.model.lower(), address) or _listing(model.lower(), address)
-            if listing is None:
-                return 0.0
-            with contextlib.suppress(ValueError):  # Details that contradict their totals.
-                counts = usage.details or _plain(usage.input, usage.output)
-                found = listing.model.calc_price(counts, listing.seller, price_context=usage.tier)
-                return float(found.total_price)
-            rates = listing.rates
+            if listing:
+                with contextlib.suppress(ValueError):  # Details that contradict their totals.
+                    return listing.cost(usage)
+            rates = listing.rates if listing else self._unlisted or (0.0, 0.0)
         return usage.input * rates[0] + usage.output * rates[1]
 
     def _given_for(self, *models: str) -> tuple[float, float] | None:
-        names = (*map(str.lower, filter(None, models)), _ANY_MODEL)
-        return next(filter(None, map(self._given.get, names)), None)
+        return next(filter(None, (self._given.get(each.lower()) for each in models)), None)
 
 
 class _Listing(NamedTuple):
@@ -112,6 +112,11 @@ class _Listing(NamedTuple):
     model: ModelInfo
     seller: Provider
     rates: tuple[float, float]
+
+    def cost(self, usage: Usage) -> float:
+        counts = usage.details or _plain(usage.input, usage.output)
+        found = self.model.calc_price(counts, self.seller, price_context=usage.tier)
+        return float(found.total_price)
 
 
 @functools.lru_cache(256)

@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 from aiohttp.http import StreamWriter
 
-from dosadi_tui.guard.prices import Prices, read_usage
+from dosadi_tui.guard.prices import Prices, Usage, read_usage
 from sim.supervision import disk
 from tests.guard.conftest import until
 from tests.guard.vendors import APIS
@@ -91,6 +91,13 @@ def test_a_model_without_a_price_needs_one_only_under_a_cap_on_cost(guard, vendo
     before = agent.spent()[1]
     agent.ask(model="homemade")
     assert agent.spent()[1] - before == pytest.approx((70 * 10 + 30 * 100) / 1e6)
+
+
+def test_a_price_that_names_no_model_is_only_for_those_that_have_none():
+    prices, here, usage = Prices(["0,1", "gpt-4o-mini=3,3"]), "http://127.0.0.1", Usage(1000, 1000)
+    for model, rates in {"homemade": (0, 1), "gpt-4o": (2.5, 10), "gpt-4o-mini": (3, 3)}.items():
+        assert prices.rates(model, here) == pytest.approx([each / 1e6 for each in rates])
+        assert prices.cost(usage, model, here) == pytest.approx(sum(rates) / 1000)
 
 
 def test_cached_and_compacted_tokens_are_counted_and_priced():

@@ -1,5 +1,7 @@
 """`dosadi guard` and `dosadi approve` as a user runs them. The agent is small, to start quickly."""
 
+import asyncio
+import contextlib
 import json
 import os
 import signal
@@ -11,6 +13,8 @@ import psutil
 import pytest
 
 from dosadi_tui.cli.main import main
+from dosadi_tui.guard.calls import Call
+from dosadi_tui.guard.checkpoint import Checkpoint, GuardSettings
 from sim.supervision import TaskSupervisor
 from sim.supervision.approvals import held_calls
 from tests.guard.conftest import PATIENCE, until
@@ -79,6 +83,34 @@ def test_a_guard_in_a_guard_charges_each_once_and_exits_as_its_command_does(
     ]
     assert f'"task_id": "{child}"' in (log := (tmp_path / "fleet/task_log.jsonl").read_text())
     assert '"parent": "out"' in log
+
+
+def test_guards_on_one_task_share_its_cap_and_a_killed_ones_calls_hold_no_room(
+    start, vendors, tmp_path
+):
+    flags = "--dir", "fleet", "--task", "t", "--max-calls", "2", "--", *python(AGENT, "1")
+    vendors.paused = True
+    killed, kept = start(*flags), start(*flags)
+    until(lambda: vendors.active == 2)
+    # This one is in the test's process, so that it is known to have asked before the kill.
+    supervisor = TaskSupervisor(tmp_path / "fleet", max_calls_per_task=2)
+    third = Checkpoint(supervisor, GuardSettings("t", shares_task=True))
+
+    async def is_admitted(patience):
+        with contextlib.suppress(TimeoutError):
+            call = Call("chat/completions", b"{}", is_metered=True)
+            async with asyncio.timeout(patience), third.admitted(third.own, call, ""):
+                return True
+        return False
+
+    async def before_and_after_the_kill():
+        before = await is_admitted(0)
+        killed.kill()
+        return before, await is_admitted(PATIENCE)
+
+    assert asyncio.run(before_and_after_the_kill()) == (False, True)
+    vendors.paused = False
+    assert kept.communicate(timeout=PATIENCE)[0] == "200\n"
 
 
 def test_each_signal_reaches_the_command_once_and_its_fate_is_the_guards(start):

@@ -86,7 +86,7 @@ def test_a_command_carries_its_author_and_the_others_are_told(client, owner, joi
     assert [notice.text[:14] for notice in hers.notices] == ["Ada is praised"]
     assert [notice.text for notice in ours.notices] == ["At day 0 00:00, by noor: praise Ada"]
     noor.close()
-    assert owner.ask(NextFrame()).others == ()
+    until(lambda: owner.ask(NextFrame()).others == ())
 
 
 def test_the_worker_refuses_a_read_only_viewer_all_but_queries(client, owner):
