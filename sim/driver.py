@@ -111,6 +111,11 @@ class Driver:
     def has_overseer(self) -> bool:
         return self.overseer != overseeing.NOBODY
 
+    def lost_overseer(self) -> str:
+        """A warning, if an overseer has acted in this run and none is seated now."""
+        gone = [] if self.has_overseer else [each.by for each in self.journal if each.by_overseer]
+        return f"{gone[-1]} oversees this run no longer. Give --overseer." if gone else ""
+
     def situation(self) -> Situation:
         """What an overseer would be shown now."""
         return overseeing.situation_in(self.world, self._journal, self._refused)

@@ -55,7 +55,7 @@ def run_headless(job: Job) -> None:
     # Fixed now, since the current folder may be another by the end.
     saves, save = saves_folder(job.start.saves), job.save and job.save.absolute()
     run = Simulation.open(up_to_date(job.start))
-    warn(run.warnings)
+    warn(filter(None, [*run.warnings, run.lost_overseer()]))
     run.attach(_warn_if_unheeded, replays=True)
     ticks = job.ticks
     if ticks is None:
@@ -76,7 +76,7 @@ def run_headless(job: Job) -> None:
         if run.minds.budget.used.calls:
             done.append(f"Language models: {run.minds.budget.used}")
         if failure := server.session.failure:
-            kept = [] if job.save else [_keep_unasked(run, served.saves)]
+            kept = [] if job.save else _keep_unasked(run, served.saves)
             told = (text.removesuffix(".") + "." for text in (*kept, *done, *failures))
             raise failure.followed_by(" ".join(told))
         if stop.asked() and not (served.over or save or export or served.kept_in):
@@ -217,7 +217,9 @@ def _keep(
     return list(filter(None, done)), failures
 
 
-def _keep_unasked(run: Simulation, saves: Path) -> str:
+def _keep_unasked(run: Simulation, saves: Path) -> list[str]:
     """The answers so far may have been paid for, so a run that a mind has stopped is saved."""
+    if not (run.day or run.answers.recorded or run.minds.budget.used.calls):
+        return []
     path = save_somewhere(run, saves)
-    return f"Saved as {path}" if path else "The run could not be saved"
+    return [f"Saved as {path}" if path else "The run could not be saved"]

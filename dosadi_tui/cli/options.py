@@ -91,7 +91,11 @@ Assignments = Annotated[
 ]
 Saves = Annotated[
     Path | None,
-    path_option(metavar="DIR", help="The saves folder. Default: $DOSADI_SAVES, or ./saves."),
+    path_option(
+        metavar="DIR",
+        help="The saves folder. Default: $DOSADI_SAVES, or ./saves if it exists, "
+        "or one in your data folder.",
+    ),
 ]
 Model = Annotated[
     int | None,

@@ -58,6 +58,8 @@ def _row(entry: RegistryEntry, status: RunStatus | None) -> list[str]:
     if status is None:
         return [*known, "-", "not answering", ""]
     state = ["paused" if status.paused else "running"]
+    if status.failed:
+        state.append("your code failed")
     if status.lockdown.on:
         state.append("LOCKDOWN")
     return [*known, f"{status.day:,}", ", ".join(state), ", ".join(status.screens)]

@@ -1,6 +1,5 @@
 """`dosadi sweep`: many runs over the same seeds, and a table to decide from."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -30,7 +29,13 @@ Vary = Annotated[
 ]
 Seeds = Annotated[int, whole_option(example=10, help="How many seeds each variant runs on.")]
 FirstSeed = Annotated[int | None, whole_option(example=101, help="The first seed. Default: 1.")]
-Days = Annotated[float, days_option(help="How many more days each run lasts.")]
+Days = Annotated[
+    float | None,
+    days_option(
+        help="How many more days each run lasts. "
+        f"Default: to the scenario's end, or else {DEFAULT_DAYS}."
+    ),
+]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
@@ -48,7 +53,7 @@ def command(
     out: Out,
     vary: Vary = None,
     seeds: Seeds = DEFAULT_SEEDS,
-    days: Days = DEFAULT_DAYS,
+    days: Days = None,
     jobs: options.Jobs = None,
     scheduler: Scheduler = None,
     row: OpenRow = None,
@@ -57,17 +62,22 @@ def command(
     """Compare settings or presets over many seeds."""
     from dosadi_tui.cli import sweep_runner
     from sim.lab.axes import parse_axes
-    from sim.lab.plan import make_plan
+    from sim.lab.plan import Begun, Plan, make_plan
     from sim.lab.resuming import plan_to_resume
 
     if row is not None:
         sweep_runner.open_row(out, row, start.saves)
         return
     check_workers(jobs, scheduler)
-    ticks = ticks_to_compare(days)
+    ticks = ticks_to_compare(DEFAULT_DAYS if days is None else days)
     start, axes = attrs.evolve(start, seed=seed), parse_axes(vary or ())
-    plan = plan_to_resume(partial(make_plan, start, axes, seeds, ticks), out)
-    sweep_runner.run_and_report(plan, out, start.saves, jobs, scheduler)
+
+    def make(begun: Begun) -> Plan:
+        plan = make_plan(start, axes, seeds, ticks, begun)
+        left = plan.variants[0].ticks_to_end if days is None else 0
+        return attrs.evolve(plan, ticks=left or ticks)
+
+    sweep_runner.run_and_report(plan_to_resume(make, out), out, start.saves, jobs, scheduler)
 
 
 def check_workers(jobs: int | None, scheduler: str | None) -> None:

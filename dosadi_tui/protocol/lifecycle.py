@@ -50,6 +50,8 @@ class RunStatus:
     """The file that locks it down while it does not answer, if it has one."""
     unrecorded: str = ""
     """Why its last commands are not in its journal on disk or in its audit log, if they are not."""
+    failed: bool = False
+    """Whether the user's code or language model has stopped it."""
 
 
 @attrs.frozen

@@ -165,10 +165,12 @@ class WatchApp(BaseApp):
 
     async def _list_held_calls(self) -> None:
         acts, before = self._acts, self._held_calls
+        waits = self.view.alerts.open_waits()  # First, since a call is held before it is logged.
         try:
             calls = await asyncio.to_thread(held_calls, self._follower.log.parent, before)
         except StorageError:  # A log can be watched by somebody who may not see those.
             return
+        self.view.alerts.end_waits(waits, but_for={call.task for call in calls})
         if calls != before and acts == self._acts:
             self._held_calls = calls
             self._bell.ring_for_calls([call for call in calls if call not in before])
@@ -264,7 +266,8 @@ class WatchApp(BaseApp):
     async def do_resume(self) -> None:
         target = self._selected()
         name = printable(target, 60)
-        question, asked = "Every monitor will let it go on at once.", time.monotonic()
+        question = "It may go on at once. If it is still over a cap, it will be halted again."
+        asked = time.monotonic()
         if await self.ask(ConfirmByKey(f"Resume {name}?", question, "Resume")):
             await self._act(Intervention("resume", target=target), asked)
             self.say(f"Resumed {name}.")

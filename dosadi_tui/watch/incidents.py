@@ -58,6 +58,8 @@ class _Incident:
     times: int = 0
     latest_number: int = 0
     over: bool = False
+    gone: bool = False
+    """Its call waits no longer, though the log may never say so, as a killed guard's does not."""
 
     def takes(self, new: LogEntry) -> bool:
         """Events about nobody in particular are alike only if they say the same."""
@@ -69,6 +71,7 @@ class _Incident:
         if new.kind != "halt_enforced" and not (self.entries and self.entries[-1].kind == new.kind):
             self.dated = new
         self.entries.append(new)
+        self.gone = False
         self.times, self.latest_number = self.times + 1, number
         answered = new.kind in _ANSWERS and self.alarm.kind == "approval_waiting"
         self.over = new.kind == "task_resumed" or new.kind in _ENDS or answered
@@ -89,7 +92,7 @@ class _Incident:
             text=text + (f" ({self.times:,} events)" if self.times > 1 else ""),
             records=(str(self.latest_number),),
             acknowledged=acknowledged,
-            over=self.over,
+            over=self.over or self.gone,
         )
 
 
@@ -114,6 +117,24 @@ class LogAlerts(AlertsPane):
             self._incidents, self.kept = {}, {}
             earlier = [_Logged(*each) for each in enumerate(entries, -len(entries))]
             self._gather([*earlier, *self._logged])
+
+    def open_waits(self) -> list[tuple[_Incident, int]]:
+        """Each open wait for approval, with the number of its latest event."""
+        open_ones = (i for i in self._incidents.values() if not (i.over or i.gone))
+        return [(i, i.latest_number) for i in open_ones if i.alarm.kind == "approval_waiting"]
+
+    def end_waits(self, waits: list[tuple[_Incident, int]], but_for: set[str]) -> None:
+        """Of earlier `waits`, those that have had no news since and are not those tasks'."""
+        for incident, number in waits:
+            is_kept = self._incidents.get(str(incident.first.number)) is incident
+            if (
+                is_kept
+                and incident.latest_number == number
+                and incident.alarm.subject not in but_for
+            ):
+                incident.gone = True
+                self.add([incident.row(acknowledged=number in self._seen)])
+                self.redraw()
 
     def _gather(self, logged: list[_Logged]) -> None:
         changed = {}

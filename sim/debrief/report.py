@@ -166,6 +166,8 @@ class Debrief:
         if not self.until:
             return "It is too early to judge this run."
         unmet = f"{self.graded_percent:.1f}% of the work went unmet"
+        if self.graded_percent != self.unmet_percent:
+            unmet += " under the stand-in"
         if self.going:
             unmet = f"Up to {when(self.until)}, {unmet}"
         if self.grade is not None:

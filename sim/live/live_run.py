@@ -168,9 +168,8 @@ class LiveRun(ForwardRun):
             if self.named and (saved := self.named.read_if_at(sim.tick, self.generation)):
                 self.named.state = self._fingerprint(saved)
         self._note_name()
-        overseers = [entry.by for entry in sim.journal if entry.by_overseer]
-        if overseers and not sim.has_overseer:
-            self._tell(f"{overseers[-1]} oversees this run no longer. Give --overseer.", "warning")
+        if lost := sim.lost_overseer():
+            self._tell(lost, "warning")
         for warning in sim.warnings:
             self._tell(warning)
 

@@ -71,6 +71,15 @@ def test_a_finished_sweep_only_prints_its_table_again(inline, monkeypatch):
     assert again.err.startswith("6 of 6 runs are done already.\n")
 
 
+def test_it_runs_to_the_scenarios_end_unless_days_are_given(inline):
+    Path("short.toml").write_text("days = 3")
+    dosadi("run", "short.toml", *SMALL, "--days", 1, "--save", "begun.toml")
+    for source, flags, days in [("short", SMALL, 3), ("begun", (), 2), ("begun", ("--days", 1), 1)]:
+        command = "sweep", f"{source}.toml", *flags, "--seeds", 1, "--out", f"out{days}"
+        assert f" {days} day" in dosadi(*command).out
+        assert dosadi(*command).err.startswith("1 of 1 run")
+
+
 def test_with_nothing_varied_or_one_seed_it_claims_nothing(inline):
     alone = dosadi("sweep", *SMALL, "--seeds", 2, "--days", 1, "--out", "alone")
     assert "±" in alone.out

@@ -156,6 +156,7 @@ def test_the_users_code_is_used_if_it_is_named_and_else_has_a_stand_in(tmp_path)
     stood_in, own = judged(sim), judged(sim, flags=StartOptions(policy=f"{file}:lazy"))
     assert "formula stands in for lazy.py:lazy" in stood_in.notes[0]
     assert stood_in.graded_percent == stood_in.untouched_percent != stood_in.unmet_percent
+    assert ["stand-in" in each.sentence for each in (stood_in, own)] == [True, False]
     assert (own.notes, own.graded_percent) == ((), stood_in.unmet_percent)
     with pytest.raises(InputError, match=r"did not govern this run\. It had lazy\.py:lazy"):
         judged(sim, flags=StartOptions(policy="other.py:f"))

@@ -85,6 +85,19 @@ def test_an_exception_shows_the_users_frames_alone_and_the_saved_run_goes_on_onc
     assert dosadi("run", save, "--days", 2, "--policy", "mine.py:policy", "--json").json["day"] == 4
 
 
+def test_code_that_fails_at_once_leaves_no_save():
+    result = dosadi("run", *SMALL, "--policy", write("mine.py", "f = lambda seen: 1 / 0") + ":f")
+    assert (result.code, "Saved" in result.err, list(Path().rglob("*.toml"))) == (1, False, [])
+
+
+def test_a_run_says_that_its_save_had_an_overseer():
+    label = write("mine.py", "f = lambda seen: [{'do': 'lockdown', 'hours': 1}]") + ":f"
+    dosadi("run", *SMALL, "--days", 1, "--overseer", label, "--save", "r.toml")
+    again = "run", "r.toml", "--days", 1
+    assert "oversees this run no longer. Give --overseer." in dosadi(*again).err
+    assert dosadi(*again, "--overseer", label).err == ""
+
+
 def test_a_wrong_key_is_one_line_and_a_save(serve):
     serve(reply(), Reply("No", status=401))
     result = dosadi("run", *SMALL, "--seat", "Ada=llm:small", "--save", "run.toml")
@@ -138,6 +151,7 @@ def test_an_exception_pauses_the_monitor_and_shows_the_frames():
         terminal.until(r"9 / \(2 - briefing.day\)")
         terminal.type("q")
         terminal.until("(?s)PAUSED.*✕ mine.py:policy raised ZeroDivisionError")
+        assert "paused, your code failed" in dosadi("ps").out
         until(lambda: list(Path("s").rglob("autosave*.toml")))
 
 

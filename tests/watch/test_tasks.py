@@ -95,6 +95,21 @@ async def test_a_yes_approves_exactly_the_call_that_is_shown(tmp_path, monkeypat
             assert [each.answer() for each in (second, third, fourth)] == [True, False, False]
 
 
+@asynchronous
+async def test_a_wait_for_approval_ends_with_its_call_though_the_log_does_not_say_so(tmp_path):
+    dead, living = (ApprovalRequest(tmp_path, task, "rm", "{}") for task in ("dead", "living"))
+    waiting = {"event_type": "approval_waiting", "risk_level": "high", "tool": "rm"}
+    lines = [json.dumps(waiting | {"task_id": task}) + "\n" for task in ("dead", "living")]
+    (tmp_path / "task_log.jsonl").write_text("".join(lines))
+    with contextlib.closing(living):
+        async with watching(tmp_path) as pilot:
+            await until(pilot, "2 urgent")
+            dead.close()
+            await until(pilot, "1 urgent")
+            rows = pilot.app.view.alerts.kept.values()
+            assert [row.subject for row in rows if row.over] == ["dead"]
+
+
 def test_a_notification_carries_no_sequence_but_its_own(monkeypatch):
     monkeypatch.delenv("VTE_VERSION", raising=False)
     assert notification("a\a\x1b\x9cb") == "\x1b]9;Dosadi: a���b\a"

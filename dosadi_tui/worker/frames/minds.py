@@ -20,7 +20,9 @@ def held_up(session: Session) -> Line:
 def traceback_page(session: Session) -> Page | None:
     if not (session.failure and session.failure.frames):
         return None
-    return Page("Paused by an exception", tuple(map(entry, session.failure.frames.splitlines())))
+    frames = map(entry, session.failure.frames.splitlines())
+    mend = entry(Span("An edit to your file takes effect at a load or a restart.", "dim"))
+    return Page("Paused by an exception", (*frames, entry(), mend))
 
 
 def llm_usage(session: Session) -> str:

@@ -81,4 +81,5 @@ def _status(session: Session) -> RunStatus:
         session.theme,
         str(run.latch),
         run.folder.unrecorded if run.folder else "",
+        session.failure is not None,
     )

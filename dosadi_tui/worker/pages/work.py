@@ -4,7 +4,7 @@ from dosadi_tui.text.grades import GAUGE, STRAIN, UNMET, grade
 from dosadi_tui.text.page import Entry, Link, Page, entry, facts, grid, section
 from dosadi_tui.text.spans import Line, Span
 from dosadi_tui.worker.pages.forecasts import authors_of, forecasts_table, open_forecasts
-from dosadi_tui.worker.pages.parts import and_more, answer, as_json, gauge, link_to
+from dosadi_tui.worker.pages.parts import and_more, answer, as_json, aside, gauge, link_to
 from dosadi_tui.worker.pages.reports import reports_table
 from dosadi_tui.worker.pages.summaries import listed
 from dosadi_tui.worker.pages.votes import result_entries, votes_on
@@ -27,6 +27,7 @@ def work_page(view: RunView, name: str) -> Page:
         answer(_answer(view, state, needed, forecasts)),
         entry(),
         *_figures(state, needed),
+        *_policys_wish(view, work, state),
         *_troubles(view, work),
         *section("Warnings", forecasts_table(view, forecasts)),
         *section("Latest vote", result_entries(view, vote) if vote else [], "None so far."),
@@ -112,6 +113,19 @@ def _figures(state: WorkView, needed: float | None) -> list[Entry]:
         ("Reported strain", reported(reading.strain) if reading else blind),
         ("Reported queues", reported(reading.queue) if reading else ""),
     )
+
+
+def _policys_wish(view: RunView, work: WorkType, state: WorkView) -> list[Entry]:
+    """What a policy that governs alone last asked for, which is not always what is ordered."""
+    latest = next(reversed(view.records.estimates), None)
+    if latest is None or latest.councillor_id or work not in latest.hands:
+        return []
+    hands = latest.hands[work]
+    wish = f"On day {day_of(latest.tick)} the policy asked for {plural(round(hands), 'worker')}"
+    entries = [entry(), entry(wish, link=link_to(latest))]
+    if round(hands) != state.target:
+        entries.append(aside("Workers move only if they can be spared, and the gap is worth it."))
+    return entries
 
 
 def _troubles(view: RunView, work: WorkType) -> list[Entry]:

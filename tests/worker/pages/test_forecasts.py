@@ -27,6 +27,17 @@ def warned(open_client):
     return client
 
 
+def test_a_work_type_shows_what_a_lone_policy_asked_for(open_client):
+    def page(**settings):
+        client = open_client(days=0.5, population=120, **settings)
+        return client.sim.history.estimates[-1], read(client, Link("work", WATER))
+
+    estimate, alone = page(policy="formula")
+    assert f"On day 0 the policy asked for {round(estimate.hands[WATER])} workers" in text_of(alone)
+    assert Link("record", estimate.id, estimate.tick) in links_of(alone)
+    assert "policy" not in text_of(page()[1])
+
+
 def test_a_move_leads_to_its_warning_and_shows_both_kinds_of_work_before_and_after(warned):
     sim = warned.sim
     before = {work.label: each.staff for work, each in sim.view.work.items()}
