@@ -276,7 +276,7 @@ def to_table(command: Command) -> dict[str, Any]:
 
 
 def describe(command: Command) -> str:
-    """A short phrase, such as `shock: water_handling, load 1.8, days 30`."""
+    """A short phrase, such as `shock water_handling, load 1.8, days 30`."""
     if isinstance(command, Lockdown | Quarantine):
         where = f" {command.work_type}" if isinstance(command, Quarantine) else ""
         lasting = f" for {command.hours:g} h" if command.hours else ""
@@ -290,6 +290,8 @@ def describe(command: Command) -> str:
         return f"set {command.key} = {quote(unstructure(command.value))}"
     if isinstance(command, Configure):
         return f"configure {first_few(list(command.settings))}"
+    if isinstance(command, Preset):
+        return f"preset {command.name}".strip()
     _, (_, first), *rest = to_table(command).items()
     more = "".join(f", {k} {v:g}" for k, v in rest if isinstance(v, int | float))
     return f"{command.do} {first}{more}".strip()

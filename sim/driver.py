@@ -125,7 +125,7 @@ class Driver:
         days: float = 0,
         *,
         ticks: int = 0,
-        until: Sequence[Breakpoint] | str = (),
+        until: Sequence[Breakpoint | str] | str = (),
         patience: float | None = None,
     ) -> Breakpoint | None:
         """Run on. If one of `until` trips first, stop at that tick and return it.
@@ -137,8 +137,9 @@ class Driver:
             raise InputError(
                 f"A run advances by 0 to {LAST_DAY:,} days, not by {quote(days or ticks)}."
             )
-        world, goal = self.world, self.tick + round(days * TICKS_PER_DAY) + ticks
-        points = [Breakpoint(until)] if isinstance(until, str) else until
+        world, goal = self.world, self.tick + round(days * TICKS_PER_DAY + ticks)
+        given = [until] if isinstance(until, str) else until
+        points = [Breakpoint(each) if isinstance(each, str) else each for each in given]
         tripped = None
         while not tripped and world.tick < goal:
             if self.has_overseer and self._overseer_is_due():

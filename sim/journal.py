@@ -18,7 +18,7 @@ class Journal:
     timeline: Sequence[Entry]
     """The scenario's commands."""
     entries: list[Entry] = attrs.Factory(list)
-    """The operator's."""
+    """Those given during the run: by a person, an overseer or a breakpoint."""
     applied: int = 0
     """How many of `entries` have happened. After a rewind, the rest lie ahead."""
     _scripted: int = 0

@@ -192,3 +192,15 @@ def test_a_breakpoint_may_throw_the_lockdown():
 def test_an_unknown_name_in_a_breakpoint_lists_the_valid_ones():
     with pytest.raises(InputError, match=r"Did you mean 'firing'.*avg_happiness"):
         Breakpoint("firng")
+
+
+def test_advance_takes_ticks_as_a_float_and_several_conditions_as_text():
+    sim = Simulation.new(seed=1, population=24)
+    sim.advance(ticks=2500.0)
+    assert (sim.tick, type(sim.tick)) == (2500, int)
+    assert sim.advance(3, until=["day >= 2", "day >= 1"]).condition == "day >= 1"
+
+
+def test_a_preset_with_no_name_is_refused():
+    with pytest.raises(InputError, match="preset"):
+        Simulation.new(seed=1, population=24).apply("preset", name="")

@@ -5,6 +5,7 @@ import re
 from sim.core.errors import InputError, quote
 
 _POINT_BEFORE_THREE = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
+_IN_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 
 
 class AmbiguousNumber(float):
@@ -37,11 +38,9 @@ def refuse_ambiguous(text: str, name: str, *, whole: bool = False, most: float =
 def read_number(text: str, label: str) -> int | float:
     """A number as the screen shows it, so with commas between thousands or without."""
     refuse_ambiguous(text, label)
-    whole, *groups = text.split(",")
     try:
-        if any(len(group.partition(".")[0]) != 3 for group in groups):
-            raise ValueError(text)
-        number = float("".join([whole, *groups]))
+        number = float(text.replace(",", "") if _IN_THOUSANDS.fullmatch(text.strip()) else text)
     except ValueError:
-        raise InputError(f"{label} must be a number, not {quote(text)}.") from None
+        mend = " Write decimals after a point." if "," in text else ""
+        raise InputError(f"{label} must be a number, not {quote(text)}.{mend}") from None
     return int(number) if number.is_integer() and abs(number) < 1e15 else number

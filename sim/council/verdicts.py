@@ -46,7 +46,7 @@ _CONFIDENCE = re.compile(
     r"(?:[\s:=~]|is\b|of\b|- ){0,6}(?P<value>-?(?:\d{1,9}(?:[.,]\d+)?|\.\d+)(?:e-\d+)?)"
     r" ?(?:(?P<percent>%)|(?:/|out of) ?(?P<scale>[1-9]\d{0,2}))?"
 )
-_PERCENT_FIRST = re.compile(r"\b(\d{1,3}%) confidence")
+_PERCENT_FIRST = re.compile(r"\b(\d{1,3}(?:[.,]\d+)?%) confidence")
 _JSON_START = re.compile(r"^(?:```(?:json)?\s?)?[ \r\n]{0,8}(?=\{)", re.MULTILINE)
 _JSON_VERDICT_KEY = re.compile(rf"{_LABEL}|set(?: id)?")
 _QUOTED_CODE = re.compile(r"```.*?```", re.DOTALL)

@@ -31,7 +31,6 @@ def web_page(debrief: Debrief, course: Course, played: PlayedRun) -> str:
         debrief=debrief,
         method=HOW_WORTH_IS_FOUND,
         last=last,
-        ticks_per_day=TICKS_PER_DAY,
         lanes=LANES,
         periods=periods,
         kinds=list(dict.fromkeys(each.kind for each in periods)),

@@ -153,7 +153,7 @@ def _span(ticks: int) -> str:
     hours = ticks / TICKS_PER_HOUR
     if hours < 1:
         return f"{round(hours * 60)} min"
-    return f"{hours:.0f} h" if hours < 72 else plural(round(hours / 24), "day")
+    return f"{int(hours)} h" if hours < 72 else plural(round(hours / 24), "day")
 
 
 def _labels(works: Iterable[str]) -> str:

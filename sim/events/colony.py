@@ -11,7 +11,7 @@ from sim.events.event import Event, other_details, stored_as
 
 @attrs.frozen(kw_only=True)
 class CommandGiven(Event):
-    """A command was carried out, from the operator or a timeline."""
+    """A command was carried out, from a timeline or the journal."""
 
     kind = "command"
     do: str

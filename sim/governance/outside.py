@@ -20,9 +20,9 @@ LARGEST_FIGURE = 1e12
 @attrs.frozen
 class Question:
     key: str
-    """Unique within its tick: `policy`, a councillor's id, `rule` or `rule, unweighted`."""
+    """Unique in its tick: `policy`, `overseer`, a councillor's id, `rule` or `rule, unweighted`."""
     asked_of: str
-    """Who is waited for, in words: a councillor's name, `the policy` or `the voting rule`."""
+    """Who is waited for, in words, such as a councillor's name or `the policy`."""
     source: str
     """As the settings name it, such as `steward.py:steward`."""
     subject: Briefing | Election | Situation

@@ -64,7 +64,7 @@ class Task:
     """Ticks of work so far. Time held by a lockdown or a halt does not count."""
     held: bool = False
     disturbed: bool = False
-    """A lockdown came in between, so later reports say nothing of it."""
+    """A stop of its work came in between, so later reports say nothing of it."""
     handover: float = 0.0
     """From 0 to 1: how well it was done."""
     trail: list[Link] = attrs.Factory(list)

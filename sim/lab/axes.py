@@ -7,6 +7,7 @@ import attrs
 
 from sim.core.errors import InputError, quote
 from sim.settings.layers import split_assignment
+from sim.settings.scenario import PLAY_KEYS
 
 PRESET, CONFIG = "preset", "config"
 NONE = "none"
@@ -36,6 +37,8 @@ def _parse(text: str) -> Axis:
     key, values = key.lower(), _split(listed)
     if key == "seed":
         raise InputError("--vary cannot take seed: every variant gets the same seeds. Use --seeds.")
+    if key in PLAY_KEYS:
+        raise InputError(f"--vary cannot take {key}: every variant runs for --days, with no pause.")
     if not all(values):
         raise InputError(f"--vary {quote(text)} has an empty value. Write KEY=A,B.")
     seen = set()

@@ -244,7 +244,7 @@ def _origin(resolved: ResolvedStart) -> Origin:
 def _refuse_fixed_too(start: StartOptions, keys: Sequence[str]) -> None:
     fixed = [split_assignment(text)[0] for text in start.assignments]
     flags = {"colony.population": start.population, "policy": start.policy, "rule": start.rule}
-    flags[OVERSEER.key] = start.overseer
+    flags |= {OVERSEER.key: start.overseer, "model": start.model}
     fixed += [key for key, value in flags.items() if value is not None]
     fixed += [f"seats.{name.lower()}" for name in start.seats]
     spelled = [Layer.of("--set", {key: 0}).table for key in fixed if key.lower() != "timeline"]

@@ -13,12 +13,12 @@ from sim.core.errors import StorageError
 from sim.core.records import Record
 from sim.council.graveyard import Graveyard
 from sim.council.records import GraveyardRecord, Vote
-from sim.events import Event, SupervisionEvent, SwitchThrown
+from sim.events import Event
 from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.series import SERIES, DayRecord
 from sim.lab.councillor_days import CouncillorDay
 from sim.lab.safe_csv import csv_line
-from sim.live.run_folder import GRAVEYARD
+from sim.live.run_folder import GRAVEYARD, audit_line
 from sim.storage.places import unwritable
 from sim.supervision import disk
 from sim.supervision.events import ID_KEYS, MONITORS
@@ -81,10 +81,8 @@ class RecordFiles:
     def _route(self, record: Record | CouncillorDay, by: str) -> None:
         if isinstance(record, AdminLogEntry):
             self._line(REPORTS, {"day": day_of(record.tick), **attrs.asdict(record, recurse=False)})
-        elif isinstance(record, SupervisionEvent):
-            # A stop whose hours are up has no cause, and nobody to sign for it.
-            signed = isinstance(record, SwitchThrown) and record.caused_by
-            self._log(record.details | ({"by": by} if signed else {}))
+        elif not isinstance(record, CouncillorDay) and (logged := audit_line(record, by)):
+            self._log(logged)
         elif isinstance(record, Event):
             # The keys of `details` differ from kind to kind, and so make no table.
             self._line(EVENTS, _row(record, "details"))
@@ -107,7 +105,7 @@ class RecordFiles:
     def _log(self, line: dict[str, object]) -> None:
         self._logged += 1
         if self._logged == LINE_WITH_EVERY_KEY:
-            line |= {key: None for key in LOG_KEYS if key not in line}
+            line = line | {key: None for key in LOG_KEYS if key not in line}
         self._line(LOG, line)
 
     def _line(self, name: str, row: dict[str, object]) -> None:

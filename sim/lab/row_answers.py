@@ -10,6 +10,7 @@ from sim.governance.outside import RecordedAnswer
 from sim.minds.paid import PaidAnswers
 from sim.settings.answer_tables import answer_tables, read_answers
 from sim.storage.limits import MAX_SAVE_BYTES
+from sim.supervision import disk
 
 ANSWERS = "answers"
 
@@ -17,6 +18,8 @@ ANSWERS = "answers"
 def write_row_answers(folder: Path, row: int, answers: Sequence[RecordedAnswer]) -> None:
     if answers:
         write_atomic(_path(folder, row), json.dumps(answer_tables(answers)) + "\n")
+    else:  # The row may have had some before its code was edited.
+        disk.discard(_path(folder, row))
 
 
 def read_row_answers(folder: Path, row: int) -> tuple[RecordedAnswer, ...]:

@@ -11,6 +11,7 @@ from sim.lab.plan import describe_row
 from sim.lab.row_answers import read_row_answers
 from sim.lab.trials import Trial
 from sim.live.slices import advance_for
+from sim.overseeing import NOBODY
 from sim.simulation import Simulation
 from sim.storage.opening import resolve
 from sim.storage.places import present
@@ -35,6 +36,8 @@ class Row:
         values = manifest.variants[variant]
         self.label = describe_row(number, manifest.keys, values, self.trial.seed)
         self._recorded = read_outcomes(folder, [number]).get(number)
+        if not self._recorded and manifest.overseers and manifest.overseers[variant] != NOBODY:
+            raise InputError(f"Row {number} has not finished. Repeat the sweep's command.")
         self._answers = read_row_answers(folder, number)
 
     def rerun(self, progress: Callable[[int], object] = lambda ticks: None) -> Simulation:

@@ -48,7 +48,7 @@ class ResolvedStart:
     given: frozenset[str] = frozenset()
     """For a scenario, the keys that the user's own files and flags name."""
     overseer: str | None = None
-    """Its name, or the label of its code. No file holds one."""
+    """Its name, or the label of its code. No scenario or save holds one."""
 
 
 def resolve(start: StartOptions) -> ResolvedStart:

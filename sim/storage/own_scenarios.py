@@ -10,12 +10,13 @@ from sim.core.errors import InputError
 from sim.core.files import real_path
 from sim.core.text import name_order
 from sim.settings.documents import read_document
+from sim.settings.scenario import PLAY_KEYS
 from sim.settings.schema import Settings
 from sim.storage.folders import toml_files_in
 
 _SAVE_BEGINS = b"format = "
 _OF_ANY_FILE = {"name", "description"}
-_KEYS = {"seed", "timeline", "answers", *attrs.fields_dict(Settings)}
+_KEYS = {"seed", "timeline", "answers", *PLAY_KEYS, *attrs.fields_dict(Settings)}
 
 
 def own_scenarios(folders: Iterable[Path]) -> Iterator[tuple[Path, str | None]]:

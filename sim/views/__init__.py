@@ -27,11 +27,10 @@ from sim.governance.judgement.records import Estimate, EstimateMark
 from sim.governance.judgement.state import HOLD
 from sim.governance.meeting import MEETING_HOUR
 from sim.governance.oversight.audits import CLEARED, DISMISSED, DOUBTED
-from sim.governance.oversight.outlook import Outlook
 from sim.governance.oversight.suspicion import COMPARABLE_WITHIN_TICKS, whole_claim
 from sim.governance.series import SERIES
 from sim.governance.state import Choice
-from sim.history import LEVEL, Caused, Milestone, order_of
+from sim.history import LEVEL, Milestone, order_of
 from sim.policy import Hands
 from sim.views.activity import CheckView, CrewPlace, HandoffView, WarningView
 from sim.views.records import RecordsView

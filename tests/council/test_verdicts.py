@@ -21,6 +21,7 @@ VOTES_FOR_SET_2 = {
     "set\\_2 (confidence 3/5)": 0.6,
     "set_2, confidence: 9": 0.9,
     "set_2 with 70% confidence": 0.7,
+    "Vote: set_2\n87.5% confidence": 0.875,
     "set_2 confidence: high": 0.8,
     "set_2\r\nConfidence (0-1): 0.9": 0.9,
     "set_2\nConfidence (1 to 5): 2": 0.4,

@@ -34,9 +34,9 @@ def run():
     run.apply("praise", by="omar", councillor="Ada")
     run.advance(1)
     run.apply("lockdown", by="omar", on=False)
-    run.apply("halt", target="Ada")
+    run.apply("halt", by="omar", target="Ada")
     run.advance(5)
-    run.apply("resume", target="Ada")
+    run.apply("resume", by="ines", target="Ada")
     run.apply("fire", councillor="Bob", reason=FORMULA)
     run.apply("set", key="happiness.events.praise", value=1)
     run.advance(34.5)
@@ -75,9 +75,14 @@ def test_the_records_add_up_to_the_totals(run, folder):
     assert written.items() >= (summary | {"complete": True}).items()
 
 
-def test_the_log_names_who_threw_the_switch(folder):
+def test_the_log_names_who_threw_the_switch_halted_or_resumed(folder):
     log = lines(folder / "task_log.jsonl")
-    assert [(e["tick"], e["by"]) for e in log if "by" in e] == [(0, "ines"), (120_000, "omar")]
+    assert [(e["event_type"], e["by"]) for e in log if "by" in e] == [
+        ("lockdown_engaged", "ines"),
+        ("lockdown_lifted", "omar"),
+        ("task_halted", "omar"),
+        ("task_resumed", "ines"),
+    ]
 
 
 def test_its_scenario_repeats_the_run(run, folder):

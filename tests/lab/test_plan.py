@@ -54,6 +54,8 @@ def test_config_files_are_varied_as_config_reads_them(tmp_path, monkeypatch):
         (["preset=stable", "PRESET=none"], {}, "'preset' twice"),
         (["preset=stable,agressive"], {}, "Did you mean 'aggressive'"),
         (["seed=1,2"], {}, "Use --seeds"),
+        (["days=2,4"], {}, "every variant runs for --days"),
+        (["model=1,2"], {"model": 3}, "both varied and given"),
         (["staffing.use_report=true"], {}, "Did you mean 'staffing.use_reports'"),
         (["happiness.events.praise=1,nan"], {}, "praise=nan: happiness.events.praise"),
         (

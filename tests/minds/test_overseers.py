@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from sim import Simulation
+from sim.lab.ledger import LEDGER
 from sim.live.live_run import LiveRun
 from tests.lab.support import SMALL, dosadi, table
 from tests.minds.support import write
@@ -115,6 +116,17 @@ def test_a_sweep_varies_the_overseer_and_a_row_opens_without_it():
     assert dosadi("sweep", "--out", "out", "--open", 6).code == 0
     again = Simulation.load("out/row-6.toml")
     assert (again.digest(), again.journal[0].by) == (rows[5]["digest"], "mine.py:erratic")
+
+
+def test_a_row_opens_only_as_its_overseer_last_played_it():
+    command = *SWEEP, "--overseer", "mine.py:f"
+    for answer in ("[{'do': 'lockdown', 'hours': 1}]", "[]"):
+        write("mine.py", f"f = lambda seen: {answer}")
+        assert dosadi(*command).code == 0
+    assert dosadi("sweep", "--out", "out", "--open", 1).code == 0
+    assert not Simulation.load("out/row-1.toml").journal
+    Path("out", LEDGER).unlink()
+    assert "Row 2 has not finished" in dosadi("sweep", "--out", "out", "--open", 2).err
 
 
 def test_a_sweep_under_another_overseer_is_another_sweep():

@@ -138,6 +138,7 @@ def test_own_scenarios_are_told_from_other_toml_files(tmp_path):
     files = {
         "s10": 'Description = "Ten"\nseed = 1\npolicy = "boom.py:boom"',
         "s9": "seed = 1\ncolny.population = 50",
+        "s11": 'seed = 3\ndays = 10\npause_at = ["surge"]',
         "pyproject": '[project]\nname = "x"\n[tool.ruff]',
         "crate": 'name = "x"\ndescription = "y"',
         "broken": "seed = = 1",
@@ -148,4 +149,8 @@ def test_own_scenarios_are_told_from_other_toml_files(tmp_path):
     (tmp_path / "folder.toml").mkdir()
     Simulation.new(seed=1, population=48).save(tmp_path / "save.toml")
     listed = [(path.stem, story) for path, story in own_scenarios([tmp_path, tmp_path])]
-    assert [each for each in listed if each[1] is not None] == [("s9", ""), ("s10", "Ten")]
+    assert [each for each in listed if each[1] is not None] == [
+        ("s9", ""),
+        ("s10", "Ten"),
+        ("s11", ""),
+    ]

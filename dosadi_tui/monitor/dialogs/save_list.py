@@ -167,7 +167,7 @@ class SavePreview(Drawing):
         health, days = line(Span("Health is not recorded in this save", "dim")), line()
         shares = [percent / 100 for percent in row.trend]
         if shares:
-            health = line("Health ", _health(row), Span(" (the lowest gauge)", "dim"))
+            health = line("Health ", _health(row), Span(" (lowest gauge, 00:00)", "dim"))
             days = line(Span(f"last {plural(len(shares), 'day')}", "dim"))
         if not tall:
             trend = sparkline(shares, min(len(shares), _TREND_WIDTH), tone=_tone) if shares else ()

@@ -73,7 +73,13 @@ def findings(view: RunView, evidence: SurgeEvidence) -> Line:
         return ()
     words = {True: ("spoilt", "bad strong"), False: ("sound", "good"), None: ("under way", "dim")}
     found = [line(f"{each.crew.label} ", Span(*words[each.spoilt])) for each in evidence.checks]
-    return line("Checked: ", join(found, ", ")) if found else line(Span("No crew checked", "dim"))
+    if found:
+        return line("Checked: ", join(found, ", "))
+    earlier = [each.tick for each in view.activity.checks() if not each.is_audit]
+    since = (
+        " since the stop" if view.tick - max(earlier, default=0) < TICKS_PER_DAY else " in a day"
+    )
+    return line(Span(f"No crew checked{since if earlier else ''}", "dim"))
 
 
 def prices(view: RunView, evidence: SurgeEvidence) -> tuple[tuple[str, str], ...]:

@@ -81,7 +81,8 @@ class SurgeEvidence:
     def again(self) -> str:
         """Such as `Surge again, 6 h after the lockdown`, if a stop has lately answered one."""
         view = self._view
-        ended = [(stop.until or 0, stop) for stop in view.stops if not stop.on]
+        lasting = (stop for stop in view.stops if stop.until != stop.since)
+        ended = [(stop.until or 0, stop) for stop in lasting if not stop.on]
         for until, stop in sorted(ended, key=lambda each: -each[0]):
             if (hours := (view.tick - until) // TICKS_PER_HOUR) >= _AGAIN_WITHIN_HOURS:
                 break

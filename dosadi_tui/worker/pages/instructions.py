@@ -65,7 +65,10 @@ def surge_entries(view: RunView, surge: SurgeBegan) -> list[Entry]:
     verdict = _surge_verdict(traced, findings, bool(by_crews))
     return [
         answer(f"{event_text(view, surge)}. {verdict}".strip()),
-        aside(f"Each is within its cap, but more than {limit} in that time are a surge."),
+        aside(
+            f"Each is within its cap, but more than {limit} in that time are a surge. "
+            "Crews' hand-offs count, and so do orders that councillors hand down."
+        ),
         *section("What lay behind it", listed(view, traced, len(traced))),
         *section("Where they came from", grid(bars, right=(2,))),
         *section("Inspections during it", listed(view, findings, _FINDINGS_SHOWN)),

@@ -114,7 +114,7 @@ def _recovery(view: RunView, stop: Stoppage) -> list[Entry]:
     works = [stop.work_type] if stop.work_type else WORK_TYPES
     unmet = f"unmet_{stop.work_type}" if stop.work_type else "unmet"
     measures: list[tuple[str, str, Limits]] = [
-        ("Unmet work", unmet, UNMET),
+        (f"Unmet in {stop.work_type.label}" if stop.work_type else "Unmet work", unmet, UNMET),
         *((f"{work.label} gauge", work.gauge, GAUGE) for work in works),
         ("Stress", "stress", STRESS),
         ("Morale", "morale", MORALE),

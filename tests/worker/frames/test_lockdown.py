@@ -9,7 +9,8 @@ from dosadi_tui.text.page import Link
 from dosadi_tui.text.spans import plain
 from dosadi_tui.worker.frames.feeds import Feeds
 from dosadi_tui.worker.frames.headline import headline
-from dosadi_tui.worker.frames.lockdown import lockdown
+from dosadi_tui.worker.frames.lockdown import findings, lockdown
+from dosadi_tui.worker.frames.surge import evidence_in
 from dosadi_tui.worker.pages import page_for
 from dosadi_tui.worker.pauses import cause_of_pause
 from sim import Simulation
@@ -61,6 +62,9 @@ def test_findings_and_the_checks_left_are_shown_until_a_stop_answers_them():
     assert f"{allowance - 1} checks left" in dict(row.prices)["Inspect"]
     sim.apply(Lockdown(hours=1))
     assert lockdown(sim.view).findings == ()
+    for hours, words in ((2, "since the stop"), (24, "in a day")):
+        sim.advance(ticks=hours * HOUR)
+        assert plain(findings(sim.view, evidence_in(sim.view))) == f"No crew checked {words}"
 
 
 def test_an_audit_is_no_check_of_a_surge_and_leaves_its_crew_to_be_inspected():
@@ -170,6 +174,8 @@ def test_the_menu_says_why_a_crew_is_offered_and_puts_one_with_a_finding_last():
 
 def test_a_surge_that_follows_a_stop_says_so():
     sim = at_a_surge()
+    sim.apply(Lockdown())
+    sim.apply(Lockdown(False))
     assert "again" not in plain(headline(sim.view, (), None)) + page(sim)
     sim.apply(Lockdown(hours=1))
     sim.advance(ticks=7 * HOUR)
