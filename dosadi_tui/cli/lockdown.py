@@ -45,7 +45,7 @@ def command(
     ] = None,
 ) -> None:
     """Halt a live run or a folder's agents, let them go on, or see which it is."""
-    if target is None:
+    if not (target and target.strip()):  # As from a variable that is not set.
         raise _no_target(position)
     lasting = None if hours is None else _read_hours(hours, position)
     switch = find_switch(target, tell)

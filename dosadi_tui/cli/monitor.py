@@ -62,7 +62,9 @@ def parse_speed(text: str) -> float:
     except ValueError:
         speed = math.nan
     if not 0.001 <= speed <= 100_000:
-        raise InputError(f"--speed must be max, or days a second from 0.001 up, not {quote(text)}.")
+        raise InputError(
+            f"--speed must be max, or 0.001 to 100,000 days a second, not {quote(text)}."
+        )
     return speed
 
 

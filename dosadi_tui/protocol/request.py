@@ -21,7 +21,7 @@ class Request(Generic[Reply]):
 
 
 class Query(Request[Reply]):
-    """A request that changes nothing, and so is open to a read-only viewer."""
+    """A request that leaves the run's course alone, and so is open to a read-only viewer."""
 
 
 @attrs.frozen

@@ -4,7 +4,7 @@ import re
 
 from sim.views import WORK_TYPES, condition_in_stored_names
 
-_TOKEN = re.compile(r"[a-z_]+\w*|[<>=!]=|[<>*/]")
+_TOKEN = re.compile(r"\b[a-z_]+\w*|[<>=!]=|[<>*/]")
 _OF_EACH_WORK = {
     "staff": "the staff of {}",
     "strain": "the true strain in {}",

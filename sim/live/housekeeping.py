@@ -8,7 +8,6 @@ from pathlib import Path
 
 import attrs
 
-from sim.storage.folders import RUNS
 from sim.supervision import disk, layout
 
 _RUN_FOLDER = re.compile(r"\d{8}-\d{6}-[a-z0-9-]+-\d+-[0-9a-f]{4}")
@@ -27,7 +26,7 @@ class OldRun:
 
 def is_run_folder(path: Path) -> bool:
     """Whether it is a run's folder, by its marker or by its name: the marker may be lost."""
-    named = path.parent.name == RUNS and _RUN_FOLDER.fullmatch(path.name)
+    named = path.parent.name == "runs" and _RUN_FOLDER.fullmatch(path.name)
     return bool(named) or os.path.lexists(path / layout.RUN_LOCK)
 
 
@@ -37,7 +36,7 @@ def is_in_use(path: Path) -> bool:
 
 def run_folders(folder: Path) -> list[Path]:
     """The runs' folders in a saves folder, or in its `runs`, the oldest first."""
-    runs = folder if folder.name == RUNS else folder / RUNS
+    runs = folder if folder.name == "runs" else folder / "runs"
     try:
         return sorted(path for path in runs.iterdir() if is_run_folder(path))
     except OSError:

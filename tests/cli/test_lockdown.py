@@ -99,10 +99,11 @@ def test_among_several_runs_it_never_guesses():
     assert (result.code, result.out, "founding-7, founding-7-2" in result.err) == (2, "", True)
 
 
-def test_with_no_name_it_changes_nothing_and_gives_the_line_to_type(open_client):
+@pytest.mark.parametrize("name", [(), ("",)])
+def test_with_no_name_it_changes_nothing_and_gives_the_line_to_type(open_client, name):
     client = open_client()
     with served(client.session):
-        result = dosadi("lockdown", "on")
+        result = dosadi("lockdown", "on", *name)
     assert (result.code, result.out, client.sim.world.lockdown) == (2, "", False)
     assert "dosadi lockdown on founding-7" in result.err
 

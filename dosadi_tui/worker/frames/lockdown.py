@@ -52,7 +52,8 @@ def lockdown(view: RunView) -> LockdownRow:
 
 def countdown(view: RunView, stop: Stoppage) -> str:
     """When a stop that is on comes into force or else lifts itself, if either lies ahead."""
-    if delay := stop.work_type and view.activity.ticks_to_quarantine(stop.work_type):
+    delay = view.activity.ticks_to_quarantine(stop.work_type) if stop.work_type else 0
+    if delay and not (stop.until and stop.until <= view.tick + delay):
         return f"begins in {whole_hours(delay):,} h"
     return f"lifts in {whole_hours(stop.until - view.tick):,} h" if stop.until else ""
 

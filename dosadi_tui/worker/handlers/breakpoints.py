@@ -1,4 +1,4 @@
-"""The run's breakpoints. Each request answers with all of them, as they then are."""
+"""The run's breakpoints. A change is answered with all of them, as they then are."""
 
 from dosadi_tui.protocol.breakpoints import (
     AddBreakpoint,

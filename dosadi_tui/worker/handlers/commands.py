@@ -66,6 +66,8 @@ def _plain_outcome(command: commands.Command, view: RunView) -> str:
             return f"{work} goes into quarantine, and works on until that is in force."
         case commands.Quarantine(on=True):
             return f"{work} is in quarantine: its crews neither work nor report."
+        case commands.Quarantine() if view.lockdown:
+            return f"{work} is out of quarantine, and works once the lockdown is lifted."
         case commands.Quarantine():
             return f"{work} works again."
         case commands.Contagion():

@@ -63,7 +63,8 @@ def _name(stop: Stoppage) -> str:
 
 def _stop(view: RunView, stop: Stoppage) -> list[Entry]:
     lasted = duration((view.tick if stop.on else stop.until or 0) - stop.since)
-    who, what = _who(stop.by), stop.work_type.label if stop.work_type else "all work"
+    who = _who(stop.by)
+    did = f"quarantined {stop.work_type.label}" if stop.work_type else "stopped all work"
     why = (
         f": {printable(stop.reason, _REASON_SHOWN).rstrip('.')}"
         if stop.reason
@@ -78,7 +79,7 @@ def _stop(view: RunView, stop: Stoppage) -> list[Entry]:
         holds = plural(view.work[stop.work_type].staff, "worker")
     tasks = [task for task in view.tasks.values() if stop.work_type in (None, task.work_type)]
     return [
-        answer(f"{capital(who)} {'has ' * stop.on}stopped {what} for {lasted}{why}."),
+        answer(f"{capital(who)} {'has ' * stop.on}{did} for {lasted}{why}."),
         entry(),
         *facts(
             ("Why", stop.reason if len(stop.reason) > _REASON_SHOWN else ""),

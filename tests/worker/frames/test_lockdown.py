@@ -105,6 +105,12 @@ def test_hand_offs_from_outside_a_quarantine_call_for_another_answer():
     assert "Food" not in plain(row.outlook) + " ".join(dict(row.prices))
 
 
+def test_a_quarantine_that_ends_before_it_would_begin_promises_no_beginning():
+    sim = calm(96, policy="none")
+    sim.apply(Quarantine(FOOD, hours=2))
+    assert lockdown(sim.view).quarantine_countdown == "lifts in 2 h"
+
+
 def test_the_page_tells_who_why_the_cost_what_is_held_and_then_the_recovery():
     sim = calm(96, policy="none")
     assert page(sim).startswith("Work has never been stopped")
@@ -121,7 +127,7 @@ def test_the_page_tells_who_why_the_cost_what_is_held_and_then_the_recovery():
     assert re.search(r"^Holds \d+ workers", text, re.M)
     assert re.search(r"^d1 00:00 Food 6 hours \d+ Eli a drill$", text, re.M)
     earlier = page(sim, Link("lockdown", FOOD, sim.view.stops[0].since))
-    assert earlier.startswith("Eli stopped Food for 6 hours: a drill")
+    assert earlier.startswith("Eli quarantined Food for 6 hours: a drill")
 
     sim.apply(Lockdown(False), by="Eli")
     sim.advance(1)

@@ -41,7 +41,7 @@ def test_a_quarantine_shows_in_staffing_in_the_lockdown_pane_and_on_the_timeline
     frame = frame_of(client)
     assert frame.lockdown.quarantined == ""
     assert MilestoneSpan("quarantine", DAY, 3 * DAY) in frame.milestones
-    assert "The quarantine stopped Food for 48 hours" in [row.text for row in frame.alerts]
+    assert "The quarantine of Food lasted 48 hours" in [row.text for row in frame.alerts]
 
 
 def test_an_audit_from_a_report_ends_in_a_finding_and_the_authors_credibility(colony):

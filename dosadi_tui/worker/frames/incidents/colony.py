@@ -139,8 +139,8 @@ class StopIncident(Incident):
     def sentence(self, view: RunView) -> str:
         work, lasted = self._work, duration(self._lasted(view))
         if not (self.awaits_its_end and (stop := view.stop_on(work))):
-            what = f"quarantine stopped {work.label}" if work else "lockdown stopped all work"
-            return f"The {what} for {lasted}"
+            what = f"quarantine of {work.label} lasted" if work else "lockdown stopped all work for"
+            return f"The {what} {lasted}"
         timing, name = countdown(view, stop), f"{work.label} quarantine" if work else "Lockdown"
         state = f"{work.label} in quarantine" if work else "Locked down"
         gist = f"{name} {timing}" if timing else f"{state} for {lasted}"
