@@ -139,7 +139,7 @@ ACTIONS: tuple[Action, ...] = (
     on_councillor("criticise", "i", "Criticise a councillor"),
     on_councillor("bonus", "$", "Give a councillor a bonus"),
     on_councillor("vacation", "V", "Send a councillor away to recover"),
-    on_councillor("promote", "U", "End a councillor's probation, or make them senior"),
+    on_councillor("promote", "U", "End a councillor's probation or make them senior"),
     on_councillor("suspend", "Z", "Take away a councillor's vote and tasks"),
     on_councillor("reinstate", "I", "End a councillor's suspension"),
     on_councillor("fire", "F", "Fire a councillor; it asks first", commands.fire),

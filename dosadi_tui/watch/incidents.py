@@ -148,6 +148,9 @@ class LogAlerts(AlertsPane):
                 incident = self._incidents[str(number)] = _Incident(_Logged(number, new), new, new)
             incident.add(number, new)
             changed[incident.first.number] = incident
+            for old in self._incidents.values() if new.kind == "task_resumed" else ():
+                if old.takes(new):  # It is acknowledged, or too far down to be joined.
+                    old.over, changed[old.first.number] = True, old
         self.add([i.row(acknowledged=i.latest_number in self._seen) for i in changed.values()])
         if len(self._incidents) > len(self.kept):
             self._incidents = {key: i for key, i in self._incidents.items() if key in self.kept}

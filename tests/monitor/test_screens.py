@@ -88,6 +88,28 @@ async def test_series_are_chosen_read_and_remembered():
         assert messages(app) == ["A plot holds 6 series. Take one off first."]
 
 
+@asynchronous
+async def test_a_series_that_is_hidden_again_gives_up_its_letter():
+    app = monitor()
+    app.plotted = {letter: f"hidden_{letter}" for letter in "abcdef"}
+    async with app.run_test(size=(120, 36)) as pilot:
+        await press(pilot, "t")
+        await until(pilot, "Water gauge")
+        await press(pilot, "enter")
+        assert [curve.key for curve in app.screen.plot.curves] == ["unmet"]
+
+
+@asynchronous
+async def test_an_empty_table_that_has_lost_columns_sorts_by_none_of_them():
+    app = monitor()
+    async with app.run_test(size=(160, 45)) as pilot:
+        await press(pilot, "1", "z", "/", *"zzz", "enter")
+        table = app.focused
+        table.set_columns(table.columns[:1])
+        await press(pilot, "s", "s")
+        assert (app.is_running, table.is_sorted) == (True, False)
+
+
 @pytest.mark.parametrize("variable", [("TERM", "linux"), ("NO_COLOR", "1")])
 @asynchronous
 async def test_without_braille_or_colour_curves_are_drawn_with_their_letters(monkeypatch, variable):

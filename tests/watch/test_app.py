@@ -229,6 +229,17 @@ async def test_one_tasks_trouble_is_one_row_until_it_is_acknowledged_or_over(tmp
 
 
 @asynchronous
+async def test_a_resumed_task_is_no_longer_urgent_however_long_ago_it_was_halted(tmp_path):
+    supervisor = TaskSupervisor(tmp_path)
+    for number in range(10):
+        supervisor.halt_task(f"t{number}", "a drill")
+    supervisor.resume_task("t0")
+    async with watching(tmp_path) as pilot:
+        await until(pilot, "11 events")
+        assert pilot.app.view.alerts.urgent == 9
+
+
+@asynchronous
 async def test_a_lockdown_that_is_lifted_is_no_longer_urgent_and_stays_in_order(tmp_path):
     supervisor = TaskSupervisor(tmp_path)
     for on in (True, False, True):

@@ -133,7 +133,8 @@ class Trends(PlotView):
 
     def _switch(self, row: _Row) -> None:
         own = [letter for letter, key in self._chosen.items() if key == row.key]
-        free = [letter for letter in _PENS if letter not in self._chosen]
+        listed = {curve.key for curve in self._curves}  # A hidden one gives up its letter.
+        free = [letter for letter in _PENS if self._chosen.get(letter) not in listed]
         if own:
             del self._chosen[own[0]]
         elif free:

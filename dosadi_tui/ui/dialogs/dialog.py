@@ -28,8 +28,8 @@ class Paragraph(Drawing):
 
     DEFAULT_CSS = "Paragraph { height: auto; }"
 
-    def __init__(self, text: Text = "", *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, text: Text = "") -> None:
+        super().__init__()
         self._text = _bounded(text)
 
     def show(self, text: Text) -> None:

@@ -1,4 +1,4 @@
-"""The plain questions: yes or no, whether to start again, and one line of text."""
+"""The plain questions: yes or no, and one line of text."""
 
 from collections.abc import Callable
 from typing import TypeVar

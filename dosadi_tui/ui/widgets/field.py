@@ -20,8 +20,8 @@ class Field(Input, TextEntry):
     """
     typing = True
 
-    def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
-        super().__init__(printable(value, _LONGEST), printable(placeholder), id=id)
+    def __init__(self, value: str = "", placeholder: str = "") -> None:
+        super().__init__(printable(value, _LONGEST), printable(placeholder))
         self.cursor_blink = False
         # Focus arrives as a message, by when the user may have typed: select before that.
         self.select_on_focus = False

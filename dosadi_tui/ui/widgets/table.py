@@ -52,7 +52,6 @@ class RecordTable(Rows[R]):
         self._found: Sequence[R] = ()
         self._problem = ""
         self._changed_at: dict[tuple[str, int], float] = {}
-        self._widths: dict[int, int] = {}
         self._gap = 1
         self._extra_lines: dict[str, int] = {}
         """By key, the lines that a wrapped row takes beyond its first."""
@@ -60,6 +59,7 @@ class RecordTable(Rows[R]):
 
     def _adopt(self, columns: Sequence[Column[R]]) -> None:
         self.columns = columns
+        self._widths: dict[int, int] = {}
         self._sorted_by: int | None = None
         self._descending = False
         self._natural = [cell_len(column.title) for column in columns]

@@ -123,6 +123,8 @@ def list_crews(client: Client, request: ListCrews) -> tuple[CrewRow, ...]:
         crews = [view.find_crew(record.crew_id)]
         if crews[0].supervisor_id != record.author_agent_id:
             raise InputError(f"{record.author_name} no longer leads {record.crew_label}.")
+    elif link and link.id.startswith("admin_log:"):
+        raise InputError("That report is no longer kept. Choose its crew on the map.")
     elif link and link.kind == "crew":
         crews = [view.find_crew(link.id)]
     elif link and link.kind == "work":

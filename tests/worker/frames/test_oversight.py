@@ -66,6 +66,15 @@ def test_a_dismissed_authors_report_no_longer_stands_for_the_crew(colony):
         ask(client, ListCrews(first.link))
 
 
+def test_a_report_that_has_aged_out_stands_for_no_crew(open_client):
+    client = open_client(days=1.5, **{"history.records": 10})
+    first = Link("record", "admin_log:0", 0)
+    client.sim.advance(15)
+    assert client.sim.view.records.get(first.id) is None
+    with pytest.raises(InputError, match="no longer kept"):
+        ask(client, ListCrews(first))
+
+
 def test_liars_are_named_only_when_the_truth_is_revealed(colony):
     client = colony(**{"reports.liars": 1})
     for reveals in (False, True):
