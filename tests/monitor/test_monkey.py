@@ -99,7 +99,7 @@ async def test_fifty_loads_in_a_row_leave_no_widgets_or_memory_behind():
             await pilot.pause(0)
             gc.collect()
             objects = gc.get_objects()
-            widgets = sum(isinstance(each, Widget) for each in objects)
+            widgets = sum(issubclass(type(each), Widget) for each in objects)  # It wakes no proxy.
             # Libraries' caches are bounded, but what they hold depends on the tests before.
             own = sum(str(type(each).__module__).startswith("dosadi_tui.") for each in objects)
             return widgets, own, worker.memory_info().rss, worker.num_fds()
