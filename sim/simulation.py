@@ -13,7 +13,6 @@ from typing import Any
 import attrs
 
 from sim.breakpoints import Breakpoint
-from sim.core.clock import ticks
 from sim.core.errors import InputError
 from sim.core.files import user_path
 from sim.driver import Driver
@@ -148,7 +147,7 @@ class Simulation(Driver):
     @property
     def ends_at(self) -> int | None:
         """The tick at which its scenario ends, if it does. `advance` pays it no heed."""
-        return None if self.scenario.days is None else ticks(self.scenario.days)
+        return self.scenario.ends_at
 
     def digest(self) -> str:
         """A hash of the world alone: equal digests and equal settings mean equal futures."""

@@ -148,9 +148,8 @@ class LogAlerts(AlertsPane):
                 incident = self._incidents[str(number)] = _Incident(_Logged(number, new), new, new)
             incident.add(number, new)
             changed[incident.first.number] = incident
-            for old in self._incidents.values() if new.kind == "task_resumed" else ():
-                if old.takes(new):  # It is acknowledged, or too far down to be joined.
-                    old.over, changed[old.first.number] = True, old
+            for ended in self._resumed_by(new):
+                ended.over, changed[ended.first.number] = True, ended
         self.add([i.row(acknowledged=i.latest_number in self._seen) for i in changed.values()])
         if len(self._incidents) > len(self.kept):
             self._incidents = {key: i for key, i in self._incidents.items() if key in self.kept}
@@ -161,6 +160,13 @@ class LogAlerts(AlertsPane):
         if new.kind == "quarantine_lifted":
             return [each for each in ended if each.alarm.work_type == new.work_type]
         return ended
+
+    def _resumed_by(self, new: LogEntry) -> list[_Incident]:
+        """Those of a resumed task that were acknowledged, or too far down to be joined."""
+        if new.kind != "task_resumed":
+            return []
+        own = (each for each in self._incidents.values() if each.alarm.subject == new.subject)
+        return [each for each in own if each.takes(new)]
 
     def _acknowledge(self, numbers: list[str]) -> None:
         self._seen.update(map(int, numbers))

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from sim.commands import MAX_SEED
-from sim.core.clock import TICKS_PER_DAY, ticks
+from sim.core.clock import TICKS_PER_DAY
 from sim.core.errors import InputError, quote
 from sim.core.files import user_path
 from sim.core.text import printable
@@ -63,11 +63,9 @@ class Variant:
     @property
     def ticks_to_end(self) -> int:
         """0 unless its scenario has an end that lies ahead."""
-        origin = self.origin
-        scenario, at = (
-            (origin.scenario, origin.tick) if isinstance(origin, Capture) else (origin, 0)
-        )
-        return max(0, ticks(scenario.days or 0) - at)
+        if isinstance(self.origin, Capture):
+            return max(0, (self.origin.scenario.ends_at or 0) - self.origin.tick)
+        return self.origin.ends_at or 0
 
     @property
     def asks_a_model(self) -> bool:

@@ -53,6 +53,11 @@ class Scenario:
     pause_at: tuple[str, ...] = ()
     """The breakpoints that the monitor starts it with, unless an overseer has the seat."""
 
+    @property
+    def ends_at(self) -> int | None:
+        """The tick of `days`."""
+        return None if self.days is None else ticks(self.days)
+
 
 @attrs.frozen
 class _Heading:

@@ -77,11 +77,11 @@ def test_the_records_add_up_to_the_totals(run, folder):
 
 def test_the_log_names_who_threw_the_switch_halted_or_resumed(folder):
     log = lines(folder / "task_log.jsonl")
-    assert [(e["event_type"], e["by"]) for e in log if "by" in e] == [
-        ("lockdown_engaged", "ines"),
-        ("lockdown_lifted", "omar"),
-        ("task_halted", "omar"),
-        ("task_resumed", "ines"),
+    assert [(e["tick"], e["event_type"], e["by"]) for e in log if "by" in e] == [
+        (0, "lockdown_engaged", "ines"),
+        (120_000, "lockdown_lifted", "omar"),
+        (120_000, "task_halted", "omar"),
+        (720_000, "task_resumed", "ines"),
     ]
 
 

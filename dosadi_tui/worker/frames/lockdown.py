@@ -77,10 +77,10 @@ def findings(view: RunView, evidence: SurgeEvidence) -> Line:
     if found:
         return line("Checked: ", join(found, ", "))
     earlier = [each.tick for each in view.activity.checks() if not each.is_audit]
-    since = (
-        " since the stop" if view.tick - max(earlier, default=0) < TICKS_PER_DAY else " in a day"
-    )
-    return line(Span(f"No crew checked{since if earlier else ''}", "dim"))
+    text = "No crew checked"
+    if earlier:
+        text += " since the stop" if view.tick - max(earlier) < TICKS_PER_DAY else " in a day"
+    return line(Span(text, "dim"))
 
 
 def prices(view: RunView, evidence: SurgeEvidence) -> tuple[tuple[str, str], ...]:
